@@ -1,0 +1,52 @@
+"""The local profile's providers. Nothing that they hear or say leaves the machine."""
+
+from collections.abc import Callable
+from importlib.util import find_spec
+from typing import Any
+
+from relay_local import ge2e, piper_tts, sherpa, silero, whisper
+from relaycore import Provider, Setup, Unavailable, hookimpl
+
+
+def _check(packages: list[str], on_disk: Callable[[Setup[Any]], bool]) -> Callable[[Setup[Any]], str | None]:
+    def check(setup: Setup[Any]) -> str | None:
+        if missing := [package for package in packages if find_spec(package) is None]:
+            raise Unavailable(f'{", ".join(missing)} is not installed. In the checkout, run: pip install ".[local]"')
+        return (
+            None if on_disk(setup) else "not downloaded yet. `relay models pull` fetches it if the profile selects it"
+        )
+
+    return check
+
+
+@hookimpl
+def relay_providers() -> list[Provider]:
+    return [
+        Provider("vad", "silero", silero.Silero, check=_check(["faster_whisper"], lambda setup: True)),
+        Provider(
+            "stt",
+            "whisper",
+            whisper.Whisper,
+            check=_check(["faster_whisper", "safetensors", "filelock"], whisper.on_disk),
+            options=whisper.Options,
+        ),
+        *(
+            Provider(
+                model.kind, name, model.load, check=_check(["sherpa_onnx", "huggingface_hub"], model.files.on_disk)
+            )
+            for name, model in sherpa.MODELS.items()
+        ),
+        Provider(
+            "speaker",
+            "ge2e",
+            ge2e.GE2E,
+            check=_check(["faster_whisper", "onnx", "onnxruntime", "filelock"], ge2e.on_disk),
+        ),
+        Provider(
+            "tts",
+            "piper",
+            piper_tts.Piper,
+            check=_check(["piper", "huggingface_hub"], piper_tts.on_disk),
+            options=piper_tts.Options,
+        ),
+    ]

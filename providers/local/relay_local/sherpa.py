@@ -1,0 +1,93 @@
+"""The models that run on sherpa-onnx: three recognisers and two speaker models."""
+
+import hashlib
+import subprocess
+import sys
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from relay_local.calibrations import shipped_calibration
+from relay_local.fetch import HubFiles
+from relaycore import Audio, Calibration, Setup, Unavailable
+
+
+class Recogniser:
+    def __init__(self, constructor: str, *files: str, **options: Any) -> None:
+        import sherpa_onnx
+
+        self._recogniser = getattr(sherpa_onnx.OfflineRecognizer, constructor)(*files, num_threads=2, **options)
+
+    def transcribe(self, audio: Audio, names: Sequence[str]) -> str:
+        stream = self._recogniser.create_stream()
+        stream.accept_waveform(audio.rate, audio.samples)
+        self._recogniser.decode_stream(stream)
+        return str(stream.result.text).strip()
+
+
+class Extractor:
+    def __init__(self, file: str, calibration: Calibration | None) -> None:
+        import sherpa_onnx
+
+        self._extractor = sherpa_onnx.SpeakerEmbeddingExtractor(sherpa_onnx.SpeakerEmbeddingExtractorConfig(model=file))
+        self.calibration = calibration
+
+    def voiceprint(self, audio: Audio) -> NDArray[np.float32] | None:
+        stream = self._extractor.create_stream()
+        stream.accept_waveform(audio.rate, audio.samples)
+        stream.input_finished()
+        return np.array(self._extractor.compute(stream), np.float32) if self._extractor.is_ready(stream) else None
+
+
+@dataclass(frozen=True)
+class Model:
+    name: str
+    kind: Literal["stt", "speaker"]
+    files: HubFiles
+    build: Callable[..., Recogniser | Extractor]
+
+    def load(self, setup: Setup[Any]) -> Recogniser | Extractor:
+        files = self.files.fetch(setup)
+        self._try_in_another_process(files, setup.cache_dir / "loadable")
+        return self.build(*map(str, files))
+
+    def _try_in_another_process(self, files: list[Path], passed: Path) -> None:
+        """Given a damaged file, sherpa-onnx ends the process instead of raising. So new files get a trial first."""
+        stamps = [(str(file.resolve()), file.stat().st_size, file.stat().st_mtime_ns) for file in files]
+        mark = passed / hashlib.sha256(repr((self.name, stamps)).encode()).hexdigest()
+        if mark.exists():
+            return
+        trial = f"import sys, {__name__} as sherpa; sherpa.MODELS[sys.argv[1]].build(*sys.argv[2:])"
+        if subprocess.run([sys.executable, "-c", trial, self.name, *files], capture_output=True).returncode:
+            raise Unavailable(f"sherpa-onnx cannot load {', '.join(map(str, files))}. Replace or delete the files")
+        passed.mkdir(parents=True, exist_ok=True)
+        mark.touch()
+
+
+def _recogniser(name: str, repo: str, files: Sequence[str], constructor: str, **options: Any) -> Model:
+    hub = HubFiles(f"csukuangfj/sherpa-onnx-{repo}", (*files, "tokens.txt"))
+    return Model(name, "stt", hub, lambda *paths: Recogniser(constructor, *paths, **options))
+
+
+def _extractor(name: str, file: str) -> Model:
+    hub = HubFiles("csukuangfj/speaker-embedding-models", (file,), distinctive=True)
+    return Model(name, "speaker", hub, lambda path: Extractor(path, shipped_calibration(name)))
+
+
+_MOONSHINE = ["preprocess.onnx", "encode.int8.onnx", "uncached_decode.int8.onnx", "cached_decode.int8.onnx"]
+_SENSE_VOICE = "sense-voice-zh-en-ja-ko-yue-2024-07-17"
+
+MODELS = {
+    model.name: model
+    for model in [
+        _recogniser("parakeet", "nemo-parakeet_tdt_ctc_110m-en-36000-int8", ["model.int8.onnx"], "from_nemo_ctc"),
+        _recogniser("sensevoice", _SENSE_VOICE, ["model.int8.onnx"], "from_sense_voice", language="en", use_itn=True),
+        _recogniser("moonshine", "moonshine-tiny-en-int8", _MOONSHINE, "from_moonshine"),
+        _extractor("campplus", "3dspeaker_speech_campplus_sv_zh_en_16k-common_advanced.onnx"),
+        _extractor("resnet34", "wespeaker_en_voxceleb_resnet34_LM.onnx"),
+    ]
+}

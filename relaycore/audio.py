@@ -1,0 +1,87 @@
+"""Mono audio, and the one way in which bytes become it."""
+
+import io
+import wave
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import BinaryIO, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from relaycore import limits
+from relaycore.errors import BadInput, TooLarge
+
+#: Hertz. VAD, STT and Speaker providers are always given audio at this rate.
+RATE = 16_000
+
+# Naming the containers keeps FFmpeg from following a playlist to a file or a URL.
+_CONTAINERS = "wav,w64,matroska,webm,mov,mp4,m4a,aac,mp3,flac,ogg"
+
+
+@dataclass(frozen=True, eq=False)
+class Audio:
+    """Mono samples between -1 and 1."""
+
+    samples: NDArray[np.float32] = field(repr=False)
+    rate: int = RATE
+
+    @property
+    def seconds(self) -> float:
+        return len(self.samples) / self.rate
+
+    @classmethod
+    def join(cls, parts: Sequence[Self]) -> Self:
+        """One clip from several that share a rate."""
+        return cls(np.concatenate([part.samples for part in parts]), parts[0].rate)
+
+    def between(self, start: float, end: float) -> "Audio":
+        """The part from `start` to `end`, in seconds."""
+        return Audio(self.samples[round(start * self.rate) : round(end * self.rate)], self.rate)
+
+    def to_wav(self) -> bytes:
+        buffer = io.BytesIO()
+        with wave.open(buffer, "wb") as file:
+            file.setparams((1, 2, self.rate, 0, "NONE", ""))
+            file.writeframes((np.clip(self.samples, -1, 1) * 32767).astype("<i2").tobytes())
+        return buffer.getvalue()
+
+
+def decode(file: BinaryIO) -> Audio:
+    """Decode to 16 kHz mono, stopping as soon as the length limit is passed."""
+    import av
+
+    chunks, length = [], 0
+    try:
+        for chunk in _mono_chunks(file):
+            chunks.append(chunk)
+            length += len(chunk)
+            # A recorder that stops at the limit overshoots by a frame or two.
+            if length > (limits.AUDIO_SECONDS + 1) * RATE:
+                raise TooLarge(f"the audio is longer than {limits.AUDIO_SECONDS} seconds")
+    except (av.FFmpegError, OSError, ValueError) as error:
+        raise BadInput("the audio is damaged, or is not WAV, WebM, Ogg, MP4, MP3 or FLAC") from error
+    if not length:
+        raise BadInput("the audio holds no samples")
+    samples = np.concatenate(chunks)
+    if not np.isfinite(samples).all():
+        raise BadInput("the audio holds samples that are not numbers")
+    return Audio(np.clip(samples, -1, 1))
+
+
+def _mono_chunks(file: BinaryIO) -> Iterator[NDArray[np.float32]]:
+    import av
+
+    with av.open(file, "r", options={"format_whitelist": _CONTAINERS}) as container:
+        if not container.streams.audio:
+            raise BadInput("the file has no audio track")
+        # Channels are averaged here: FFmpeg cannot mix down a layout that it has no name for.
+        resampler = av.AudioResampler(format="flt", rate=RATE)
+
+        def mono(frame: av.AudioFrame | None) -> Iterator[NDArray[np.float32]]:
+            for resampled in resampler.resample(frame):
+                yield resampled.to_ndarray().reshape(resampled.samples, -1).mean(axis=1, dtype=np.float32)
+
+        for frame in container.decode(audio=0):
+            yield from mono(frame)
+        yield from mono(None)

@@ -1,0 +1,101 @@
+"""Puts the parts together, for every command."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing, contextmanager
+from datetime import timedelta
+from functools import wraps
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+import structlog
+
+from relaycore.cli.logs import configure_logging
+from relaycore.household.home import Policy
+from relaycore.household.homes import Homes
+from relaycore.household.learning import home_model
+from relaycore.language.pack import load_language
+from relaycore.plugins import Plugins
+from relaycore.protocols import PROTOCOLS, Kind
+from relaycore.settings import Settings, load_settings
+from relaycore.store.sqlite import SQLiteStore
+
+if TYPE_CHECKING:
+    from relaycore.pipeline.host import Host
+
+log = structlog.get_logger()
+
+DEFAULT_HOUSEHOLD = "home"
+
+
+def _household(context: click.Context, parameter: click.Parameter, value: str) -> str:
+    if not value.strip():
+        raise click.BadParameter("it cannot be empty")
+    return value.strip()
+
+
+profile_option = click.option("--profile", help="A profile's name or file. [default: FR_PROFILE, or local]")
+data_dir_option = click.option(
+    "--data-dir", type=click.Path(file_okay=False, path_type=Path), help="Where state lives."
+)
+household_option = click.option("--household", default=DEFAULT_HOUSEHOLD, show_default=True, callback=_household)
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+
+
+def configure(**flags: Any) -> Settings:
+    settings = load_settings(**flags)
+    configure_logging(settings.log_level)
+    return settings
+
+
+@contextmanager
+def open_homes(settings: Settings, throwaway: bool = False) -> Iterator[Homes]:
+    life = timedelta(hours=settings.message_ttl_hours)
+    policy = Policy(
+        load_language(settings.language), settings.default_timezone, life, bool(settings.notify_webhook_url)
+    )
+    with closing(SQLiteStore(None if throwaway else settings.database)) as store:
+        yield Homes(store, policy)
+
+
+def with_homes(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command the profile's store as its first argument."""
+
+    @profile_option
+    @data_dir_option
+    @wraps(command)
+    def opened(profile: str | None, data_dir: Path | None, **arguments: Any) -> None:
+        with open_homes(configure(profile=profile, data_dir=data_dir)) as homes:
+            command(homes, **arguments)
+
+    return opened
+
+
+def build_host(settings: Settings, homes: Homes, plugins: Plugins | None = None) -> "Host":
+    """Check the profile and its pipelines. No model is loaded yet."""
+    # The MCP SDK takes most of a second to import, and `relay members` does not need it.
+    from relaycore.pipeline.host import Host
+
+    plugins = plugins or Plugins.installed()
+    for name, why in plugins.broken.items():
+        log.warning("plugin_unavailable", plugin=name, reason=why)
+    host = Host(settings, plugins, homes)
+    if model := speaker_model_in_use(homes):
+        host.providers.keep_speaker_model(model)
+        if model not in settings.speaker:
+            log.warning("voices_unusable", reason=other_model_advice(model))
+    return host
+
+
+def load_models(host: "Host", kinds: Iterable[Kind] = PROTOCOLS) -> None:
+    for kind in filter(host.uses, kinds):
+        host.providers.load(kind)
+
+
+def speaker_model_in_use(homes: Homes) -> str | None:
+    households = sorted(homes.store.households("sample"), key=lambda name: name != DEFAULT_HOUSEHOLD)
+    return next(filter(None, (homes.apply(name, home_model) for name in households)), None)
+
+
+def other_model_advice(model: str) -> str:
+    return f"this home's voices were learned with {model}. Select it again, or run `relay members forget --all-voices`"

@@ -1,0 +1,95 @@
+from typing import get_args
+
+import click
+
+from relaycore.cli import assembly
+from relaycore.cli.rows import print_rows
+from relaycore.household import corrections, people
+from relaycore.household.home import Home
+from relaycore.household.homes import Homes
+from relaycore.household.records import Person, Role
+
+
+@click.group()
+def members() -> None:
+    """List, add, rename and forget members. None of it is needed: voices and names are learned from talk."""
+
+
+@members.command()
+@click.argument("name")
+@click.option("--role", type=click.Choice(get_args(Role), case_sensitive=False), required=True)
+@assembly.household_option
+@assembly.with_homes
+def add(homes: Homes, name: str, role: Role, household: str) -> None:
+    """Add a member, or give a role to one who was learned."""
+    click.echo(f"{homes.apply(household, people.add, name, role).name}: {role}")
+
+
+@members.command("list")
+@assembly.json_option
+@assembly.household_option
+@assembly.with_homes
+def list_(homes: Homes, as_json: bool, household: str) -> None:
+    """List everyone whom the household has a name for."""
+    print_rows(homes.apply(household, _rows), as_json)
+
+
+@members.command()
+@click.argument("name")
+@click.argument("new_name")
+@assembly.household_option
+@assembly.with_homes
+def rename(homes: Homes, name: str, new_name: str, household: str) -> None:
+    """Change a member's name. Their voice and messages stay theirs."""
+    _show(homes.apply(household, people.rename, name, new_name))
+
+
+@members.command()
+@click.argument("name")
+@click.argument("other_name")
+@assembly.household_option
+@assembly.with_homes
+def alias(homes: Homes, name: str, other_name: str, household: str) -> None:
+    """Give a member another name."""
+    _show(homes.apply(household, people.alias, name, other_name))
+
+
+@members.command()
+@click.argument("name")
+@click.argument("other_name")
+@assembly.household_option
+@assembly.with_homes
+def merge(homes: Homes, name: str, other_name: str, household: str) -> None:
+    """Make two members one, under the first's name."""
+    _show(homes.apply(household, people.merge, name, other_name))
+
+
+@members.command()
+@click.argument("name", required=False)
+@click.option("--voice-only", is_flag=True, help="Keep the member, their messages and their tokens.")
+@click.option("--all-voices", is_flag=True, help="Erase every voiceprint, and keep the members.")
+@assembly.household_option
+@assembly.with_homes
+def forget(homes: Homes, name: str | None, voice_only: bool, all_voices: bool, household: str) -> None:
+    """Erase a member from disk: their names, voiceprints and messages."""
+    if all_voices == (name is not None):
+        raise click.UsageError("Give either a NAME or --all-voices.")
+    if name is None:
+        homes.apply(household, corrections.forget_all_voices)
+    else:
+        rule = corrections.forget_voice if voice_only else corrections.forget_member
+        homes.apply(household, lambda home: rule(home, people.member(home, name)))
+    homes.store.scrub()
+    click.echo("Forgotten.")
+
+
+def _show(person: Person) -> None:
+    click.echo(", ".join(person.names))
+
+
+def _rows(home: Home) -> list[dict[str, object]]:
+    owners = {sample.owner for sample in home.samples.values()}
+    return [
+        {"name": each.name, "aliases": list(each.names[1:]), "role": each.role, "voice": bool(owners & set(each.ids))}
+        for each in sorted(home.people.values(), key=lambda person: person.name)
+    ]

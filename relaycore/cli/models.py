@@ -1,0 +1,24 @@
+from pathlib import Path
+
+import click
+
+from relaycore.cli import assembly
+from relaycore.protocols import PROTOCOLS
+
+
+@click.group()
+def models() -> None:
+    """Fetch models ahead of time."""
+
+
+@models.command()
+@assembly.profile_option
+@assembly.data_dir_option
+def pull(profile: str | None, data_dir: Path | None) -> None:
+    """Fetch and prepare the models that the profile will use, so that it can then run offline."""
+    settings = assembly.configure(profile=profile, data_dir=data_dir)
+    with assembly.open_homes(settings, throwaway=not settings.database.exists()) as homes:
+        host = assembly.build_host(settings, homes)
+    assembly.load_models(host)
+    for kind in filter(host.uses, PROTOCOLS):
+        click.echo(f"{kind}: {', '.join(each.name for each in host.providers.all(kind))}")

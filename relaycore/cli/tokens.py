@@ -1,0 +1,69 @@
+from typing import Literal
+
+import click
+
+from relaycore.cli import assembly
+from relaycore.cli.rows import print_rows
+from relaycore.household import people
+from relaycore.household import tokens as rules
+from relaycore.household.homes import Homes
+
+
+@click.group()
+def tokens() -> None:
+    """Create, list and revoke tokens for devices and agents."""
+
+
+@tokens.command()
+@click.option("--kind", type=click.Choice(["device", "agent"], case_sensitive=False), required=True)
+@click.option("--member", help="The member whom an agent acts for.")
+@assembly.household_option
+@assembly.with_homes
+def create(homes: Homes, kind: Literal["device", "agent"], member: str | None, household: str) -> None:
+    """Print a new token. It cannot be shown again."""
+    if (kind == "agent") != (member is not None):
+        raise click.UsageError("An agent token needs --member, and a device token takes none.")
+    person = (
+        None if member is None else homes.apply(household, lambda home: people.claim(home, people.member(home, member)))
+    )
+    click.echo(homes.apply(rules.KEYRING, rules.create, kind, household, person.id if person else None))
+
+
+@tokens.command()
+@click.option("--url", default="http://127.0.0.1:8790", show_default=True, help="Where the browser reaches the server.")
+@assembly.household_option
+@assembly.with_homes
+def link(homes: Homes, url: str, household: str) -> None:
+    """Print a one-time link that pairs another browser."""
+    click.echo(pairing_link(homes, household, url))
+
+
+@tokens.command("list")
+@assembly.json_option
+@assembly.with_homes
+def list_(homes: Homes, as_json: bool) -> None:
+    """List the tokens of every household, paired browsers among them."""
+    rows = [
+        {
+            "id": token.id,
+            "kind": token.kind,
+            "household": token.household,
+            "member": homes.apply(token.household, people.name_of, token.member),
+            "created": token.created_at.isoformat(timespec="seconds"),
+        }
+        for token in homes.apply(rules.KEYRING, rules.listed)
+    ]
+    print_rows(rows, as_json)
+
+
+@tokens.command()
+@click.argument("id_or_token", metavar="ID")
+@assembly.with_homes
+def revoke(homes: Homes, id_or_token: str) -> None:
+    """Revoke a token at once, by its id or by the token itself."""
+    homes.apply(rules.KEYRING, rules.revoke, id_or_token.strip())
+    click.echo("Revoked.")
+
+
+def pairing_link(homes: Homes, household: str, url: str) -> str:
+    return f"{url.rstrip('/')}/pair?code={homes.apply(rules.KEYRING, rules.create, 'pairing', household)}"

@@ -1,0 +1,59 @@
+"""Failures that are expected, each with a stable code.
+
+Their messages are shown and logged, so they never quote what somebody said.
+"""
+
+from pydantic import ValidationError
+
+
+class RelayError(Exception):
+    """A failure whose message is fit to show."""
+
+    code = "failed"
+
+    def coded(self) -> str:
+        return f"{self.code}: {self}"
+
+
+class BadInput(RelayError):
+    """What was sent cannot be used. Sending it again will not help."""
+
+    code = "bad_input"
+
+
+class TooLarge(BadInput):
+    code = "too_large"
+
+
+class Unavailable(RelayError):
+    """A provider or the store cannot work now. The message says why, and what would help."""
+
+    code = "unavailable"
+
+
+class TimedOut(RelayError):
+    code = "timed_out"
+
+
+class ConfigError(RelayError):
+    """A setting, profile or pipeline is wrong."""
+
+    code = "bad_config"
+
+
+class Refusal(RelayError):
+    """The household's rules say no. The message is worded to be spoken."""
+
+    def __init__(self, code: str, message: str) -> None:
+        super().__init__(message)
+        self.code = code
+
+
+def safe_to_show(error: BaseException) -> RelayError:
+    """An unexpected exception's own text may hold what was said, so only its type is kept."""
+    return error if isinstance(error, RelayError) else RelayError(f"unexpected {type(error).__name__}")
+
+
+def list_faults(error: ValidationError) -> str:
+    """Name each wrong field and its fault, without the value."""
+    return "; ".join(": ".join(filter(None, [".".join(map(str, e["loc"])), e["msg"]])) for e in error.errors())

@@ -1,0 +1,78 @@
+"""How a plugin offers providers and pipeline stages."""
+
+from collections.abc import Awaitable, Callable, Iterable, Mapping
+from dataclasses import KW_ONLY, dataclass
+from pathlib import Path
+from typing import Any, Generic, TypeVar
+
+import pluggy
+from pydantic import BaseModel
+
+from relaycore.protocols import Kind
+from relaycore.turn import Turn
+
+hookimpl = pluggy.HookimplMarker("relay")
+hookspec = pluggy.HookspecMarker("relay")
+
+Options = TypeVar("Options", bound=BaseModel)
+Changes = Mapping[str, Any]
+
+
+class NoOptions(BaseModel):
+    pass
+
+
+@dataclass(frozen=True)
+class Setup(Generic[Options]):
+    """What a provider is given to check or load itself."""
+
+    #: The profile's `[options.NAME]` table, validated by the provider's own model.
+    options: Options
+    #: A folder for what can be fetched or built again.
+    cache_dir: Path
+    #: A folder to search before any download.
+    local_models: Path | None = None
+    language: str = "en"
+
+
+@dataclass(frozen=True)
+class Provider:
+    """One way to do one stage's work. A speaker provider's name is its model's id: new weights need a new name."""
+
+    kind: Kind
+    name: str
+    #: Imports the SDK and loads the model. Called once, in a worker thread. Raises `Unavailable` with the reason.
+    load: Callable[[Setup[Any]], object]
+    _: KW_ONLY
+    #: A quick look, with no network and no model. Raises `Unavailable`, or returns what `load` must still fetch.
+    check: Callable[[Setup[Any]], str | None] = lambda setup: None
+    options: type[BaseModel] = NoOptions
+    #: Whether audio or words leave the house.
+    cloud: bool = False
+
+
+@dataclass(frozen=True)
+class Stage:
+    """A step that a pipeline file can name. `run` may be async; if it is not, it runs in a worker thread."""
+
+    name: str
+    #: Returns new values for some of `gives`, or None.
+    run: Callable[[Turn], Changes | Awaitable[Changes | None] | None]
+    _: KW_ONLY
+    #: What the utterance itself or an earlier step must give.
+    needs: tuple[str, ...] = ()
+    #: What the stage can do without, but must not run before.
+    follows: tuple[str, ...] = ()
+    gives: tuple[str, ...] = ()
+
+
+class Hooks:
+    @hookspec
+    def relay_providers(self) -> Iterable[Provider]:
+        """The plugin's providers. Import no SDK here."""
+        return ()
+
+    @hookspec
+    def relay_stages(self) -> Iterable[Stage]:
+        """The plugin's pipeline stages."""
+        return ()

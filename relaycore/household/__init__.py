@@ -1,0 +1,1 @@
+"""The household's rules: plain functions over a `Home`, which carries the time."""

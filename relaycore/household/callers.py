@@ -1,0 +1,63 @@
+"""Who is asking. This, and never an argument to a tool, decides what they may hear and do."""
+
+import hashlib
+from dataclasses import dataclass
+
+from relaycore.errors import Refusal
+from relaycore.household import people
+from relaycore.household.home import Home
+from relaycore.household.records import Observation, Party, Person
+
+
+@dataclass(frozen=True)
+class Credentials:
+    """An agent's member, or the observation that a device named."""
+
+    household: str
+    member: str | None = None
+    observation: str | None = None
+
+
+@dataclass(frozen=True)
+class Caller:
+    #: Empty unless the caller is an agent or a confirmed voice.
+    people: tuple[Person, ...] = ()
+    #: The observation and its key. None for an agent.
+    observation: Observation | None = None
+    turn: str | None = None
+
+    @property
+    def party(self) -> Party:
+        if self.people:
+            return Party(self.people[0].id)
+        return Party(sample=self.observation.sample if self.observation else None)
+
+    def is_person(self, person: str | None) -> bool:
+        return any(person in each.ids for each in self.people)
+
+    def is_party(self, party: Party | None) -> bool:
+        return party is not None and self.is_person(party.person)
+
+
+def digest(secret: str) -> str:
+    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
+
+
+def identify(home: Home, credentials: Credentials) -> Caller:
+    if credentials.member:
+        if member := people.by_id(home, credentials.member):
+            return Caller((member,))
+        raise Refusal("unknown_member", "This token's member has been removed.")
+    if not credentials.observation:
+        raise Refusal("observation_required", 'A device names an observation in _meta["dev.familyrelay/observation"].')
+    turn = digest(credentials.observation)
+    if not (observation := home.observations.get(turn)):
+        raise Refusal("unknown_observation", "There is no such observation, or it has expired.")
+    known = (people.by_id(home, person) for person in observation.people)
+    return Caller(tuple(person for person in known if person), observation, turn)
+
+
+def require_confirmed(home: Home, caller: Caller) -> Person:
+    if not caller.people:
+        raise Refusal("not_confirmed", home.language.say("not_confirmed"))
+    return caller.people[0]

@@ -1,0 +1,128 @@
+"""Passing messages and receipts on. Each is lent to one turn, and counts as heard only when that turn has played it."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from datetime import timedelta
+
+from relaycore.household import outbox, people, receipts
+from relaycore.household.callers import Caller, digest
+from relaycore.household.home import Home
+from relaycore.household.messages import has_heard, in_order, party_name
+from relaycore.household.receipts import Receipt
+from relaycore.household.records import Hearing, Message, Party, Playback
+from relaycore.language import retelling
+from relaycore.values import Delivery
+
+#: About two minutes of speech. The rest waits for the next turn.
+_CHARACTERS_A_TURN = 1_500
+#: A device that has said nothing for this long, plus the time to speak, is taken to have lost what it was lent.
+_GRACE = timedelta(seconds=120)
+_SLOW_SPEECH_CHARACTERS_A_SECOND = 8
+
+
+@dataclass(frozen=True, repr=False)
+class News:
+    text: str
+    messages: list[Delivery] = field(default_factory=list)
+    receipts: list[Receipt] = field(default_factory=list)
+
+
+def pending(home: Home, caller: Caller) -> News:
+    if not caller.people:
+        return News(home.language.say("not_confirmed"))
+    lent = [each for each in home.playbacks.values() if each.until > home.now and caller.is_person(each.person)]
+    playing = {id_ for each in lent for id_ in each.messages}
+    due = [each for each in in_order(home) if is_due(home, caller, each) and each.id not in playing]
+    chosen: list[Message] = []
+    length = 0
+    for message in due:
+        length += len(home.words[message.id].text) + 40
+        if length > _CHARACTERS_A_TURN and chosen:
+            break
+        chosen.append(message)
+    telling = {pair for each in lent for pair in each.receipts}
+    untold = [each for each in receipts.untold(home, caller) if (each.message_id, each.key) not in telling][:5]
+
+    # A receipt leads up to the reply that it drew.
+    said = [_retold(home, caller, each) for each in chosen if not each.answers]
+    said += dict.fromkeys(each.text for each in untold)
+    said += [_retold(home, caller, each) for each in chosen if each.answers]
+    if len(chosen) < len(due):
+        said.append(home.language.say("more_waiting"))
+    text = " ".join(said) or home.language.say("no_messages")
+    lend(home, caller, text, chosen, untold)
+    return News(text, [_delivery(home, caller, each) for each in chosen], untold)
+
+
+def is_for(caller: Caller, message: Message) -> bool:
+    if message.recipient is None:
+        return bool(caller.people) and not caller.is_party(message.sender)
+    return caller.is_party(message.recipient)
+
+
+def is_due(home: Home, caller: Caller, message: Message) -> bool:
+    return (
+        is_for(caller, message)
+        and not (message.hearings if message.recipient else has_heard(caller, message))
+        and (message.not_before is None or message.not_before <= home.now)
+        and (message.turn is None or message.turn != caller.turn)
+        and message.id in home.words
+    )
+
+
+def lend(home: Home, caller: Caller, text: str, messages: Iterable[Message], told: Iterable[Receipt]) -> None:
+    """An agent plays nothing, so what it is handed is settled at once, as collected."""
+    ids, keys = tuple(each.id for each in messages), tuple((each.message_id, each.key) for each in told)
+    if not ids and not keys:
+        return
+    person = caller.people[0].id
+    if not (caller.observation and caller.turn):
+        _settle(home, Playback("", person, home.now, ids, keys), by_agent=True)
+        return
+    loan = home.playbacks.get(caller.turn) or Playback(caller.observation.device, person, home.now + _GRACE)
+    until = loan.until + timedelta(seconds=len(text) / _SLOW_SPEECH_CHARACTERS_A_SECOND)
+    loan = replace(loan, until=until, messages=loan.messages + ids, receipts=loan.receipts + keys)
+    # Kept past its term, so that a late report still counts.
+    home.playbacks.put(caller.turn, loan, until + timedelta(minutes=10))
+
+
+def report_playback(home: Home, observation: str, played: bool) -> int:
+    """The device played all that this turn was lent, or did not. Returns how many messages now count as heard."""
+    if (loan := home.playbacks.get(digest(observation))) is None:
+        return 0
+    home.playbacks.delete(digest(observation))
+    return _settle(home, loan, by_agent=False) if played else 0
+
+
+def take_back(home: Home, device: str) -> None:
+    """Somebody is speaking to this device again, so whatever it has not reported as played was cut short."""
+    for key, loan in home.playbacks.items():
+        if loan.device == device and loan.until > home.now:
+            home.playbacks.update(key, replace(loan, until=home.now))
+
+
+def _settle(home: Home, loan: Playback, by_agent: bool) -> int:
+    heard = 0
+    for message in filter(None, map(home.messages.get, loan.messages)):
+        if all(each.person != loan.person for each in message.hearings):
+            hearing = Hearing(loan.person, home.now, home.serial, by_agent)
+            home.messages.update(message.id, replace(message, hearings=(*message.hearings, hearing)))
+            outbox.post_hearing(home, message, hearing)
+            heard += 1
+    for id_, key in loan.receipts:
+        if (sent := home.messages.get(id_)) and key not in sent.told:
+            home.messages.update(id_, replace(sent, told=(*sent.told, key)))
+    return heard
+
+
+def _retold(home: Home, caller: Caller, message: Message) -> str:
+    words, language = home.words[message.id], home.language
+    names = caller.people[0].names if message.recipient else (language.replies["everyone"],)
+    told = retelling.retell(words.text, party_name(home, message.sender), names, bool(message.answers), language)
+    return f"{told} {language.say('condition', condition=words.condition)}" if words.condition else told
+
+
+def _delivery(home: Home, caller: Caller, message: Message) -> Delivery:
+    text = retelling.gist(home.words[message.id].text, home.language)
+    recipient = people.name_of(home, (message.recipient or Party()).person) or caller.people[0].name
+    return Delivery(message.id, people.name_of(home, message.sender.person), recipient, text)

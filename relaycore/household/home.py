@@ -1,0 +1,115 @@
+"""One household at one moment: its records as typed tables, and the changes made to them."""
+
+import secrets
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta, tzinfo
+from functools import cache
+from typing import Any, TypeVar
+
+from pydantic import TypeAdapter
+
+from relaycore.household.records import Message, Notice, Observation, Person, Playback, Token, Utterance, Words
+from relaycore.language.pack import Language
+from relaycore.store import Record
+from relaycore.voices.samples import Sample
+
+T = TypeVar("T")
+
+#: Reads a kind's records, or the one with a key.
+Reader = Callable[[str, str | None], Mapping[str, Record]]
+
+
+@dataclass(frozen=True)
+class Policy:
+    """The settings that the rules depend on."""
+
+    language: Language
+    zone: tzinfo = UTC
+    message_life: timedelta = timedelta(hours=24)
+    #: Whether receipts also go to the webhook's outbox.
+    notifies: bool = False
+
+
+@cache
+def _adapter(model: type) -> TypeAdapter[Any]:
+    return TypeAdapter(model)
+
+
+class Table(Mapping[str, T]):
+    """Read from the store only when asked for, and by key unless it is iterated."""
+
+    def __init__(self, kind: str, model: type[T], read: Reader) -> None:
+        self.kind = kind
+        self.changes: dict[str, Record | None] = {}
+        self._model: type = model
+        self._read = read
+        self._rows: dict[str, tuple[T, float | None]] = {}
+        self._whole = False
+
+    def __getitem__(self, key: str) -> T:
+        if not self._whole and key not in self._rows:
+            self._load(key)
+        return self._rows[key][0]
+
+    def __iter__(self) -> Iterator[str]:
+        if not self._whole:
+            self._load(None)
+            self._whole = True
+        return iter(list(self._rows))
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)
+
+    def expiry(self, key: str) -> datetime | None:
+        expires = self._rows[key][1] if key in self else None
+        return None if expires is None else datetime.fromtimestamp(expires, UTC)
+
+    def put(self, key: str, value: T, expires: datetime | None) -> None:
+        record = Record(_adapter(self._model).dump_json(value), expires.timestamp() if expires else None)
+        self._rows[key], self.changes[key] = (value, record.expires), record
+
+    def update(self, key: str, value: T) -> None:
+        """Change a record and keep its expiry."""
+        self.put(key, value, self.expiry(key))
+
+    def delete(self, key: str) -> None:
+        self._rows.pop(key, None)
+        self.changes[key] = None
+
+    def _load(self, key: str | None) -> None:
+        parse = _adapter(self._model).validate_json
+        for name, record in self._read(self.kind, key).items():
+            if name not in self.changes:
+                self._rows[name] = parse(record.body), record.expires
+
+
+class Home:
+    def __init__(self, policy: Policy, now: datetime, serial: int = 0, read: Reader = lambda kind, key: {}) -> None:
+        self.policy, self.language = policy, policy.language
+        self.now = now.astimezone(UTC)
+        #: Orders what happens in this household, whatever the clock does.
+        self.serial = serial
+        #: Set by a rule that has promised to erase something.
+        self.needs_scrub = False
+        self.people = Table("person", Person, read)
+        self.messages = Table("message", Message, read)
+        self.words = Table("words", Words, read)
+        self.samples = Table("sample", Sample, read)
+        self.observations = Table("observation", Observation, read)
+        self.utterances = Table("utterance", Utterance, read)
+        self.playbacks = Table("playback", Playback, read)
+        self.notices = Table("notice", Notice, read)
+        self.tokens = Table("token", Token, read)
+
+    @property
+    def local_now(self) -> datetime:
+        return self.now.astimezone(self.policy.zone)
+
+    def changes(self) -> dict[tuple[str, str], Record | None]:
+        tables = [value for value in vars(self).values() if isinstance(value, Table)]
+        return {(table.kind, key): record for table in tables for key, record in table.changes.items()}
+
+
+def new_id() -> str:
+    return secrets.token_hex(8)

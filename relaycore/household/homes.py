@@ -1,0 +1,80 @@
+"""Runs a rule against a stored household, atomically."""
+
+import threading
+from collections.abc import Callable
+from datetime import UTC, datetime
+from typing import Concatenate, ParamSpec, TypeVar
+from weakref import WeakValueDictionary
+
+import anyio.to_thread
+
+from relaycore.errors import Unavailable
+from relaycore.household.home import Home, Policy
+from relaycore.store import Conflict, Store
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+#: The kinds of record that must leave no trace when they expire.
+_PRIVATE = {"words", "sample"}
+_ATTEMPTS = 20
+
+
+class Homes:
+    def __init__(self, store: Store, policy: Policy) -> None:
+        self.store, self.policy = store, policy
+        #: Households whose clock has been set, as replay does. The rest use the machine's.
+        self.clocks: dict[str, datetime] = {}
+        self._turns: WeakValueDictionary[str, threading.Semaphore] = WeakValueDictionary()
+        # The last run may have been cut off between removing a record and scrubbing it.
+        self._needs_scrub = True
+
+    def now(self, household: str) -> datetime:
+        return self.clocks.get(household) or datetime.now(UTC)
+
+    def apply(self, household: str, rule: Callable[Concatenate[Home, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
+        """Commit the rule's changes or, if it raises, none. It runs again if another process got in first."""
+        with self._turns.setdefault(household, threading.Semaphore()):
+            for _ in range(_ATTEMPTS):
+                home = self._open(household)
+                result = rule(home, *args, **kwargs)
+                try:
+                    if changes := home.changes():
+                        self.store.commit(household, home.serial, changes)
+                except Conflict:
+                    continue
+                self._needs_scrub |= home.needs_scrub
+                return result
+        raise Unavailable("the household is too busy. Try again")
+
+    async def run(
+        self, household: str, rule: Callable[Concatenate[Home, P], T], *args: P.args, **kwargs: P.kwargs
+    ) -> T:
+        """`apply`, off the event loop."""
+        return await anyio.to_thread.run_sync(lambda: self.apply(household, rule, *args, **kwargs))
+
+    def fade(self) -> None:
+        """Erase all that has expired or been withdrawn, each household by its own clock."""
+        if self.clocks:
+            kinds = {kind for name in self.store.households() for kind in self.purge(name)}
+        else:
+            kinds = self.store.purge(datetime.now(UTC).timestamp())
+        if self._needs_scrub or kinds & _PRIVATE:
+            self._needs_scrub = False
+            try:
+                self.store.scrub()
+            except Unavailable:
+                self._needs_scrub = True
+                raise
+
+    def purge(self, household: str) -> set[str]:
+        kinds = self.store.purge(self.now(household).timestamp(), household)
+        self._needs_scrub |= bool(kinds & _PRIVATE)
+        return kinds
+
+    def _open(self, household: str) -> Home:
+        now = self.now(household)
+        revision = self.store.revision(household)
+        return Home(
+            self.policy, now, revision, lambda kind, key: self.store.read(household, kind, now.timestamp(), key)
+        )

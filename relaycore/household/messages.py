@@ -1,0 +1,202 @@
+"""Leaving, answering and withdrawing a message."""
+
+import re
+from dataclasses import dataclass, replace
+from datetime import datetime, time, timedelta
+
+from relaycore import limits
+from relaycore.errors import Refusal
+from relaycore.household import outbox, people
+from relaycore.household.callers import Caller, require_confirmed
+from relaycore.household.home import Home, new_id
+from relaycore.household.records import Message, Party, Words
+from relaycore.language import retelling
+from relaycore.language.sentence import Sentence
+from relaycore.language.times import hold_until, say_moment
+
+#: How long the sender can ask what became of a message after its words have faded.
+_REMEMBERED = timedelta(days=7)
+
+
+@dataclass(frozen=True, repr=False)
+class Saved:
+    text: str
+    message_id: str
+    recipient: str
+    deliver_after: datetime | None
+    fades_at: datetime
+
+
+@dataclass(frozen=True)
+class Withdrawn:
+    text: str
+    message_ids: list[str]
+
+
+def leave(
+    home: Home, caller: Caller, recipient: str, text: str, condition: str | None = None, after: str | None = None
+) -> Saved:
+    party = None if people.means_everyone(home, recipient) else Party(people.recipient(home, recipient).id)
+    words = Words(_text(home, text), _clean(home, condition or "", limits.CONDITION_CHARACTERS) or None)
+    return _save(
+        home, caller, party, words, not_before=_moment(home, after.strip()) if after and after.strip() else None
+    )
+
+
+def reply(home: Home, caller: Caller, text: str, message_id: str | None = None) -> Saved:
+    require_confirmed(home, caller)
+    if message_id:
+        originals = [each for each in in_order(home) if each.id == message_id and has_heard(caller, each)]
+    else:
+        originals = last_heard(home, caller)
+    if len({original.sender for original in originals}) > 1:
+        senders = dict.fromkeys(party_name(home, original.sender) for original in originals)
+        raise Refusal(
+            "ambiguous_recipient", home.language.say("ask_which", names=home.language.series([*senders], "or"))
+        )
+    if not originals:
+        raise Refusal("no_such_message", home.language.say("nothing_to_answer"))
+    if originals[-1].sender == Party():
+        raise Refusal("unknown_sender", home.language.say("unknown_sender"))
+    return _save(home, caller, originals[-1].sender, Words(_text(home, text)), answers=originals[-1].id)
+
+
+def cancel(home: Home, caller: Caller, message_id: str | None = None) -> Withdrawn:
+    """Withdraw one message, or all that the caller's last turn left.
+
+    "Cancel that" is too short to confirm a voice. So the turn straight after may withdraw, unless it is
+    plainly somebody else's. It learns nothing that the read-back did not just say aloud.
+    """
+    turns = {caller.turn, caller.observation.follows} - {None} if caller.observation else set()
+    live = [each for each in in_order(home) if each.id in home.words and message_id in (None, "", each.id)]
+    own = [each for each in live if each.turn in turns] or [each for each in live if caller.is_party(each.sender)]
+    if not own:
+        raise Refusal("no_such_message", home.language.say("nothing_to_cancel"))
+    latest = [each for each in own if each is own[-1] or (each.turn and each.turn == own[-1].turn)]
+    playing = {id_ for each in home.playbacks.values() if each.until > home.now for id_ in each.messages}
+    unheard = [each for each in latest if each.recipient is None or not (each.hearings or each.id in playing)]
+    if not unheard:
+        raise Refusal("already_heard", home.language.say("already_heard"))
+    for message in unheard:
+        erase(home, message)
+    recipients = home.language.series([party_name(home, each.recipient) for each in unheard])
+    return Withdrawn(home.language.say("cancelled", to=recipients), [each.id for each in unheard])
+
+
+def erase(home: Home, message: Message) -> None:
+    home.messages.delete(message.id)
+    home.words.delete(message.id)
+    outbox.forget_fading(home, message)
+    home.needs_scrub = True
+
+
+def name_voices(home: Home, person_of: dict[str, str]) -> None:
+    """Give a name to the messages of voices that had none. `person_of` is by sample."""
+
+    def named(party: Party) -> Party:
+        return Party(person_of[party.sample]) if party.sample in person_of and party.sample else party
+
+    for message in in_order(home):
+        renamed = replace(
+            message, sender=named(message.sender), recipient=message.recipient and named(message.recipient)
+        )
+        if renamed != message:
+            home.messages.update(message.id, renamed)
+
+
+def unnamed_samples(home: Home) -> set[str]:
+    parties = (party for message in home.messages.values() for party in (message.sender, message.recipient))
+    return {party.sample for party in parties if party and party.sample}
+
+
+def in_order(home: Home) -> list[Message]:
+    return sorted(home.messages.values(), key=lambda message: message.serial)
+
+
+def has_heard(caller: Caller, message: Message) -> bool:
+    return any(caller.is_person(hearing.person) for hearing in message.hearings)
+
+
+def last_heard(home: Home, caller: Caller, within: timedelta = timedelta(days=1)) -> list[Message]:
+    """The messages that were played to the caller together, most recently."""
+    heard = [
+        (hearing.serial, message)
+        for message in in_order(home)
+        for hearing in message.hearings
+        if caller.is_person(hearing.person) and home.now - hearing.at <= within
+    ]
+    latest = max((serial for serial, _ in heard), default=None)
+    return [message for serial, message in heard if serial == latest]
+
+
+def party_name(home: Home, party: Party | None) -> str:
+    if party is None:
+        return home.language.replies["everyone"]
+    return people.name_of(home, party.person) or home.language.replies["someone"]
+
+
+def _save(
+    home: Home,
+    caller: Caller,
+    recipient: Party | None,
+    words: Words,
+    not_before: datetime | None = None,
+    answers: str | None = None,
+) -> Saved:
+    language, fades_at = home.language, home.now + home.policy.message_life
+    if not_before and not_before >= fades_at:
+        raise Refusal("too_late", language.say("too_late", hours=home.policy.message_life / timedelta(hours=1)))
+    waiting = sum(each.fades_at > home.now and not each.hearings for each in home.messages.values())
+    if waiting >= limits.WAITING_MESSAGES:
+        raise Refusal("too_many", language.say("too_many", limit=limits.WAITING_MESSAGES))
+    message = Message(
+        new_id(), home.serial, caller.party, recipient, home.now, fades_at, not_before, answers, caller.turn
+    )
+    home.messages.put(message.id, message, fades_at + _REMEMBERED)
+    home.words.put(message.id, words, fades_at)
+    outbox.expect_fading(home, message)
+
+    name = party_name(home, recipient)
+    said = [retelling.read_back(words.text, name, language)]
+    if words.condition:
+        said.append(language.say("condition", condition=words.condition))
+    if not_before:
+        said.append(language.say("saved_hold", moment=say_moment(not_before, home.local_now, language)))
+    if recipient and recipient.person and home.people.expiry(recipient.person):
+        said.append(language.say("saved_for_later", to=name))
+    return Saved(" ".join(said), message.id, name, not_before, fades_at)
+
+
+def _text(home: Home, text: str) -> str:
+    if cleaned := _clean(home, text, limits.MESSAGE_CHARACTERS):
+        return cleaned
+    raise Refusal("empty_message", home.language.say("empty_message"))
+
+
+def _clean(home: Home, text: str, limit: int) -> str:
+    if len(text) > limit:
+        raise Refusal("too_long", home.language.say("too_long", limit=limit))
+    # Control characters would reach a terminal as commands, and half a surrogate pair cannot be stored.
+    return re.sub(r"[\s\x00-\x1f\x7f-\x9f\ud800-\udfff]+", " ", text).strip()
+
+
+def _moment(home: Home, text: str) -> datetime | None:
+    """ "18:00", "6 pm" or "2027-03-02T18:00", in the household's zone. None if that has just passed."""
+    now = home.local_now
+    try:
+        if re.match(r"\d{4}-", text):
+            moment: datetime | None = datetime.fromisoformat(text)
+        elif re.fullmatch(r"0\d:\d\d(:00)?|\d\d:\d\d:\d\d", text):
+            # Written like this it is a 24-hour time, and not the afternoon that "six" would be.
+            today = datetime.combine(now, time.fromisoformat(text), now.tzinfo)
+            moment = today if now - today < timedelta(hours=3) else today + timedelta(1)
+        else:
+            sentence = Sentence(text[:100], (), home.language)
+            found = sentence.match("(<hold> | <clock> [<day>]) <end>")
+            moment = hold_until(sentence, found, now) if found else None
+    except ValueError:
+        moment = None
+    if moment is None:
+        raise Refusal("bad_time", home.language.say("bad_time"))
+    moment = moment if moment.tzinfo else moment.replace(tzinfo=now.tzinfo)
+    return moment if moment > home.now else None

@@ -1,0 +1,88 @@
+"""Takes in one utterance: says whose it is, and whether it carries a conversation on."""
+
+import secrets
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+
+from relaycore.household import delivery, learning, messages, people
+from relaycore.household.callers import Caller, digest
+from relaycore.household.home import Home, new_id
+from relaycore.household.learning import Learned
+from relaycore.household.records import Observation, Utterance
+from relaycore.values import Identity, Voiceprint
+from relaycore.voices.recognition import Verdict
+
+OBSERVATION_LIFE = timedelta(minutes=5)
+CONVERSATION_PAUSE = timedelta(minutes=2)
+#: How long after hearing a message "tell him" can still mean its sender.
+_REPLY_WINDOW = timedelta(hours=1)
+#: The least chance that two utterances share a voice, for them to share a conversation; and for "cancel that".
+_SAME_VOICE, _NOT_PLAINLY_ANOTHER = 0.9, 0.05
+
+
+@dataclass(frozen=True)
+class Heard:
+    device: str
+    words: str = field(default="", repr=False)
+    voiceprint: Voiceprint | None = None
+    overheard: bool = False
+    typed: bool = False
+    speaking_now: str | None = None
+
+
+@dataclass(frozen=True)
+class Observed:
+    id: str = field(repr=False)
+    speaker: Identity
+    conversation: str
+    expires_at: datetime
+
+
+def observe(home: Home, heard: Heard) -> Observed:
+    last_key, last_directed_key = f"{heard.device} heard", f"{heard.device} answered"
+    if heard.speaking_now:
+        learned = Learned(Verdict("confirmed", (people.pretend(home, heard.speaking_now).id,)))
+    elif heard.typed:
+        learned = Learned()
+    else:
+        learned = learning.learn(
+            home, heard.words, heard.voiceprint, not heard.overheard, home.utterances.get(last_key)
+        )
+    verdict = learned.verdict
+
+    before = None if heard.overheard else home.utterances.get(last_directed_key)
+    same = _same_speaker(before, heard, learned) if before else 0.0
+    secret = secrets.token_urlsafe(24)
+    conversation = before.conversation if before and same >= _SAME_VOICE else new_id()
+    now = Utterance(home.now, digest(secret), conversation, verdict.people, learned.sample, heard.typed, learned.calls)
+    # Silence is nobody's turn, so it interrupts nothing.
+    if heard.words or heard.voiceprint:
+        home.utterances.put(last_key, now, home.now + CONVERSATION_PAUSE)
+    if not heard.overheard:
+        follows = before.observation if before and same >= _NOT_PLAINLY_ANOTHER else None
+        observation = Observation(heard.device, verdict.state, verdict.people, learned.sample, follows)
+        home.observations.put(digest(secret), observation, home.now + OBSERVATION_LIFE)
+        delivery.take_back(home, heard.device)
+        if heard.words or heard.voiceprint:
+            home.utterances.put(last_directed_key, now, home.now + CONVERSATION_PAUSE)
+    name = people.name_of(home, verdict.people[0]) if verdict.people else None
+    return Observed(secret, Identity(verdict.state, name), conversation, home.now + OBSERVATION_LIFE)
+
+
+def answerable(home: Home, caller: Caller) -> tuple[tuple[str, str | None], ...]:
+    """The id and sender of each message that "tell him" may be answering."""
+    recent = messages.last_heard(home, caller, _REPLY_WINDOW)
+    return tuple((each.id, people.name_of(home, each.sender.person)) for each in recent)
+
+
+def _same_speaker(before: Utterance, heard: Heard, learned: Learned) -> float:
+    now = learned.verdict.people
+    if before.people and now:
+        return float(bool(set(before.people) & set(now)))
+    if before.typed and heard.typed and not before.people and not now:
+        return 1.0
+    chance = 0.5
+    if learned.recognition and learned.sample and before.sample:
+        chance = learned.recognition.same_voice(before.sample, learned.sample)
+    # What a confirmed person was told must not pass to a voice that is only probably theirs.
+    return min(chance, 0.5) if before.people else chance

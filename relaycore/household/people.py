@@ -1,0 +1,160 @@
+"""The people whom a household has names for."""
+
+import re
+from dataclasses import replace
+from datetime import timedelta
+
+from relaycore import limits
+from relaycore.errors import Refusal
+from relaycore.household.home import Home, new_id
+from relaycore.household.records import Person, Role
+from relaycore.language import names
+from relaycore.language.sentence import Sentence
+
+#: A name that no voice or adult has claimed is dropped this long after it was last used.
+_UNCLAIMED_LIFE = timedelta(days=45)
+#: Past this many, overheard names are no longer taken in: they are probably the television's.
+_MOST_UNCLAIMED = 40
+_NAME = re.compile(r"[^\W\d_][^\x00-\x1f<>\[\]{}()/\\@#$%^&*=+|~`\";:,!?]*")
+
+
+def by_id(home: Home, person: str | None) -> Person | None:
+    return next((each for each in home.people.values() if person in each.ids), None)
+
+
+def name_of(home: Home, person: str | None) -> str | None:
+    return found.name if (found := by_id(home, person)) else None
+
+
+def all_names(home: Home) -> tuple[str, ...]:
+    """Those of members and of known voices come first."""
+    people = sorted(home.people.values(), key=lambda person: (home.people.expiry(person.id) is not None, person.name))
+    return tuple(name for person in people for name in person.names)
+
+
+def called(home: Home, name: str) -> list[Person]:
+    """Everybody who may be meant by this name, however it is spelt."""
+    matches = names.same_names(name, all_names(home), home.language)
+    return [person for person in home.people.values() if set(person.names) & set(matches)]
+
+
+def means_everyone(home: Home, name: str) -> bool:
+    return Sentence(name, (), home.language).match("(<everyone> | all) <end>") is not None
+
+
+def recipient(home: Home, name: str) -> Person:
+    """The one person meant, who may be new. If it could be either of two, ask."""
+    name = _checked(home, name)
+    people = called(home, name)
+    if not people:
+        near = set(names.near_names(name, all_names(home), home.language))
+        people = [person for person in home.people.values() if near & set(person.names)]
+        if len(people) < 2:
+            return _keep(home, Person(new_id(), (names.written(name, home.language),)))
+    if len(people) > 1:
+        choices = home.language.series(sorted(person.name for person in people), "or")
+        raise Refusal("ambiguous_recipient", home.language.say("ask_which", names=choices))
+    return _keep(home, people[0])
+
+
+def overheard(home: Home, name: str, may_be_new: bool) -> Person | None:
+    """The person whom a name in talk refers to, if it is clear."""
+    if people := called(home, name):
+        return _keep(home, people[0]) if len(people) == 1 else None
+    unclaimed = sum(home.people.expiry(person) is not None for person in home.people)
+    if not may_be_new or unclaimed >= _MOST_UNCLAIMED or len(name) > limits.NAME_CHARACTERS:
+        return None
+    return _keep(home, Person(new_id(), (names.written(name, home.language),)))
+
+
+def claim(home: Home, person: Person) -> Person:
+    """Keep this person for good."""
+    if home.people.expiry(person.id) or home.people.get(person.id) != person:
+        home.people.put(person.id, person, None)
+    return person
+
+
+def pretend(home: Home, name: str) -> Person:
+    """The person whom the demo's "Speaking now" switch names."""
+    people = called(home, _checked(home, name))
+    return claim(home, people[0] if people else Person(new_id(), (_as_typed(home, name),)))
+
+
+def member(home: Home, name: str) -> Person:
+    people = called(home, name)
+    if len(people) != 1:
+        known = ", ".join(sorted(person.name for person in people or home.people.values())) or "nobody yet"
+        raise Refusal("unknown_member", f"{name!r} does not name one member. Known: {known}")
+    return people[0]
+
+
+def add(home: Home, name: str, role: Role) -> Person:
+    """Add a member, or give a role to one who is already known."""
+    known = _bearer(home, name)
+    return claim(home, replace(known, role=role) if known else Person(new_id(), (_as_typed(home, name),), role))
+
+
+def rename(home: Home, name: str, new_name: str) -> Person:
+    person = member(home, name)
+    others = _other_names(home, person, new_name)
+    return claim(home, replace(person, names=(_as_typed(home, new_name), *(n for n in others if n != person.name))))
+
+
+def alias(home: Home, name: str, other_name: str) -> Person:
+    """Give a member another name. If that name was only ever heard in talk, what waits for it becomes theirs."""
+    person, bearer = member(home, name), _bearer(home, other_name)
+    if bearer and bearer != person and home.people.expiry(bearer.id):
+        return merge(home, name, other_name)
+    return claim(home, replace(person, names=(*_other_names(home, person, other_name), _as_typed(home, other_name))))
+
+
+def merge(home: Home, name: str, other_name: str) -> Person:
+    """Make two people one, under the first's name and role."""
+    person, other = member(home, name), member(home, other_name)
+    if other == person:
+        return person
+    home.people.delete(other.id)
+    merged = replace(
+        person,
+        names=person.names + other.names,
+        role=person.role or other.role,
+        former_ids=person.former_ids + other.ids,
+        learn_voice=person.learn_voice and other.learn_voice,
+    )
+    return claim(home, merged)
+
+
+def _bearer(home: Home, name: str) -> Person | None:
+    """Who has this very name. Nana is not Grandma here, so that a home can have both."""
+    heard = names.sound(_checked(home, name), home.language)
+    return next((p for p in home.people.values() if heard in {names.sound(n, home.language) for n in p.names}), None)
+
+
+def _other_names(home: Home, person: Person, name: str) -> list[str]:
+    if (bearer := _bearer(home, name)) and bearer != person:
+        raise Refusal(
+            "name_taken", f"{name!r} sounds the same as a name of {bearer.name}. If they are one person, merge them"
+        )
+    return [each for each in person.names if each.casefold() != name.strip().casefold()]
+
+
+def _keep(home: Home, person: Person) -> Person:
+    expiry = home.people.expiry(person.id)
+    # Renewed at most once a day, to spare a write.
+    if person.id not in home.people or (expiry and expiry < home.now + _UNCLAIMED_LIFE - timedelta(1)):
+        home.people.put(person.id, person, home.now + _UNCLAIMED_LIFE)
+    return person
+
+
+def _as_typed(home: Home, name: str) -> str:
+    name = _checked(home, name)
+    return name.title() if name.islower() or name.isupper() else name
+
+
+def _checked(home: Home, name: str) -> str:
+    name = " ".join(name.split())
+    if len(name) > limits.NAME_CHARACTERS or not _NAME.fullmatch(name) or means_everyone(home, name):
+        raise Refusal("bad_name", home.language.say("bad_name", limit=limits.NAME_CHARACTERS))
+    if Sentence(name, (), home.language).match("(<them> | me | you | us) <end>"):
+        raise Refusal("ambiguous_recipient", home.language.say("ask_who"))
+    return name

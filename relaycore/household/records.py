@@ -1,0 +1,139 @@
+"""What a household stores. These classes are the stored format: to change one, add a migration."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal
+
+from relaycore.values import State
+
+Role = Literal["adult", "guardian", "child", "helper"]
+TokenKind = Literal["device", "agent", "pairing"]
+
+
+@dataclass(frozen=True)
+class Person:
+    """Somebody whom the household has a name for. Their voice may not be known yet."""
+
+    id: str
+    #: The first is the one that the device says.
+    names: tuple[str, ...]
+    #: Set by an adult. Somebody who was only learned from talk has none.
+    role: Role | None = None
+    #: The ids of those who turned out to be this person. Older records still use them.
+    former_ids: tuple[str, ...] = ()
+    learn_voice: bool = True
+
+    @property
+    def name(self) -> str:
+        return self.names[0]
+
+    @property
+    def ids(self) -> tuple[str, ...]:
+        return (self.id, *self.former_ids)
+
+
+@dataclass(frozen=True)
+class Party:
+    """A person or, until their voice has a name, the sample of what they said. Neither, for typed words."""
+
+    person: str | None = None
+    sample: str | None = None
+
+
+@dataclass(frozen=True)
+class Hearing:
+    person: str
+    at: datetime
+    #: Shared by the messages that were played together.
+    serial: int
+    #: Collected by the person's agent, which is not the same as heard.
+    by_agent: bool = False
+
+
+@dataclass(frozen=True)
+class Message:
+    """Who and when. It outlives its `Words`, so that the sender can still learn what became of it."""
+
+    id: str
+    serial: int
+    sender: Party
+    #: None for everyone.
+    recipient: Party | None
+    saved_at: datetime
+    fades_at: datetime
+    not_before: datetime | None = None
+    #: The message that this one answers.
+    answers: str | None = None
+    #: The observation at which it was left.
+    turn: str | None = None
+    hearings: tuple[Hearing, ...] = ()
+    #: The receipts that the sender has had.
+    told: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, repr=False)
+class Words:
+    """The only record that holds anything that was said."""
+
+    text: str
+    condition: str | None = None
+
+
+@dataclass(frozen=True)
+class Observation:
+    """One utterance's identity. Its key is the SHA-256 of the id that the device was given."""
+
+    device: str
+    state: State
+    people: tuple[str, ...]
+    sample: str | None
+    #: The device's previous observation, unless that was plainly another voice.
+    follows: str | None = None
+
+
+@dataclass(frozen=True)
+class Utterance:
+    """The last thing that a device heard, or the last that was meant for it."""
+
+    at: datetime
+    observation: str
+    conversation: str
+    people: tuple[str, ...]
+    sample: str | None
+    typed: bool
+    #: Who was called, and so may answer next.
+    calls: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Playback:
+    """What one turn is playing. No other turn is given the same until `until`."""
+
+    device: str
+    person: str
+    until: datetime
+    messages: tuple[str, ...] = ()
+    #: Pairs of a message's id and a receipt's key.
+    receipts: tuple[tuple[str, str], ...] = ()
+
+
+@dataclass(frozen=True)
+class Notice:
+    """A receipt in the webhook's outbox."""
+
+    message: str
+    #: Who heard it, or None if it faded unheard.
+    hearing: Hearing | None
+    due: datetime
+    attempts: int = 0
+
+
+@dataclass(frozen=True)
+class Token:
+    """Its key is the token's SHA-256. The token itself is never stored."""
+
+    id: str
+    kind: TokenKind
+    household: str
+    created_at: datetime
+    member: str | None = None

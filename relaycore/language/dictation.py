@@ -1,0 +1,148 @@
+"""Reads one dictated message: who it is for, what it says, when, and on what condition."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from relaycore.language.names import fits
+from relaycore.language.pack import Form
+from relaycore.language.sentence import Found, Sentence
+from relaycore.language.times import hold_until
+
+EVERYONE = "everyone"
+#: The intents that dictate a message.
+WRITES = ("message", "reply")
+
+
+@dataclass(frozen=True)
+class Request:
+    intent: str
+    recipients: tuple[str, ...] = ()
+    message: str = field(default="", repr=False)
+    condition: str | None = field(default=None, repr=False)
+    hold: datetime | None = None
+    #: "him" or "her", when that is all that says who is meant.
+    pronoun: str | None = None
+    #: The people named before the pronoun, any of whom it could mean.
+    mentioned: tuple[str, ...] = ()
+    #: "my mom", which is not the household's Mom when a parent says it.
+    own_relative: bool = False
+
+
+class Draft:
+    """The parts of a message, gathered from before, inside and after the words that open it."""
+
+    def __init__(self, sentence: Sentence, form: Form, opening: Found, now: datetime) -> None:
+        self._sentence, self._form, self._opening, self._now = sentence, form, opening, now
+        self._slots = opening.slots
+        self._condition: str | None = None
+        self._hold: datetime | None = None
+        self._named_in_condition: tuple[str, ...] = ()
+
+    def read(self, preface: tuple[int, int], end: int) -> Request:
+        sentence = self._sentence
+        if sentence.search("<never_mind> <sign_off>* <end>", self._opening.end, end):
+            return Request("never_mind")
+        context = self._read_preface(*preface)
+        start = self._read_lead_in(self._opening.end, end)
+        message = self._message(start, self._read_tail(start, end), context)
+        pronoun = sentence.words[self._slots["pronoun"][0]].folded if "pronoun" in self._slots else None
+        recipients = self._recipients()
+        if pronoun and not recipients and len(possible := self._could_be(pronoun, self._named_in_condition)) == 1:
+            recipients = possible
+        return Request(
+            self._form.intent,
+            recipients,
+            message,
+            self._condition,
+            self._hold,
+            pronoun,
+            self._could_be(pronoun, self._named_in_condition + self._names_in(*context)) if pronoun else (),
+            "own" in self._slots,
+        )
+
+    def _read_preface(self, start: int, end: int) -> tuple[int, int]:
+        """Take a time and a condition from what stands before the opening. The rest is context."""
+        sentence = self._sentence
+        if (hold := sentence.search("<hold> <end>", start, end)) and self._take_hold(hold, after=start):
+            end = sentence.skip_back("<courtesy>", start, hold.start)
+        elif (hold := sentence.match("<hold> &<condition_word>", start, end)) and self._take_hold(hold):
+            start = hold.end
+        clause = sentence.match("<condition_word>", start, end) or sentence.search(
+            "<pause> <condition_word>", start, end
+        )
+        if clause:
+            self._take_condition(clause.start, end)
+            end = clause.start
+        return start, end
+
+    def _read_lead_in(self, start: int, end: int) -> int:
+        """Step over "from me", "after six" and "when she gets home" to where the message itself starts."""
+        sentence = self._sentence
+        start = sentence.skip("<aside>", start, end)
+        if (hold := sentence.match("<hold> &<message_follows>", start, end)) and self._take_hold(hold):
+            start = hold.end
+        if clause := sentence.match("<inner_condition> &<message_follows>", start, end):
+            self._take_condition(start, clause.end)
+            start = clause.end
+        link = sentence.match("<link>", start, end)
+        return link.end if link else start
+
+    def _read_tail(self, start: int, end: int) -> int:
+        """Take off what follows the message: a sign-off, a time, or a change of recipient."""
+        sentence = self._sentence
+        if start >= end:
+            return end
+        end = sentence.skip_back("<sign_off>", start + 1, end)
+        if corrected := sentence.search("<late_correction> <end>", start + 1, end):
+            self._slots, end = corrected.slots, corrected.start
+        if (hold := sentence.search("<late_hold> <end>", start + 1, end)) and self._take_hold(hold):
+            return hold.start
+        # "Remind Leo to call after six" waits until six, and keeps its words in case it meant the call.
+        is_reminder = sentence.match("<reminds>", self._opening.start) and sentence.match("<command>", start)
+        if is_reminder and (hold := sentence.search("<not_before> <end>", start + 1, end)):
+            self._take_hold(hold)
+        return end
+
+    def _message(self, start: int, end: int, context: tuple[int, int]) -> str:
+        sentence, form = self._sentence, self._form
+        before = sentence.said(*context)
+        says = sentence.said(*self._opening.slots["says"]) if "says" in self._opening.slots else form.says
+        if sentence.match("<nothing_new> <end>", start, end) and not says:
+            return before
+        if before and sentence.search("<refers_back>", start, end):
+            command = sentence.match("<command>", start, end)
+            text = sentence.said(start + 1 if command else start, end)
+            return f"{before.rstrip('?!')}. {text[:1].upper()}{text[1:]}"
+        text = f"{says} {sentence.said(start, end)}".strip()
+        if form.asks and sentence.match("<question>", start, end):
+            return f"{text.rstrip('?!')}?"
+        # The question mark in "Can you tell Leo it's late?" belongs to the request.
+        return text if sentence.search("<start> <question>", start, end) else text.removesuffix("?")
+
+    def _recipients(self) -> tuple[str, ...]:
+        if "everyone" in self._slots:
+            return (EVERYONE,)
+        names = self._names_in(*self._slots["others"]) if "others" in self._slots else ()
+        return (*names, self._sentence.name(self._slots["to"][0])) if "to" in self._slots else ()
+
+    def _names_in(self, start: int, end: int) -> tuple[str, ...]:
+        found = self._sentence.search_all("<likely_name> | <possessive>", start, end)
+        return tuple(dict.fromkeys(self._sentence.name(each.start) for each in found))
+
+    def _could_be(self, pronoun: str, names: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(name for name in names if fits(pronoun, name, self._sentence.language))
+
+    def _take_hold(self, found: Found, after: int | None = None) -> bool:
+        # In "The bus comes at six, tell Leo" the time is part of the news.
+        if after is not None and found.start > after and not self._sentence.match("<pause>", found.start):
+            return False
+        moment = hold_until(self._sentence, found, self._now)
+        if moment and moment > self._now:
+            self._hold = moment
+        return moment is not None
+
+    def _take_condition(self, start: int, end: int) -> None:
+        self._named_in_condition += self._names_in(start, end)
+        if not self._sentence.match("<next_time_they_speak> <end>", start, end):
+            text = self._sentence.said(start, end)
+            self._condition = text[:1].lower() + text[1:]

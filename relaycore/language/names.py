@@ -1,0 +1,43 @@
+"""When two spellings are one name."""
+
+from collections.abc import Iterable
+from difflib import SequenceMatcher
+
+from relaycore.language.pack import Language, Title, rewrite
+from relaycore.language.templates import fold
+
+
+def sound(name: str, language: Language) -> str:
+    """Equal for Hanna and Hannah. Vowels are kept, so Mia and Maya differ."""
+    return rewrite(fold(name), language.vocabulary.spellings)
+
+
+def title(name: str, language: Language) -> Title | None:
+    word = fold(name)
+    return next((each for each in language.vocabulary.titles if word in each.forms), None)
+
+
+def same_names(spoken: str, names: Iterable[str], language: Language) -> list[str]:
+    """The names that `spoken` may be: those that sound the same or, failing that, other forms of its title."""
+    names, heard, role = list(names), sound(spoken, language), title(spoken, language)
+    alike = [name for name in names if sound(name, language) == heard]
+    return alike or [name for name in names if role and title(name, language) is role]
+
+
+def near_names(spoken: str, names: Iterable[str], language: Language) -> list[str]:
+    """The names that are about one sound away from `spoken`."""
+    heard = sound(spoken, language)
+    return [name for name in names if SequenceMatcher(None, heard, sound(name, language)).ratio() >= 0.8]
+
+
+def written(spoken: str, language: Language) -> str:
+    """How a new name is written: "mummy" as Mom, "mary jane" as Mary Jane."""
+    if role := title(spoken, language):
+        return role.name
+    return " ".join(word.capitalize() if word.isupper() else word[:1].upper() + word[1:] for word in spoken.split())
+
+
+def fits(pronoun: str, name: str | None, language: Language) -> bool:
+    """Only a title rules a pronoun out: "her" is not Dad. A given name says nothing."""
+    gender, role = language.vocabulary.pronouns.get(pronoun), name and title(name, language)
+    return not (gender and role and role.gender != gender)

@@ -1,0 +1,121 @@
+"""A language's file: its words, grammar and replies."""
+
+import re
+from collections.abc import Callable, Mapping
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, ImportString
+
+from relaycore.errors import ConfigError
+from relaycore.files import choose_from, read_toml
+from relaycore.language.templates import compile_template, fold
+
+Words = Annotated[frozenset[str], BeforeValidator(lambda text: [fold(word) for word in text.split()])]
+Choices = Annotated[str, BeforeValidator(lambda value: value if isinstance(value, str) else " | ".join(value))]
+Rewrites = list[tuple[re.Pattern[str], str]]
+Gender = Literal["male", "female"]
+
+
+class _Section(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+
+class Title(_Section):
+    """A name that is a place in the family, such as Dad, with the other ways to say it."""
+
+    name: str
+    forms: Words
+    gender: Gender
+    parent: bool = False
+
+
+class Vocabulary(_Section):
+    #: Gives an ordinary word's lemmas by part of speech, and nothing for any other.
+    dictionary: ImportString[Callable[[str], Mapping[str, tuple[str, ...]]]]
+    never_names: Words
+    never_names_like: re.Pattern[str]
+    names_that_are_words: Words
+    honorifics: Words
+    auxiliaries: Words
+    possessive: re.Pattern[str]
+    titles: list[Title]
+    spellings: Rewrites
+    pronouns: dict[str, Gender]
+    numbers: dict[str, int]
+
+
+class Form(_Section):
+    """One way to open a request. For a message, what follows the opening is the message."""
+
+    intent: str
+    opens: Choices
+    #: Words that the opening stands for: "thank Leo for the cake" says "thank you for the cake".
+    says: str = ""
+    asks: bool = False
+    #: Tried only if no other form fits.
+    last_resort: bool = False
+
+
+class Retelling(_Section):
+    second_person: dict[str, str]
+    determiners: dict[str, str]
+    verbs: dict[str, str]
+    negative_command: str
+    singular_ending: str
+
+
+class Calendar(_Section):
+    weekdays: list[str]
+    months: list[str]
+    #: The hour at which each part of the day begins, by the rule that names it.
+    day_parts: dict[str, int]
+
+
+class Language(_Section):
+    vocabulary: Vocabulary
+    rules: dict[str, Choices]
+    requests: list[Form]
+    retelling: Retelling
+    calendar: Calendar
+    speech: Rewrites
+    replies: dict[str, str]
+
+    @cached_property
+    def pattern(self) -> Callable[[str], re.Pattern[str]]:
+        return cache(lambda template: compile_template(template, self.rules))
+
+    def say(self, reply: str, /, **slots: object) -> str:
+        text = self.replies[reply].format(**slots)
+        return text[:1].upper() + text[1:]
+
+    def series(self, items: list[str], joiner: Literal["and", "or"] = "and") -> str:
+        """ "Dad, Mom and Leo"."""
+        *others, last = items
+        return self.replies[joiner].format(others=", ".join(others), last=last) if others else last
+
+    def aside(self, news: str) -> str:
+        """ "By the way, ...". A name keeps its capital, and any other first word loses it."""
+        first = news.partition(" ")[0]
+        return self.say(
+            "by_the_way", news=news[:1].lower() + news[1:] if fold(first) in self.vocabulary.never_names else news
+        )
+
+    def speakable(self, text: str) -> str:
+        """Times, dates and money as a person would say them."""
+        return rewrite(text, self.speech)
+
+
+def rewrite(text: str, rewrites: Rewrites) -> str:
+    for pattern, replacement in rewrites:
+        text = pattern.sub(replacement, text)
+    return text
+
+
+@cache
+def load_language(code: str) -> Language:
+    files = {path.stem: path for path in Path(__file__).parent.glob("*.toml")}
+    if code not in files:
+        raise ConfigError(f"language: there is no {code!r}. {choose_from(files)}")
+    return Language.model_validate(read_toml(files[code]))

@@ -1,0 +1,82 @@
+"""Finds the requests in an utterance, wherever they stand in it."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from datetime import datetime
+
+from relaycore.language.dictation import WRITES, Draft, Request
+from relaycore.language.pack import Form
+from relaycore.language.sentence import Found, Sentence
+
+
+def find_requests(sentence: Sentence, now: datetime) -> list[Request]:
+    forms = sentence.language.requests
+    for last_resort in (False, True):
+        if requests := list(_read(sentence, [form for form in forms if form.last_resort == last_resort], now)):
+            return requests
+    return []
+
+
+def _read(sentence: Sentence, forms: list[Form], now: datetime) -> Iterator[Request]:
+    writing = [form for form in forms if form.intent in WRITES]
+    openings = sorted(_openings(sentence, forms), key=lambda opening: opening[1].start)
+    position, previous = 0, None
+    for form, found in openings:
+        if found.start < position:
+            continue
+        if form not in writing:
+            names = (sentence.name(found.slots["to"][0]),) if "to" in found.slots else ()
+            request, position = Request(form.intent, names), found.end
+        elif (preface := _preface(sentence, position, found.start)) is not None:
+            later = (each for kind, each in openings if kind in writing and each.start >= found.end)
+            end, position, retracted = _end_of_message(sentence, found.end, later)
+            request = Draft(sentence, form, found, now).read(preface, end)
+            if request.pronoun and previous and previous.recipients and not request.recipients:
+                request = replace(request, recipients=previous.recipients)
+            elif previous and previous.intent == "retracted" and not request.message:
+                request = replace(request, message=previous.message)
+            if retracted:
+                previous = replace(request, intent="retracted")
+                continue
+        else:
+            continue
+        yield (previous := request)
+
+
+def _openings(sentence: Sentence, forms: list[Form]) -> Iterator[tuple[Form, Found]]:
+    for form in forms:
+        for found in sentence.search_all(form.opens):
+            yield form, found
+
+
+def _preface(sentence: Sentence, start: int, opening: int) -> tuple[int, int] | None:
+    """What stands before a message's opening, less courtesies. None if it shows that no request is being made."""
+    start = sentence.skip("<courtesy>", start, opening)
+    end = sentence.skip_back("<courtesy>", start, opening)
+    if start >= end:
+        return start, start
+    if sentence.match("<addresses_a_person> <end>", start, end) or sentence.search("<quoting> <end>", start, end):
+        return None
+    if sentence.match("<pause>", end) or sentence.search("<ends_a_clause> <end>", start, end):
+        return start, end
+    if sentence.search("<governs_a_verb> <end>", start, end):
+        return None
+    is_condition = sentence.match("<condition_word>", start, end)
+    if not is_condition and (sentence.match("<conjunction>", end) or sentence.search("<name> <end>", start, end)):
+        return None
+    return start, end
+
+
+def _end_of_message(sentence: Sentence, start: int, later: Iterable[Found]) -> tuple[int, int, bool]:
+    """Where the message ends, where to read on from, and whether the speaker took it back."""
+    for opening in later:
+        hold = sentence.search("<pause> <hold> <courtesy>* <end>", start, opening.start)
+        end = sentence.skip_back("<courtesy> | <correction>", start, hold.start if hold else opening.start)
+        if sentence.search("<sure_correction>", end, opening.start):
+            return end, opening.start, True
+        if end > start and ("to" in opening.slots or "pronoun" in opening.slots):
+            joined = sentence.search("<conjunction>", end, opening.start) and sentence.match("<relays>", opening.start)
+            # "Tell Leo to go up and ask Grandma" is one errand; "and tell Grandma" is a second message.
+            if joined or sentence.search("<pause>", end, opening.start):
+                return sentence.skip_back("<conjunction>", start, end), end, False
+    return len(sentence), len(sentence), False

@@ -1,0 +1,109 @@
+"""Words a message for its recipient: "her taxi is here" becomes "your taxi is here".
+
+Wherever that could change the meaning, the sender is quoted instead.
+"""
+
+from collections.abc import Sequence
+
+from relaycore.language.names import fits
+from relaycore.language.pack import Language
+from relaycore.language.sentence import Sentence
+
+_CLOSED = (".", "!", "?", "…")
+
+
+def gist(text: str, language: Language) -> str:
+    """The message on its own: "to eat dinner" is "eat dinner"."""
+    sentence = Sentence(text, (), language)
+    return text[sentence.words[1].start :] if sentence.match("<command>") and sentence.text == text else text
+
+
+def closed(text: str) -> str:
+    return text if text.endswith(_CLOSED) else f"{text}."
+
+
+def read_back(text: str, recipient: str, language: Language) -> str:
+    return language.say(f"saved_{_kind(Sentence(text, (), language))}", to=recipient, text=closed(text))
+
+
+def retell(text: str, sender: str, names: Sequence[str], is_reply: bool, language: Language) -> str:
+    """The sentence that passes `text` on. `names` are the recipient's."""
+    told = _to_second_person(Sentence(text, (), language), names)
+    sentence = Sentence(told or text, (), language)
+    kind = _kind(sentence)
+    if told is None:
+        return language.say(f"verbatim_{kind}", sender=sender, to=names[0], text=closed(text))
+    # In "Dad asked me to tell you to call me", "me" would be the device.
+    if not sentence.search("<first_person>") and sentence.match(
+        "<command> | <negative_command> | <topic> | <indirect>"
+    ):
+        return language.say(f"reported_{kind}", sender=sender, text=closed(told.removesuffix("?")))
+    if negative := sentence.match("<negative_command>"):
+        told = f"{language.retelling.negative_command} {sentence.said(negative.end, len(sentence))}"
+    frame = "quoted_reply" if is_reply else f"quoted_{kind}"
+    return language.say(frame, sender=sender, text=closed(gist(told, language)))
+
+
+def _kind(sentence: Sentence) -> str:
+    return "ask" if sentence.text.endswith("?") else "remind" if sentence.match("<topic>") else "tell"
+
+
+def _to_second_person(sentence: Sentence, names: Sequence[str]) -> str | None:
+    """None unless every "he" or "her" can only be the recipient."""
+    genders = sentence.language.vocabulary.pronouns
+    places = [index for index, word in enumerate(sentence.words) if word.folded in genders]
+    if not places or not sentence.search("<third_person>"):
+        return sentence.text
+    pronouns = [sentence.words[index].folded for index in places]
+    if (
+        len({genders[pronoun] for pronoun in pronouns}) > 1
+        or not all(fits(pronouns[0], name, sentence.language) for name in names)
+        or not sentence.match("<nobody_else_leads>")
+        or sentence.search("<somebody_else>", 0, places[-1])
+    ):
+        return None
+    changes: dict[int, str] = {}
+    for index in places:
+        if (change := _change(sentence, index)) is None:
+            return None
+        changes |= change
+    text = sentence.text
+    for index in sorted(changes, reverse=True):
+        text = text[: sentence.words[index].start] + changes[index] + text[sentence.words[index].end :]
+    return text
+
+
+def _change(sentence: Sentence, index: int) -> dict[int, str] | None:
+    """New words for the pronoun at `index`, and for the verb that agrees with it."""
+    forms, pronoun = sentence.language.retelling, sentence.words[index].folded
+    is_command = sentence.match("<command> | <negative_command>")
+    if sentence.match("<reflexive>", index):
+        return {index: forms.second_person[pronoun]}
+    if sentence.match("<subject>", index):
+        return _agreement(sentence, index)
+    if sentence.match("<object>", index):
+        # In "tell Leo to call him", Leo would be "himself".
+        return None if is_command else {index: forms.second_person[pronoun]}
+    after_a_verb = (
+        index > 0 and sentence.match("<verb> | <finite>", index - 1) and not sentence.match("<copula>", index - 1)
+    )
+    # "I saw her duck".
+    unclear = after_a_verb and not is_command and sentence.match("<object_or_owner> <verb>", index)
+    return None if unclear or pronoun not in forms.determiners else {index: forms.determiners[pronoun]}
+
+
+def _agreement(sentence: Sentence, index: int) -> dict[int, str] | None:
+    language, words = sentence.language, sentence.words
+    # "Tell Hannah he called" is about somebody else. A question, or a duty, is about the one who is told.
+    if not (sentence.text.endswith("?") or sentence.match("<about_the_listener>", index)):
+        return None
+    change = {index: language.retelling.second_person[words[index].folded]}
+    inverted = index > 0 and words[index - 1].folded in language.vocabulary.auxiliaries
+    place = index - 1 if inverted else sentence.skip("<adverb>", index + 1)
+    if place < len(words):
+        verb = words[place].folded
+        if verb in language.retelling.verbs:
+            change[place] = language.retelling.verbs[verb]
+        elif sentence.match("<finite>", place) and verb.endswith(language.retelling.singular_ending):
+            change[place] = language.vocabulary.dictionary(verb)["VERB"][0]
+    return change

@@ -1,0 +1,185 @@
+"""What was said, as words marked with their classes, so that templates can match it."""
+
+import itertools
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+
+from relaycore.language.names import sound, title
+from relaycore.language.pack import Language
+from relaycore.language.templates import MARKS, fold
+
+_WORD = re.compile(r"\d{1,2}[:.]\d\d(?!\d)|\d+|[^\W\d_]\.[^\W\d_]\.|[^\W\d_]+(?:['’-][^\W\d_]+)*")
+_LOOSE_ENDS = re.compile(r"^(?:[\s,.:;!?…]|[-–—]\s)+|(?<![\s,.:;…–—-])[\s,.:;…–—-]+$")
+_QUOTED = re.compile(r"""["“'‘]([^"“”]*)["”'’]""")
+
+
+@dataclass(frozen=True)
+class Word:
+    start: int
+    end: int
+    folded: str
+    classes: frozenset[str] = frozenset()
+
+
+@dataclass(frozen=True)
+class Found:
+    """Where a template matched, and each slot's place, in words."""
+
+    start: int
+    end: int
+    slots: dict[str, tuple[int, int]]
+
+
+class Sentence:
+    def __init__(self, text: str, names: Iterable[str], language: Language) -> None:
+        self.text = unicodedata.normalize("NFC", text)
+        self.language = language
+        self._spelt = {fold(name) for name in names}
+        self._sounds = {sound(name, language) for name in self._spelt}
+        plain = [
+            Word(*m.span(), fold(m[0].replace(".", ":" if m[0][0].isdigit() else "")))
+            for m in _WORD.finditer(self.text)
+        ]
+        self.words = list(self._join_names([self._classify(word) for word in plain if word.folded]))
+        marked = [
+            f"{word.folded}/{''.join(MARKS[each] for each in word.classes)}{self._pause_after(index)} "
+            for index, word in enumerate(self.words)
+        ]
+        self._marked = "".join(marked)
+        self._offsets = [0, *itertools.accumulate(map(len, marked))]
+        self._indexes = {offset: index for index, offset in enumerate(self._offsets)}
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    def match(self, template: str, start: int = 0, end: int | None = None) -> Found | None:
+        """The template, starting exactly at `start`."""
+        return self._found(self.language.pattern(template).match(self._marked, *self._bounds(start, end)))
+
+    def search(self, template: str, start: int = 0, end: int | None = None) -> Found | None:
+        return self._found(self.language.pattern(template).search(self._marked, *self._bounds(start, end)))
+
+    def search_all(self, template: str, start: int = 0, end: int | None = None) -> Iterator[Found]:
+        while start <= len(self) and (found := self.search(template, start, end)):
+            yield found
+            start = max(found.end, found.start + 1)
+
+    def skip(self, template: str, start: int, end: int | None = None) -> int:
+        """The first word from `start` that is past every repeat of the template."""
+        while (found := self.match(template, start, end)) and found.end > start:
+            start = found.end
+        return start
+
+    def skip_back(self, template: str, start: int, end: int) -> int:
+        """Where the span ends once every repeat of the template is taken off its end."""
+        # No phrase that is skipped has more words than this.
+        while (found := self.search(f"({template}) <end>", max(start, end - 10), end)) and found.start < end:
+            end = found.start
+        return end
+
+    def said(self, start: int, end: int) -> str:
+        """These words as they were written, with their symbols but without the punctuation around them."""
+        if start >= end:
+            return ""
+        first = self.words[start - 1].end if start else 0
+        last = self.words[end].start if end < len(self) else len(self.text)
+        text = _LOOSE_ENDS.sub("", self.text[first:last])
+        return _LOOSE_ENDS.sub("", quoted[1]) if (quoted := _QUOTED.fullmatch(text)) else text
+
+    def name(self, index: int) -> str:
+        """The name at this word, without a possessive ending."""
+        word = self.words[index]
+        spelt = self.text[word.start : word.end]
+        return self.language.vocabulary.possessive.sub("", spelt) if "possessive" in word.classes else spelt
+
+    def _bounds(self, start: int, end: int | None) -> tuple[int, int]:
+        return self._offsets[start], self._offsets[len(self) if end is None else end]
+
+    def _found(self, match: re.Match[str] | None) -> Found | None:
+        if match is None:
+            return None
+        spans = sorted((match.span(group), group) for group, text in match.groupdict().items() if text is not None)
+        # In order of position, so that a slot filled twice keeps what was said last.
+        slots = {group.rpartition("_")[0]: (self._indexes[a], self._indexes[b]) for (a, b), group in spans}
+        return Found(self._indexes[match.start()], self._indexes[match.end()], slots)
+
+    def _pause_after(self, index: int) -> str:
+        if index + 1 == len(self):
+            return ""
+        gap = self.text[self.words[index].end : self.words[index + 1].start]
+        if self.words[index].folded in self.language.vocabulary.honorifics:
+            return ""
+        return "." if re.search(r"[.!?\n]", gap) and "..." not in gap else "," if re.search(r"[,;:.…–—-]", gap) else ""
+
+    def _classify(self, word: Word) -> Word:
+        spelt = self.text[word.start : word.end]
+        classes = set(_word_classes(word.folded, self.language))
+        stem = self.language.vocabulary.possessive.sub("", spelt)
+        as_name = self._name_classes(spelt, word.start) if spelt.replace("-", "").isalpha() or stem == spelt else set()
+        if "known" not in as_name and stem != spelt:
+            owner = self._name_classes(stem, word.start)
+            if "known" in owner or (owner and not as_name and not spelt.isalpha()):
+                as_name = {"possessive"}
+        return replace(word, classes=frozenset(classes | as_name))
+
+    def _name_classes(self, spelt: str, position: int) -> set[str]:
+        """`name` if the word can fill a place that needs one; `likely_name` if it is probably one anywhere."""
+        vocabulary, folded = self.language.vocabulary, fold(spelt)
+        if folded in self._spelt or title(folded, self.language):
+            return {"name", "likely_name", "known"}
+        if folded in vocabulary.never_names or not folded.isalpha() or len(folded) < 2:
+            return set()
+        ordinary = _is_ordinary(spelt, self.language) and folded not in vocabulary.names_that_are_words
+        if not ordinary and sound(folded, self.language) in self._sounds:
+            return {"name", "likely_name", "known"}
+        if ordinary:
+            mid_sentence = self.text[:position].rstrip()[-1:].isalnum()
+            return {"name"} if spelt.istitle() and mid_sentence else set()
+        # Where capitals are used at all, a new name has one.
+        return {"name", "likely_name"} if spelt[0].isupper() or self.text.islower() else {"name"}
+
+    def _join_names(self, words: list[Word]) -> Iterator[Word]:
+        """ "soon hee" and "Aunt Mary" are each one name."""
+        index = 0
+        while index < len(words):
+            for size in (3, 2, 1):
+                parts = words[index : index + size]
+                if size == 1:
+                    yield parts[0]
+                elif len(parts) == size and (classes := self._joined_classes(parts)):
+                    yield Word(parts[0].start, parts[-1].end, "".join(p.folded for p in parts), frozenset(classes))
+                    break
+            index += size
+
+    def _joined_classes(self, parts: list[Word]) -> set[str]:
+        vocabulary, joined = self.language.vocabulary, "".join(part.folded for part in parts)
+        if any(self.text[a.end : b.start].strip(" .") for a, b in itertools.pairwise(parts)):
+            return set()
+        # "Tell Ann a story" is for Ann, even in a home that has an Anna.
+        if not any(part.folded in vocabulary.never_names for part in parts) and (
+            joined in self._spelt or ("known" not in parts[0].classes and sound(joined, self.language) in self._sounds)
+        ):
+            return {"name", "likely_name", "known"}
+        if len(parts) == 2 and parts[0].folded in vocabulary.honorifics and "likely_name" in parts[1].classes:
+            return {"name", "likely_name"}
+        return set()
+
+
+def _is_ordinary(spelt: str, language: Language) -> bool:
+    vocabulary = language.vocabulary
+    if vocabulary.never_names_like.search(spelt.lower()):
+        return True
+    return all(vocabulary.dictionary(part) or part in vocabulary.never_names for part in spelt.lower().split("-"))
+
+
+def _word_classes(folded: str, language: Language) -> Iterator[str]:
+    lemmas = language.vocabulary.dictionary(folded)
+    if folded in language.vocabulary.auxiliaries:
+        yield "finite"
+    elif folded not in language.vocabulary.never_names:
+        if "VERB" in lemmas:
+            yield "verb" if folded in lemmas["VERB"] else "finite"
+        if "NOUN" in lemmas:
+            yield "noun"

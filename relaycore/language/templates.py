@@ -1,0 +1,72 @@
+r"""Compiles sentence templates into regular expressions over a `Sentence`'s marked words.
+
+    tell {to} [that]    words, a captured name, an optional part
+    (a|b c)             alternatives
+    <rule>  <rule>*     a named rule, once or up to four times
+    {hour:<number>}     any part, captured
+    !part  &part        the part must not, or must, come next
+    ...                 up to twenty more words of this sentence
+
+Each word is written `word/MARKS `, so `Tell Leo,` is `tell/V leo/NK, `. Every repeat is bounded, so no input is slow.
+"""
+
+import itertools
+import re
+import unicodedata
+from collections.abc import Mapping
+
+#: The letter that marks each class of word.
+MARKS = {"name": "N", "known": "K", "likely_name": "L", "possessive": "P", "verb": "V", "finite": "F", "noun": "O"}
+
+_BUILT_IN = {
+    **{rule: rf"[^ /]+/[^ {mark}]*{mark}\S* " for rule, mark in MARKS.items()},
+    "word": r"\S+ ",
+    "digits": r"\d[\d:]*/\S* ",
+    "pause": r"(?<=[,.] )",
+    "start": r"(?:^|(?<=\. ))",
+    "stop": r"(?:(?<=\. )|$)",
+    "end": r"$",
+}
+_SOME_WORDS = r"(?:[^ .]+ ){0,20}?(?:\S+ )??"
+_PIECE = re.compile(r"\.\.\.|<\w+>|\{\w+[:}]|[()\[\]|}*!&]|[^\s()\[\]|{}<*!&]+")
+_CLOSERS = {"(": ")", "[": "]"}
+
+
+def fold(word: str) -> str:
+    """Drop case, accents and punctuation, so that "It's" and "its" are one word."""
+    return "".join(c for c in unicodedata.normalize("NFKD", word.casefold()) if c.isalnum() or c == ":")
+
+
+def compile_template(template: str, rules: Mapping[str, str]) -> re.Pattern[str]:
+    return re.compile(rf"(?<!\S){_Compiler(rules).expand(template)}")
+
+
+class _Compiler:
+    def __init__(self, rules: Mapping[str, str]) -> None:
+        self._rules = rules
+        # A slot may appear in several alternatives, and `re` wants each group's name to differ.
+        self._serial = itertools.count()
+
+    def expand(self, template: str) -> str:
+        return self._alternatives(["", *reversed(_PIECE.findall(template))], "")
+
+    def _alternatives(self, pieces: list[str], closer: str) -> str:
+        pattern = ""
+        while (piece := pieces.pop()) != closer:
+            if not piece or piece in ")]}":
+                raise ValueError("a template's brackets do not match")
+            pattern += "|" if piece == "|" else self._part(piece, pieces)
+        return f"(?:{pattern})"
+
+    def _part(self, piece: str, pieces: list[str]) -> str:
+        if piece in _CLOSERS:
+            return self._alternatives(pieces, _CLOSERS[piece]) + ("?" if piece == "[" else "")
+        if piece in ("!", "&"):
+            return f"(?{'!' if piece == '!' else '='}{self._part(pieces.pop(), pieces)})"
+        if piece.startswith("{"):
+            inner = self._alternatives(pieces, "}") if piece.endswith(":") else _BUILT_IN["name"]
+            return f"(?P<{piece[1:-1]}_{next(self._serial)}>{inner})"
+        if piece.startswith("<"):
+            rule = piece[1:-1]
+            return f"(?:{_BUILT_IN[rule]})" if rule in _BUILT_IN else self.expand(self._rules[rule])
+        return {"*": "{0,4}", "...": _SOME_WORDS}.get(piece) or rf"(?:{fold(piece)}/\S* )"

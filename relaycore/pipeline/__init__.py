@@ -1,0 +1,1 @@
+"""The pipeline format, its runner, and the stages that ship with it."""

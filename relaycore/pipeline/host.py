@@ -1,0 +1,106 @@
+"""Takes a turn from start to finish. Every door comes through here."""
+
+from dataclasses import dataclass, replace
+from typing import Any, get_args
+
+import structlog
+
+from relaycore import limits
+from relaycore.audio import Audio
+from relaycore.errors import BadInput, TooLarge
+from relaycore.household import delivery
+from relaycore.household.home import new_id
+from relaycore.household.homes import Homes
+from relaycore.pipeline.answering import Answering
+from relaycore.pipeline.definition import Occasion, load_pipeline
+from relaycore.pipeline.hearing import Hearing
+from relaycore.pipeline.providers import Providers
+from relaycore.pipeline.runner import Run, run_pipeline
+from relaycore.plugins import Plugins
+from relaycore.settings import Settings
+from relaycore.turn import Turn
+
+log = structlog.get_logger()
+
+
+@dataclass(frozen=True, repr=False)
+class Said:
+    """An utterance as a door receives it."""
+
+    household: str
+    device: str
+    audio: Audio | None = None
+    words: str | None = None
+    speaking_now: str | None = None
+
+
+@dataclass(frozen=True)
+class Outcome:
+    turn: Turn
+    timings_ms: dict[str, int]
+    error: str | None
+
+    def as_json(self) -> dict[str, Any]:
+        turn = self.turn
+        return {
+            "transcript": turn.words,
+            "speaker": {"state": turn.speaker.state, "name": turn.speaker.name},
+            "tools": [{"name": call.name, "arguments": dict(call.arguments)} for call in turn.calls],
+            "delivered": [{"from": each.sender, "to": each.recipient, "text": each.text} for each in turn.deliveries],
+            "reply": turn.reply or None,
+            "timings_ms": self.timings_ms,
+            "error": self.error,
+        }
+
+
+class Host:
+    def __init__(self, settings: Settings, plugins: Plugins, homes: Homes) -> None:
+        self.settings, self.homes = settings, homes
+        self.providers = Providers(settings, plugins)
+        answering = Answering(self.providers, homes)
+        self.tools, self.conversations = answering.tools, answering.conversations
+        built_in = [*Hearing(self.providers, homes).stages(), *answering.stages()]
+        stages = {stage.name: stage for stage in built_in} | plugins.stages
+        self.pipelines = {occasion: load_pipeline(occasion, settings, stages) for occasion in get_args(Occasion)}
+
+    def uses(self, stage: str) -> bool:
+        return any(
+            task.stage.name == stage for pipeline in self.pipelines.values() for step in pipeline for task in step
+        )
+
+    async def answer(self, said: Said, aloud: bool = True) -> Outcome:
+        """What the reply passes on counts as heard only after `report_playback`."""
+        run = await self._run("spoken" if said.audio else "typed", said, aloud=aloud)
+        turn, error = run.turn, run.error(run.aborted_at)
+        if error and run.aborted_at != "tts":
+            turn = replace(turn, answer=turn.answer or self.homes.policy.language.say("failed"), woven="")
+        # In the demo the browser speaks. Anywhere else, a reply without audio has not been heard.
+        if error or (aloud and not turn.speech and not self.settings.demo):
+            await self.report_playback(turn.household, turn.observation, played=False)
+            turn = replace(turn, deliveries=(), speech=None)
+        return Outcome(turn, run.timings_ms, error or run.error("tts"))
+
+    async def listen(self, said: Said, overheard: bool) -> Outcome:
+        """Learn from an utterance and stay silent: it is talk between people, or another host will answer it."""
+        run = await self._run("overheard", said, overheard=overheard)
+        return Outcome(run.turn, run.timings_ms, run.error(run.aborted_at))
+
+    async def report_playback(self, household: str, observation: str | None, played: bool) -> int:
+        return await self.homes.run(household, delivery.report_playback, observation or "", played)
+
+    async def _run(self, occasion: Occasion, said: Said, overheard: bool = False, aloud: bool = False) -> Run:
+        if said.audio is None and said.words is None:
+            raise BadInput("there is neither audio nor text")
+        if len(said.words or "") > limits.TURN_CHARACTERS:
+            raise TooLarge(f"the text is longer than {limits.TURN_CHARACTERS} characters")
+        if said.speaking_now is not None and not self.settings.demo:
+            raise BadInput('"speaker" works only in the demo profile. Anywhere else, the voice says who is speaking')
+        words = said.words and said.words.strip()
+        now = self.homes.now(said.household)
+        turn = Turn(
+            said.household, said.device, now, said.audio, words, overheard, aloud, speaking_now=said.speaking_now
+        )
+        with structlog.contextvars.bound_contextvars(turn=new_id()[:8], pipeline=occasion):
+            run = await run_pipeline(self.pipelines[occasion], turn)
+            log.debug("turn_finished", speaker=run.turn.speaker.state, tools=len(turn.calls), timings_ms=run.timings_ms)
+        return run

@@ -1,0 +1,123 @@
+"""The providers that a profile chose: checked at start-up, loaded once, and called off the event loop."""
+
+import itertools
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+import anyio.from_thread
+import anyio.to_thread
+import structlog
+
+from relaycore.errors import Unavailable
+from relaycore.files import choose_from
+from relaycore.hooks import Provider, Setup
+from relaycore.plugins import Plugins
+from relaycore.protocols import PROTOCOLS, Kind
+from relaycore.settings import Settings
+
+T = TypeVar("T")
+log = structlog.get_logger()
+
+
+@dataclass
+class Loaded:
+    name: str
+    instance: Any
+    _busy: threading.Lock = field(default_factory=threading.Lock)
+
+    async def call(self, work: Callable[[Any], T]) -> T:
+        """Do `work` on the instance in a worker thread, once no other call is in it."""
+
+        def in_turn() -> T:
+            # A call that timed out may still hold the lock. Those behind it give up when they time out too.
+            while not self._busy.acquire(timeout=0.05):
+                anyio.from_thread.check_cancelled()
+            try:
+                return work(self.instance)
+            finally:
+                self._busy.release()
+
+        return await anyio.to_thread.run_sync(in_turn, abandon_on_cancel=True)
+
+
+class Providers:
+    def __init__(self, settings: Settings, plugins: Plugins) -> None:
+        self._settings = settings
+        self._choices = {kind: _choices(kind, settings, plugins) for kind in PROTOCOLS}
+        if unknown := settings.options.keys() - (names := {name for _, name in plugins.providers}):
+            raise settings.error(f"options.{min(unknown)}", f"there is no such provider. {choose_from(names)}")
+        for provider in itertools.chain(*self._choices.values()):
+            setup_for(provider, settings)
+        self.loaded: dict[Kind, list[Loaded]] = {}
+        #: Why each provider that was tried is not in use.
+        self.passed_over: dict[Kind, dict[str, str]] = {}
+
+    def keep_speaker_model(self, model: str) -> None:
+        """A home's voiceprints are of no use to another model, so no other is tried."""
+        if kept := [provider for provider in self._choices["speaker"] if provider.name == model]:
+            skipped = itertools.takewhile(lambda provider: provider is not kept[0], self._choices["speaker"])
+            self.passed_over["speaker"] = {
+                each.name: f"this home's voices were learned with {model}" for each in skipped
+            }
+            self._choices["speaker"] = kept
+
+    def load(self, kind: Kind) -> None:
+        """Load the first that works or, for the LLM, all: each passes on what it does not handle."""
+        if kind in self.loaded:
+            return
+        loaded, passed_over = self.loaded.setdefault(kind, []), self.passed_over.setdefault(kind, {})
+        for provider in self._choices[kind]:
+            try:
+                setup = setup_for(provider, self._settings)
+                provider.check(setup)
+                instance = provider.load(setup)
+                if not isinstance(instance, PROTOCOLS[kind]):
+                    raise Unavailable(f"it does not implement the {PROTOCOLS[kind].__name__} protocol")
+            except Exception as error:
+                passed_over[provider.name] = reason(error)
+                continue
+            loaded.append(Loaded(provider.name, instance))
+            if kind != "llm":
+                break
+        for name, why in passed_over.items():
+            log.warning("provider_passed_over", kind=kind, provider=name, reason=why)
+        for each in loaded:
+            log.info("provider_ready", kind=kind, provider=each.name)
+
+    def all(self, kind: Kind) -> list[Loaded]:
+        if loaded := self.loaded.get(kind):
+            return loaded
+        reasons = "; ".join(f"{name}: {why}" for name, why in self.passed_over.get(kind, {}).items())
+        raise Unavailable(f"no {kind} provider could be loaded ({reasons})")
+
+    def one(self, kind: Kind) -> Loaded:
+        return self.all(kind)[0]
+
+
+def setup_for(provider: Provider, settings: Settings) -> Setup[Any]:
+    options = settings.options_for(provider.name, provider.options)
+    return Setup(options, settings.cache_dir, settings.local_models, settings.language)
+
+
+def reason(error: Exception) -> str:
+    """Why a provider cannot load. Nothing has been said to it yet, so the whole message can be shown."""
+    return str(error) if isinstance(error, Unavailable) else f"{type(error).__name__}: {error}"
+
+
+def _choices(kind: Kind, settings: Settings, plugins: Plugins) -> list[Provider]:
+    chosen = []
+    for name in getattr(settings, kind):
+        if (kind, name) not in plugins.providers:
+            broken = "".join(f". The plugin {each} is broken ({why})" for each, why in plugins.broken.items())
+            raise settings.error(
+                kind, f"there is no {kind} provider {name!r}. {choose_from(plugins.names(kind))}{broken}"
+            )
+        chosen.append(plugins.providers[kind, name])
+    for earlier, later in itertools.combinations(chosen, 2):
+        if kind != "llm" and later.cloud and not earlier.cloud:
+            raise settings.error(
+                kind, f"{earlier.name} is local, so it may not fall back to {later.name}, which is not"
+            )
+    return chosen

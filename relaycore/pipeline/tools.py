@@ -1,0 +1,34 @@
+"""The household's tools, reached through the official MCP client as any other host reaches them."""
+
+from typing import Any, cast
+
+from mcp import Client
+from mcp_types import TextContent
+
+from relaycore.turn import Turn
+from relaycore.values import Tool, ToolCall, ToolResult
+
+OBSERVATION_KEY = "dev.familyrelay/observation"
+#: Stands for a device token, on the server that only this process can reach.
+HOUSEHOLD_KEY = "dev.familyrelay/household"
+
+
+class Tools:
+    def __init__(self) -> None:
+        self.offered: tuple[Tool, ...] = ()
+        self._client: Client | None = None
+
+    async def connect(self, client: Client) -> None:
+        listed = await client.list_tools()
+        self.offered = tuple(Tool(tool.name, tool.description or "", tool.input_schema) for tool in listed.tools)
+        self._client = client
+
+    async def call(self, call: ToolCall, turn: Turn) -> ToolResult:
+        assert self._client
+        meta = {HOUSEHOLD_KEY: turn.household, OBSERVATION_KEY: turn.observation}
+        result = await self._client.call_tool(call.name, dict(call.arguments), meta=cast(Any, meta))
+        text = " ".join(part.text for part in result.content if isinstance(part, TextContent))
+        if result.is_error:
+            code, _, reason = text.partition(": ")
+            return ToolResult(call, reason, refusal=code)
+        return ToolResult(call, text, result.structured_content or {})

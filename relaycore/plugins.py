@@ -1,0 +1,70 @@
+"""Finds the installed plugins. One that is broken is reported, and stops nothing else."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from importlib.metadata import EntryPoint, entry_points
+
+import pluggy
+
+from relaycore.hooks import Hooks, Provider, Stage
+from relaycore.protocols import PROTOCOLS, Kind
+from relaycore.turn import Turn
+
+GROUP = "relay.providers"
+BUILT_IN_STAGES = (*PROTOCOLS, "identify", "weave")
+
+#: The fields of a turn that a plugin may give. Who is speaking and what was heard are the core's to decide.
+_PLUGIN_FIELDS = {"audio", "words", "answer", "finished"}
+
+
+@dataclass
+class Plugins:
+    providers: dict[tuple[Kind, str], Provider] = field(default_factory=dict)
+    stages: dict[str, Stage] = field(default_factory=dict)
+    #: Why each broken plugin was left out, by its name.
+    broken: dict[str, str] = field(default_factory=dict)
+
+    @classmethod
+    def installed(cls) -> "Plugins":
+        plugins = cls()
+        # The built-in ones come first, so that no other can take their names.
+        for entry in sorted(entry_points(group=GROUP), key=_built_in_first):
+            try:
+                plugins.add(entry.load())
+            except (Exception, SystemExit) as error:
+                plugins.broken[entry.name] = f"{type(error).__name__}: {error}"
+        return plugins
+
+    def add(self, plugin: object) -> None:
+        """Take all that the plugin offers, or raise and take nothing."""
+        # A manager for each plugin, so that a failing hook is laid at the right door.
+        manager = pluggy.PluginManager("relay")
+        manager.add_hookspecs(Hooks)
+        manager.register(plugin)
+        manager.check_pending()
+        providers: list[Provider] = [each for offered in manager.hook.relay_providers() for each in offered]
+        stages: list[Stage] = [each for offered in manager.hook.relay_stages() for each in offered]
+        for provider in providers:
+            if provider.kind not in PROTOCOLS:
+                raise ValueError(f"{provider.name} has the kind {provider.kind!r}; choose from {', '.join(PROTOCOLS)}")
+        for stage in stages:
+            if guarded := [name for name in stage.gives if name in Turn.__annotations__ and name not in _PLUGIN_FIELDS]:
+                raise ValueError(f"the stage {stage.name} may not give {', '.join(guarded)}")
+        _refuse_repeats(f"{p.kind} provider {p.name}" for p in [*self.providers.values(), *providers])
+        _refuse_repeats(f"stage {name}" for name in [*BUILT_IN_STAGES, *self.stages, *(s.name for s in stages)])
+        self.providers |= {(provider.kind, provider.name): provider for provider in providers}
+        self.stages |= {stage.name: stage for stage in stages}
+
+    def names(self, kind: Kind) -> list[str]:
+        return [name for each, name in self.providers if each == kind]
+
+
+def _built_in_first(entry: EntryPoint) -> tuple[bool, str]:
+    return entry.dist is None or entry.dist.name != "family-relay", entry.name
+
+
+def _refuse_repeats(labels: Iterable[str]) -> None:
+    for label, count in Counter(labels).items():
+        if count > 1:
+            raise ValueError(f"there is already a {label}")

@@ -1,0 +1,200 @@
+"""Settings, from the strongest source to the weakest: flag, `FR_*` variable, `.env`, own profile, built-in profile."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any, Literal
+from zoneinfo import ZoneInfo, available_timezones
+
+import platformdirs
+import tzlocal
+from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, HttpUrl, PrivateAttr, SecretStr, ValidationError
+from pydantic_settings import (
+    BaseSettings,
+    DotEnvSettingsSource,
+    EnvSettingsSource,
+    NoDecode,
+    PydanticBaseSettingsSource,
+    SettingsConfigDict,
+    SettingsError,
+)
+
+from relaycore.errors import ConfigError
+from relaycore.files import ENCODING, choose_from, read_text, read_toml, shipped
+
+_APP = "family-relay"
+_ENV_FILE = Path(".env")
+
+
+def _lower(value: Any) -> Any:
+    return value.strip().lower() if isinstance(value, str) else value
+
+
+def _names(value: Any) -> Any:
+    names = value.split(",") if isinstance(value, str) else value
+    return [_lower(name) for name in names if _lower(name)] if isinstance(names, list) else names
+
+
+def _zone(value: Any) -> Any:
+    if not isinstance(value, str):
+        return value
+    wanted = _lower(value).replace(" ", "_")
+    return next((name for name in available_timezones() if name.lower() == wanted), value)
+
+
+Names = Annotated[list[str], NoDecode, BeforeValidator(_names)]
+Choices = Annotated[Names, Field(min_length=1)]
+Folder = Annotated[Path, AfterValidator(Path.expanduser)]
+
+
+class Settings(BaseSettings):
+    """docs/configuration.md describes each. Build one with `load_settings`."""
+
+    model_config = SettingsConfigDict(env_prefix="FR_", env_nested_delimiter="__", env_ignore_empty=True, frozen=True)
+
+    profile: str = "local"
+    config_dir: Folder = Field(default_factory=lambda: platformdirs.user_config_path(_APP))
+    data_dir: Folder = Field(default_factory=lambda: platformdirs.user_data_path(_APP))
+    cache_dir: Folder = Field(default_factory=lambda: platformdirs.user_cache_path(_APP))
+    local_models: Folder | None = None
+
+    vad: Choices
+    stt: Choices
+    speaker: Choices
+    llm: Choices
+    tts: Choices
+    options: dict[str, dict[str, Any]] = {}
+    spoken_pipeline: str = "spoken"
+    typed_pipeline: str = "typed"
+    overheard_pipeline: str = "overheard"
+    demo: bool = False
+
+    language: Annotated[str, BeforeValidator(_lower)] = "en"
+    default_timezone: Annotated[ZoneInfo, BeforeValidator(_zone)] = Field(default_factory=tzlocal.get_localzone)
+    message_ttl_hours: float = Field(24, gt=0, le=30 * 24)
+    notify_webhook_url: HttpUrl | None = None
+    notify_webhook_secret: SecretStr | None = None
+    allowed_hosts: Names = []
+    log_level: Annotated[Literal["debug", "info", "warning", "error"], BeforeValidator(_lower)] = "info"
+
+    _origins: dict[str, Path | None] = PrivateAttr(default_factory=dict)
+
+    @classmethod
+    def settings_customise_sources(
+        cls, settings_cls: type[BaseSettings], init_settings: PydanticBaseSettingsSource, *args: Any, **kwargs: Any
+    ) -> tuple[PydanticBaseSettingsSource, ...]:
+        # `load_settings` reads the sources itself, so that an error can name the one at fault.
+        return (init_settings,)
+
+    @property
+    def database(self) -> Path:
+        return self.data_dir / ("demo.sqlite3" if self.demo else "relay.sqlite3")
+
+    def error(self, key: str, problem: str) -> ConfigError:
+        return _error(self._origins, key, problem)
+
+    def beside_its_source(self, key: str, path: str) -> Path:
+        """A path in a file is relative to that file."""
+        source = self._origins.get(key)
+        return (source.parent if source else Path()) / Path(path).expanduser()
+
+    def options_for(self, provider: str, model: type[BaseModel]) -> BaseModel:
+        given = self.options.get(provider, {})
+        if unknown := given.keys() - model.model_fields.keys():
+            raise self.error(f"options.{provider}.{min(unknown)}", f"no such option. {choose_from(model.model_fields)}")
+        try:
+            return model.model_validate(given)
+        except ValidationError as error:
+            raise _invalid(self._origins, error, "options", provider) from error
+
+
+def load_settings(**flags: Any) -> Settings:
+    layers: list[tuple[Path | None, Mapping[str, Any]]] = [
+        (_ENV_FILE, _dotenv()),
+        (None, _variables(EnvSettingsSource(Settings))),
+        (None, {key: value for key, value in flags.items() if value is not None}),
+    ]
+    chosen, origins = _merge(layers)
+    config_dir = Path(chosen.get("config_dir") or platformdirs.user_config_path(_APP)).expanduser()
+    files = _profile_files(chosen.get("profile", "local"), config_dir, origins)
+    values, origins = _merge([*_read_profiles(files), *layers])
+    values["profile"] = files[-1].stem.lower()
+    try:
+        settings = Settings(**values)
+    except ValidationError as error:
+        raise _invalid(origins, error) from error
+    settings._origins.update(origins)
+    return settings
+
+
+def _dotenv() -> dict[str, Any]:
+    if not _ENV_FILE.is_file():
+        return {}
+    read_text(_ENV_FILE)
+    return _variables(DotEnvSettingsSource(Settings, _ENV_FILE, ENCODING))
+
+
+def _variables(source: PydanticBaseSettingsSource) -> dict[str, Any]:
+    try:
+        values = {key: value.strip() if isinstance(value, str) else value for key, value in source().items()}
+    except SettingsError as error:
+        raise ConfigError(f"{error}. Set one option at a time, as in FR_OPTIONS__PIPER__VOICE") from error
+    # Other programs and plugins keep their variables in the same places.
+    return {key: value for key, value in values.items() if key in Settings.model_fields and value != ""}
+
+
+def _profile_files(profile: str, config_dir: Path, origins: Mapping[str, Path | None]) -> list[Path]:
+    """The built-in profile of this name, if there is one, then the user's own."""
+    if profile.lower().endswith(".toml"):
+        return [Path(profile).expanduser()]
+    known = [*shipped("configs").glob("*.toml"), *config_dir.glob("*.toml")]
+    if files := [path for path in known if path.stem.lower() == _lower(profile)]:
+        return files
+    problem = f"there is no profile {profile!r}. {choose_from({path.stem for path in known})}, or give a .toml file"
+    raise _error(origins if origins.get("profile") else {}, "profile", problem)
+
+
+def _read_profiles(files: list[Path]) -> list[tuple[Path, dict[str, Any]]]:
+    """A user's profile holds only what differs from a built-in one: its namesake, the one it `extends`, or local."""
+    built_in = {path.stem: path for path in shipped("configs").glob("*.toml")}
+    own = files[-1]
+    values = read_toml(own)
+    keys = {"extends", *Settings.model_fields} - {"profile", "config_dir"}
+    if unknown := values.keys() - keys:
+        raise ConfigError(f"{own}: {min(unknown)}: no such key. {choose_from(keys)}")
+    base = str(_lower(values.pop("extends", own.stem if own.stem.lower() in built_in else "local")))
+    if base not in built_in:
+        raise ConfigError(f"{own}: extends: there is no built-in profile {base!r}. {choose_from(built_in)}")
+    for key in ("data_dir", "cache_dir", "local_models"):
+        if isinstance(values.get(key), str):
+            values[key] = own.parent / Path(values[key]).expanduser()
+    return [(built_in[base], read_toml(built_in[base])), (own, values)]
+
+
+def _merge(layers: list[tuple[Path | None, Mapping[str, Any]]]) -> tuple[dict[str, Any], dict[str, Path | None]]:
+    """Later layers win, key by key. Also gives the file that each dotted key came from."""
+    merged: dict[str, Any] = {}
+    origins: dict[str, Path | None] = {}
+
+    def lay(under: dict[str, Any], over: Mapping[str, Any], prefix: str, source: Path | None) -> None:
+        for key, value in over.items():
+            origins[prefix + key] = source
+            if isinstance(value, dict) and isinstance(under.setdefault(key, {}), dict):
+                lay(under[key], value, f"{prefix}{key}.", source)
+            else:
+                under[key] = value
+
+    for source, values in layers:
+        lay(merged, values, "", source)
+    return merged, origins
+
+
+def _invalid(origins: Mapping[str, Path | None], error: ValidationError, *under: str) -> ConfigError:
+    fault = error.errors()[0]
+    return _error(origins, ".".join([*under, *(part for part in fault["loc"] if isinstance(part, str))]), fault["msg"])
+
+
+def _error(origins: Mapping[str, Path | None], key: str, problem: str) -> ConfigError:
+    variable, source = f"FR_{key.upper().replace('.', '__')}", origins.get(key)
+    if source is None:
+        return ConfigError(f"{variable if key in origins else key}: {problem}")
+    return ConfigError(f"{source}: {variable if source == _ENV_FILE else key}: {problem}")

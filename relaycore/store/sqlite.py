@@ -1,0 +1,121 @@
+"""The default store."""
+
+import sqlite3
+import threading
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from relaycore.errors import Unavailable
+from relaycore.store import Conflict, Record
+
+#: A database's `user_version` is how many of these it has had. Add to the end, and never edit one that was released.
+MIGRATIONS: Sequence[Sequence[str]] = [
+    [
+        "CREATE TABLE households (name TEXT PRIMARY KEY, revision INTEGER NOT NULL) WITHOUT ROWID",
+        """CREATE TABLE records (
+            household TEXT NOT NULL, kind TEXT NOT NULL, key TEXT NOT NULL, body BLOB NOT NULL, expires REAL,
+            UNIQUE (kind, household, key)
+        )""",
+        "CREATE INDEX records_by_expiry ON records (expires) WHERE expires IS NOT NULL",
+        "CREATE INDEX records_by_household ON records (household, expires)",
+    ],
+]
+
+
+class SQLiteStore:
+    def __init__(self, path: Path | None) -> None:
+        """With no path, the store is in memory."""
+        self._name = str(path or ":memory:")
+        self._lock = threading.Lock()
+        try:
+            if path:
+                path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+                path.touch(mode=0o600)
+            self._db = sqlite3.connect(self._name, timeout=5, isolation_level=None, check_same_thread=False)
+        except (OSError, sqlite3.Error) as error:
+            raise Unavailable(f"cannot open {path}: {error}") from error
+        with self._connection() as db:
+            for pragma in ("journal_mode = WAL", "synchronous = FULL", "secure_delete = ON", "temp_store = MEMORY"):
+                db.execute(f"PRAGMA {pragma}")
+        self._migrate()
+
+    def revision(self, household: str) -> int:
+        with self._connection() as db:
+            return _revision(db, household)
+
+    def read(self, household: str, kind: str, now: float, key: str | None = None) -> dict[str, Record]:
+        query = f"""SELECT key, body, expires FROM records
+            WHERE kind = :kind AND household = :household {"" if key is None else "AND key = :key"}
+            AND (expires IS NULL OR expires > :now) ORDER BY key"""
+        with self._connection() as db:
+            rows = db.execute(query, {"kind": kind, "household": household, "key": key, "now": now})
+            return {name: Record(body, expires) for name, body, expires in rows}
+
+    def commit(self, household: str, revision: int, changes: Mapping[tuple[str, str], Record | None]) -> None:
+        with self._transaction() as db:
+            if _revision(db, household) != revision:
+                raise Conflict
+            db.execute("REPLACE INTO households VALUES (?, ?)", (household, revision + 1))
+            for (kind, key), record in changes.items():
+                place = (household, kind, key)
+                if record is None:
+                    db.execute("DELETE FROM records WHERE household = ? AND kind = ? AND key = ?", place)
+                else:
+                    db.execute("REPLACE INTO records VALUES (?, ?, ?, ?, ?)", (*place, record.body, record.expires))
+
+    def households(self, kind: str | None = None) -> list[str]:
+        with self._connection() as db:
+            if kind is None:
+                return [name for (name,) in db.execute("SELECT name FROM households")]
+            return [name for (name,) in db.execute("SELECT DISTINCT household FROM records WHERE kind = ?", (kind,))]
+
+    def purge(self, now: float, household: str | None = None) -> set[str]:
+        expired = f"FROM records WHERE expires <= :now {'' if household is None else 'AND household = :household'}"
+        values = {"now": now, "household": household}
+        with self._connection() as db:
+            # Looking first spares the disk a write when, as nearly always, nothing has expired.
+            if kinds := {kind for (kind,) in db.execute(f"SELECT kind {expired}", values)}:
+                db.execute(f"DELETE {expired}", values)
+            return kinds
+
+    def scrub(self) -> None:
+        # secure_delete misses the copies that a row leaves when it moves between pages, and all that is in the log.
+        with self._connection() as db:
+            db.execute("VACUUM")
+            if db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
+                raise Unavailable(f"another program is reading {self._name}, so its log cannot be emptied yet")
+
+    def close(self) -> None:
+        with self._lock:
+            self._db.close()
+
+    def _migrate(self) -> None:
+        with self._transaction() as db:
+            (version,) = db.execute("PRAGMA user_version").fetchone()
+            if version > len(MIGRATIONS):
+                raise Unavailable(
+                    f"{self._name} was written by a newer Family Relay (format {version}). Upgrade this one"
+                )
+            for number, migration in enumerate(MIGRATIONS[version:], version + 1):
+                for statement in [*migration, f"PRAGMA user_version = {number}"]:
+                    db.execute(statement)
+
+    @contextmanager
+    def _connection(self) -> Iterator[sqlite3.Connection]:
+        with self._lock:
+            try:
+                yield self._db
+            except sqlite3.Error as error:
+                raise Unavailable(f"{self._name}: {error}") from error
+
+    @contextmanager
+    def _transaction(self) -> Iterator[sqlite3.Connection]:
+        with self._connection() as db, db:
+            db.execute("BEGIN IMMEDIATE")
+            yield db
+
+
+def _revision(db: sqlite3.Connection, household: str) -> int:
+    row = db.execute("SELECT revision FROM households WHERE name = ?", (household,)).fetchone()
+    return int(row[0]) if row else 0

@@ -1,0 +1,48 @@
+"""One utterance on its way through a pipeline."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any
+
+from relaycore.audio import Audio
+from relaycore.values import Delivery, Identity, ToolCall, Voiceprint
+
+
+@dataclass(frozen=True)
+class Turn:
+    """Frozen, so that stages running side by side cannot disturb each other. A stage returns its changes."""
+
+    household: str
+    device: str
+    now: datetime
+    audio: Audio | None = None
+    words: str | None = field(default=None, repr=False)
+    #: Talk between people, not meant for the device.
+    overheard: bool = False
+    #: Whether the reply should be spoken as well as shown.
+    aloud: bool = True
+    speaker: Identity = Identity()
+    answer: str = field(default="", repr=False)
+    #: Set by a stage to end the turn quietly after this step.
+    finished: bool = False
+    #: What plugin stages give, other than the fields above.
+    notes: Mapping[str, Any] = field(default_factory=dict, repr=False)
+
+    # The rest belongs to the built-in stages, and is not part of the plugin API.
+    speaking_now: str | None = None
+    voiced: Audio | None = None
+    voiceprint: Voiceprint | None = None
+    observation: str | None = field(default=None, repr=False)
+    conversation: str | None = None
+    woven: str = field(default="", repr=False)
+    deliveries: tuple[Delivery, ...] = ()
+    speech: Audio | None = None
+    # These two are added to in place, so that they outlive a stage that fails.
+    calls: list[ToolCall] = field(default_factory=list)
+    clock_marks: dict[str, float] = field(default_factory=dict)
+
+    @property
+    def reply(self) -> str:
+        """The answer, followed by the messages and receipts that were woven in."""
+        return f"{self.answer} {self.woven}".strip()

@@ -1,0 +1,94 @@
+"""The values that pass between stages. Fields that hold what was said stay out of every repr."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from relaycore.calibration import Calibration
+
+Vector = NDArray[np.floating[Any]]
+State = Literal["confirmed", "tentative", "unknown"]
+
+
+@dataclass(frozen=True, eq=False)
+class Voiceprint:
+    """One utterance as a speaker model sees it."""
+
+    model: str
+    vector: Vector = field(repr=False)
+    seconds: float
+    calibration: Calibration | None = field(default=None, repr=False)
+    #: Prints of the first and second half, to notice a change of speaker. Empty for a short utterance.
+    halves: tuple[Vector, ...] = field(default=(), repr=False)
+
+
+@dataclass(frozen=True)
+class Identity:
+    """Who is speaking. There is a name only when the state is `confirmed`."""
+
+    state: State = "unknown"
+    name: str | None = None
+
+
+@dataclass(frozen=True)
+class Delivery:
+    """A message being passed on. `sender` is None while the sender's voice has no name."""
+
+    id: str
+    sender: str | None
+    recipient: str
+    text: str = field(repr=False)
+
+
+@dataclass(frozen=True)
+class Tool:
+    name: str
+    description: str
+    input_schema: Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class ToolCall:
+    name: str
+    arguments: Mapping[str, Any] = field(default_factory=dict, repr=False)
+
+
+@dataclass(frozen=True)
+class ToolResult:
+    """What a call gave. If it was refused, `refusal` is the stable code and `text` the reason."""
+
+    call: ToolCall
+    text: str = field(repr=False)
+    data: Mapping[str, Any] = field(default_factory=dict, repr=False)
+    refusal: str | None = None
+
+
+@dataclass(frozen=True)
+class Exchange:
+    """An earlier turn of this conversation."""
+
+    words: str = field(repr=False)
+    results: tuple[ToolResult, ...]
+    answer: str = field(repr=False)
+
+
+@dataclass(frozen=True)
+class Prompt:
+    """All that an LLM is told for one step of one turn."""
+
+    words: str = field(repr=False)
+    #: The household's local time.
+    now: datetime
+    speaker: Identity = Identity()
+    #: Every name that the household uses.
+    names: tuple[str, ...] = ()
+    tools: tuple[Tool, ...] = ()
+    history: tuple[Exchange, ...] = ()
+    #: The calls made so far in this turn.
+    results: tuple[ToolResult, ...] = ()
+    #: The messages that the speaker heard last, as (id, sender's name): what "tell him" can refer to.
+    heard: tuple[tuple[str, str | None], ...] = ()

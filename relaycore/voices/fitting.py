@@ -1,0 +1,114 @@
+"""Makes a speaker model's calibration from voiceprints whose speakers are known."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import optimize, signal, special
+
+from relaycore.audio import Audio
+from relaycore.calibration import Array, Calibration, clarity_terms, odds_terms, unit
+from relaycore.voices.clusters import pooled, worth
+
+_FOLDS = 4
+#: Different-speaker trials use the closest this share of the other speakers: a family sounds alike.
+_ALIKE_SHARE = 0.25
+
+
+@dataclass(frozen=True)
+class Corpus:
+    """One row for each voiceprint. Variants of one recording share a `recording`."""
+
+    prints: Array
+    seconds: Array
+    speaker: NDArray[np.int_]
+    recording: NDArray[np.int_]
+
+    def only(self, rows: NDArray[np.bool_]) -> "Corpus":
+        return Corpus(self.prints[rows], self.seconds[rows], self.speaker[rows], self.recording[rows])
+
+
+def variants(audio: Audio, random: np.random.Generator) -> Iterator[Audio]:
+    """A recording as a kitchen would give it: whole, as a brief reply, and from across a noisy room."""
+    whole = audio.between(0, 4)
+    length = random.uniform(0.6, 1.6)
+    start = random.uniform(0, max(whole.seconds - length, 0))
+    brief = whole.between(start, start + length)
+    yield from (whole, brief, _across_a_room(whole if random.random() < 0.7 else brief, random))
+
+
+def _across_a_room(audio: Audio, random: np.random.Generator) -> Audio:
+    dry, ring = audio.samples, int(random.uniform(0.15, 0.7) * audio.rate)
+    echo = unit(random.normal(size=ring) * 10 ** (-3 * np.arange(ring) / ring))
+    wet = dry + random.uniform(0.3, 1.4) * signal.fftconvolve(dry, echo)[: len(dry)]
+    hum = signal.lfilter([1], [1, -random.uniform(0.5, 0.98)], random.normal(size=len(dry)))
+    mixed = wet + hum * wet.std() / hum.std() * 10 ** (-random.uniform(3, 22) / 20)
+    return Audio((mixed * np.abs(dry).max() / max(np.abs(mixed).max(), 1e-9)).astype(np.float32), audio.rate)
+
+
+def fit(corpus: Corpus) -> Calibration:
+    """The odds are fitted on speakers that the rest was not, since every speaker in a home is new."""
+    random = np.random.default_rng(0)
+    fold = np.unique(corpus.speaker, return_inverse=True)[1] % _FOLDS
+    held_out = [(_fit_space(corpus.only(fold != each)), corpus.only(fold == each)) for each in range(_FOLDS)]
+    closeness = np.zeros(len(fold))
+    for each, (space, part) in enumerate(held_out):
+        closeness[fold == each] = _closeness_to_own_voice(part, space)
+    trials = np.array([trial for space, part in held_out for trial in _trials(part, space, random)])
+    return replace(_fit_space(corpus, closeness), odds_weights=_logistic(*trials.T))
+
+
+def _fit_space(corpus: Corpus, closeness: Array | None = None) -> Calibration:
+    prints = unit(corpus.prints)
+    speakers, rows = np.unique(corpus.speaker, return_inverse=True)
+    means = np.array([prints[corpus.speaker == each].mean(axis=0) for each in speakers])[rows]
+    # Some between-speaker variance is included, so that age and gender do not dominate the cosine.
+    variances, axes = np.linalg.eigh(np.cov((prints - means).T) + 0.3 * np.cov(means.T))
+    whitening = axes / np.sqrt(variances / variances.mean() + 1)
+    space = Calibration(prints.mean(axis=0), whitening, np.zeros(0), np.zeros(0))
+    terms = clarity_terms(corpus.prints, corpus.seconds)
+    target = _closeness_to_own_voice(corpus, space) if closeness is None else closeness
+    ridge = np.diag([0, 0, *[len(terms) / 1000] * prints.shape[1]])
+    return replace(space, clarity_weights=np.linalg.solve(terms.T @ terms + ridge, terms.T @ target))
+
+
+def _closeness_to_own_voice(corpus: Corpus, space: Calibration) -> Array:
+    points = space.project(corpus.prints)
+    others = (corpus.speaker[:, None] == corpus.speaker) & (corpus.recording[:, None] != corpus.recording)
+    return np.asarray((points * unit(others.astype(np.float32) @ points)).sum(axis=1))
+
+
+def _trials(corpus: Corpus, space: Calibration, random: np.random.Generator) -> Iterator[tuple[float, float, bool]]:
+    """Groups of utterances compared as the clustering compares them: (cosine, expected, same speaker)."""
+    points, weights = space.project(corpus.prints), worth(space.clarity(corpus.prints, corpus.seconds))
+    rows = [np.flatnonzero(corpus.speaker == each) for each in np.unique(corpus.speaker)]
+    voices = unit(np.array([points[each].mean(axis=0) for each in rows]))
+    alike = np.argsort(-voices @ voices.T, axis=1)[:, 1 : 1 + max(1, round(_ALIKE_SHARE * len(rows)))]
+
+    def draw(among: NDArray[np.int_], sizes: list[int]) -> NDArray[np.int_]:
+        shuffled = random.permutation(among)
+        distinct = shuffled[np.sort(np.unique(corpus.recording[shuffled], return_index=True)[1])]
+        return distinct[: min(random.choice(sizes), max(1, len(distinct) - 1))]
+
+    for speaker, own in enumerate(rows):
+        for _ in range(100):
+            group = draw(own, [1, 1, 2, 3, 5, 8, 12])
+            unheard = own[~np.isin(corpus.recording[own], corpus.recording[group])]
+            for same, among in ((True, unheard), (False, rows[random.choice(alike[speaker])])):
+                pair = [group, draw(among, [1, 1, 1, 1, 2, 4])]
+                sums = np.array([weights[each] @ points[each] for each in pair])
+                first, second = pooled(np.array([weights[each].sum() for each in pair]))
+                yield float(np.prod(unit(sums), axis=0).sum()), float(first * second), same
+
+
+def _logistic(cosine: Array, expected: Array, same: Array) -> Array:
+    terms = np.column_stack(odds_terms(cosine, expected))
+
+    def loss(weights: Array) -> tuple[float, Array]:
+        logits = terms @ weights
+        # The penalty keeps the odds modest when a small corpus happens to separate perfectly.
+        value = (np.logaddexp(0, logits) - same * logits).sum() + 0.005 * weights @ weights
+        return value, terms.T @ (special.expit(logits) - same) + 0.01 * weights
+
+    return np.asarray(optimize.minimize(loss, np.zeros(terms.shape[1]), jac=True).x)
