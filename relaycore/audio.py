@@ -4,6 +4,7 @@ import io
 import wave
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import BinaryIO, Self
 
 import numpy as np
@@ -67,6 +68,16 @@ def decode(file: BinaryIO) -> Audio:
     if not np.isfinite(samples).all():
         raise BadInput("the audio holds samples that are not numbers")
     return Audio(np.clip(samples, -1, 1))
+
+
+def decode_file(path: Path) -> Audio:
+    try:
+        with path.open("rb") as file:
+            return decode(file)
+    except (OSError, ValueError) as error:
+        raise BadInput(f"cannot read {str(path)!r}: {getattr(error, 'strerror', error)}") from error
+    except BadInput as error:
+        raise type(error)(f"{path}: {error}") from error
 
 
 def _mono_chunks(file: BinaryIO) -> Iterator[NDArray[np.float32]]:

@@ -20,9 +20,16 @@ class Calibration:
     #: The mean voiceprint, and the matrix that evens out the ways in which one voice varies.
     centre: Array
     whitening: Array
-    #: Weights over `clarity_terms` and `odds_terms`.
+    #: Weights over `clarity_terms`, over `odds_terms`, and over a direction followed by 1.
     clarity_weights: Array
     odds_weights: Array
+    youth_weights: Array
+
+    @classmethod
+    def cautious(cls, size: int) -> Self:
+        """For a model that has none: one voice only above a cosine of about 0.6, and any voice may be a child's."""
+        clarity = np.r_[0.75, 0.08, np.zeros(size)]
+        return cls(np.zeros(size), np.eye(size), clarity, np.array([45, -38, 0, 0.0]), np.r_[np.zeros(size), 0])
 
     @classmethod
     def load(cls, path: Path) -> Self:
@@ -50,6 +57,10 @@ class Calibration:
         return np.asarray(
             sum(w * term for w, term in zip(self.odds_weights, odds_terms(cosine, expected), strict=True))
         )
+
+    def youth(self, points: Array) -> Array:
+        """The probability that each direction is a child's voice."""
+        return np.asarray(0.5 + 0.5 * np.tanh((points @ self.youth_weights[:-1] + self.youth_weights[-1]) / 2))
 
 
 def unit(vectors: Array) -> Array:

@@ -89,6 +89,10 @@ class Settings(BaseSettings):
     def database(self) -> Path:
         return self.data_dir / ("demo.sqlite3" if self.demo else "relay.sqlite3")
 
+    def calibration_file(self, model: str) -> Path:
+        """If it exists, it is used instead of the model's own calibration."""
+        return self.data_dir / "calibrations" / f"{model}.npz"
+
     def error(self, key: str, problem: str) -> ConfigError:
         return _error(self._origins, key, problem)
 

@@ -22,8 +22,8 @@ class Voiceprint:
     vector: Vector = field(repr=False)
     seconds: float
     calibration: Calibration | None = field(default=None, repr=False)
-    #: Prints of the first and second half, to notice a change of speaker. Empty for a short utterance.
-    halves: tuple[Vector, ...] = field(default=(), repr=False)
+    #: Prints of equal parts of it, to notice a change of speaker. Empty for a short utterance.
+    parts: tuple[Vector, ...] = field(default=(), repr=False)
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,7 @@ _COMMANDS = {
     "providers": "List the providers, and whether each is available.",
     "doctor": "Try every stage for real.",
     "models": "Fetch models ahead of time.",
+    "calibrate": "Calibrate the speaker model on recordings sorted by speaker.",
 }
 
 

@@ -93,7 +93,8 @@ class _Trials:
         vector = speaker.instance.voiceprint(self._question)
         if vector is None or not np.isfinite(vector).all():
             raise Unavailable("it gave no usable voiceprint")
-        return f"gave {len(vector)} numbers, {'calibrated' if speaker.instance.calibration else 'with no calibration'}"
+        is_calibrated = self._providers.own_calibration or speaker.instance.calibration
+        return f"gave {len(vector)} numbers, {'calibrated' if is_calibrated else 'with no calibration'}"
 
     def _llm(self) -> str:
         prompt = Prompt(_QUESTION, datetime.now(self._host.settings.default_timezone))

@@ -4,7 +4,7 @@ import click
 
 from relaycore.cli import assembly
 from relaycore.cli.rows import print_rows
-from relaycore.household import corrections, people
+from relaycore.household import corrections, people, voice_status
 from relaycore.household.home import Home
 from relaycore.household.homes import Homes
 from relaycore.household.records import Person, Role
@@ -66,19 +66,21 @@ def merge(homes: Homes, name: str, other_name: str, household: str) -> None:
 
 @members.command()
 @click.argument("name", required=False)
-@click.option("--voice-only", is_flag=True, help="Keep the member, their messages and their tokens.")
+@click.option("--voice-only", is_flag=True, help="Keep the member, their messages and their tokens. Ends an opt-out.")
+@click.option("--opt-out", is_flag=True, help="The same, and never learn their voice again.")
 @click.option("--all-voices", is_flag=True, help="Erase every voiceprint, and keep the members.")
 @assembly.household_option
 @assembly.with_homes
-def forget(homes: Homes, name: str | None, voice_only: bool, all_voices: bool, household: str) -> None:
+def forget(homes: Homes, name: str | None, voice_only: bool, opt_out: bool, all_voices: bool, household: str) -> None:
     """Erase a member from disk: their names, voiceprints and messages."""
     if all_voices == (name is not None):
         raise click.UsageError("Give either a NAME or --all-voices.")
     if name is None:
         homes.apply(household, corrections.forget_all_voices)
+    elif voice_only or opt_out:
+        homes.apply(household, lambda home: corrections.forget_voice(home, people.member(home, name), not opt_out))
     else:
-        rule = corrections.forget_voice if voice_only else corrections.forget_member
-        homes.apply(household, lambda home: rule(home, people.member(home, name)))
+        homes.apply(household, lambda home: corrections.forget_member(home, people.member(home, name)))
     homes.store.scrub()
     click.echo("Forgotten.")
 
@@ -88,8 +90,14 @@ def _show(person: Person) -> None:
 
 
 def _rows(home: Home) -> list[dict[str, object]]:
-    owners = {sample.owner for sample in home.samples.values()}
+    voiced = voice_status.with_voices(home)
     return [
-        {"name": each.name, "aliases": list(each.names[1:]), "role": each.role, "voice": bool(owners & set(each.ids))}
+        {
+            "name": each.name,
+            "aliases": list(each.names[1:]),
+            "role": each.role,
+            "voice": each in voiced,
+            "opted_out": not each.learn_voice,
+        }
         for each in sorted(home.people.values(), key=lambda person: person.name)
     ]

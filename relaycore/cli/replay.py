@@ -5,10 +5,10 @@ from typing import Any
 import anyio
 import click
 
-from relaycore.audio import Audio, decode
+from relaycore.audio import Audio, decode_file
 from relaycore.cli import assembly
 from relaycore.cli.script import Line, read_script
-from relaycore.errors import BadInput, RelayError, Unavailable
+from relaycore.errors import RelayError, Unavailable
 from relaycore.pipeline.host import Host, Outcome, Said
 from relaycore.protocols import Kind
 from relaycore.server.app import tools_connected
@@ -66,7 +66,7 @@ async def play(host: Host, line: Line | RelayError, folder: Path, speak_to: Path
             )
         host.homes.purge(line.household)
         said = Said(
-            line.household, "replay", _audio(folder, line.audio) if line.audio else None, line.text, line.speaker
+            line.household, "replay", decode_file(folder / line.audio) if line.audio else None, line.text, line.speaker
         )
         if line.overheard:
             return (await host.listen(said, overheard=True)).as_json()
@@ -90,16 +90,6 @@ def _kinds_needed(lines: list[Line], audio_out: Path | None) -> list[Kind]:
         "tts": audio_out,
     }
     return [kind for kind, needed in needs.items() if needed]
-
-
-def _audio(folder: Path, name: str) -> Audio:
-    try:
-        with (folder / name).open("rb") as file:
-            return decode(file)
-    except (OSError, ValueError) as error:
-        raise BadInput(f"cannot read {name!r}: {getattr(error, 'strerror', error)}") from error
-    except BadInput as error:
-        raise type(error)(f"{name}: {error}") from error
 
 
 def _write(speech: Audio, path: Path) -> None:

@@ -1,26 +1,83 @@
-"""Forgetting."""
+"""What people can do when the device is wrong about them, or should not know them."""
 
-from relaycore.household import messages
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+
+from relaycore.errors import Refusal
+from relaycore.household import messages, outbox, people
+from relaycore.household.callers import Caller
 from relaycore.household.home import Home
-from relaycore.household.records import Person
+from relaycore.household.records import Party, Person
+
+#: The reasons that show a voice not to be a member's.
+_NAMELESS = ("new_voice", "no_name", "name_taken", "weak_name", "opted_out")
 
 
-def forget_voice(home: Home, person: Person) -> None:
-    for sample in home.samples.values():
-        if sample.owner in person.ids:
-            home.samples.delete(sample.id)
-    home.needs_scrub = True
+@dataclass(frozen=True)
+class Corrected:
+    text: str
+
+
+def forget_own_voice(home: Home, caller: Caller, learn_again: bool) -> Corrected:
+    """A named voice can be erased only when confirmed. Otherwise anyone could erase it, and then take its name."""
+    if not caller.people:
+        if not learn_again or not caller.observation or caller.observation.reason not in _NAMELESS:
+            raise Refusal("not_confirmed", home.language.say("cannot_forget"))
+        _erase(home, ())
+    for person in caller.people:
+        forget_voice(home, person, learn_again and person.learn_voice)
+    return Corrected(home.language.say("forgotten" if learn_again else "forgotten_for_good"))
+
+
+def disown(home: Home, caller: Caller) -> Corrected:
+    """ "That wasn't me": undo what was just done under a name, and learn that name's voice afresh.
+
+    The prints that caused the mistake would cause it again, so they all go. A plainly different voice can
+    undo only the one turn: otherwise anyone could erase a voice, and then take its name.
+    """
+    now = caller.observation
+    turns = [now.previous, caller.turn] if now else []
+    named = {turn: each for turn in turns if turn and (each := home.observations.get(turn)) and each.people}
+    wrong = next(iter(named.values()), None)
+    if not (now and wrong and (name := people.name_of(home, wrong.people[0]))):
+        raise Refusal("nothing_to_correct", home.language.say("nothing_to_correct"))
+    observations = {turn: each for turn, each in named.items() if each.people == wrong.people}
+    if wrong is now or now.follows:
+        _erase(home, wrong.people)
+    elif wrong.sample:
+        home.samples.delete(wrong.sample)
+    for turn, observation in observations.items():
+        home.observations.update(turn, replace(observation, state="unknown", people=(), reason="new_voice"))
+        home.playbacks.delete(turn)
+    for message in home.messages.values():
+        rightly_heard = tuple(each for each in message.hearings if each.turn not in observations)
+        sender = Party() if message.turn in observations else message.sender
+        if (corrected := replace(message, hearings=rightly_heard, sender=sender)) != message:
+            home.messages.update(message.id, corrected)
+            outbox.retract_hearings(home, message, corrected)
+    return Corrected(home.language.say("disowned", name=name))
+
+
+def forget_voice(home: Home, person: Person, learn_again: bool = True) -> None:
+    _erase(home, person.ids)
+    people.claim(home, replace(person, learn_voice=learn_again))
 
 
 def forget_all_voices(home: Home) -> None:
-    for sample in home.samples:
-        home.samples.delete(sample)
-    home.needs_scrub = True
+    _erase(home, {owner for sample in home.samples.values() for owner in sample.owners})
 
 
 def forget_member(home: Home, person: Person) -> None:
-    forget_voice(home, person)
+    _erase(home, person.ids)
     for message in home.messages.values():
         if any(party and party.person in person.ids for party in (message.sender, message.recipient)):
             messages.erase(home, message)
     home.people.delete(person.id)
+
+
+def _erase(home: Home, owners: Collection[str]) -> None:
+    """Their voiceprints, and every unclaimed one, since any of those may be theirs too."""
+    for sample in list(home.samples.values()):
+        if not sample.owners or any(owner in owners for owner in sample.owners):
+            home.samples.delete(sample.id)
+    home.needs_scrub = True

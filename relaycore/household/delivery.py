@@ -77,7 +77,7 @@ def lend(home: Home, caller: Caller, text: str, messages: Iterable[Message], tol
         return
     person = caller.people[0].id
     if not (caller.observation and caller.turn):
-        _settle(home, Playback("", person, home.now, ids, keys), by_agent=True)
+        _settle(home, Playback("", person, home.now, ids, keys), turn=None)
         return
     loan = home.playbacks.get(caller.turn) or Playback(caller.observation.device, person, home.now + _GRACE)
     until = loan.until + timedelta(seconds=len(text) / _SLOW_SPEECH_CHARACTERS_A_SECOND)
@@ -91,7 +91,7 @@ def report_playback(home: Home, observation: str, played: bool) -> int:
     if (loan := home.playbacks.get(digest(observation))) is None:
         return 0
     home.playbacks.delete(digest(observation))
-    return _settle(home, loan, by_agent=False) if played else 0
+    return _settle(home, loan, digest(observation)) if played else 0
 
 
 def take_back(home: Home, device: str) -> None:
@@ -101,11 +101,11 @@ def take_back(home: Home, device: str) -> None:
             home.playbacks.update(key, replace(loan, until=home.now))
 
 
-def _settle(home: Home, loan: Playback, by_agent: bool) -> int:
+def _settle(home: Home, loan: Playback, turn: str | None) -> int:
     heard = 0
     for message in filter(None, map(home.messages.get, loan.messages)):
         if all(each.person != loan.person for each in message.hearings):
-            hearing = Hearing(loan.person, home.now, home.serial, by_agent)
+            hearing = Hearing(loan.person, home.now, home.serial, turn is None, turn)
             home.messages.update(message.id, replace(message, hearings=(*message.hearings, hearing)))
             outbox.post_hearing(home, message, hearing)
             heard += 1

@@ -3,8 +3,6 @@
 from dataclasses import dataclass, replace
 from datetime import timedelta
 
-import numpy as np
-
 from relaycore.household import messages, people
 from relaycore.household.home import Home, new_id
 from relaycore.household.records import Utterance
@@ -14,8 +12,12 @@ from relaycore.language.sentence import Sentence
 from relaycore.values import Voiceprint
 from relaycore.voices.recognition import Recognition, Verdict
 from relaycore.voices.samples import Cue, Sample, pack
+from relaycore.voices.sounds import Voices
+from relaycore.voices.thinning import thin
 
 UNCLAIMED_LIFE = timedelta(days=7)
+#: Somebody who has not been heard for this long has moved out, or was a guest.
+_CLAIMED_LIFE = timedelta(days=400)
 #: From one utterance to the next, for the second to count as an answer to the first.
 _EXCHANGE = timedelta(seconds=20)
 
@@ -26,34 +28,37 @@ class Learned:
     sample: str | None = None
     #: Who was called, and so may answer next.
     calls: tuple[str, ...] = ()
-    recognition: Recognition | None = None
+    voices: Voices | None = None
 
 
 def learn(home: Home, words: str, voiceprint: Voiceprint | None, directed: bool, before: Utterance | None) -> Learned:
-    named = _people_named(home, words)
-    calls = tuple(person for person, kind in named.items() if kind == "calls")
-    before = before if before and abs(home.now - before.at) <= _EXCHANGE else None
-    if before and (thanked := home.samples.get(before.sample or "")):
-        thanks: list[tuple[Cue, str]] = [("thanked", person) for person, kind in named.items() if kind == "thanks"]
-        if thanks:
-            home.samples.update(thanked.id, replace(thanked, cues=(*thanked.cues, *thanks)))
-    if voiceprint is None or not _is_usable(home, voiceprint):
-        return Learned(calls=calls)
-
-    cues: list[tuple[Cue, str]] = [(_own_cue(kind, directed), person) for person, kind in named.items()]
-    cues += [("answered", person) for person in (before.calls if before else ()) if person not in named]
+    samples = sorted(home.samples.values(), key=lambda sample: sample.id)
+    if voiceprint is None or not _is_comparable(voiceprint, samples):
+        return Learned()
     id_ = f"{home.serial:012}-{new_id()[:4]}"
-    sample = Sample(id_, home.now, voiceprint.model, pack(voiceprint.vector), voiceprint.seconds, directed, tuple(cues))
-    home.samples.put(sample.id, sample, home.now + UNCLAIMED_LIFE)
+    samples.append(Sample(id_, home.now, voiceprint.model, pack(voiceprint.vector), voiceprint.seconds, directed))
+    voices = Voices(samples, voiceprint.calibration)
+    if voices.holds_two(voices.rows[id_], voiceprint.parts, voiceprint.seconds):
+        return Learned(Verdict(reason="two_speakers"))
 
+    calls: tuple[str, ...] = ()
+    if directed or not voices.is_chatter[voices.voice_of[-1]]:
+        calls = _note_cues(home, words, samples, voices, before)
     titled = {each.id: any(title(name, home.language) for name in each.names) for each in home.people.values()}
-    recognition = Recognition(sorted(home.samples.values(), key=lambda each: each.id), titled, voiceprint.calibration)
-    verdicts = {each: recognition.verdict(each) for each in messages.unnamed_samples(home)}
+    recognition = Recognition(samples, voices, titled)
+
+    unwanted = {
+        each.id
+        for person in home.people.values()
+        if not person.learn_voice
+        for each in recognition.probably_of(person.id)
+    }
+    verdicts = {each: recognition.verdict(each) for each in messages.unnamed_samples(home) - unwanted}
     messages.name_voices(home, {each: verdict.people[0] for each, verdict in verdicts.items() if verdict.people})
-    verdict = recognition.verdict(sample.id)
-    for person in verdict.people:
-        people.claim(home, home.people[person])
-    return Learned(verdict, sample.id, calls, recognition)
+    _remember(home, recognition, unwanted)
+    if id_ in unwanted:
+        return Learned(Verdict(reason="opted_out"), calls=calls)
+    return Learned(recognition.verdict(id_), id_, calls, voices)
 
 
 def home_model(home: Home) -> str | None:
@@ -61,24 +66,58 @@ def home_model(home: Home) -> str | None:
     return next((sample.model for sample in home.samples.values()), None)
 
 
-def _is_usable(home: Home, voiceprint: Voiceprint) -> bool:
-    """Prints from two models are never compared, and one that is not a direction would poison the rest."""
-    vector, kept = voiceprint.vector, next(iter(home.samples.values()), None)
-    if vector.ndim != 1 or not np.isfinite(np.linalg.norm(vector)) or not np.linalg.norm(vector) > 0:
-        return False
-    return kept is None or (kept.model == voiceprint.model and len(kept.vector) == len(pack(vector)))
+def _is_comparable(voiceprint: Voiceprint, kept: list[Sample]) -> bool:
+    return not kept or (kept[0].model == voiceprint.model and len(kept[0].vector) == len(pack(voiceprint.vector)))
 
 
-def _people_named(home: Home, words: str) -> dict[str, CueKind]:
+def _note_cues(
+    home: Home, words: str, samples: list[Sample], voices: Voices, before: Utterance | None
+) -> tuple[str, ...]:
+    """Add what the words suggest to the last of `samples`, and to the one it answers. Returns who was called."""
+    sample, sentence = samples[-1], Sentence(words, people.all_names(home), home.language)
     named: dict[str, CueKind] = {}
-    for cue in find_cues(Sentence(words, people.all_names(home), home.language)):
-        if person := people.overheard(home, cue.name, may_be_new=cue.kind != "refers"):
-            named.setdefault(person.id, cue.kind)
-    return named
+    for found in find_cues(sentence):
+        if person := people.overheard(home, found.name, may_be_new=found.kind != "refers"):
+            named.setdefault(person.id, found.kind)
+    cues = [(_own_cue(kind, person, sample, voices), person) for person, kind in named.items()]
+
+    # Nobody answers or thanks themselves.
+    if before and abs(home.now - before.at) <= _EXCHANGE and voices.same_voice(before.sample or "", sample.id) < 0.9:
+        if not sentence.match("<speaks_for_another>"):
+            cues += [("answered", person) for person in before.calls if person not in named]
+        if (row := voices.rows.get(before.sample or "")) is not None and not voices.is_chatter[voices.voice_of[row]]:
+            thanks: list[tuple[Cue, str]] = [("thanked", person) for person, kind in named.items() if kind == "thanks"]
+            samples[row] = replace(samples[row], cues=(*samples[row].cues, *thanks))
+    samples[-1] = replace(sample, cues=tuple(cues))
+    return tuple(person for person, kind in named.items() if kind == "calls")
 
 
-def _own_cue(kind: CueKind, directed: bool) -> Cue:
+def _own_cue(kind: CueKind, person: str, sample: Sample, voices: Voices) -> Cue:
     """What using a name says about the one who used it."""
-    if kind == "introduces" or (kind == "announces" and directed):
-        return "introduced"
-    return "announced" if kind == "announces" else "mentioned" if kind == "refers" else "addressed"
+    if kind not in ("introduces", "announces"):
+        return "mentioned" if kind == "refers" else "addressed"
+    row, holder = voices.rows[sample.id], voices.holders.get(person)
+    if holder is not None and not (holder == voices.voice_of[row] and voices.matches_well(row)):
+        return "contested"
+    return "introduced" if kind == "introduces" or sample.directed else "announced"
+
+
+def _remember(home: Home, recognition: Recognition, unwanted: set[str]) -> None:
+    owned = [
+        sample if sample.owners == owners else replace(sample, owners=owners)
+        for sample, owners in zip(recognition.samples, recognition.owners(), strict=True)
+    ]
+    needed = {owned[-1].id, *messages.unnamed_samples(home)}
+    kept = {each.id: each for each in thin(owned, recognition.voices, needed) if each.id not in unwanted}
+    for id_ in home.samples.keys() - kept.keys():
+        home.samples.delete(id_)
+        home.needs_scrub |= id_ in unwanted
+    for id_, sample in kept.items():
+        if (stored := home.samples.get(id_)) == sample:
+            continue
+        if stored and stored.owners == sample.owners:
+            home.samples.update(id_, sample)
+        else:
+            home.samples.put(id_, sample, home.now + (_CLAIMED_LIFE if sample.owners else UNCLAIMED_LIFE))
+        for person in sample.owners:
+            people.claim(home, home.people[person])

@@ -67,7 +67,8 @@ def cancel(home: Home, caller: Caller, message_id: str | None = None) -> Withdra
     "Cancel that" is too short to confirm a voice. So the turn straight after may withdraw, unless it is
     plainly somebody else's. It learns nothing that the read-back did not just say aloud.
     """
-    turns = {caller.turn, caller.observation.follows} - {None} if caller.observation else set()
+    now = caller.observation
+    turns = {caller.turn, now.previous if now.follows else caller.turn} if now else set()
     live = [each for each in in_order(home) if each.id in home.words and message_id in (None, "", each.id)]
     own = [each for each in live if each.turn in turns] or [each for each in live if caller.is_party(each.sender)]
     if not own:

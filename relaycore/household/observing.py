@@ -41,7 +41,7 @@ class Observed:
 def observe(home: Home, heard: Heard) -> Observed:
     last_key, last_directed_key = f"{heard.device} heard", f"{heard.device} answered"
     if heard.speaking_now:
-        learned = Learned(Verdict("confirmed", (people.pretend(home, heard.speaking_now).id,)))
+        learned = Learned(Verdict("confirmed", (people.pretend(home, heard.speaking_now).id,), "switch"))
     elif heard.typed:
         learned = Learned()
     else:
@@ -59,8 +59,8 @@ def observe(home: Home, heard: Heard) -> Observed:
     if heard.words or heard.voiceprint:
         home.utterances.put(last_key, now, home.now + CONVERSATION_PAUSE)
     if not heard.overheard:
-        follows = before.observation if before and same >= _NOT_PLAINLY_ANOTHER else None
-        observation = Observation(heard.device, verdict.state, verdict.people, learned.sample, follows)
+        previous, follows = before.observation if before else None, same >= _NOT_PLAINLY_ANOTHER
+        observation = Observation(heard.device, verdict.state, verdict.reason, verdict.people, learned.sample, previous, follows)
         home.observations.put(digest(secret), observation, home.now + OBSERVATION_LIFE)
         delivery.take_back(home, heard.device)
         if heard.words or heard.voiceprint:
@@ -82,7 +82,7 @@ def _same_speaker(before: Utterance, heard: Heard, learned: Learned) -> float:
     if before.typed and heard.typed and not before.people and not now:
         return 1.0
     chance = 0.5
-    if learned.recognition and learned.sample and before.sample:
-        chance = learned.recognition.same_voice(before.sample, learned.sample)
+    if learned.voices and learned.sample and before.sample:
+        chance = learned.voices.same_voice(before.sample, learned.sample)
     # What a confirmed person was told must not pass to a voice that is only probably theirs.
     return min(chance, 0.5) if before.people else chance

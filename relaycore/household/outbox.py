@@ -26,6 +26,13 @@ def post_hearing(home: Home, message: Message, hearing: Hearing) -> None:
     _queue(home, f"{message.id}-{hearing.person}", Notice(message.id, hearing, home.now))
 
 
+def retract_hearings(home: Home, message: Message, corrected: Message) -> None:
+    for hearing in set(message.hearings) - set(corrected.hearings):
+        home.notices.delete(f"{message.id}-{hearing.person}")
+    if not corrected.hearings:
+        expect_fading(home, corrected)
+
+
 def take_due(home: Home) -> tuple[str, dict[str, Any]] | None:
     """The id and payload of a notice to post now. Its retry is booked first, in case the sender dies."""
     due = sorted((notice.due, key) for key, notice in home.notices.items() if notice.due <= home.now)

@@ -13,7 +13,7 @@ from relaycore.language.sentence import Sentence
 
 #: A name that no voice or adult has claimed is dropped this long after it was last used.
 _UNCLAIMED_LIFE = timedelta(days=45)
-#: Past this many, overheard names are no longer taken in: they are probably the television's.
+#: Past this many, the one that was used longest ago makes room. Most are the television's.
 _MOST_UNCLAIMED = 40
 _NAME = re.compile(r"[^\W\d_][^\x00-\x1f<>\[\]{}()/\\@#$%^&*=+|~`\";:,!?]*")
 
@@ -61,9 +61,12 @@ def overheard(home: Home, name: str, may_be_new: bool) -> Person | None:
     """The person whom a name in talk refers to, if it is clear."""
     if people := called(home, name):
         return _keep(home, people[0]) if len(people) == 1 else None
-    unclaimed = sum(home.people.expiry(person) is not None for person in home.people)
-    if not may_be_new or unclaimed >= _MOST_UNCLAIMED or len(name) > limits.NAME_CHARACTERS:
+    if not may_be_new or len(name) > limits.NAME_CHARACTERS:
         return None
+    awaited = {message.recipient.person for message in home.messages.values() if message.recipient}
+    unclaimed = [(expiry, id_) for id_ in home.people if (expiry := home.people.expiry(id_)) and id_ not in awaited]
+    if len(unclaimed) >= _MOST_UNCLAIMED:
+        home.people.delete(min(unclaimed)[1])
     return _keep(home, Person(new_id(), (names.written(name, home.language),)))
 
 
@@ -95,25 +98,36 @@ def add(home: Home, name: str, role: Role) -> Person:
 
 
 def rename(home: Home, name: str, new_name: str) -> Person:
-    person = member(home, name)
+    person = _absorb_unclaimed(home, member(home, name), new_name)
     others = _other_names(home, person, new_name)
     return claim(home, replace(person, names=(_as_typed(home, new_name), *(n for n in others if n != person.name))))
 
 
 def alias(home: Home, name: str, other_name: str) -> Person:
-    """Give a member another name. If that name was only ever heard in talk, what waits for it becomes theirs."""
-    person, bearer = member(home, name), _bearer(home, other_name)
-    if bearer and bearer != person and home.people.expiry(bearer.id):
-        return merge(home, name, other_name)
+    person = _absorb_unclaimed(home, member(home, name), other_name)
     return claim(home, replace(person, names=(*_other_names(home, person, other_name), _as_typed(home, other_name))))
 
 
 def merge(home: Home, name: str, other_name: str) -> Person:
     """Make two people one, under the first's name and role."""
-    person, other = member(home, name), member(home, other_name)
+    return _merge(home, member(home, name), member(home, other_name))
+
+
+def _absorb_unclaimed(home: Home, person: Person, name: str) -> Person:
+    """If the name was only ever heard in talk, what waits for it becomes this person's."""
+    bearer = _bearer(home, name)
+    return _merge(home, person, bearer) if bearer and home.people.expiry(bearer.id) else person
+
+
+def _merge(home: Home, person: Person, other: Person) -> Person:
     if other == person:
         return person
     home.people.delete(other.id)
+    for sample in list(home.samples.values()):
+        cues = tuple((cue, person.id if about == other.id else about) for cue, about in sample.cues)
+        owners = tuple(sorted({person.id if owner == other.id else owner for owner in sample.owners}))
+        if (moved := replace(sample, cues=cues, owners=owners)) != sample:
+            home.samples.update(sample.id, moved)
     merged = replace(
         person,
         names=person.names + other.names,

@@ -5,6 +5,7 @@ from datetime import datetime
 from typing import Literal
 
 from relaycore.values import State
+from relaycore.voices.recognition import Reason
 
 Role = Literal["adult", "guardian", "child", "helper"]
 TokenKind = Literal["device", "agent", "pairing"]
@@ -21,6 +22,7 @@ class Person:
     role: Role | None = None
     #: The ids of those who turned out to be this person. Older records still use them.
     former_ids: tuple[str, ...] = ()
+    #: False once they have opted out.
     learn_voice: bool = True
 
     @property
@@ -48,6 +50,8 @@ class Hearing:
     serial: int
     #: Collected by the person's agent, which is not the same as heard.
     by_agent: bool = False
+    #: The observation at which it was played.
+    turn: str | None = None
 
 
 @dataclass(frozen=True)
@@ -85,10 +89,12 @@ class Observation:
 
     device: str
     state: State
+    reason: Reason
     people: tuple[str, ...]
     sample: str | None
-    #: The device's previous observation, unless that was plainly another voice.
-    follows: str | None = None
+    #: The device's previous observation, and whether that may have been the same voice.
+    previous: str | None = None
+    follows: bool = False
 
 
 @dataclass(frozen=True)

@@ -8,18 +8,21 @@ from typing import Any
 from relaycore.hooks import Provider, Setup, hookimpl
 from relaycore.language.dictation import EVERYONE, WRITES, Request
 from relaycore.language.names import fits, same_names, title, written
-from relaycore.language.pack import load_language
+from relaycore.language.pack import Language, load_language
 from relaycore.language.requests import find_requests
 from relaycore.language.sentence import Sentence
 from relaycore.language.times import clock_slots
 from relaycore.values import Exchange, Prompt, ToolCall
 
-#: Intents that are one tool call, with no arguments.
+#: Intents that are one tool call.
 _TOOLS = {
-    "messages": "get_pending_messages",
-    "cancel": "cancel_message",
-    "memory": "get_family_memory",
-    "voice_status": "get_speaker_status",
+    "messages": ToolCall("get_pending_messages"),
+    "cancel": ToolCall("cancel_message"),
+    "memory": ToolCall("get_family_memory"),
+    "voice_status": ToolCall("get_speaker_status"),
+    "forget_voice": ToolCall("forget_my_voice"),
+    "opt_out": ToolCall("forget_my_voice", {"learn_again": False}),
+    "wrong_speaker": ToolCall("report_wrong_speaker"),
 }
 
 
@@ -82,15 +85,17 @@ class Sentences:
         return requests[-1] if exchange.answer.endswith("?") else None
 
     def _steps(self, request: Request, prompt: Prompt) -> Iterator[str | ToolCall]:
-        language = self._language
+        language, name = self._language, prompt.speaker.name
         if request.intent in WRITES:
             yield from self._write(request, prompt)
         elif request.intent == "status":
             yield ToolCall("ask_status", {"about": next(iter(request.recipients), "")})
+        elif request.intent == "wrong_speaker" and name and not _may_mean(request, name, language):
+            yield language.say("voice_known", name=name)
         elif request.intent in _TOOLS:
-            yield ToolCall(_TOOLS[request.intent])
-        elif request.intent == "greeting" and prompt.speaker.name:
-            yield language.say("greeting_by_name", name=prompt.speaker.name)
+            yield _TOOLS[request.intent]
+        elif request.intent == "greeting" and name:
+            yield language.say("greeting_by_name", name=name)
         else:
             yield language.say(request.intent, **clock_slots(prompt.now, language))
 
@@ -133,6 +138,10 @@ class Sentences:
         options = [*heard.values(), *map(option, [*request.mentioned, *_just_written_to(prompt)])]
         fitting = [each for each in options if fits(request.pronoun or "", each[0], self._language)]
         return list({(name or id_ or "").casefold(): (name, id_) for name, id_ in fitting}.values())
+
+
+def _may_mean(request: Request, name: str, language: Language) -> bool:
+    return all(same_names(named, [name], language) for named in request.recipients)
 
 
 def _just_written_to(prompt: Prompt) -> list[str]:

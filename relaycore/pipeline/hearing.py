@@ -2,27 +2,22 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
-from relaycore.audio import Audio
 from relaycore.hooks import Changes, Stage
 from relaycore.household import observing, people
 from relaycore.household.homes import Homes
+from relaycore.pipeline.conversations import Conversations
 from relaycore.pipeline.providers import Providers
-from relaycore.protocols import VAD, Speaker
+from relaycore.pipeline.voiceprints import find_speech, print_of, prints_of_parts
+from relaycore.protocols import Speaker
 from relaycore.turn import Turn
 from relaycore.values import Voiceprint
-
-#: Seconds kept around the speech, since a recogniser needs the soft start of a word that a VAD misses.
-_MARGIN = 0.4
-#: Less speech than this gives a print that is only noise.
-_SHORTEST_PRINT = 0.3
 
 
 @dataclass(frozen=True)
 class Hearing:
     providers: Providers
     homes: Homes
+    conversations: Conversations
 
     def stages(self) -> list[Stage]:
         return [
@@ -58,30 +53,19 @@ class Hearing:
         speech = turn.voiced or turn.audio
         assert speech
         model = self.providers.one("speaker")
-        return {"voiceprint": await model.call(lambda speaker: take_voiceprint(speaker, model.name, speech))}
+
+        def take(speaker: Speaker) -> Voiceprint | None:
+            if (vector := print_of(speaker, speech)) is None:
+                return None
+            calibration = self.providers.own_calibration or speaker.calibration
+            return Voiceprint(model.name, vector, speech.seconds, calibration, prints_of_parts(speaker, speech))
+
+        return {"voiceprint": await model.call(take)}
 
     async def identify(self, turn: Turn) -> Changes:
-        # A cough can pass for speech, but it has no words.
-        voiceprint = None if turn.words == "" else turn.voiceprint
-        heard = observing.Heard(
-            turn.device, turn.words or "", voiceprint, turn.overheard, not turn.audio, turn.speaking_now
-        )
+        # A cough can pass for speech, but it has no words. The device's own speech is nobody's.
+        is_nobody = turn.words == "" or self.conversations.is_echo(turn)
+        words, voiceprint = ("", None) if is_nobody else (turn.words or "", turn.voiceprint)
+        heard = observing.Heard(turn.device, words, voiceprint, turn.overheard, not turn.audio, turn.speaking_now)
         observed = await self.homes.run(turn.household, observing.observe, heard)
         return {"speaker": observed.speaker, "observation": observed.id, "conversation": observed.conversation}
-
-
-def find_speech(vad: VAD, audio: Audio) -> tuple[Audio, Audio]:
-    """The audio from the first word to the last, and the same without its pauses. Both are empty if nobody spoke."""
-    if not (spans := vad.find_speech(audio)):
-        return audio.between(0, 0), audio.between(0, 0)
-    around = audio.between(max(spans[0][0] - _MARGIN, 0), spans[-1][1] + _MARGIN)
-    return around, Audio.join([audio.between(*span) for span in spans])
-
-
-def take_voiceprint(speaker: Speaker, model: str, speech: Audio) -> Voiceprint | None:
-    vector = speaker.voiceprint(speech) if speech.seconds >= _SHORTEST_PRINT else None
-    return (
-        None
-        if vector is None
-        else Voiceprint(model, np.asarray(vector, np.float32), speech.seconds, speaker.calibration)
-    )

@@ -59,7 +59,7 @@ class Host:
         self.providers = Providers(settings, plugins)
         answering = Answering(self.providers, homes)
         self.tools, self.conversations = answering.tools, answering.conversations
-        built_in = [*Hearing(self.providers, homes).stages(), *answering.stages()]
+        built_in = [*Hearing(self.providers, homes, self.conversations).stages(), *answering.stages()]
         stages = {stage.name: stage for stage in built_in} | plugins.stages
         self.pipelines = {occasion: load_pipeline(occasion, settings, stages) for occasion in get_args(Occasion)}
 
@@ -78,6 +78,7 @@ class Host:
         if error or (aloud and not turn.speech and not self.settings.demo):
             await self.report_playback(turn.household, turn.observation, played=False)
             turn = replace(turn, deliveries=(), speech=None)
+        self.conversations.note_reply(turn)
         return Outcome(turn, run.timings_ms, error or run.error("tts"))
 
     async def listen(self, said: Said, overheard: bool) -> Outcome:

@@ -10,6 +10,7 @@ import anyio.from_thread
 import anyio.to_thread
 import structlog
 
+from relaycore.calibration import Calibration
 from relaycore.errors import Unavailable
 from relaycore.files import choose_from
 from relaycore.hooks import Provider, Setup
@@ -50,6 +51,8 @@ class Providers:
             raise settings.error(f"options.{min(unknown)}", f"there is no such provider. {choose_from(names)}")
         for provider in itertools.chain(*self._choices.values()):
             setup_for(provider, settings)
+        #: What `relay calibrate` made for the speaker model in use, if anything.
+        self.own_calibration: Calibration | None = None
         self.loaded: dict[Kind, list[Loaded]] = {}
         #: Why each provider that was tried is not in use.
         self.passed_over: dict[Kind, dict[str, str]] = {}
@@ -75,6 +78,8 @@ class Providers:
                 instance = provider.load(setup)
                 if not isinstance(instance, PROTOCOLS[kind]):
                     raise Unavailable(f"it does not implement the {PROTOCOLS[kind].__name__} protocol")
+                if kind == "speaker" and (path := self._settings.calibration_file(provider.name)).exists():
+                    self.own_calibration = Calibration.load(path)
             except Exception as error:
                 passed_over[provider.name] = reason(error)
                 continue

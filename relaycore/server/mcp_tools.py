@@ -13,7 +13,7 @@ from pydantic_core import to_jsonable_python
 
 from relaycore import limits
 from relaycore.errors import BadInput, Refusal, RelayError, list_faults, safe_to_show
-from relaycore.household import callers, delivery, messages, status, voice_status
+from relaycore.household import callers, corrections, delivery, messages, status, voice_status
 from relaycore.household.callers import Caller, Credentials
 from relaycore.household.home import Home
 from relaycore.household.homes import Homes
@@ -130,7 +130,20 @@ def build_mcp(homes: Homes, credentials_of: Callable[[Context[Any, Any]], Creden
 
     @server.tool(annotations=_READS)
     async def get_speaker_status(context: Context[Any, Any]) -> Annotated[CallToolResult, voice_status.VoiceStatus]:
-        """Who the caller is taken to be, and which voices are known."""
+        """Who the caller is taken to be and why, and which voices are known."""
         return await ask(context, voice_status.explain)
+
+    @server.tool(annotations=_ERASES)
+    async def forget_my_voice(
+        context: Context[Any, Any],
+        learn_again: Annotated[bool, Field(description="False opts the caller out of being learned again.")] = True,
+    ) -> Annotated[CallToolResult, corrections.Corrected]:
+        """Erase the caller's voiceprints from disk."""
+        return await ask(context, corrections.forget_own_voice, learn_again)
+
+    @server.tool(annotations=_ERASES)
+    async def report_wrong_speaker(context: Context[Any, Any]) -> Annotated[CallToolResult, corrections.Corrected]:
+        """The speaker says that they are not who they were just taken for. Undoes what was done under that name."""
+        return await ask(context, corrections.disown)
 
     return server

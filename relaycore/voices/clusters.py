@@ -1,4 +1,9 @@
-"""Groups utterances into voices. It is done afresh at every turn, so an early mistake heals."""
+"""Groups utterances into voices. It is done afresh at every turn, so an early mistake heals.
+
+`python -m benchmarks.households` measures the effect of each constant.
+"""
+
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -7,11 +12,22 @@ from relaycore.calibration import Array, Calibration, unit
 
 Labels = NDArray[np.int_]
 
-CUT = 0.6
-MERGE = 0.0
-NEW = 0.0
-SIZE = 0.5
-ROUNDS = 3
+#: The first guess joins only utterances whose cosine is this share of what one speaker's would be.
+_PLAINLY_ALIKE = 0.85
+#: The likeness of a print to itself can pass 1, and a distance may not be negative.
+_MOST_ALIKE = 1.5
+#: A voice that was heard n times is n to this power likelier than a stranger to be heard again.
+_FAMILIARITY = 0.5
+_ROUNDS = 3
+
+
+class Grouping(NamedTuple):
+    """Both arrays are utterances by voices."""
+
+    #: The probability that the utterance is that voice's. What a row lacks of 1 is a stranger's.
+    shares: Array
+    #: The log odds of that from the sound alone. 0 where the utterance is all that the voice has.
+    fits: Array
 
 
 def worth(clarity: Array) -> Array:
@@ -24,33 +40,33 @@ def pooled(total_worth: Array) -> Array:
     return np.asarray(np.sqrt(total_worth / (1 + total_worth)))
 
 
-def memberships(points: Array, clarity: Array, calibration: Calibration) -> Array:
-    """For each utterance, the probability that it belongs to each voice. What a row lacks of 1 is a stranger's."""
+def group(points: Array, clarity: Array, calibration: Calibration) -> Grouping:
     weights = worth(clarity)
     labels = _first_guess(points, clarity)
-    for _ in range(ROUNDS):
+    for _ in range(_ROUNDS):
         labels = _merge(points, weights, labels, calibration)
-        shares = _shares(points, clarity, labels, calibration)
+        grouping = _compare(points, clarity, labels, calibration)
+        shares, sizes = grouping.shares, np.bincount(labels)
         best = shares.argmax(axis=1)
-        sizes = np.bincount(labels)
         # Lone utterances only merge: two that moved to each other would just swap.
         moved = np.where((sizes[labels] > 1) | (sizes[best] > 1), best, labels)
         strangers = 1 - shares.sum(axis=1) > shares.max(axis=1)
         moved[strangers] = len(sizes) + np.arange(strangers.sum())
         if (moved == labels).all():
-            return shares
+            return grouping
         labels = np.unique(moved, return_inverse=True)[1]
-    return _shares(points, clarity, labels, calibration)
+    return _compare(points, clarity, labels, calibration)
 
 
 def _first_guess(points: Array, clarity: Array) -> Labels:
     from scipy.cluster import hierarchy
+    from scipy.spatial.distance import squareform
 
     if len(points) == 1:
         return np.zeros(1, int)
-    likeness = points @ points.T / np.outer(clarity, clarity)
-    distances = np.maximum(1.5 - likeness[np.triu_indices(len(points), 1)], 0)
-    return np.asarray(hierarchy.fcluster(hierarchy.linkage(distances, "average"), 1.5 - CUT, "distance") - 1)
+    likeness = squareform(points @ points.T / np.outer(clarity, clarity), checks=False)
+    tree = hierarchy.linkage(np.maximum(_MOST_ALIKE - likeness, 0), "average")
+    return np.asarray(hierarchy.fcluster(tree, _MOST_ALIKE - _PLAINLY_ALIKE, "distance") - 1)
 
 
 def _totals(points: Array, weights: Array, labels: Labels) -> tuple[Array, Array, Array]:
@@ -66,13 +82,13 @@ def _merge(points: Array, weights: Array, labels: Labels, calibration: Calibrati
         odds = calibration.log_odds(centres @ centres.T, np.outer(clarity, clarity))
         np.fill_diagonal(odds, -np.inf)
         voices, best = np.arange(len(odds)), odds.argmax(axis=1)
-        joins = (best[best] == voices) & (odds[voices, best] > MERGE)
+        joins = (best[best] == voices) & (odds[voices, best] > 0)
         if not joins.any():
             return labels
         labels = np.unique(np.where(joins, np.minimum(voices, best), voices)[labels], return_inverse=True)[1]
 
 
-def _shares(points: Array, clarity: Array, labels: Labels, calibration: Calibration) -> Array:
+def _compare(points: Array, clarity: Array, labels: Labels, calibration: Calibration) -> Grouping:
     """Each utterance is compared with its own voice as that would be without it, or it would always seem to fit."""
     weights = worth(clarity)
     members, sums, totals = _totals(points, weights, labels)
@@ -81,8 +97,7 @@ def _shares(points: Array, clarity: Array, labels: Labels, calibration: Calibrat
     lengths = np.sqrt(np.maximum((sums**2).sum(axis=1) - 2 * own * dots + own**2, 1e-6))
     others = members.sum(axis=0) - members
     cosine = np.clip((dots - own) / lengths, -1, 1)
-    odds = calibration.log_odds(cosine, clarity[:, None] * pooled(np.maximum(totals - own, 0)))
-    alone = others == 0
-    odds = np.exp(np.where(alone, NEW, odds + SIZE * np.log(np.maximum(others, 1))))
-    stranger = np.where(alone.any(axis=1), 0, np.exp(NEW))
-    return np.asarray(odds / (odds.sum(axis=1) + stranger)[:, None])
+    fits = calibration.log_odds(cosine, clarity[:, None] * pooled(np.maximum(totals - own, 0))) * (others > 0)
+    odds = np.exp(fits) * np.maximum(others, 1) ** _FAMILIARITY
+    # A lone utterance's own voice already stands for the stranger.
+    return Grouping(odds / (odds.sum(axis=1) + others.all(axis=1))[:, None], fits)

@@ -1,6 +1,6 @@
 """Makes a speaker model's calibration from voiceprints whose speakers are known."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -9,9 +9,11 @@ from scipy import optimize, signal, special
 
 from relaycore.audio import Audio
 from relaycore.calibration import Array, Calibration, clarity_terms, odds_terms, unit
+from relaycore.errors import BadInput
 from relaycore.voices.clusters import pooled, worth
 
 _FOLDS = 4
+_FEWEST_SPEAKERS, _FEWEST_RECORDINGS = 12, 4
 #: Different-speaker trials use the closest this share of the other speakers: a family sounds alike.
 _ALIKE_SHARE = 0.25
 
@@ -24,9 +26,19 @@ class Corpus:
     seconds: Array
     speaker: NDArray[np.int_]
     recording: NDArray[np.int_]
+    is_child: NDArray[np.bool_]
 
     def only(self, rows: NDArray[np.bool_]) -> "Corpus":
-        return Corpus(self.prints[rows], self.seconds[rows], self.speaker[rows], self.recording[rows])
+        return Corpus(*(column[rows] for column in vars(self).values()))
+
+
+def require_enough(recordings_by_speaker: Sequence[int]) -> None:
+    usable = sum(count >= _FEWEST_RECORDINGS for count in recordings_by_speaker)
+    if usable < _FEWEST_SPEAKERS:
+        raise BadInput(
+            f"a calibration needs {_FEWEST_SPEAKERS} speakers with {_FEWEST_RECORDINGS} recordings of speech each, "
+            f"and there are {usable}"
+        )
 
 
 def variants(audio: Audio, random: np.random.Generator) -> Iterator[Audio]:
@@ -49,14 +61,28 @@ def _across_a_room(audio: Audio, random: np.random.Generator) -> Audio:
 
 def fit(corpus: Corpus) -> Calibration:
     """The odds are fitted on speakers that the rest was not, since every speaker in a home is new."""
+    counts = {each: len(set(corpus.recording[corpus.speaker == each])) for each in np.unique(corpus.speaker)}
+    require_enough(list(counts.values()))
+    corpus = corpus.only(np.array([counts[each] >= _FEWEST_RECORDINGS for each in corpus.speaker]))
     random = np.random.default_rng(0)
     fold = np.unique(corpus.speaker, return_inverse=True)[1] % _FOLDS
     held_out = [(_fit_space(corpus.only(fold != each)), corpus.only(fold == each)) for each in range(_FOLDS)]
     closeness = np.zeros(len(fold))
     for each, (space, part) in enumerate(held_out):
         closeness[fold == each] = _closeness_to_own_voice(part, space)
-    trials = np.array([trial for space, part in held_out for trial in _trials(part, space, random)])
-    return replace(_fit_space(corpus, closeness), odds_weights=_logistic(*trials.T))
+    cosine, expected, same = np.array([t for space, part in held_out for t in _trials(part, space, random)]).T
+    space = _fit_space(corpus, closeness)
+    # The penalty keeps the odds modest when a small corpus happens to separate perfectly.
+    odds = _logistic(np.column_stack(odds_terms(cosine, expected)), same, penalty=0.01)
+    return replace(space, odds_weights=odds, youth_weights=_fit_youth(corpus, space))
+
+
+def _fit_youth(corpus: Corpus, space: Calibration) -> Array:
+    terms = np.column_stack([space.project(corpus.prints), np.ones(len(corpus.prints))])
+    if min(len(set(corpus.speaker[corpus.is_child == each])) for each in (True, False)) < _FEWEST_SPEAKERS:
+        return np.zeros(terms.shape[1])
+    # A speaker's recordings are far from independent, so the penalty is a stiff one.
+    return _logistic(terms, corpus.is_child.astype(float), penalty=len(terms) / 2000)
 
 
 def _fit_space(corpus: Corpus, closeness: Array | None = None) -> Calibration:
@@ -66,7 +92,7 @@ def _fit_space(corpus: Corpus, closeness: Array | None = None) -> Calibration:
     # Some between-speaker variance is included, so that age and gender do not dominate the cosine.
     variances, axes = np.linalg.eigh(np.cov((prints - means).T) + 0.3 * np.cov(means.T))
     whitening = axes / np.sqrt(variances / variances.mean() + 1)
-    space = Calibration(prints.mean(axis=0), whitening, np.zeros(0), np.zeros(0))
+    space = Calibration(prints.mean(axis=0), whitening, *[np.zeros(0)] * 3)
     terms = clarity_terms(corpus.prints, corpus.seconds)
     target = _closeness_to_own_voice(corpus, space) if closeness is None else closeness
     ridge = np.diag([0, 0, *[len(terms) / 1000] * prints.shape[1]])
@@ -102,13 +128,10 @@ def _trials(corpus: Corpus, space: Calibration, random: np.random.Generator) -> 
                 yield float(np.prod(unit(sums), axis=0).sum()), float(first * second), same
 
 
-def _logistic(cosine: Array, expected: Array, same: Array) -> Array:
-    terms = np.column_stack(odds_terms(cosine, expected))
-
+def _logistic(terms: Array, is_true: Array, penalty: float) -> Array:
     def loss(weights: Array) -> tuple[float, Array]:
         logits = terms @ weights
-        # The penalty keeps the odds modest when a small corpus happens to separate perfectly.
-        value = (np.logaddexp(0, logits) - same * logits).sum() + 0.005 * weights @ weights
-        return value, terms.T @ (special.expit(logits) - same) + 0.01 * weights
+        value = (np.logaddexp(0, logits) - is_true * logits).sum() + penalty / 2 * weights @ weights
+        return value, terms.T @ (special.expit(logits) - is_true) + penalty * weights
 
     return np.asarray(optimize.minimize(loss, np.zeros(terms.shape[1]), jac=True).x)

@@ -1,16 +1,36 @@
-"""Who is who, given all that is remembered."""
+"""Who is who, given all that is remembered. When in doubt, nobody.
 
-from collections.abc import Mapping
+`python -m benchmarks.households` measures the effect of each constant.
+"""
+
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
+from numpy.typing import NDArray
 
-from relaycore.calibration import Array, Calibration
 from relaycore.values import State
-from relaycore.voices import clusters, naming
-from relaycore.voices.samples import Sample, unpack
+from relaycore.voices import naming
+from relaycore.voices.samples import Cue, Sample
+from relaycore.voices.sounds import Voices
 
-CONFIRMED = 0.98
+#: Why an utterance was or was not confirmed.
+Reason = Literal[
+    "no_voice", "two_speakers", "new_voice", "no_name", "name_taken", "background", "conflicting", "weak_name",
+    "unclear", "opted_out", "switch", "introduced", "learned",
+]  # fmt: skip
+
+#: The chance at which a voice is given a name, and the one below which it loses it.
+_SURE, _LOST = 0.95, 0.5
+#: The least support for a name, in log odds: more than one answered call.
+_LEAST_SUPPORT = 1.0
+#: Nobody calls their own name, but a mother calls hers "Mom". Each time needs this much support against it.
+_SUPPORT_PER_OWN_CALL = 12
+#: This much support for a name that no voice has is a sign that two people were taken for one.
+_RIVAL_SUPPORT = 2.5
+#: The share from which an utterance is kept as its voice's.
+_BELONGS = 0.9
 
 
 @dataclass(frozen=True)
@@ -18,54 +38,77 @@ class Verdict:
     state: State = "unknown"
     #: Who it is, if confirmed. More than one when names that were learned apart turn out to be one person's.
     people: tuple[str, ...] = ()
+    reason: Reason = "no_voice"
 
 
 class Recognition:
-    def __init__(self, samples: list[Sample], titled: Mapping[str, bool], calibration: Calibration | None) -> None:
-        """`titled` says, for each person, whether they go by a title such as Dad."""
-        self.samples = samples
-        self._rows = {sample.id: row for row, sample in enumerate(samples)}
-        prints = unpack(samples)
-        calibration = calibration or cautious(prints)
-        clarity = calibration.clarity(prints, np.array([sample.seconds for sample in samples]))
-        #: Samples by voices.
-        self.shares = clusters.memberships(calibration.project(prints), clarity, calibration)
-        self.voice_of = self.shares.argmax(axis=1)
-        self.people, odds, self.support = naming.weigh(samples, self.shares, titled)
-        #: Voices by people.
-        self.names = naming.name_posterior(odds, np.array([titled[person] for person in self.people], bool))
+    def __init__(self, samples: Sequence[Sample], voices: Voices, titled: Mapping[str, bool]) -> None:
+        self.samples, self.voices = samples, voices
+        self._evidence = evidence = naming.weigh(samples, voices, titled)
+        held = np.zeros(evidence.chances.shape, bool)
+        for column, person in enumerate(evidence.people):
+            if person in voices.holders:
+                held[voices.holders[person], column] = True
+        calls_it = (evidence.addressed >= 0.5) & (evidence.support < _SUPPORT_PER_OWN_CALL * evidence.addressed)
+        # Voices by people.
+        self._likely = (evidence.chances >= _LOST) & (evidence.support > 0)
+        self._sure = (evidence.chances >= _SURE) & (evidence.support > _LEAST_SUPPORT) & ~calls_it
+        self._is_background = voices.is_background & ~held.any(axis=1)
+        self._owned = (self._sure & ~self._is_background[:, None]) | (held & self._likely & ~calls_it)
 
     def verdict(self, sample: str) -> Verdict:
-        if (row := self._rows.get(sample)) is None:
+        if (row := self.voices.rows.get(sample)) is None:
             return Verdict()
-        voice, chances = self.voice_of[row], self.shares[row] @ self.names
-        sure = [column for column in np.argsort(-self.support[voice]) if chances[column] >= CONFIRMED]
-        if sure and self._addresses_the_device(voice):
-            return Verdict("confirmed", tuple(self.people[column] for column in sure))
-        familiar = self.shares[row, voice] > 0.5 and (self.voice_of == voice).sum() > 1
-        return Verdict("tentative" if familiar or chances.max(initial=0) > 0.5 else "unknown")
+        voice = self.voices.voice_of[row]
+        people = self._named(voice, self._sure[voice])
+        introduces = any(cue == "introduced" and person in people for cue, person in self.samples[row].cues)
+        if doubt := self._doubt(row, introduces):
+            is_familiar = self.voices.heard[voice] > 1 or self._likely[voice].any()
+            return Verdict("tentative" if is_familiar else "unknown", reason=doubt)
+        gave_name = ("introduced", people[0]) in self._cues_of(voice)
+        return Verdict("confirmed", people, "introduced" if gave_name else "learned")
 
-    def chance(self, sample: str, person: str) -> float:
-        if person not in self.people:
-            return 0.0
-        return float(self.shares[self._rows[sample]] @ self.names[:, self.people.index(person)])
+    def owners(self) -> list[tuple[str, ...]]:
+        """For each sample, whose it is now taken to be."""
+        named = {voice: self._named(voice, self._owned[voice]) for voice in np.flatnonzero(self._owned.any(axis=1)).tolist()}
+        belongs = self.voices.shares.max(axis=1) >= _BELONGS
+        return [
+            tuple(sorted(named.get(voice, ()))) if sure else ()
+            for voice, sure in zip(self.voices.voice_of.tolist(), belongs.tolist(), strict=True)
+        ]
 
-    def same_voice(self, first: str, second: str) -> float:
-        if first not in self._rows or second not in self._rows:
-            return 0.5
-        return float(self.shares[self._rows[first]] @ self.shares[self._rows[second]])
+    def probably_of(self, person: str) -> list[Sample]:
+        if person not in self._evidence.people:
+            return []
+        chances = self.voices.shares @ self._likely[:, self._evidence.people.index(person)]
+        return [self.samples[row] for row in np.flatnonzero(chances >= _LOST).tolist()]
 
-    def owner(self, voice: int) -> str | None:
-        sure = np.flatnonzero(self.names[voice] >= CONFIRMED)
-        if not len(sure) or not self._addresses_the_device(voice):
-            return None
-        return self.people[sure[self.support[voice, sure].argmax()]]
+    def _cues_of(self, voice: int) -> set[tuple[Cue, str]]:
+        return {cue for row in np.flatnonzero(self.voices.voice_of == voice).tolist() for cue in self.samples[row].cues}
 
-    def _addresses_the_device(self, voice: int) -> bool:
-        """A television says names too, but it never asks the device for anything."""
-        return any(self.samples[row].directed for row in np.flatnonzero(self.voice_of == voice))
+    def _named(self, voice: int, among: NDArray[np.bool_]) -> tuple[str, ...]:
+        """The best supported first."""
+        evidence = self._evidence
+        return tuple(evidence.people[column] for column in np.argsort(-evidence.support[voice]) if among[column])
 
+    def _doubt(self, row: int, introduces: bool) -> Reason | None:
+        voices, voice = self.voices, self.voices.voice_of[row]
+        if not self._sure[voice].any():
+            if any(cue == "contested" for cue, _ in self._cues_of(voice)):
+                return "name_taken"
+            return "weak_name" if self._likely[voice].any() else "no_name" if voices.heard[voice] > 1 else "new_voice"
+        if self._is_background[voice]:
+            return "background"
+        if self._has_rival(voice):
+            return "conflicting"
+        # Whoever first gives a name has nothing yet to be matched against.
+        if not (voices.stands_apart(row) and (introduces or voices.matches_well(row))):
+            return "unclear"
+        return None
 
-def cautious(prints: Array) -> Calibration:
-    size = prints.shape[1]
-    return Calibration(np.zeros(size), np.eye(size), np.r_[0.65, 0.1, np.zeros(size)], np.array([45, -32, 5, -4.0]))
+    def _has_rival(self, voice: int) -> bool:
+        evidence, sure = self._evidence, self._sure[voice]
+        elsewhere = evidence.chances.sum(axis=0) - evidence.chances[voice] >= _LOST
+        # Dad may also be turning out to be Mark.
+        same_kind = np.isin(evidence.is_title, evidence.is_title[sure])
+        return bool(((evidence.support[voice] >= _RIVAL_SUPPORT) & same_kind & ~sure & ~elsewhere).any())

@@ -1,6 +1,6 @@
 """What is kept of an utterance: its voiceprint, and the cues to whose it is. Never its audio or its words."""
 
-from collections.abc import Mapping
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal
@@ -10,14 +10,15 @@ from pydantic import ConfigDict, with_config
 
 from relaycore.calibration import Array, unit
 
-#: The speaker gave the name as theirs, or may have; answered a call to it, or was thanked by it;
-#: or used it to another person, or about one.
-Cue = Literal["introduced", "announced", "answered", "thanked", "addressed", "mentioned"]
+#: The speaker gave the name as theirs, or may have, or did although it belongs to another voice;
+#: answered a call to it, or was thanked by it; or used it to another person, or about one.
+Cue = Literal["introduced", "announced", "contested", "answered", "thanked", "addressed", "mentioned"]
 
 
 @with_config(ConfigDict(ser_json_bytes="base64", val_json_bytes="base64"))
 @dataclass(frozen=True)
 class Sample:
+    #: Ids sort in the order in which the samples were heard.
     id: str
     at: datetime
     model: str
@@ -28,15 +29,13 @@ class Sample:
     directed: bool
     #: Each with the person whom it concerns.
     cues: tuple[tuple[Cue, str], ...] = ()
-    #: Log odds by person, handed down from samples of the same voice that are no longer kept.
-    inherited: Mapping[str, float] = field(default_factory=dict)
-    #: The person whose voice it is taken to be. A sample that nobody owns expires.
-    owner: str | None = None
+    #: The person whose voice it is taken to be, or several whose names turned out to be one voice's.
+    owners: tuple[str, ...] = ()
 
 
 def pack(vector: Array) -> bytes:
-    return unit(vector).astype("<f2").tobytes()
+    return unit(vector.astype(float)).astype("<f2").tobytes()
 
 
-def unpack(samples: list[Sample]) -> Array:
+def unpack(samples: Sequence[Sample]) -> Array:
     return np.frombuffer(b"".join(each.vector for each in samples), "<f2").reshape(len(samples), -1).astype(np.float32)

@@ -1,0 +1,28 @@
+"""Splits the speakers three ways, so that no voice is judged by a calibration that has heard it."""
+
+from dataclasses import dataclass
+
+from benchmarks.corpus import Reader, readers
+from benchmarks.ears import Ears
+from relaycore import Calibration
+from relaycore.pipeline.calibrating import Recording, gather
+from relaycore.voices.fitting import Corpus, fit
+
+FOLDS = 3
+
+
+@dataclass(frozen=True)
+class Fold:
+    cast: list[Reader]
+    #: Fitted on everybody else.
+    calibration: Calibration
+
+
+def folds(ears: Ears) -> list[Fold]:
+    recordings = (
+        Recording(number, reader.is_child, audio)
+        for number, reader in enumerate(readers())
+        for audio in reader.recordings()
+    )
+    corpus = Corpus(**ears.remembered(f"corpus {ears.model}", lambda: vars(gather(recordings, ears, ears))))
+    return [Fold(readers()[each::FOLDS], fit(corpus.only(corpus.speaker % FOLDS != each))) for each in range(FOLDS)]

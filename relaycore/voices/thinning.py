@@ -1,0 +1,80 @@
+"""Keeps what is remembered to a fixed size, without losing a voice or the reasons for its name."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from datetime import timedelta
+
+import numpy as np
+
+from relaycore.voices.samples import Sample
+from relaycore.voices.sounds import Voices
+
+_A_VOICE, _NAMED, _UNNAMED = 24, 144, 80
+#: A voice changes. Samples this much older than its newest go first.
+_OUTDATED = timedelta(days=45)
+_REQUESTS_KEPT = 3
+_CUES_A_SAMPLE = 2
+_DAY_S = 86_400
+
+
+def thin(samples: Sequence[Sample], voices: Voices, needed: Collection[str]) -> list[Sample]:
+    """The samples to keep. Those that are `needed` go last of all."""
+    groups: dict[tuple[int, bool], list[Sample]] = {}
+    for sample, voice in zip(samples, voices.voice_of.tolist(), strict=True):
+        groups.setdefault((voice, bool(sample.owners)), []).append(sample)
+
+    def drop_one(group: list[Sample]) -> None:
+        dropped = group.pop(_most_expendable(group, voices, needed))
+        _hand_down(dropped, group)
+
+    for group in groups.values():
+        while len(group) > _A_VOICE:
+            drop_one(group)
+    named = [group for (_, is_named), group in groups.items() if is_named]
+    while sum(map(len, named)) > _NAMED:
+        drop_one(max(named, key=len))
+
+    # The television goes before anybody who has spoken to the device; then whoever was heard longest ago.
+    unnamed = {voice: group for (voice, is_named), group in groups.items() if not is_named}
+
+    def claim_to_stay(voice: int) -> tuple[bool, bool, bool, str]:
+        group = unnamed[voice]
+        return (
+            all(each.id in needed for each in group),
+            not voices.is_background[voice],
+            bool(voices.is_chatter[voice]),
+            group[-1].id,
+        )
+
+    while sum(map(len, unnamed.values())) > _UNNAMED:
+        drop_one(unnamed[min(filter(unnamed.get, unnamed), key=claim_to_stay)])
+    return [sample for group in groups.values() for sample in group]
+
+
+def _most_expendable(group: list[Sample], voices: Voices, needed: Collection[str]) -> int:
+    """Samples are spread over weeks, closer the newer they are. So no one evening can replace a voice."""
+    ages = np.log1p([max((group[-1].at - each.at).total_seconds(), 0) / _DAY_S for each in group])
+    gaps = np.abs(np.diff(ages, prepend=ages[0] + 1)) + np.abs(np.diff(ages, append=-1))
+    requests = [each.id for each in group if each.directed][-_REQUESTS_KEPT:]
+
+    def value(index: int) -> tuple[bool, bool, bool, float]:
+        sample = group[index]
+        is_current = group[-1].at - sample.at < _OUTDATED
+        return (
+            sample.id in needed,
+            is_current,
+            sample.id in requests,
+            gaps[index] * voices.worth[voices.rows[sample.id]],
+        )
+
+    return min(range(len(group)), key=value)
+
+
+def _hand_down(dropped: Sample, group: list[Sample]) -> None:
+    """Cues for and against a voice's own name outlive their sample, while the others have room for them."""
+    for cue in dropped.cues:
+        if group and cue[1] in dropped.owners:
+            loads = [sum(person in each.owners for _, person in each.cues) for each in group]
+            if min(loads) < _CUES_A_SAMPLE:
+                heir = loads.index(min(loads))
+                group[heir] = replace(group[heir], cues=(*group[heir].cues, cue))

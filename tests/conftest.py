@@ -1,0 +1,66 @@
+import os
+from contextlib import ExitStack
+
+import hypothesis
+import pytest
+
+from benchmarks.corpus import SHARED
+from tests.support.family import open_family
+from tests.support.processes import serving
+
+hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=100, database=None)
+hypothesis.settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def isolated(monkeypatch, tmp_path):
+    """No test reads the user's settings or touches their home's data. Downloaded models are shared."""
+    for name in [name for name in os.environ if name.startswith("FR_") and name != "FR_CACHE_DIR"]:
+        monkeypatch.delenv(name)
+    monkeypatch.setenv("FR_CONFIG_DIR", str(tmp_path / "config"))
+    monkeypatch.setenv("FR_DATA_DIR", str(tmp_path / "data"))
+    monkeypatch.setenv("FR_DEFAULT_TIMEZONE", "UTC")
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def data_dir(tmp_path):
+    return tmp_path / "data"
+
+
+@pytest.fixture(scope="session")
+def require():
+    def check(present, what):
+        if not present:
+            (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(f"needs {what}")
+
+    return check
+
+
+@pytest.fixture(scope="session")
+def shared(require):
+    require(SHARED.is_dir(), "the test data in ../shared")
+    return SHARED
+
+
+@pytest.fixture
+def anyio_backend():
+    return "asyncio"
+
+
+@pytest.fixture
+def make_family():
+    with ExitStack() as stack:
+        yield lambda *plugins, **settings: stack.enter_context(open_family(*plugins, **settings))
+
+
+@pytest.fixture
+def family(make_family):
+    """A home in the demo profile, where the caller says who is speaking."""
+    return make_family(profile="demo")
+
+
+@pytest.fixture
+def serve():
+    with ExitStack() as stack:
+        yield lambda *arguments, **variables: stack.enter_context(serving(*arguments, **variables))

@@ -1,0 +1,87 @@
+"""The `relay` command, and servers on loopback."""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from contextlib import contextmanager
+from dataclasses import dataclass
+from http.server import ThreadingHTTPServer
+from pathlib import Path
+
+import httpx
+from click.testing import CliRunner
+
+from relaycore.cli import main
+
+RELAY = Path(sys.executable).with_name("relay")
+
+
+def relay(*arguments):
+    return CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
+
+
+def write_script(lines, path=Path("day.jsonl")):
+    path.write_text("".join(f"{json.dumps(line)}\n" for line in lines))
+    return path
+
+
+def json_lines(text):
+    return [json.loads(line) for line in text.splitlines()]
+
+
+def eventually(condition, seconds=30):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.05)
+    return result
+
+
+@dataclass
+class Server:
+    process: subprocess.Popen
+    profile: str
+    link: str
+    log: Path
+
+    @property
+    def url(self):
+        return self.link.partition("/pair")[0]
+
+    def token(self, *options):
+        return relay("tokens", "create", "--profile", self.profile, *(options or ["--kind=device"])).stdout.strip()
+
+    def client(self, token=None):
+        return httpx.Client(base_url=self.url, headers={"Authorization": f"Bearer {token or self.token()}"}, timeout=90)
+
+
+@contextmanager
+def serving(profile="demo", **variables):
+    command = [RELAY, "serve", "--profile", profile, "--port", "0"]
+    with (
+        tempfile.NamedTemporaryFile() as log,
+        subprocess.Popen(command, stdout=subprocess.PIPE, stderr=log, text=True, env=os.environ | variables) as process,
+    ):
+        try:
+            link = next((line.strip() for line in process.stdout if line.startswith("http")), None)
+            assert link, Path(log.name).read_text()
+            server = Server(process, profile, link, Path(log.name))
+            httpx.get(f"{server.url}/healthz", timeout=60).raise_for_status()
+            yield server
+        finally:
+            process.kill()
+
+
+@contextmanager
+def stand_in(handler):
+    """Serve a `BaseHTTPRequestHandler`, and give its address."""
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}"
+        finally:
+            server.shutdown()

@@ -1,0 +1,91 @@
+"""The scenarios that every profile must pass. A file added to configs/ is tested with no change here."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from relaycore import Audio
+from relaycore.audio import decode_file
+from relaycore.files import read_toml, shipped
+from tests.support.processes import RELAY, json_lines, relay, write_script
+from tests.support.story import check_story, write_story
+
+PROFILES = {path.stem: read_toml(path).get("demo", False) for path in sorted(shipped("configs").glob("*.toml"))}
+CHECKOUT = Path(__file__).parents[1]
+
+every_profile = pytest.mark.parametrize(
+    "profile", [pytest.param(name, marks=[] if is_demo else pytest.mark.models) for name, is_demo in PROFILES.items()]
+)
+
+
+def play_story(command, profile, data_dir):
+    script = write_story(by_switch=PROFILES[profile])
+    arguments = ["replay", script, "--profile", profile, "--json", "--data-dir", data_dir]
+    run = subprocess.run([command, *arguments], capture_output=True, text=True)
+    assert run.returncode == 0, run.stdout + run.stderr
+    check_story(json_lines(run.stdout), data_dir, run.stderr)
+    return run.stderr
+
+
+@every_profile
+def test_the_story(profile, data_dir, monkeypatch):
+    monkeypatch.setenv("FR_LOG_LEVEL", "debug")
+    play_story(RELAY, profile, data_dir)
+
+
+@pytest.mark.models
+def test_the_story_with_campplus(shared, data_dir, monkeypatch):
+    monkeypatch.setenv("FR_LOCAL_MODELS", str(shared / "models"))
+    assert "kind=speaker provider=campplus\n" in play_story(RELAY, "local", data_dir)
+
+
+@every_profile
+def test_typed_words_from_nobody_leave_a_message_but_collect_none(profile):
+    script = write_script([{"text": "Tell Hannah the taxi is here"}, {"text": "I'm Hannah. Any messages for me?"}])
+    left, asked = json_lines(relay("replay", script, "--profile", profile, "--json").stdout)
+    assert "the taxi is here" in left["reply"]
+    assert (asked["speaker"]["state"], asked["delivered"]) == ("unknown", [])
+    assert "taxi" not in asked["reply"]
+
+
+@every_profile
+def test_doctor_passes(profile):
+    result = relay("doctor", "--profile", profile)
+    assert result.exit_code == 0, result.output
+    assert result.stdout.count("ok  ") == 6
+
+
+@pytest.mark.models
+@pytest.mark.parametrize("profile", [name for name, is_demo in PROFILES.items() if not is_demo])
+def test_silence_and_noise_are_nobody_and_a_question_is_answered_aloud(profile):
+    random, seconds = np.random.default_rng(0), np.arange(48_000) / 16_000
+    clips = [seconds * 0, random.normal(0, 0.2, len(seconds)), 0.5 * np.sin(2 * np.pi * 220 * seconds)]
+    for number, clip in enumerate(clips):
+        Path(f"{number}.wav").write_bytes(Audio(clip.astype(np.float32)).to_wav())
+    script = write_script([*({"audio": f"{number}.wav"} for number in range(3)), {"text": "What time is it?"}])
+    *quiet, asked = json_lines(relay("replay", script, "--profile", profile, "--json", "--audio-out", "out").stdout)
+    for result in quiet:
+        assert (result["transcript"], result["reply"], result["tools"]) == ("", None, [])
+        assert result["speaker"]["state"] == "unknown"
+    assert "first_audio" in asked["timings_ms"]
+    assert [decode_file(path).seconds > 0.5 for path in Path("out").iterdir()] == [True]
+
+
+@pytest.mark.installs
+@pytest.mark.parametrize("source", ["wheel", "git"])
+def test_the_story_when_installed_outside_the_checkout(source, tmp_path, data_dir):
+    subprocess.run([sys.executable, "-m", "venv", "env"], check=True)
+    pip = [tmp_path / "env/bin/python", "-m", "pip", "--quiet"]
+    location = f"git+{CHECKOUT.as_uri()}"
+    if source == "wheel":
+        subprocess.run([*pip, "wheel", "--no-deps", "-w", "dist", CHECKOUT], check=True)
+        location = next((tmp_path / "dist").iterdir()).as_uri()
+    requirement = f"family-relay[local] @ {location}"
+    subprocess.run([*pip, "install", "--no-compile", "-c", CHECKOUT / "constraints.txt", requirement], check=True)
+    play_story(tmp_path / "env/bin/relay", "local", data_dir)
+    web = next(tmp_path.glob("env/lib/*/site-packages/relaycore/server/web"))
+    assert {path.name for path in web.iterdir()} == {p.name for p in (CHECKOUT / "relaycore/server/web").iterdir()}
+    assert not list(tmp_path.glob("env/lib/*/site-packages/torch"))
