@@ -26,7 +26,7 @@ def play_story(command, profile, data_dir):
     arguments = ["replay", script, "--profile", profile, "--json", "--data-dir", data_dir]
     run = subprocess.run([command, *arguments], capture_output=True, text=True)
     assert run.returncode == 0, run.stdout + run.stderr
-    check_story(json_lines(run.stdout), data_dir, run.stderr)
+    check_story(run.stdout, data_dir, run.stderr)
     return run.stderr
 
 

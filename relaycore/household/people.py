@@ -32,6 +32,13 @@ def all_names(home: Home) -> tuple[str, ...]:
     return tuple(name for person in people for name in person.names)
 
 
+def likely_names(home: Home) -> tuple[str, ...]:
+    """The names to listen out for: the household's, and the family titles that it may yet use."""
+    known = all_names(home)
+    titles = [each.name for each in home.language.vocabulary.titles]
+    return (*known, *(title for title in titles if not names.same_names(title, known, home.language)))
+
+
 def called(home: Home, name: str) -> list[Person]:
     """Everybody who may be meant by this name, however it is spelt."""
     matches = names.same_names(name, all_names(home), home.language)
@@ -60,7 +67,7 @@ def recipient(home: Home, name: str) -> Person:
 def overheard(home: Home, name: str, may_be_new: bool) -> Person | None:
     """The person whom a name in talk refers to, if it is clear."""
     if people := called(home, name):
-        return _keep(home, people[0]) if len(people) == 1 else None
+        return _keep(home, _respelt(home, people[0], name)) if len(people) == 1 else None
     if not may_be_new or len(name) > limits.NAME_CHARACTERS:
         return None
     awaited = {message.recipient.person for message in home.messages.values() if message.recipient}
@@ -150,6 +157,14 @@ def _other_names(home: Home, person: Person, name: str) -> list[str]:
             "name_taken", f"{name!r} sounds the same as a name of {bearer.name}. If they are one person, merge them"
         )
     return [each for each in person.names if each.casefold() != name.strip().casefold()]
+
+
+def _respelt(home: Home, person: Person, name: str) -> Person:
+    """A recogniser's first try at a new name is often not its best, so the spelling is open until it is claimed."""
+    if home.people.expiry(person.id) and name.istitle() and name.isalpha():
+        person = replace(person, names=(names.written(name, home.language),))
+        home.people.update(person.id, person)
+    return person
 
 
 def _keep(home: Home, person: Person) -> Person:

@@ -45,7 +45,7 @@ class Hearing:
             return None
         if not audio.seconds:
             return {"words": ""}
-        names = await self.homes.run(turn.household, people.all_names)
+        names = await self.homes.run(turn.household, people.likely_names)
         words = await self.providers.one("stt").call(lambda stt: stt.transcribe(audio, names))
         return {"words": words.strip() if any(map(str.isalnum, words)) else ""}
 
