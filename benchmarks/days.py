@@ -12,7 +12,7 @@ from typing import Any
 
 from benchmarks.corpus import SHARED, Reader, index
 from benchmarks.ears import Ears
-from relaycore.audio import decode
+from relaycore.audio import Audio, decode_file
 from relaycore.pipeline.voiceprints import find_speech, print_of, prints_of_parts
 from relaycore.values import Vector
 
@@ -25,6 +25,11 @@ class Spoken:
     vector: Vector | None
     seconds: float
     parts: tuple[Vector, ...]
+
+
+def hear(ears: Ears, audio: Audio) -> tuple[Vector | None, float, tuple[Vector, ...]]:
+    _, speech = find_speech(ears, audio)
+    return print_of(ears, speech), speech.seconds, prints_of_parts(ears, speech)
 
 
 def days(ears: Ears, cast: Sequence[Reader], count: int, noisy: float, seed: int) -> list[Spoken]:
@@ -51,7 +56,5 @@ def _make(ears: Ears, ids: list[str], options: list[str]) -> list[tuple[Any, ...
         made = []
         lines, truths = ((folder / name).read_text().splitlines() for name in ("days.jsonl", "truth.jsonl"))
         for line, truth in zip(map(json.loads, lines), map(json.loads, truths), strict=True):
-            with (folder / line["audio"]).open("rb") as audio:
-                _, speech = find_speech(ears, decode(audio))
-            made.append((line, truth, print_of(ears, speech), speech.seconds, prints_of_parts(ears, speech)))
+            made.append((line, truth, *hear(ears, decode_file(folder / line["audio"]))))
         return made

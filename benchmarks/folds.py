@@ -18,11 +18,16 @@ class Fold:
     calibration: Calibration
 
 
-def folds(ears: Ears) -> list[Fold]:
+def corpus_of(ears: Ears) -> Corpus:
+    """Its speakers are numbered as in `readers`."""
     recordings = (
         Recording(number, reader.is_child, audio)
         for number, reader in enumerate(readers())
         for audio in reader.recordings()
     )
-    corpus = Corpus(**ears.remembered(f"corpus {ears.model}", lambda: vars(gather(recordings, ears, ears))))
+    return Corpus(**ears.remembered(f"corpus {ears.model}", lambda: vars(gather(recordings, ears, ears))))
+
+
+def folds(ears: Ears) -> list[Fold]:
+    corpus = corpus_of(ears)
     return [Fold(readers()[each::FOLDS], fit(corpus.only(corpus.speaker % FOLDS != each))) for each in range(FOLDS)]

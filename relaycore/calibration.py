@@ -12,6 +12,8 @@ from relaycore.errors import Unavailable
 
 Array = NDArray[np.floating[Any]]
 
+_WHOLE_TO_HALF, _ODDS_A_SPREAD, _ODDS_AT_EXPECTED, _CAUTIOUS_ODDS = 0.8, 30, 5, 3.5
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Calibration:
@@ -24,12 +26,17 @@ class Calibration:
     clarity_weights: Array
     odds_weights: Array
     youth_weights: Array
+    #: The log odds that only 1 in 200 comparisons of adults who sound alike reaches.
+    look_alike_odds: Array
 
     @classmethod
-    def cautious(cls, size: int) -> Self:
-        """For a model that has none: one voice only above a cosine of about 0.6, and any voice may be a child's."""
-        clarity = np.r_[0.75, 0.08, np.zeros(size)]
-        return cls(np.zeros(size), np.eye(size), clarity, np.array([45, -38, 0, 0.0]), np.r_[np.zeros(size), 0])
+    def cautious(cls, size: int, spread: float) -> Self:
+        """For a model that has none. Its cosines can be judged only by `spread`: how far from 1 the cosine of two
+        halves of one utterance is. `python -m benchmarks.households --uncalibrated` measures the effect."""
+        expected, slope = 1 - _WHOLE_TO_HALF * spread, _ODDS_A_SPREAD / spread
+        clarity = np.r_[np.sqrt(expected) - 0.2 * spread, 0.2 * spread, np.zeros(size)]
+        odds = np.array([0, 0, slope, _ODDS_AT_EXPECTED / expected - slope])
+        return cls(np.zeros(size), np.eye(size), clarity, odds, np.zeros(size + 1), np.array(_CAUTIOUS_ODDS))
 
     @classmethod
     def load(cls, path: Path) -> Self:
@@ -50,7 +57,7 @@ class Calibration:
 
     def clarity(self, prints: Array, seconds: Array) -> Array:
         """The cosine to expect between each utterance and its speaker's true voice. Low if short or noisy."""
-        return np.clip(clarity_terms(prints, seconds) @ self.clarity_weights, 0.15, 0.9)
+        return np.clip(clarity_terms(prints, seconds) @ self.clarity_weights, 0.15, 0.97)
 
     def log_odds(self, cosine: Array, expected: Array) -> Array:
         """One speaker against two who sound alike, where one speaker would give the `expected` cosine."""

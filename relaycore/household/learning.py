@@ -11,7 +11,7 @@ from relaycore.language.names import title
 from relaycore.language.sentence import Sentence
 from relaycore.values import Voiceprint
 from relaycore.voices.recognition import Recognition, Verdict
-from relaycore.voices.samples import Cue, Sample, pack
+from relaycore.voices.samples import Cue, Sample, pack, steadiness
 from relaycore.voices.sounds import Voices
 from relaycore.voices.thinning import thin
 
@@ -20,6 +20,10 @@ UNCLAIMED_LIFE = timedelta(days=7)
 _CLAIMED_LIFE = timedelta(days=400)
 #: From one utterance to the next, for the second to count as an answer to the first.
 _EXCHANGE = timedelta(seconds=20)
+#: After this many overheard utterances in a row, a voice that has never spoken to the device is a programme's.
+_PROGRAMME = 12
+#: What using a name says about the speaker before.
+_LOOKS_BACK: dict[CueKind, Cue] = {"thanks": "thanked", "addresses": "answered"}
 
 
 @dataclass(frozen=True)
@@ -36,13 +40,15 @@ def learn(home: Home, words: str, voiceprint: Voiceprint | None, directed: bool,
     if voiceprint is None or not _is_comparable(voiceprint, samples):
         return Learned()
     id_ = f"{home.serial:012}-{new_id()[:4]}"
-    samples.append(Sample(id_, home.now, voiceprint.model, pack(voiceprint.vector), voiceprint.seconds, directed))
+    vector, steady = pack(voiceprint.vector), steadiness(voiceprint.parts)
+    samples.append(Sample(id_, home.now, voiceprint.model, vector, voiceprint.seconds, directed, steady))
     voices = Voices(samples, voiceprint.calibration)
-    if voices.holds_two(voices.rows[id_], voiceprint.parts, voiceprint.seconds):
+    if voices.changes_speaker(voiceprint.parts, voiceprint.seconds):
         return Learned(Verdict(reason="two_speakers"))
 
     calls: tuple[str, ...] = ()
-    if directed or not voices.is_chatter[voices.voice_of[-1]]:
+    doubtful = voices.is_background if before and before.run >= _PROGRAMME else voices.is_chatter
+    if directed or not doubtful[voices.voice_of[-1]]:
         calls = _note_cues(home, words, samples, voices, before)
     titled = {each.id: any(title(name, home.language) for name in each.names) for each in home.people.values()}
     recognition = Recognition(samples, voices, titled)
@@ -58,7 +64,10 @@ def learn(home: Home, words: str, voiceprint: Voiceprint | None, directed: bool,
     _remember(home, recognition, unwanted)
     if id_ in unwanted:
         return Learned(Verdict(reason="opted_out"), calls=calls)
-    return Learned(recognition.verdict(id_), id_, calls, voices)
+    verdict = recognition.verdict(id_)
+    if verdict.people and not voices.is_own_throughout(voices.rows[id_], voiceprint.parts, voiceprint.seconds):
+        return Learned(Verdict("tentative", reason="two_speakers"), calls=calls)
+    return Learned(verdict, id_, calls, voices)
 
 
 def home_model(home: Home) -> str | None:
@@ -86,10 +95,10 @@ def _note_cues(
         if not sentence.match("<speaks_for_another>"):
             cues += [("answered", person) for person in before.calls if person not in named]
         if (row := voices.rows.get(before.sample or "")) is not None and not voices.is_chatter[voices.voice_of[row]]:
-            thanks: list[tuple[Cue, str]] = [("thanked", person) for person, kind in named.items() if kind == "thanks"]
+            thanks = [(_LOOKS_BACK[kind], person) for person, kind in named.items() if kind in _LOOKS_BACK]
             samples[row] = replace(samples[row], cues=(*samples[row].cues, *thanks))
     samples[-1] = replace(sample, cues=tuple(cues))
-    return tuple(person for person, kind in named.items() if kind == "calls")
+    return tuple(person for person, kind in named.items() if kind in ("calls", "addresses"))
 
 
 def _own_cue(kind: CueKind, person: str, sample: Sample, voices: Voices) -> Cue:

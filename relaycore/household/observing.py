@@ -40,27 +40,31 @@ class Observed:
 
 def observe(home: Home, heard: Heard) -> Observed:
     last_key, last_directed_key = f"{heard.device} heard", f"{heard.device} answered"
+    last = home.utterances.get(last_key)
     if heard.speaking_now:
         learned = Learned(Verdict("confirmed", (people.pretend(home, heard.speaking_now).id,), "switch"))
     elif heard.typed:
         learned = Learned()
     else:
-        learned = learning.learn(
-            home, heard.words, heard.voiceprint, not heard.overheard, home.utterances.get(last_key)
-        )
+        learned = learning.learn(home, heard.words, heard.voiceprint, not heard.overheard, last)
     verdict = learned.verdict
 
     before = None if heard.overheard else home.utterances.get(last_directed_key)
     same = _same_speaker(before, heard, learned) if before else 0.0
     secret = secrets.token_urlsafe(24)
     conversation = before.conversation if before and same >= _SAME_VOICE else new_id()
-    now = Utterance(home.now, digest(secret), conversation, verdict.people, learned.sample, heard.typed, learned.calls)
+    run = (last.run + 1 if last else 1) if heard.overheard else 0
+    now = Utterance(
+        home.now, digest(secret), conversation, verdict.people, learned.sample, heard.typed, learned.calls, run
+    )
     # Silence is nobody's turn, so it interrupts nothing.
     if heard.words or heard.voiceprint:
         home.utterances.put(last_key, now, home.now + CONVERSATION_PAUSE)
     if not heard.overheard:
         previous, follows = before.observation if before else None, same >= _NOT_PLAINLY_ANOTHER
-        observation = Observation(heard.device, verdict.state, verdict.reason, verdict.people, learned.sample, previous, follows)
+        observation = Observation(
+            heard.device, verdict.state, verdict.reason, verdict.people, learned.sample, previous, follows
+        )
         home.observations.put(digest(secret), observation, home.now + OBSERVATION_LIFE)
         delivery.take_back(home, heard.device)
         if heard.words or heard.voiceprint:

@@ -109,6 +109,8 @@ class Utterance:
     typed: bool
     #: Who was called, and so may answer next.
     calls: tuple[str, ...] = ()
+    #: How many utterances in a row, up to this one, were overheard with no pause.
+    run: int = 0
 
 
 @dataclass(frozen=True)

@@ -5,16 +5,16 @@ from typing import Literal
 
 from relaycore.language.sentence import Sentence
 
-CueKind = Literal["introduces", "announces", "thanks", "calls", "refers"]
+CueKind = Literal["introduces", "announces", "thanks", "calls", "addresses", "refers"]
 
 #: In order: a name that fits one kind is not tried for the next.
-_KINDS: tuple[CueKind, ...] = ("introduces", "announces", "thanks", "calls")
+_KINDS: tuple[CueKind, ...] = ("introduces", "announces", "thanks", "calls", "addresses")
 
 
 @dataclass(frozen=True)
 class NameCue:
     """The speaker `introduces` themselves, `announces` a name that may be their own ("It's Dad"), `thanks` the
-    previous speaker, `calls` the next, or only `refers` to somebody."""
+    previous speaker, `calls` the next, `addresses` one who may be either, or only `refers` to somebody."""
 
     kind: CueKind
     name: str

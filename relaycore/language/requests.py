@@ -62,7 +62,9 @@ def _preface(sentence: Sentence, start: int, opening: int) -> tuple[int, int] | 
     if sentence.search("<governs_a_verb> <end>", start, end):
         return None
     is_condition = sentence.match("<condition_word>", start, end)
-    if not is_condition and (sentence.match("<conjunction>", end) or sentence.search("<name> <end>", start, end)):
+    if not is_condition and (
+        sentence.match("<conjunction>", end) or sentence.search("<ends_with_a_subject>", start, end)
+    ):
         return None
     return start, end
 

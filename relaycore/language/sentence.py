@@ -111,7 +111,9 @@ class Sentence:
         gap = self.text[self.words[index].end : self.words[index + 1].start]
         if self.words[index].folded in self.language.vocabulary.honorifics:
             return ""
-        return "." if re.search(r"[.!?\n]", gap) and "..." not in gap else "," if re.search(r"[,;:.…–—-]", gap) else ""
+        if re.search(r"[.!?\n]", gap) and "..." not in gap:
+            return "."
+        return ":" if ":" in gap else "," if re.search(r"[,;.…–—-]", gap) else ""
 
     def _classify(self, word: Word) -> Word:
         spelt = self.text[word.start : word.end]

@@ -10,7 +10,7 @@ from relaycore.values import Vector
 _MARGIN = 0.4
 #: Less speech than this gives a print that is only noise.
 _SHORTEST_PRINT = 0.3
-_SHORTEST_PART, _USUAL_PART, _MOST_PARTS = 1.0, 2.0, 4
+_SHORTEST_PART, _USUAL_PART, _MOST_PARTS = 1.0, 1.4, 8
 
 
 def find_speech(vad: VAD, audio: Audio) -> tuple[Audio, Audio]:

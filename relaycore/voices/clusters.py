@@ -12,10 +12,8 @@ from relaycore.calibration import Array, Calibration, unit
 
 Labels = NDArray[np.int_]
 
-#: The first guess joins only utterances whose cosine is this share of what one speaker's would be.
-_PLAINLY_ALIKE = 0.85
-#: The likeness of a print to itself can pass 1, and a distance may not be negative.
-_MOST_ALIKE = 1.5
+#: The first guess joins only groups whose utterances, pair by pair, have these mean log odds of one speaker.
+_PLAINLY_ALIKE = 1.0
 #: A voice that was heard n times is n to this power likelier than a stranger to be heard again.
 _FAMILIARITY = 0.5
 _ROUNDS = 3
@@ -42,7 +40,7 @@ def pooled(total_worth: Array) -> Array:
 
 def group(points: Array, clarity: Array, calibration: Calibration) -> Grouping:
     weights = worth(clarity)
-    labels = _first_guess(points, clarity)
+    labels = _first_guess(points, clarity, calibration)
     for _ in range(_ROUNDS):
         labels = _merge(points, weights, labels, calibration)
         grouping = _compare(points, clarity, labels, calibration)
@@ -58,15 +56,15 @@ def group(points: Array, clarity: Array, calibration: Calibration) -> Grouping:
     return _compare(points, clarity, labels, calibration)
 
 
-def _first_guess(points: Array, clarity: Array) -> Labels:
+def _first_guess(points: Array, clarity: Array, calibration: Calibration) -> Labels:
     from scipy.cluster import hierarchy
     from scipy.spatial.distance import squareform
 
     if len(points) == 1:
         return np.zeros(1, int)
-    likeness = squareform(points @ points.T / np.outer(clarity, clarity), checks=False)
-    tree = hierarchy.linkage(np.maximum(_MOST_ALIKE - likeness, 0), "average")
-    return np.asarray(hierarchy.fcluster(tree, _MOST_ALIKE - _PLAINLY_ALIKE, "distance") - 1)
+    odds = squareform(calibration.log_odds(points @ points.T, np.outer(clarity, clarity)), checks=False)
+    tree = hierarchy.linkage(odds.max() - odds, "average")
+    return np.asarray(hierarchy.fcluster(tree, odds.max() - _PLAINLY_ALIKE, "distance") - 1)
 
 
 def _totals(points: Array, weights: Array, labels: Labels) -> tuple[Array, Array, Array]:

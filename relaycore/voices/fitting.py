@@ -70,11 +70,14 @@ def fit(corpus: Corpus) -> Calibration:
     closeness = np.zeros(len(fold))
     for each, (space, part) in enumerate(held_out):
         closeness[fold == each] = _closeness_to_own_voice(part, space)
-    cosine, expected, same = np.array([t for space, part in held_out for t in _trials(part, space, random)]).T
+    trials = [trial for space, part in held_out for trial in _trials(part, space, random)]
+    cosine, expected, same, is_child = np.array(trials).T
     space = _fit_space(corpus, closeness)
     # The penalty keeps the odds modest when a small corpus happens to separate perfectly.
     odds = _logistic(np.column_stack(odds_terms(cosine, expected)), same, penalty=0.01)
-    return replace(space, odds_weights=odds, youth_weights=_fit_youth(corpus, space))
+    space = replace(space, odds_weights=odds, youth_weights=_fit_youth(corpus, space))
+    look_alikes = space.log_odds(cosine, expected)[(same == 0) & (is_child == is_child.min())]
+    return replace(space, look_alike_odds=np.array(np.percentile(look_alikes, 99.5)))
 
 
 def _fit_youth(corpus: Corpus, space: Calibration) -> Array:
@@ -92,7 +95,7 @@ def _fit_space(corpus: Corpus, closeness: Array | None = None) -> Calibration:
     # Some between-speaker variance is included, so that age and gender do not dominate the cosine.
     variances, axes = np.linalg.eigh(np.cov((prints - means).T) + 0.3 * np.cov(means.T))
     whitening = axes / np.sqrt(variances / variances.mean() + 1)
-    space = Calibration(prints.mean(axis=0), whitening, *[np.zeros(0)] * 3)
+    space = Calibration(prints.mean(axis=0), whitening, *[np.zeros(0)] * 4)
     terms = clarity_terms(corpus.prints, corpus.seconds)
     target = _closeness_to_own_voice(corpus, space) if closeness is None else closeness
     ridge = np.diag([0, 0, *[len(terms) / 1000] * prints.shape[1]])
@@ -105,8 +108,8 @@ def _closeness_to_own_voice(corpus: Corpus, space: Calibration) -> Array:
     return np.asarray((points * unit(others.astype(np.float32) @ points)).sum(axis=1))
 
 
-def _trials(corpus: Corpus, space: Calibration, random: np.random.Generator) -> Iterator[tuple[float, float, bool]]:
-    """Groups of utterances compared as the clustering compares them: (cosine, expected, same speaker)."""
+def _trials(corpus: Corpus, space: Calibration, random: np.random.Generator) -> Iterator[tuple[float, ...]]:
+    """Groups of utterances compared as the clustering compares them: (cosine, expected, same speaker, child)."""
     points, weights = space.project(corpus.prints), worth(space.clarity(corpus.prints, corpus.seconds))
     rows = [np.flatnonzero(corpus.speaker == each) for each in np.unique(corpus.speaker)]
     voices = unit(np.array([points[each].mean(axis=0) for each in rows]))
@@ -125,7 +128,7 @@ def _trials(corpus: Corpus, space: Calibration, random: np.random.Generator) -> 
                 pair = [group, draw(among, [1, 1, 1, 1, 2, 4])]
                 sums = np.array([weights[each] @ points[each] for each in pair])
                 first, second = pooled(np.array([weights[each].sum() for each in pair]))
-                yield float(np.prod(unit(sums), axis=0).sum()), float(first * second), same
+                yield float(np.prod(unit(sums), axis=0).sum()), float(first * second), same, corpus.is_child[own[0]]
 
 
 def _logistic(terms: Array, is_true: Array, penalty: float) -> Array:

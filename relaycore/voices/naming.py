@@ -52,8 +52,10 @@ class Evidence(NamedTuple):
     chances: Array
     #: The log odds of the voice's own cues in favour.
     support: Array
-    #: How often the voice has used the name to somebody else.
-    addressed: Array
+    #: The same, against: it has used the name to or of somebody else.
+    objection: Array
+    #: Samples by people: each sample's own part in the support.
+    earned: Array
 
 
 def weigh(samples: Sequence[Sample], voices: Voices, titled: Mapping[str, bool]) -> Evidence:
@@ -81,11 +83,14 @@ def weigh(samples: Sequence[Sample], voices: Voices, titled: Mapping[str, bool])
         if (holder := voices.holders.get(person)) is not None and net[holder, column] >= _SETTLED:
             odds[:, column] = 0
             odds[holder, column] = np.exp(min(net[holder, column], 100))
-    support = (heard * np.log(np.maximum(own, 1))).T @ about
+    earned = np.zeros((len(samples), len(people)))
+    np.add.at(earned, rows, about * np.log(np.maximum(own, 1)))
+    support = voices.shares.T @ earned
     odds *= support > 1
-    return Evidence(
-        people, is_title, _together(odds, is_title), support, heard.T @ (about * (kinds == "addressed")[:, None])
-    )
+    # "Give it to Mommy": people do speak of themselves by a title.
+    objects = about * ~np.outer(kinds == "mentioned", is_title)
+    objection = (heard * -np.log(np.minimum(own, 1))).T @ objects
+    return Evidence(people, is_title, _together(odds, is_title), support, objection, earned)
 
 
 def _together(odds: Array, is_title: NDArray[np.bool_]) -> Array:

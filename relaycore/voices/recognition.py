@@ -22,13 +22,14 @@ Reason = Literal[
 ]  # fmt: skip
 
 #: The chance at which a voice is given a name, and the one below which it loses it.
-_SURE, _LOST = 0.95, 0.5
-#: The least support for a name, in log odds: more than one answered call.
-_LEAST_SUPPORT = 1.0
-#: Nobody calls their own name, but a mother calls hers "Mom". Each time needs this much support against it.
-_SUPPORT_PER_OWN_CALL = 12
+_SURE, _LOST = 0.92, 0.5
+#: With no more support than one answered call gives, in log odds, the chance must be higher.
+_ONE_ANSWER, _SURE_ON_ONE_ANSWER = 2.0, 0.96
+#: Nobody calls their own name, though a mother calls hers "Mom". So support must be several times the objection,
+#: unless that is too slight to be more than another voice's stray utterance.
+_SUPPORT_PER_OBJECTION, _SLIGHT_OBJECTION = 6, 0.95
 #: This much support for a name that no voice has is a sign that two people were taken for one.
-_RIVAL_SUPPORT = 2.5
+_RIVAL_SUPPORT = 2.2
 #: The share from which an utterance is kept as its voice's.
 _BELONGS = 0.9
 
@@ -49,10 +50,13 @@ class Recognition:
         for column, person in enumerate(evidence.people):
             if person in voices.holders:
                 held[voices.holders[person], column] = True
-        calls_it = (evidence.addressed >= 0.5) & (evidence.support < _SUPPORT_PER_OWN_CALL * evidence.addressed)
+        objection = evidence.objection
+        calls_it = (objection > _SLIGHT_OBJECTION) & (evidence.support < _SUPPORT_PER_OBJECTION * objection)
         # Voices by people.
         self._likely = (evidence.chances >= _LOST) & (evidence.support > 0)
-        self._sure = (evidence.chances >= _SURE) & (evidence.support > _LEAST_SUPPORT) & ~calls_it
+        self._sure = (
+            evidence.chances >= np.where(evidence.support > _ONE_ANSWER, _SURE, _SURE_ON_ONE_ANSWER)
+        ) & ~calls_it
         self._is_background = voices.is_background & ~held.any(axis=1)
         self._owned = (self._sure & ~self._is_background[:, None]) | (held & self._likely & ~calls_it)
 
@@ -70,8 +74,12 @@ class Recognition:
 
     def owners(self) -> list[tuple[str, ...]]:
         """For each sample, whose it is now taken to be."""
-        named = {voice: self._named(voice, self._owned[voice]) for voice in np.flatnonzero(self._owned.any(axis=1)).tolist()}
-        belongs = self.voices.shares.max(axis=1) >= _BELONGS
+        named = {
+            voice: self._named(voice, self._owned[voice]) for voice in np.flatnonzero(self._owned.any(axis=1)).tolist()
+        }
+        # The utterances that earned a name must last as long as the name does.
+        has_earned = (self._evidence.earned * self._owned[self.voices.voice_of]).any(axis=1)
+        belongs = has_earned | (self.voices.shares.max(axis=1) >= _BELONGS)
         return [
             tuple(sorted(named.get(voice, ()))) if sure else ()
             for voice, sure in zip(self.voices.voice_of.tolist(), belongs.tolist(), strict=True)
@@ -102,9 +110,9 @@ class Recognition:
         if self._has_rival(voice):
             return "conflicting"
         # Whoever first gives a name has nothing yet to be matched against.
-        if not (voices.stands_apart(row) and (introduces or voices.matches_well(row))):
-            return "unclear"
-        return None
+        earned = self._evidence.earned @ self._sure[voice]
+        is_clear = introduces or (voices.matches_well(row) and voices.shares_in(row, earned))
+        return None if is_clear and voices.stands_apart(row) else "unclear"
 
     def _has_rival(self, voice: int) -> bool:
         evidence, sure = self._evidence, self._sure[voice]

@@ -27,6 +27,8 @@ class Sample:
     seconds: float
     #: Whether it was meant for the device.
     directed: bool
+    #: The cosine of its first two parts, if it was long enough to have parts.
+    steadiness: float | None = None
     #: Each with the person whom it concerns.
     cues: tuple[tuple[Cue, str], ...] = ()
     #: The person whose voice it is taken to be, or several whose names turned out to be one voice's.
@@ -35,6 +37,10 @@ class Sample:
 
 def pack(vector: Array) -> bytes:
     return unit(vector.astype(float)).astype("<f2").tobytes()
+
+
+def steadiness(parts: Sequence[Array]) -> float | None:
+    return round(float(unit(parts[0]) @ unit(parts[1])), 3) if len(parts) > 1 else None
 
 
 def unpack(samples: Sequence[Sample]) -> Array:

@@ -1,20 +1,36 @@
-"""The voices that a home remembers, as far as sound alone can tell."""
+"""The voices that a home remembers, as far as sound alone can tell.
+
+`python -m benchmarks.households` and `python -m benchmarks.intruders` measure the effect of each constant.
+"""
 
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from relaycore.calibration import Array, Calibration, unit
 from relaycore.voices import clusters
 from relaycore.voices.samples import Sample, unpack
 
-#: The log odds that an utterance needs against its voice. Children sound far more alike than adults do.
-_ADULT_FIT, _CHILD_FIT = 3.5, 7.0
+Mask = NDArray[np.bool_]
+
+#: The log odds that an utterance needs against its voice. Children sound far more alike than adults do,
+#: and more so the further an utterance's worth falls short of a clear one's.
+_ADULT_FIT, _CHILD_FIT = 3.8, 6.0
+_CLEAR_WORTH, _FIT_PER_WORTH = 0.55, 10
+#: A model that confuses more people needs more: a look-alike in the house gets many tries.
+_LOOK_ALIKE_MARGIN = 1.7
+#: The range of `youth` over which a voice goes from being treated as an adult's to a child's.
+_YOUNG = (0.25, 0.65)
+#: The log odds that it needs against those utterances alone that earned the voice its name.
+_NAMESAKE_FIT = 1.5
+#: Two halves of a voice may be two people if their cosine is under this share of what one speaker's would be.
+_UNLIKE_HALVES = 0.78
+#: The least that is assumed of an uncalibrated model's spread.
+_LEAST_SPREAD = 0.1
 _SURE_SHARE = 0.99
-#: Below these log odds, a part of an utterance is somebody else's.
-_FOREIGN_PART = -4.0
-#: How much of another voice may be left in a print once its own voice is taken out, as a cosine.
-_SECOND_VOICE = 0.35
+#: The log odds below which two parts of an utterance are two people's, and one part is not its voice's.
+_UNLIKE_PARTS, _FOREIGN_PART = -3.5, -0.5
 #: A television talks without end and asks for nothing. So a voice must speak to the device once,
 #: and once more for every so many times that it is overheard, up to a limit.
 _OVERHEARD_PER_REQUEST, _MOST_REQUESTS = 10, 3
@@ -25,12 +41,12 @@ class Voices:
 
     def __init__(self, samples: Sequence[Sample], calibration: Calibration | None) -> None:
         prints = unpack(samples)
-        self._calibration = calibration = calibration or Calibration.cautious(prints.shape[1])
+        self._calibration = calibration = calibration or Calibration.cautious(prints.shape[1], _spread(samples))
         self._points = calibration.project(prints)
         clarity = calibration.clarity(prints, np.array([sample.seconds for sample in samples], np.float32))
         self.rows = {sample.id: row for row, sample in enumerate(samples)}
         self.worth = clusters.worth(clarity)
-        self.shares, self._fits = clusters.group(self._points, clarity, calibration)
+        self.shares, self.fits = clusters.group(self._points, clarity, calibration)
         self.voice_of = self.shares.argmax(axis=1)
 
         count = self.shares.shape[1]
@@ -59,34 +75,69 @@ class Voices:
     def matches_well(self, row: int) -> bool:
         """Whether the utterance is too like its voice to be that of a stranger who sounds alike."""
         voice = self.voice_of[row]
-        return bool(self._fits[row, voice] >= _ADULT_FIT + (_CHILD_FIT - _ADULT_FIT) * self.youth[voice])
+        adult = max(_ADULT_FIT, _LOOK_ALIKE_MARGIN * float(self._calibration.look_alike_odds))
+        child = max(adult, _CHILD_FIT + _FIT_PER_WORTH * max(_CLEAR_WORTH - self.worth[row], 0))
+        return bool(self.fits[row, voice] >= np.interp(self.youth[voice], _YOUNG, (adult, child)))
+
+    def shares_in(self, row: int, evidence: Array) -> bool:
+        """Whether the utterance sounds like those of its voice that have `evidence` for a name.
+
+        Two people who sound alike can be taken for one voice, and a name that one earned must not pass to the other.
+        """
+        is_row, in_voice = np.arange(len(evidence)) == row, self.voice_of == self.voice_of[row]
+        earners = in_voice & (evidence > 0) & ~is_row
+        if not earners.any() or self._calibration.log_odds(*self._compare(is_row, earners)) < _NAMESAKE_FIT:
+            return False
+        half = self._half_with(row, in_voice)
+        if 3 * evidence[half].sum() > evidence[in_voice].sum():
+            return True
+        cosine, expected = self._compare(half, in_voice & ~half)
+        return bool(cosine >= _UNLIKE_HALVES * expected)
 
     def same_voice(self, first: str, second: str) -> float:
         if first not in self.rows or second not in self.rows:
             return 0.5
         return float(self.shares[self.rows[first]] @ self.shares[self.rows[second]])
 
-    def holds_two(self, row: int, parts: Sequence[Array], seconds: float) -> bool:
-        """Whether two people speak in the utterance, one after the other or at once."""
-        return self._changes_speaker(row, parts, seconds) or self._has_second_voice(row)
-
-    def _changes_speaker(self, row: int, parts: Sequence[Array], seconds: float) -> bool:
+    def changes_speaker(self, parts: Sequence[Array], seconds: float) -> bool:
+        """Whether the parts of an utterance are plainly different people's."""
         if len(parts) < 2:
             return False
-        points = self._calibration.project(np.array(parts))
-        clarity = self._calibration.clarity(np.array(parts), np.full(len(parts), seconds / len(parts)))
-        weights = self.worth * (self.voice_of == self.voice_of[row])
-        weights[row] = 0
-        if weights.any():
-            cosine, expected = points @ unit(weights @ self._points), clarity * clusters.pooled(weights.sum())
-        else:
-            cosine, expected = points @ points.T, np.outer(clarity, clarity)
-        return bool(self._calibration.log_odds(cosine, expected).min() < _FOREIGN_PART)
+        points, clarity = self._as_parts(parts, seconds)
+        return bool(self._calibration.log_odds(points @ points.T, np.outer(clarity, clarity)).min() < _UNLIKE_PARTS)
 
-    def _has_second_voice(self, row: int) -> bool:
-        voice = self.voice_of[row]
-        others = self._centres[[other for other in set(self.holders.values()) if other != voice]]
-        if self.heard[voice] < 2 or not len(others):
-            return False
-        apart = unit(others - np.outer(others @ self._centres[voice], self._centres[voice]))
-        return bool((apart @ self._points[row]).max() > _SECOND_VOICE)
+    def is_own_throughout(self, row: int, parts: Sequence[Array], seconds: float) -> bool:
+        """Whether each part of an utterance fits the rest of its voice, and no named voice better."""
+        voices = [self.voice_of[row], *self.holders.values()]
+        weights = self.worth * (self.voice_of == np.array(voices)[:, None])
+        weights[:, row] = 0
+        if len(parts) < 2 or not weights[0].any():
+            return True
+        points, clarity = self._as_parts(parts, seconds)
+        expected = np.outer(clarity, clusters.pooled(weights.sum(axis=1)))
+        odds = self._calibration.log_odds(points @ unit(weights @ self._points).T, expected)
+        return bool(odds[:, 0].min() >= _FOREIGN_PART and (odds.max(axis=1) - odds[:, 0]).max() < -_FOREIGN_PART)
+
+    def _as_parts(self, parts: Sequence[Array], seconds: float) -> tuple[Array, Array]:
+        prints, lengths = np.array(parts), np.full(len(parts), seconds / len(parts))
+        return self._calibration.project(prints), self._calibration.clarity(prints, lengths)
+
+    def _compare(self, first: Mask, second: Mask) -> tuple[Array, Array]:
+        """The cosine of two groups of utterances, and the one to expect if they share a speaker."""
+        weights = np.array([first, second]) * self.worth
+        return np.prod(unit(weights @ self._points), axis=0).sum(), np.prod(clusters.pooled(weights.sum(axis=1)))
+
+    def _half_with(self, row: int, in_voice: Mask) -> Mask:
+        """Cut a voice in two, across the direction in which its utterances differ most."""
+        centre, points = self._centres[self.voice_of[row]], self._points[in_voice]
+        spread = (points - np.outer(points @ centre, centre)) * np.sqrt(self.worth[in_voice])[:, None]
+        likeness = spread @ spread.T
+        np.fill_diagonal(likeness, 0)
+        side = np.zeros(len(in_voice), bool)
+        side[in_voice] = np.linalg.eigh(likeness)[1][:, -1] > 0
+        return np.asarray(in_voice & (side == side[row]))
+
+
+def _spread(samples: Sequence[Sample]) -> float:
+    measured = [1 - sample.steadiness for sample in samples if sample.steadiness is not None]
+    return float(np.clip(np.median(measured or [0]), _LEAST_SPREAD, 0.8))

@@ -9,7 +9,7 @@ import numpy as np
 from relaycore.voices.samples import Sample
 from relaycore.voices.sounds import Voices
 
-_A_VOICE, _NAMED, _UNNAMED = 24, 144, 80
+_A_VOICE, _NAMED, _UNNAMED = 20, 120, 48
 #: A voice changes. Samples this much older than its newest go first.
 _OUTDATED = timedelta(days=45)
 _REQUESTS_KEPT = 3
@@ -25,7 +25,7 @@ def thin(samples: Sequence[Sample], voices: Voices, needed: Collection[str]) -> 
 
     def drop_one(group: list[Sample]) -> None:
         dropped = group.pop(_most_expendable(group, voices, needed))
-        _hand_down(dropped, group)
+        _hand_down(dropped, group, voices)
 
     for group in groups.values():
         while len(group) > _A_VOICE:
@@ -70,11 +70,15 @@ def _most_expendable(group: list[Sample], voices: Voices, needed: Collection[str
     return min(range(len(group)), key=value)
 
 
-def _hand_down(dropped: Sample, group: list[Sample]) -> None:
+def _hand_down(dropped: Sample, group: list[Sample], voices: Voices) -> None:
     """Cues for and against a voice's own name outlive their sample, while the others have room for them."""
     for cue in dropped.cues:
-        if group and cue[1] in dropped.owners:
-            loads = [sum(person in each.owners for _, person in each.cues) for each in group]
-            if min(loads) < _CUES_A_SAMPLE:
-                heir = loads.index(min(loads))
-                group[heir] = replace(group[heir], cues=(*group[heir].cues, cue))
+        if cue[1] not in dropped.owners:
+            continue
+        ranks = [
+            (sum(person in each.owners for _, person in each.cues), -voices.fits[voices.rows[each.id]].max(), index)
+            for index, each in enumerate(group)
+        ]
+        load, _, heir = min(ranks, default=(_CUES_A_SAMPLE, 0, 0))
+        if load < _CUES_A_SAMPLE:
+            group[heir] = replace(group[heir], cues=(*group[heir].cues, cue))
