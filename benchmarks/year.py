@@ -1,7 +1,7 @@
 """A year in one home, with voices that change, guests who claim to be Dad, and a television every evening.
 
-Nobody was recorded for a year. So a print here is one real speaker's mean, plus the way in which a real utterance
-by any adult differed from theirs, of which two in three are brief or noisy.
+Nobody was recorded for a year. So a print here is one real speaker's mean, plus a blend of the ways in which real
+adults' utterances differed from theirs, of which two in three are brief or noisy.
  Each member's mean moves, over the year, all the way to another speaker's.
 """
 
@@ -50,7 +50,9 @@ class Talk:
         def say(who: str, words: str, overheard: bool = False, after_s: int = 900) -> Spoken:
             nonlocal now
             now += timedelta(seconds=after_s)
-            way, seconds = chance.choice(self._ways)
+            # A blend, since two utterances that differed in the very same way would pass for one speaker's.
+            (first, seconds), (second, _), (third, _) = chance.sample(self._ways, 3)
+            way = (first + second - third) / np.sqrt(3)
             line = {"household": "home", "at": now.isoformat(), "text": words, "overheard": overheard}
             mean = chance.choice(on_television) if who == "television" else voices[who]
             return Spoken(line, {"who": who}, self._centre + mean + way, seconds, ())

@@ -79,13 +79,13 @@ def test_a_wrong_profile_is_refused_at_start_up_with_the_file_the_key_and_the_ch
 
 
 def test_a_wrong_variable_is_named(monkeypatch):
-    with pytest.raises(ConfigError, match="no profile 'locale'. Choose from: demo, local"):
+    with pytest.raises(ConfigError, match=r"no profile 'locale'\. Choose from: demo, local"):
         load_settings(profile="locale")
     Path(".env").write_text("FR_NOTIFY_WEBHOOK_URL=kitchen")
     with pytest.raises(ConfigError, match=r"^\.env: FR_NOTIFY_WEBHOOK_URL: "):
         load_settings()
     monkeypatch.setenv("FR_DEFAULT_TIMEZONE", "Mars/Olympus")
-    with pytest.raises(ConfigError, match="^FR_DEFAULT_TIMEZONE: "):
+    with pytest.raises(ConfigError, match=r"^FR_DEFAULT_TIMEZONE: "):
         load_settings()
 
 

@@ -47,9 +47,15 @@ def learn(home: Home, words: str, voiceprint: Voiceprint | None, directed: bool,
         return Learned(Verdict(reason="two_speakers"))
 
     calls: tuple[str, ...] = ()
-    doubtful = voices.is_background if before and before.run >= _PROGRAMME else voices.is_chatter
+    is_programme = before is not None and before.run >= _PROGRAMME
+    if before and before.run == _PROGRAMME:
+        _drop_opening_cues(samples, voices)
+    doubtful = voices.is_background if is_programme else voices.is_chatter
     if directed or not doubtful[voices.voice_of[-1]]:
         calls = _note_cues(home, words, samples, voices, before)
+    if any(cue == "introduced" for cue, _ in samples[-1].cues):
+        # A new name is a reason to think that this is a new voice.
+        voices = Voices(samples, voiceprint.calibration)
     titled = {each.id: any(title(name, home.language) for name in each.names) for each in home.people.values()}
     recognition = Recognition(samples, voices, titled)
 
@@ -61,13 +67,12 @@ def learn(home: Home, words: str, voiceprint: Voiceprint | None, directed: bool,
     }
     verdicts = {each: recognition.verdict(each) for each in messages.unnamed_samples(home) - unwanted}
     messages.name_voices(home, {each: verdict.people[0] for each, verdict in verdicts.items() if verdict.people})
-    _remember(home, recognition, unwanted)
-    if id_ in unwanted:
-        return Learned(Verdict(reason="opted_out"), calls=calls)
-    verdict = recognition.verdict(id_)
+    verdict = Verdict(reason="opted_out") if id_ in unwanted else recognition.verdict(id_)
     if verdict.people and not voices.is_own_throughout(voices.rows[id_], voiceprint.parts, voiceprint.seconds):
-        return Learned(Verdict("tentative", reason="two_speakers"), calls=calls)
-    return Learned(verdict, id_, calls, voices)
+        return Learned(Verdict("tentative", reason="two_speakers"))
+    _add_cues(samples, -1, [("recognised", each) for each in verdict.people if recognition.is_past_probation(each)])
+    _remember(home, recognition, unwanted)
+    return Learned(verdict, None if id_ in unwanted else id_, calls, voices)
 
 
 def home_model(home: Home) -> str | None:
@@ -77,6 +82,13 @@ def home_model(home: Home) -> str | None:
 
 def _is_comparable(voiceprint: Voiceprint, kept: list[Sample]) -> bool:
     return not kept or (kept[0].model == voiceprint.model and len(kept[0].vector) == len(pack(voiceprint.vector)))
+
+
+def _drop_opening_cues(samples: list[Sample], voices: Voices) -> None:
+    """What was said before the talk showed itself to be a programme."""
+    for row in range(len(samples))[-1 - _PROGRAMME :]:
+        if voices.is_background[voices.voice_of[row]]:
+            samples[row] = replace(samples[row], cues=())
 
 
 def _note_cues(
@@ -96,9 +108,13 @@ def _note_cues(
             cues += [("answered", person) for person in before.calls if person not in named]
         if (row := voices.rows.get(before.sample or "")) is not None and not voices.is_chatter[voices.voice_of[row]]:
             thanks = [(_LOOKS_BACK[kind], person) for person, kind in named.items() if kind in _LOOKS_BACK]
-            samples[row] = replace(samples[row], cues=(*samples[row].cues, *thanks))
-    samples[-1] = replace(sample, cues=tuple(cues))
+            _add_cues(samples, row, thanks)
+    _add_cues(samples, -1, cues)
     return tuple(person for person, kind in named.items() if kind in ("calls", "addresses"))
+
+
+def _add_cues(samples: list[Sample], row: int, cues: list[tuple[Cue, str]]) -> None:
+    samples[row] = replace(samples[row], cues=(*samples[row].cues, *cues))
 
 
 def _own_cue(kind: CueKind, person: str, sample: Sample, voices: Voices) -> Cue:

@@ -160,7 +160,9 @@ class Sentence:
         if any(self.text[a.end : b.start].strip(" .") for a, b in itertools.pairwise(parts)):
             return set()
         # "Tell Ann a story" is for Ann, even in a home that has an Anna.
-        if not any(part.folded in vocabulary.never_names for part in parts) and (
+        is_plain = [part.folded in vocabulary.never_names for part in parts]
+        is_phrase = any(is_plain[1:]) or (is_plain[0] and _is_ordinary(parts[1].folded, self.language))
+        if not is_phrase and (
             joined in self._spelt or ("known" not in parts[0].classes and sound(joined, self.language) in self._sounds)
         ):
             return {"name", "likely_name", "known"}
@@ -171,7 +173,7 @@ class Sentence:
 
 def _is_ordinary(spelt: str, language: Language) -> bool:
     vocabulary = language.vocabulary
-    if vocabulary.never_names_like.search(spelt.lower()):
+    if vocabulary.never_names_like.search(spelt):
         return True
     return all(vocabulary.dictionary(part) or part in vocabulary.never_names for part in spelt.lower().split("-"))
 

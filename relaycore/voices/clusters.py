@@ -16,6 +16,8 @@ Labels = NDArray[np.int_]
 _PLAINLY_ALIKE = 1.0
 #: A voice that was heard n times is n to this power likelier than a stranger to be heard again.
 _FAMILIARITY = 0.5
+#: The log odds against one voice having introduced itself by two different names.
+_TWO_NAMES = 5.0
 _ROUNDS = 3
 
 
@@ -38,12 +40,13 @@ def pooled(total_worth: Array) -> Array:
     return np.asarray(np.sqrt(total_worth / (1 + total_worth)))
 
 
-def group(points: Array, clarity: Array, calibration: Calibration) -> Grouping:
+def group(points: Array, clarity: Array, given: Array, calibration: Calibration) -> Grouping:
+    """`given` is utterances by names: 1 where the speaker gave that name as their own."""
     weights = worth(clarity)
-    labels = _first_guess(points, clarity, calibration)
+    labels = _first_guess(points, clarity, given, calibration)
     for _ in range(_ROUNDS):
-        labels = _merge(points, weights, labels, calibration)
-        grouping = _compare(points, clarity, labels, calibration)
+        labels = _merge(points, weights, given, labels, calibration)
+        grouping = _compare(points, clarity, given, labels, calibration)
         shares, sizes = grouping.shares, np.bincount(labels)
         best = shares.argmax(axis=1)
         # Lone utterances only merge: two that moved to each other would just swap.
@@ -53,16 +56,23 @@ def group(points: Array, clarity: Array, calibration: Calibration) -> Grouping:
         if (moved == labels).all():
             return grouping
         labels = np.unique(moved, return_inverse=True)[1]
-    return _compare(points, clarity, labels, calibration)
+    return _compare(points, clarity, given, labels, calibration)
 
 
-def _first_guess(points: Array, clarity: Array, calibration: Calibration) -> Labels:
+def _clash(first: Array, second: Array) -> Array:
+    """What to take off the log odds of each pair, if both have given names and none in common."""
+    differ = np.outer(first.any(axis=1), second.any(axis=1)) & (first @ second.T == 0)
+    return np.asarray(differ * _TWO_NAMES, np.float32)
+
+
+def _first_guess(points: Array, clarity: Array, given: Array, calibration: Calibration) -> Labels:
     from scipy.cluster import hierarchy
     from scipy.spatial.distance import squareform
 
     if len(points) == 1:
         return np.zeros(1, int)
-    odds = squareform(calibration.log_odds(points @ points.T, np.outer(clarity, clarity)), checks=False)
+    pairs = calibration.log_odds(points @ points.T, np.outer(clarity, clarity)) - _clash(given, given)
+    odds = squareform(pairs, checks=False)
     tree = hierarchy.linkage(odds.max() - odds, "average")
     return np.asarray(hierarchy.fcluster(tree, odds.max() - _PLAINLY_ALIKE, "distance") - 1)
 
@@ -72,12 +82,12 @@ def _totals(points: Array, weights: Array, labels: Labels) -> tuple[Array, Array
     return members, (members.T * weights) @ points, weights @ members
 
 
-def _merge(points: Array, weights: Array, labels: Labels, calibration: Calibration) -> Labels:
+def _merge(points: Array, weights: Array, given: Array, labels: Labels, calibration: Calibration) -> Labels:
     """Join the voices that are each other's best match, until none is more likely one than two."""
     while True:
-        _, sums, totals = _totals(points, weights, labels)
-        centres, clarity = unit(sums), pooled(totals)
-        odds = calibration.log_odds(centres @ centres.T, np.outer(clarity, clarity))
+        members, sums, totals = _totals(points, weights, labels)
+        centres, clarity, names = unit(sums), pooled(totals), members.T @ given
+        odds = calibration.log_odds(centres @ centres.T, np.outer(clarity, clarity)) - _clash(names, names)
         np.fill_diagonal(odds, -np.inf)
         voices, best = np.arange(len(odds)), odds.argmax(axis=1)
         joins = (best[best] == voices) & (odds[voices, best] > 0)
@@ -86,7 +96,7 @@ def _merge(points: Array, weights: Array, labels: Labels, calibration: Calibrati
         labels = np.unique(np.where(joins, np.minimum(voices, best), voices)[labels], return_inverse=True)[1]
 
 
-def _compare(points: Array, clarity: Array, labels: Labels, calibration: Calibration) -> Grouping:
+def _compare(points: Array, clarity: Array, given: Array, labels: Labels, calibration: Calibration) -> Grouping:
     """Each utterance is compared with its own voice as that would be without it, or it would always seem to fit."""
     weights = worth(clarity)
     members, sums, totals = _totals(points, weights, labels)
@@ -96,6 +106,8 @@ def _compare(points: Array, clarity: Array, labels: Labels, calibration: Calibra
     others = members.sum(axis=0) - members
     cosine = np.clip((dots - own) / lengths, -1, 1)
     fits = calibration.log_odds(cosine, clarity[:, None] * pooled(np.maximum(totals - own, 0))) * (others > 0)
-    odds = np.exp(fits) * np.maximum(others, 1) ** _FAMILIARITY
+    names = members.T @ given
+    clash = np.where(members, _clash(given, members @ names - given).diagonal()[:, None], _clash(given, names))
+    odds = np.exp(fits - clash) * np.maximum(others, 1) ** _FAMILIARITY
     # A lone utterance's own voice already stands for the stranger.
     return Grouping(odds / (odds.sum(axis=1) + others.all(axis=1))[:, None], fits)

@@ -28,6 +28,7 @@ LIKELIHOODS: dict[Cue, Likelihood] = {
     "contested": Likelihood(1, 0.2),
     "answered": Likelihood(5, 0.35),
     "thanked": Likelihood(10, 0.2),
+    "recognised": Likelihood(100, 1),
     "addressed": Likelihood(0.02, 1),
     "mentioned": Likelihood(0.15, 1),
 }
@@ -37,6 +38,10 @@ _SETTLED = 6.5
 _BACKGROUND = 5.5
 #: The prior odds of a name grow with how often the voice is heard, up to a limit.
 _OFTEN, _OFTEN_POWER = 10, 0.7
+#: And with how much the home has heard: the more, the less likely that the name's owner is still unheard.
+_UTTERANCES, _ODDS_OF_BEING_HEARD = (10, 40), (0.5, 2.0)
+#: A voice that has been heard this often competes for every name, cue or no cue.
+_CONTENDER = 3
 #: The prior odds of a child's voice being Dad's or Grandma's.
 _YOUNG_ELDER = 0.1
 #: The prior odds of a second name: a title beside a given name, as Dad and Mark, or two of a kind.
@@ -76,7 +81,9 @@ def weigh(samples: Sequence[Sample], voices: Voices, titled: Mapping[str, bool])
     log_odds = np.log(heard * own + (1 - heard) * other).T @ counted
 
     is_title = np.array([titled[person] for person in people], bool)
-    log_odds += _OFTEN_POWER * np.log(np.clip(voices.shares.sum(axis=0), 1e-3, _OFTEN))[:, None]
+    often = np.clip(voices.shares.sum(axis=0), 1e-3, _OFTEN) ** _OFTEN_POWER
+    often[voices.is_background] = np.minimum(often[voices.is_background], 1)
+    log_odds += np.log(often * np.interp(len(samples), _UTTERANCES, _ODDS_OF_BEING_HEARD))[:, None]
     log_odds += np.outer(np.log(1 - (1 - _YOUNG_ELDER) * voices.youth), is_title)
     odds, net = np.exp(np.minimum(log_odds, 100)), (heard * np.log(own)).T @ about
     for person, column in columns.items():
@@ -86,7 +93,7 @@ def weigh(samples: Sequence[Sample], voices: Voices, titled: Mapping[str, bool])
     earned = np.zeros((len(samples), len(people)))
     np.add.at(earned, rows, about * np.log(np.maximum(own, 1)))
     support = voices.shares.T @ earned
-    odds *= support > 1
+    odds *= (support > 1) | (voices.heard >= _CONTENDER)[:, None]
     # "Give it to Mommy": people do speak of themselves by a title.
     objects = about * ~np.outer(kinds == "mentioned", is_title)
     objection = (heard * -np.log(np.minimum(own, 1))).T @ objects

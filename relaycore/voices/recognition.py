@@ -5,6 +5,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from datetime import timedelta
 from typing import Literal
 
 import numpy as np
@@ -18,13 +19,15 @@ from relaycore.voices.sounds import Voices
 #: Why an utterance was or was not confirmed.
 Reason = Literal[
     "no_voice", "two_speakers", "new_voice", "no_name", "name_taken", "background", "conflicting", "weak_name",
-    "unclear", "opted_out", "switch", "introduced", "learned",
+    "unclear", "opted_out", "switch", "introduced", "learned", "familiar",
 ]  # fmt: skip
 
 #: The chance at which a voice is given a name, and the one below which it loses it.
 _SURE, _LOST = 0.92, 0.5
 #: With no more support than one answered call gives, in log odds, the chance must be higher.
 _ONE_ANSWER, _SURE_ON_ONE_ANSWER = 2.0, 0.96
+#: No name is given by elimination alone.
+_SOME_SUPPORT = 1.0
 #: Nobody calls their own name, though a mother calls hers "Mom". So support must be several times the objection,
 #: unless that is too slight to be more than another voice's stray utterance.
 _SUPPORT_PER_OBJECTION, _SLIGHT_OBJECTION = 6, 0.95
@@ -32,6 +35,8 @@ _SUPPORT_PER_OBJECTION, _SLIGHT_OBJECTION = 6, 0.95
 _RIVAL_SUPPORT = 2.2
 #: The share from which an utterance is kept as its voice's.
 _BELONGS = 0.9
+#: Once a name has stood this long, each confirmed utterance carries it on, so that it can outlive its first cues.
+_PROBATION = timedelta(days=2)
 
 
 @dataclass(frozen=True)
@@ -53,24 +58,30 @@ class Recognition:
         objection = evidence.objection
         calls_it = (objection > _SLIGHT_OBJECTION) & (evidence.support < _SUPPORT_PER_OBJECTION * objection)
         # Voices by people.
-        self._likely = (evidence.chances >= _LOST) & (evidence.support > 0)
-        self._sure = (
-            evidence.chances >= np.where(evidence.support > _ONE_ANSWER, _SURE, _SURE_ON_ONE_ANSWER)
-        ) & ~calls_it
-        self._is_background = voices.is_background & ~held.any(axis=1)
-        self._owned = (self._sure & ~self._is_background[:, None]) | (held & self._likely & ~calls_it)
+        self._likely = (evidence.chances >= _LOST) & (evidence.support > _SOME_SUPPORT)
+        needed = np.where(evidence.support > _ONE_ANSWER, _SURE, _SURE_ON_ONE_ANSWER)
+        self._sure = (evidence.chances >= needed) & (evidence.support > _SOME_SUPPORT) & ~calls_it
+        # A member does not turn into a television by talking a lot.
+        self._is_background = voices.is_background & ~(held.any(axis=1) & (voices.requests > 0))
+        self._owned = (self._sure | (held & self._likely & ~calls_it)) & ~self._is_background[:, None]
 
     def verdict(self, sample: str) -> Verdict:
         if (row := self.voices.rows.get(sample)) is None:
             return Verdict()
         voice = self.voices.voice_of[row]
         people = self._named(voice, self._sure[voice])
-        introduces = any(cue == "introduced" and person in people for cue, person in self.samples[row].cues)
-        if doubt := self._doubt(row, introduces):
+        claims = [(cue, person) for cue, person in self.samples[row].cues if cue in ("introduced", "contested")]
+        if any(self.voices.holders.get(person) != voice or cue == "contested" for cue, person in claims):
+            # A name that is new to this voice needs no match, and brings nothing that belongs to another name.
+            people = tuple(person for person in people if ("introduced", person) in claims)
+        elif not (claims or self._is_clear(row)):
+            people = ()
+        if doubt := self._doubt(voice) or (None if people and self.voices.stands_apart(row) else "unclear"):
             is_familiar = self.voices.heard[voice] > 1 or self._likely[voice].any()
             return Verdict("tentative" if is_familiar else "unknown", reason=doubt)
-        gave_name = ("introduced", people[0]) in self._cues_of(voice)
-        return Verdict("confirmed", people, "introduced" if gave_name else "learned")
+        cues = {cue for cue, person in self._cues_of(voice) if person == people[0]}
+        reason: Reason = "familiar" if "recognised" in cues else "introduced" if "introduced" in cues else "learned"
+        return Verdict("confirmed", people, reason)
 
     def owners(self) -> list[tuple[str, ...]]:
         """For each sample, whose it is now taken to be."""
@@ -84,6 +95,11 @@ class Recognition:
             tuple(sorted(named.get(voice, ()))) if sure else ()
             for voice, sure in zip(self.voices.voice_of.tolist(), belongs.tolist(), strict=True)
         ]
+
+    def is_past_probation(self, person: str) -> bool:
+        earned = self._evidence.earned[:, self._evidence.people.index(person)]
+        earners = (self.samples[row] for row in np.flatnonzero(earned).tolist())
+        return any(person in each.owners and self.samples[-1].at - each.at >= _PROBATION for each in earners)
 
     def probably_of(self, person: str) -> list[Sample]:
         if person not in self._evidence.people:
@@ -99,20 +115,20 @@ class Recognition:
         evidence = self._evidence
         return tuple(evidence.people[column] for column in np.argsort(-evidence.support[voice]) if among[column])
 
-    def _doubt(self, row: int, introduces: bool) -> Reason | None:
-        voices, voice = self.voices, self.voices.voice_of[row]
+    def _is_clear(self, row: int) -> bool:
+        earned = self._evidence.earned @ self._sure[self.voices.voice_of[row]]
+        return self.voices.matches_well(row) and self.voices.shares_in(row, earned)
+
+    def _doubt(self, voice: int) -> Reason | None:
         if not self._sure[voice].any():
             if any(cue == "contested" for cue, _ in self._cues_of(voice)):
                 return "name_taken"
-            return "weak_name" if self._likely[voice].any() else "no_name" if voices.heard[voice] > 1 else "new_voice"
+            return (
+                "weak_name" if self._likely[voice].any() else "no_name" if self.voices.heard[voice] > 1 else "new_voice"
+            )
         if self._is_background[voice]:
             return "background"
-        if self._has_rival(voice):
-            return "conflicting"
-        # Whoever first gives a name has nothing yet to be matched against.
-        earned = self._evidence.earned @ self._sure[voice]
-        is_clear = introduces or (voices.matches_well(row) and voices.shares_in(row, earned))
-        return None if is_clear and voices.stands_apart(row) else "unclear"
+        return "conflicting" if self._has_rival(voice) else None
 
     def _has_rival(self, voice: int) -> bool:
         evidence, sure = self._evidence, self._sure[voice]

@@ -11,8 +11,9 @@ from pydantic import ConfigDict, with_config
 from relaycore.calibration import Array, unit
 
 #: The speaker gave the name as theirs, or may have, or did although it belongs to another voice;
-#: answered a call to it, or was thanked by it; or used it to another person, or about one.
-Cue = Literal["introduced", "announced", "contested", "answered", "thanked", "addressed", "mentioned"]
+#: answered a call to it, was thanked by it, or was recognised as its bearer;
+#: or used it to another person, or about one.
+Cue = Literal["introduced", "announced", "contested", "answered", "thanked", "recognised", "addressed", "mentioned"]
 
 
 @with_config(ConfigDict(ser_json_bytes="base64", val_json_bytes="base64"))

@@ -30,7 +30,7 @@ _UNLIKE_HALVES = 0.78
 _LEAST_SPREAD = 0.1
 _SURE_SHARE = 0.99
 #: The log odds below which two parts of an utterance are two people's, and one part is not its voice's.
-_UNLIKE_PARTS, _FOREIGN_PART = -3.5, -0.5
+_UNLIKE_PARTS, _FOREIGN_PART = -3.5, -1.0
 #: A television talks without end and asks for nothing. So a voice must speak to the device once,
 #: and once more for every so many times that it is overheard, up to a limit.
 _OVERHEARD_PER_REQUEST, _MOST_REQUESTS = 10, 3
@@ -46,14 +46,14 @@ class Voices:
         clarity = calibration.clarity(prints, np.array([sample.seconds for sample in samples], np.float32))
         self.rows = {sample.id: row for row, sample in enumerate(samples)}
         self.worth = clusters.worth(clarity)
-        self.shares, self.fits = clusters.group(self._points, clarity, calibration)
+        self.shares, self.fits = clusters.group(self._points, clarity, _names_given(samples), calibration)
         self.voice_of = self.shares.argmax(axis=1)
 
         count = self.shares.shape[1]
         self._centres = unit((self.shares.T * self.worth) @ self._points)
         self.heard = np.bincount(self.voice_of, minlength=count)
         self.youth = calibration.youth(self._centres)
-        requests = np.bincount(self.voice_of, [sample.directed for sample in samples], count)
+        self.requests = requests = np.bincount(self.voice_of, [sample.directed for sample in samples], count)
         needed = np.minimum(1 + (self.heard - requests) // _OVERHEARD_PER_REQUEST, _MOST_REQUESTS)
         #: Voices that have not shown themselves to be in the room.
         self.is_background = requests < needed
@@ -125,7 +125,7 @@ class Voices:
     def _compare(self, first: Mask, second: Mask) -> tuple[Array, Array]:
         """The cosine of two groups of utterances, and the one to expect if they share a speaker."""
         weights = np.array([first, second]) * self.worth
-        return np.prod(unit(weights @ self._points), axis=0).sum(), np.prod(clusters.pooled(weights.sum(axis=1)))
+        return np.dot(*unit(weights @ self._points)), np.multiply(*clusters.pooled(weights.sum(axis=1)))
 
     def _half_with(self, row: int, in_voice: Mask) -> Mask:
         """Cut a voice in two, across the direction in which its utterances differ most."""
@@ -136,6 +136,15 @@ class Voices:
         side = np.zeros(len(in_voice), bool)
         side[in_voice] = np.linalg.eigh(likeness)[1][:, -1] > 0
         return np.asarray(in_voice & (side == side[row]))
+
+
+def _names_given(samples: Sequence[Sample]) -> Array:
+    given = [(row, person) for row, sample in enumerate(samples) for cue, person in sample.cues if cue == "introduced"]
+    people = list({person for _, person in given})
+    table = np.zeros((len(samples), len(people)), np.float32)
+    for row, person in given:
+        table[row, people.index(person)] = 1
+    return table
 
 
 def _spread(samples: Sequence[Sample]) -> float:

@@ -1,7 +1,6 @@
 """Keeps what is remembered to a fixed size, without losing a voice or the reasons for its name."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import replace
 from datetime import timedelta
 
 import numpy as np
@@ -13,7 +12,8 @@ _A_VOICE, _NAMED, _UNNAMED = 20, 120, 48
 #: A voice changes. Samples this much older than its newest go first.
 _OUTDATED = timedelta(days=45)
 _REQUESTS_KEPT = 3
-_CUES_A_SAMPLE = 2
+#: Until a voice has been recognised this often, it needs the samples that earned its name.
+_RECOGNITIONS = 4
 _DAY_S = 86_400
 
 
@@ -24,8 +24,7 @@ def thin(samples: Sequence[Sample], voices: Voices, needed: Collection[str]) -> 
         groups.setdefault((voice, bool(sample.owners)), []).append(sample)
 
     def drop_one(group: list[Sample]) -> None:
-        dropped = group.pop(_most_expendable(group, voices, needed))
-        _hand_down(dropped, group, voices)
+        del group[_most_expendable(group, voices, needed)]
 
     for group in groups.values():
         while len(group) > _A_VOICE:
@@ -56,29 +55,17 @@ def _most_expendable(group: list[Sample], voices: Voices, needed: Collection[str
     ages = np.log1p([max((group[-1].at - each.at).total_seconds(), 0) / _DAY_S for each in group])
     gaps = np.abs(np.diff(ages, prepend=ages[0] + 1)) + np.abs(np.diff(ages, append=-1))
     requests = [each.id for each in group if each.directed][-_REQUESTS_KEPT:]
+    on_probation = sum(cue == "recognised" for each in group for cue, _ in each.cues) < _RECOGNITIONS
 
     def value(index: int) -> tuple[bool, bool, bool, float]:
         sample = group[index]
         is_current = group[-1].at - sample.at < _OUTDATED
+        is_proof = on_probation and any(person in sample.owners for _, person in sample.cues)
         return (
-            sample.id in needed,
+            sample.id in needed or sample.id in requests,
             is_current,
-            sample.id in requests,
+            is_proof,
             gaps[index] * voices.worth[voices.rows[sample.id]],
         )
 
     return min(range(len(group)), key=value)
-
-
-def _hand_down(dropped: Sample, group: list[Sample], voices: Voices) -> None:
-    """Cues for and against a voice's own name outlive their sample, while the others have room for them."""
-    for cue in dropped.cues:
-        if cue[1] not in dropped.owners:
-            continue
-        ranks = [
-            (sum(person in each.owners for _, person in each.cues), -voices.fits[voices.rows[each.id]].max(), index)
-            for index, each in enumerate(group)
-        ]
-        load, _, heir = min(ranks, default=(_CUES_A_SAMPLE, 0, 0))
-        if load < _CUES_A_SAMPLE:
-            group[heir] = replace(group[heir], cues=(*group[heir].cues, cue))

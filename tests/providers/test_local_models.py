@@ -95,5 +95,5 @@ def test_ge2e_weights_must_have_the_pinned_hash():
 
 
 def test_a_checkpoint_cannot_run_code():
-    with pytest.raises(pickle.UnpicklingError, match="asks for builtins.print"):
+    with pytest.raises(pickle.UnpicklingError, match=r"asks for builtins\.print"):
         read_checkpoint(pickle.dumps(print))

@@ -4,7 +4,7 @@ import zlib
 
 import numpy as np
 
-from relaycore import Audio, Provider
+from relaycore import Audio, Calibration, Provider
 from tests.support.family import plugin
 
 _SIZE = 128
@@ -27,7 +27,15 @@ def voice(who, seconds=3):
 
 
 class MadeUpSpeaker:
-    calibration = None
+    #: Every utterance is equally clear and an adult's, and the odds of one voice are even at a cosine of 0.5.
+    calibration = Calibration(
+        np.zeros(_SIZE),
+        np.eye(_SIZE),
+        np.r_[0.89, np.zeros(_SIZE + 1)],
+        np.array([0, 0, 30, -19]),
+        np.r_[np.zeros(_SIZE), -9],
+        np.array(0),
+    )
 
     def voiceprint(self, audio):
         return audio.samples.reshape(-1, _SIZE).mean(axis=0)
