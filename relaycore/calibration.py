@@ -12,7 +12,8 @@ from relaycore.errors import Unavailable
 
 Array = NDArray[np.floating[Any]]
 
-_WHOLE_TO_HALF, _ODDS_A_SPREAD, _ODDS_AT_EXPECTED, _CAUTIOUS_ODDS = 0.8, 30, 5, 3.5
+#: For an uncalibrated model: the log odds at the expected cosine, how they grow with it, and a look-alike's.
+_ODDS_AT_EXPECTED, _ODDS_A_SPREAD, _CAUTIOUS_ODDS = 3, 30, 3.5
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -33,7 +34,7 @@ class Calibration:
     def cautious(cls, size: int, spread: float) -> Self:
         """For a model that has none. Its cosines can be judged only by `spread`: how far from 1 the cosine of two
         halves of one utterance is. `python -m benchmarks.households --uncalibrated` measures the effect."""
-        expected, slope = 1 - _WHOLE_TO_HALF * spread, _ODDS_A_SPREAD / spread
+        expected, slope = 1 - spread, _ODDS_A_SPREAD / spread
         clarity = np.r_[np.sqrt(expected) - 0.2 * spread, 0.2 * spread, np.zeros(size)]
         odds = np.array([0, 0, slope, _ODDS_AT_EXPECTED / expected - slope])
         return cls(np.zeros(size), np.eye(size), clarity, odds, np.zeros(size + 1), np.array(_CAUTIOUS_ODDS))

@@ -23,7 +23,7 @@ Reason = Literal[
 ]  # fmt: skip
 
 #: The chance at which a voice is given a name, and the one below which it loses it.
-_SURE, _LOST = 0.92, 0.5
+_SURE, _LOST = 0.95, 0.5
 #: With no more support than one answered call gives, in log odds, the chance must be higher.
 _ONE_ANSWER, _SURE_ON_ONE_ANSWER = 2.0, 0.96
 #: No name is given by elimination alone.

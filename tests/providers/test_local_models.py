@@ -10,11 +10,11 @@ import onnx
 import pytest
 from onnx import TensorProto, helper, numpy_helper
 
+from benchmarks.speech import VOICES, spoken
 from relay_local import ge2e, sherpa
 from relay_local.ge2e_weights import read_checkpoint
 from relaycore import Audio, Setup, Unavailable
 from relaycore.settings import load_settings
-from tests.support.speech import VOICES, spoken
 
 PARAKEET = Path("models/sherpa-onnx-nemo-parakeet_tdt_ctc_110m-en-36000-int8")
 

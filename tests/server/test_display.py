@@ -7,6 +7,8 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from benchmarks.speech import spoken, wav
+
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic", "--disable-sync"]
 expect.set_options(timeout=60_000)
 
@@ -54,8 +56,6 @@ def test_typed_words_stay_text_and_are_kept_when_the_server_is_gone(serve, open_
 
 @pytest.mark.models
 def test_push_to_talk_plays_a_message_which_counts_as_heard_only_at_its_end(serve, open_page):
-    from tests.support.speech import spoken, wav
-
     words = "Hello, my name is Hannah. What time is it?"
     microphone = Path("microphone.wav").absolute()
     microphone.write_bytes(wav("kristin", words))

@@ -6,6 +6,7 @@ from contextlib import closing
 import httpx
 import pytest
 
+from benchmarks.speech import wav
 from relaycore import limits
 from tests.support.family import bytes_under
 from tests.support.processes import eventually, relay
@@ -111,8 +112,6 @@ def test_a_port_in_use_is_a_clear_error(serve):
 
 @pytest.mark.models
 def test_another_host_observes_real_audio(serve):
-    from tests.support.speech import wav
-
     with serve("local").client() as device:
         observed = device.post("/speaker/observe", content=wav("kristin", "Hello, my name is Hannah.")).json()
         assert (observed["state"], observed["name"]) == ("confirmed", "Hannah")

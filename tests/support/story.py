@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+from benchmarks.speech import VOICES, wav
 from tests.support.family import bytes_under
 from tests.support.processes import json_lines, write_script
 
@@ -31,8 +32,6 @@ _PRIVATE = "stew|fridge|delicious"
 
 def write_story(by_switch=False):
     """Audio alone or, for the demo, words and the "Speaking now" switch."""
-    from tests.support.speech import VOICES, wav
-
     lines = []
     for number, (at, who, words, overheard) in enumerate(STORY):
         given = {"text": words, "speaker": who} if by_switch else {"audio": f"{number}.wav"}

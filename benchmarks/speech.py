@@ -13,17 +13,18 @@ VOICES = {"Dad": "john", "Hannah": "kristin", "Leo": "norman", "Mom": "ljspeech"
 
 
 @cache
-def _voice(name):
+def _voice(name: str) -> PiperVoice:
     path = f"en/en_US/{name}/medium/en_US-{name}-medium.onnx"
-    return PiperVoice.load(*(hf_hub_download("rhasspy/piper-voices", each) for each in (path, f"{path}.json")))
+    model, config = (hf_hub_download("rhasspy/piper-voices", each) for each in (path, f"{path}.json"))
+    return PiperVoice.load(model, config)
 
 
 @cache
-def wav(voice, text):
+def wav(voice: str, text: str) -> bytes:
     steady = SynthesisConfig(noise_scale=0, noise_w_scale=0)
     pieces = [Audio(each.audio_float_array, each.sample_rate) for each in _voice(voice).synthesize(text, steady)]
     return Audio.join(pieces).to_wav()
 
 
-def spoken(voice, text):
+def spoken(voice: str, text: str) -> Audio:
     return decode(io.BytesIO(wav(voice, text)))
