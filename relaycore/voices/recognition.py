@@ -74,9 +74,9 @@ class Recognition:
         if any(self.voices.holders.get(person) != voice or cue == "contested" for cue, person in claims):
             # A name that is new to this voice needs no match, and brings nothing that belongs to another name.
             people = tuple(person for person in people if ("introduced", person) in claims)
-        elif not (claims or self._is_clear(row)):
+        elif not (self.voices.stands_apart(row) and (claims or self._is_clear(row))):
             people = ()
-        if doubt := self._doubt(voice) or (None if people and self.voices.stands_apart(row) else "unclear"):
+        if doubt := self._doubt(voice) or (None if people else "unclear"):
             is_familiar = self.voices.heard[voice] > 1 or self._likely[voice].any()
             return Verdict("tentative" if is_familiar else "unknown", reason=doubt)
         cues = {cue for cue, person in self._cues_of(voice) if person == people[0]}

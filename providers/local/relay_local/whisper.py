@@ -1,5 +1,6 @@
 """Speech to text: Whisper, in int8 on CTranslate2."""
 
+import re
 from collections.abc import Sequence
 from difflib import SequenceMatcher
 from itertools import cycle, islice
@@ -18,9 +19,10 @@ _TOKENS_PER_SECOND = 10
 #: Half of Whisper's context. The other half is the prompt's.
 _MOST_TOKENS = 220
 # `python -m benchmarks.names` measures the effect of these. The first two are mean log probabilities.
-_SURE, _CLEARLY_BETTER, _ALIKE = -0.15, 0.08, 0.7
+_SURE, _CLEARLY_BETTER, _ALIKE = -0.05, 0.1, 0.5
 _MOST_NAMES = 16
-_EXAMPLES = {"en": "Tell {} I'm home. Hi, it's {}. Did {} call?"}
+_EXAMPLES = {"en": "Tell {1} I'm home. Hi, it's {0}. Did {2} call?"}
+_MID_SENTENCE_CAPITAL = re.compile(r"(?<=[\w,] )[A-Z]\w+")
 
 
 class Options(BaseModel):
@@ -62,7 +64,9 @@ class Whisper:
         finally:
             self._encoded.clear()
         is_alike = SequenceMatcher(None, plain.lower(), prompted.lower(), autojunk=False).ratio() >= _ALIKE
-        return prompted if is_alike and prompted_score >= score + _CLEARLY_BETTER else plain
+        # Turning one name into another could send a message to the wrong person.
+        drops_a_name = any(word not in prompted for word in _MID_SENTENCE_CAPITAL.findall(plain))
+        return prompted if is_alike and prompted_score >= score + _CLEARLY_BETTER * drops_a_name else plain
 
     def _decode(self, audio: Audio, prompt: str | None) -> tuple[str, float]:
         """The words, and their mean log probability."""
@@ -91,5 +95,5 @@ class Whisper:
 def _prompt(names: Sequence[str], language: str) -> str:
     """Given a bare list, Whisper tends to write lists. So the names first appear in sentences."""
     names = names[:_MOST_NAMES]
-    examples = _EXAMPLES.get(language, "").format(*islice(cycle(reversed(names)), 3))
+    examples = _EXAMPLES.get(language, "").format(*islice(cycle(names), 3))
     return f"{examples} {', '.join(names)}.".strip()
