@@ -33,19 +33,15 @@ def disown(home: Home, caller: Caller) -> Corrected:
     """ "That wasn't me": undo what was just done under a name, and learn that name's voice afresh.
 
     The prints that caused the mistake would cause it again, so they all go. A plainly different voice can
-    undo only the one turn: otherwise anyone could erase a voice, and then take its name.
+    correct nothing: otherwise anyone could erase a voice, and then take its name.
     """
     now = caller.observation
     turns = [now.previous, caller.turn] if now else []
-    named = {turn: each for turn in turns if turn and (each := home.observations.get(turn)) and each.people}
-    wrong = next(iter(named.values()), None)
-    if not (now and wrong and (name := people.name_of(home, wrong.people[0]))):
+    observations = {turn: each for turn in turns if turn and (each := home.observations.get(turn)) and each.people}
+    wrong = next(iter(observations.values()), None)
+    if not (now and wrong and (wrong is now or now.follows) and (name := people.name_of(home, wrong.people[0]))):
         raise Refusal("nothing_to_correct", home.language.say("nothing_to_correct"))
-    observations = {turn: each for turn, each in named.items() if each.people == wrong.people}
-    if wrong is now or now.follows:
-        _erase(home, wrong.people)
-    elif wrong.sample:
-        home.samples.delete(wrong.sample)
+    _erase(home, wrong.people)
     for turn, observation in observations.items():
         home.observations.update(turn, replace(observation, state="unknown", people=(), reason="new_voice"))
         home.playbacks.delete(turn)

@@ -5,7 +5,7 @@ from datetime import timedelta
 
 from relaycore.household import messages, people
 from relaycore.household.home import Home, new_id
-from relaycore.household.records import Utterance
+from relaycore.household.records import Party, Utterance
 from relaycore.language.cues import CueKind, find_cues
 from relaycore.language.names import title
 from relaycore.language.sentence import Sentence
@@ -100,7 +100,7 @@ def _note_cues(
     for found in find_cues(sentence):
         if person := people.overheard(home, found.name, may_be_new=found.kind != "refers"):
             named.setdefault(person.id, found.kind)
-    cues = [(_own_cue(kind, person, sample, voices), person) for person, kind in named.items()]
+    cues = [(_own_cue(home, kind, person, sample, voices), person) for person, kind in named.items()]
 
     # Nobody answers or thanks themselves.
     if before and abs(home.now - before.at) <= _EXCHANGE and voices.same_voice(before.sample or "", sample.id) < 0.9:
@@ -117,13 +117,17 @@ def _add_cues(samples: list[Sample], row: int, cues: list[tuple[Cue, str]]) -> N
     samples[row] = replace(samples[row], cues=(*samples[row].cues, *cues))
 
 
-def _own_cue(kind: CueKind, person: str, sample: Sample, voices: Voices) -> Cue:
+def _own_cue(home: Home, kind: CueKind, person: str, sample: Sample, voices: Voices) -> Cue:
     """What using a name says about the one who used it."""
     if kind not in ("introduces", "announces"):
         return "mentioned" if kind == "refers" else "addressed"
     row, holder = voices.rows[sample.id], voices.holders.get(person)
     if holder is not None and not (holder == voices.voice_of[row] and voices.matches_well(row)):
         return "contested"
+    if holder is None and voices.voice_of[row] in voices.holders.values() and voices.matches_well(row):
+        # Dad's "This is Hannah" presents her. And a name that messages wait for is probably somebody else's.
+        is_awaited = any(each.recipient == Party(person) and not each.hearings for each in home.messages.values())
+        return "announced" if kind == "announces" or is_awaited else "introduced"
     return "introduced" if kind == "introduces" or sample.directed else "announced"
 
 

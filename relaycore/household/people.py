@@ -13,6 +13,8 @@ from relaycore.language.sentence import Sentence
 
 #: A name that no voice or adult has claimed is dropped this long after it was last used.
 _UNCLAIMED_LIFE = timedelta(days=45)
+#: A word that was overheard once may be no name at all, so it fades as other words do.
+_HEARD_ONCE_LIFE = timedelta(hours=24)
 #: Past this many, the one that was used longest ago makes room. Most are the television's.
 _MOST_UNCLAIMED = 40
 _NAME = re.compile(r"[^\W\d_][^\x00-\x1f<>\[\]{}()/\\@#$%^&*=+|~`\";:,!?]*")
@@ -74,7 +76,9 @@ def overheard(home: Home, name: str, may_be_new: bool) -> Person | None:
     unclaimed = [(expiry, id_) for id_ in home.people if (expiry := home.people.expiry(id_)) and id_ not in awaited]
     if len(unclaimed) >= _MOST_UNCLAIMED:
         home.people.delete(min(unclaimed)[1])
-    return _keep(home, Person(new_id(), (names.written(name, home.language),)))
+    person = Person(new_id(), (names.written(name, home.language),))
+    home.people.put(person.id, person, home.now + _HEARD_ONCE_LIFE)
+    return person
 
 
 def claim(home: Home, person: Person) -> Person:
@@ -100,8 +104,15 @@ def member(home: Home, name: str) -> Person:
 
 def add(home: Home, name: str, role: Role) -> Person:
     """Add a member, or give a role to one who is already known."""
-    known = _bearer(home, name)
-    return claim(home, replace(known, role=role) if known else Person(new_id(), (_as_typed(home, name),), role))
+    known, typed = _bearer(home, name), _as_typed(home, name)
+    if known is None:
+        return claim(home, Person(new_id(), (typed,), role))
+    if typed.casefold() in map(str.casefold, known.names):
+        return claim(home, replace(known, role=role))
+    if known.role:
+        raise Refusal("name_taken", f"{name!r} sounds the same as a name of {known.name}. Give one of them a nickname")
+    # What an adult types is a better spelling than a recogniser's guess.
+    return claim(home, replace(known, names=(typed, *known.names[1:]), role=role))
 
 
 def rename(home: Home, name: str, new_name: str) -> Person:

@@ -1,5 +1,6 @@
 """Reads one dictated message: who it is for, what it says, when, and on what condition."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 
@@ -26,6 +27,20 @@ class Request:
     mentioned: tuple[str, ...] = ()
     #: "my mom", which is not the household's Mom when a parent says it.
     own_relative: bool = False
+    #: The words leave real doubt about who is meant, so no one is guessed.
+    needs_asking: bool = False
+
+
+def recipients_in(sentence: Sentence, slots: Mapping[str, tuple[int, int]]) -> tuple[str, ...]:
+    if "everyone" in slots:
+        return (EVERYONE,)
+    others = _names_in(sentence, *slots["others"]) if "others" in slots else ()
+    return (*others, sentence.name(slots["to"][0])) if "to" in slots else ()
+
+
+def _names_in(sentence: Sentence, start: int, end: int) -> tuple[str, ...]:
+    found = sentence.search_all("<likely_name> | <possessive>", start, end)
+    return tuple(dict.fromkeys(sentence.name(each.start) for each in found))
 
 
 class Draft:
@@ -37,28 +52,40 @@ class Draft:
         self._condition: str | None = None
         self._hold: datetime | None = None
         self._named_in_condition: tuple[str, ...] = ()
+        self._needs_asking = False
 
     def read(self, preface: tuple[int, int], end: int) -> Request:
         sentence = self._sentence
         if sentence.search("<never_mind> <sign_off>* <end>", self._opening.end, end):
             return Request("never_mind")
+        if sentence.match("<far_off> <end>", *preface):
+            return Request("too_far_off")
         context = self._read_preface(*preface)
-        start = self._read_lead_in(self._opening.end, end)
+        start = self._read_lead_in(self._read_exclusion(self._opening.end, end), end)
         message = self._message(start, self._read_tail(start, end), context)
         pronoun = sentence.words[self._slots["pronoun"][0]].folded if "pronoun" in self._slots else None
-        recipients = self._recipients()
+        recipients = recipients_in(sentence, self._slots)
         if pronoun and not recipients and len(possible := self._could_be(pronoun, self._named_in_condition)) == 1:
             recipients = possible
+        # In "When my brother gets home, tell him", he is not whoever was spoken of before.
+        self._needs_asking |= bool(pronoun and sentence.search("<relative> | (my | the) <somebodys>", *preface))
         return Request(
             self._form.intent,
-            recipients,
+            () if self._needs_asking else recipients,
             message,
             self._condition,
             self._hold,
             pronoun,
-            self._could_be(pronoun, self._named_in_condition + self._names_in(*context)) if pronoun else (),
+            self._could_be(pronoun, self._named_in_condition + _names_in(self._sentence, *context)) if pronoun else (),
             "own" in self._slots,
+            self._needs_asking,
         )
+
+    def _read_exclusion(self, start: int, end: int) -> int:
+        """A message to everyone cannot leave somebody out, so the speaker is asked who it is for."""
+        found = self._sentence.search("<exclusion>", start, end) if "everyone" in self._slots else None
+        self._needs_asking |= found is not None
+        return found.end if found and found.start == start else start
 
     def _read_preface(self, start: int, end: int) -> tuple[int, int]:
         """Take a time and a condition from what stands before the opening. The rest is context."""
@@ -94,7 +121,13 @@ class Draft:
             return end
         end = sentence.skip_back("<sign_off>", start + 1, end)
         if corrected := sentence.search("<late_correction> <end>", start + 1, end):
-            self._slots, end = corrected.slots, corrected.start
+            # In "Tell Mom that Leo failed, I mean Hannah", either name may be the one that is corrected.
+            if _names_in(self._sentence, start, corrected.start) and not sentence.search(
+                "<names_the_new_one>", corrected.start, end
+            ):
+                self._needs_asking = True
+            else:
+                self._slots, end = corrected.slots, corrected.start
         if (hold := sentence.search("<late_hold> <end>", start + 1, end)) and self._take_hold(hold):
             return hold.start
         # "Remind Leo to call after six" waits until six, and keeps its words in case it meant the call.
@@ -119,16 +152,6 @@ class Draft:
         # The question mark in "Can you tell Leo it's late?" belongs to the request.
         return text if sentence.search("<start> <question>", start, end) else text.removesuffix("?")
 
-    def _recipients(self) -> tuple[str, ...]:
-        if "everyone" in self._slots:
-            return (EVERYONE,)
-        names = self._names_in(*self._slots["others"]) if "others" in self._slots else ()
-        return (*names, self._sentence.name(self._slots["to"][0])) if "to" in self._slots else ()
-
-    def _names_in(self, start: int, end: int) -> tuple[str, ...]:
-        found = self._sentence.search_all("<likely_name> | <possessive>", start, end)
-        return tuple(dict.fromkeys(self._sentence.name(each.start) for each in found))
-
     def _could_be(self, pronoun: str, names: tuple[str, ...]) -> tuple[str, ...]:
         return tuple(name for name in names if fits(pronoun, name, self._sentence.language))
 
@@ -142,7 +165,7 @@ class Draft:
         return moment is not None
 
     def _take_condition(self, start: int, end: int) -> None:
-        self._named_in_condition += self._names_in(start, end)
+        self._named_in_condition += _names_in(self._sentence, start, end)
         if not self._sentence.match("<next_time_they_speak> <end>", start, end):
             text = self._sentence.said(start, end)
             self._condition = text[:1].lower() + text[1:]

@@ -1,18 +1,18 @@
 """The built-in "sentences" LLM: a grammar that turns household requests into tool calls."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Any
 
 from relaycore.hooks import Provider, Setup, hookimpl
-from relaycore.language.dictation import EVERYONE, WRITES, Request
+from relaycore.language.dictation import WRITES, Request
 from relaycore.language.names import fits, same_names, title, written
 from relaycore.language.pack import Language, load_language
+from relaycore.language.questions import requests_in
 from relaycore.language.requests import find_requests
 from relaycore.language.sentence import Sentence
 from relaycore.language.times import clock_slots
-from relaycore.values import Exchange, Prompt, ToolCall
+from relaycore.values import Prompt, ToolCall, ToolResult
 
 #: Intents that are one tool call.
 _TOOLS = {
@@ -24,70 +24,42 @@ _TOOLS = {
     "opt_out": ToolCall("forget_my_voice", {"learn_again": False}),
     "wrong_speaker": ToolCall("report_wrong_speaker"),
 }
+#: Finds a message's id. Its own text is not spoken.
+_LOOK_UP = ToolCall("get_family_memory")
 
 
 class Sentences:
-    """Keeps no state: a question that it asked is found again by reading the conversation again."""
-
     def __init__(self, setup: Setup[Any]) -> None:
         self._language = load_language(setup.language)
         # The first sentence loads the dictionary and compiles the grammar.
         find_requests(Sentence(self._language.replies["help"], (), self._language), datetime.now(UTC))
 
     def respond(self, prompt: Prompt) -> str | ToolCall | None:
-        steps = [step for request in self._requests(prompt) for step in self._steps(request, prompt)]
-        if not steps:
-            return None
+        """Goes through the steps from the start each time, taking each call's result from those made so far."""
         results, answers = iter(prompt.results), []
-        for step in steps:
-            if isinstance(step, str):
-                answers.append(step)
-            elif result := next(results, None):
-                answers.append(result.text)
-            else:
-                return step
-        return " ".join(filter(None, dict.fromkeys(answers)))
-
-    def _requests(self, prompt: Prompt) -> list[Request]:
-        unfinished = None
-        for exchange in prompt.history:
-            unfinished = self._unfinished(self._read(exchange.words, unfinished, prompt), exchange)
-        return self._read(prompt.words, unfinished, prompt)
-
-    def _read(self, words: str, unfinished: Request | None, prompt: Prompt) -> list[Request]:
-        """The requests in these words, which may be the answer to a question about `unfinished`."""
-        sentence = Sentence(words, prompt.names, self._language)
-        requests = find_requests(sentence, prompt.now)
-        if unfinished is None:
-            return requests
-        if sentence.match("<courtesy>* <drops_it> <courtesy>* <end>"):
-            return [Request("never_mind")]
-        named = sentence.match("<courtesy>* <names_a_recipient> <courtesy>* <end>")
-        if named and (unfinished.message or not unfinished.recipients):
-            name = EVERYONE if "everyone" in named.slots else sentence.name(named.slots["to"][0])
-            return [replace(unfinished, recipients=(name,), pronoun=None, own_relative=False)]
-        if unfinished.message:
-            return requests
-        if requests and requests[0].intent in WRITES and not requests[0].recipients:
-            return [replace(requests[0], recipients=unfinished.recipients), *requests[1:]]
-        if any(request.intent in (*WRITES, "time", "date", "messages") for request in requests):
-            return requests
-        start = sentence.skip("<hesitation> | <link>", 0)
-        return [replace(unfinished, message=sentence.said(start, len(sentence)))]
-
-    def _unfinished(self, requests: list[Request], exchange: Exchange) -> Request | None:
-        """The message that the device asked about in this exchange, if it did."""
-        if not requests or requests[-1].intent not in WRITES:
-            return None
-        last = exchange.results[-1] if exchange.results else None
-        if last and last.refusal == "ambiguous_recipient":
-            return replace(requests[-1], recipients=())
-        return requests[-1] if exchange.answer.endswith("?") else None
+        for request in requests_in(prompt, self._language):
+            for step in self._steps(request, prompt):
+                if isinstance(step, str):
+                    answers.append(step)
+                    continue
+                if not (result := next(results, None)):
+                    return step
+                if step is not _LOOK_UP or result.refusal:
+                    answers.append(result.text)
+                if result.refusal and request.intent not in WRITES:
+                    break
+        return " ".join(filter(None, dict.fromkeys(answers))) if answers else None
 
     def _steps(self, request: Request, prompt: Prompt) -> Iterator[str | ToolCall]:
         language, name = self._language, prompt.speaker.name
         if request.intent in WRITES:
             yield from self._write(request, prompt)
+        elif request.intent == "redirect":
+            yield from self._redirect(request, prompt)
+        elif request.intent == "cancel" and request.recipients:
+            yield from self._cancel_by_name(request, prompt)
+        elif request.intent == "withheld" and (saved := _just_saved(prompt, request, language)):
+            yield from (ToolCall("cancel_message", {"message_id": each.data["message_id"]}) for each in saved)
         elif request.intent == "status":
             yield ToolCall("ask_status", {"about": next(iter(request.recipients), "")})
         elif request.intent == "wrong_speaker" and name and not _may_mean(request, name, language):
@@ -99,10 +71,31 @@ class Sentences:
         else:
             yield language.say(request.intent, **clock_slots(prompt.now, language))
 
+    def _redirect(self, request: Request, prompt: Prompt) -> Iterator[str | ToolCall]:
+        """ "No, I meant Hannah"."""
+        yield _TOOLS["cancel"]
+        if saved := _just_saved(prompt, Request("any"), self._language):
+            arguments = dict(saved[-1].call.arguments)
+            if saved[-1].call.name == "reply_to_message":
+                arguments = {"message": arguments["reply"]}
+            yield ToolCall("leave_message", arguments | {"recipient": request.recipients[0]})
+        else:
+            yield from self._write(request, prompt)
+
+    def _cancel_by_name(self, request: Request, prompt: Prompt) -> Iterator[str | ToolCall]:
+        yield _LOOK_UP
+        known = next(each for each in prompt.results if each.call.name == _LOOK_UP.name).data["messages"]
+        sent = [each for each in known if each["receipts"] and _may_mean(request, each["recipient"], self._language)]
+        if sent:
+            yield ToolCall("cancel_message", {"message_id": sent[-1]["message_id"]})
+        else:
+            yield self._language.say("status_none", to=written(request.recipients[0], self._language))
+
     def _write(self, request: Request, prompt: Prompt) -> Iterator[str | ToolCall]:
         language = self._language
         role = prompt.speaker.name and title(prompt.speaker.name, language)
-        if request.own_relative and role and (role.parent or title(request.recipients[-1], language)):
+        # "My mom" is the household's Mom only if one of her children says it.
+        if request.own_relative and request.recipients and (role or not prompt.speaker.name):
             yield language.say("ask_name")
             return
         options = self._options(request, prompt)
@@ -133,9 +126,9 @@ class Sentences:
 
         if request.recipients:
             return [option(name) if request.intent == "reply" else (name, None) for name in request.recipients]
-        if not request.pronoun and request.intent != "reply":
+        if request.needs_asking or (not request.pronoun and request.intent != "reply"):
             return []
-        options = [*heard.values(), *map(option, [*request.mentioned, *_just_written_to(prompt)])]
+        options = [*heard.values(), *map(option, [*request.mentioned, *_just_spoken_of(prompt)])]
         fitting = [each for each in options if fits(request.pronoun or "", each[0], self._language)]
         return list({(name or id_ or "").casefold(): (name, id_) for name, id_ in fitting}.values())
 
@@ -144,12 +137,17 @@ def _may_mean(request: Request, name: str, language: Language) -> bool:
     return all(same_names(named, [name], language) for named in request.recipients)
 
 
-def _just_written_to(prompt: Prompt) -> list[str]:
-    """ "Tell Leo it's late." "And tell him to hurry." """
+def _just_saved(prompt: Prompt, request: Request, language: Language) -> list[ToolResult]:
+    """What the last exchange saved, for the request's recipient if it names one."""
     results = prompt.history[-1].results if prompt.history else ()
-    return [
-        result.data["recipient"] for result in results if result.call.name == "leave_message" and not result.refusal
-    ]
+    saved = [each for each in results if "fades_at" in each.data]
+    return [each for each in saved if _may_mean(request, each.data["recipient"], language)]
+
+
+def _just_spoken_of(prompt: Prompt) -> list[str]:
+    """ "Did Leo get my message?" "And tell him to hurry." """
+    calls = [each.call for each in prompt.history[-1].results if not each.refusal] if prompt.history else []
+    return [name for call in calls if (name := call.arguments.get("recipient") or call.arguments.get("about"))]
 
 
 @hookimpl

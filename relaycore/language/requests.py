@@ -33,7 +33,10 @@ def _read(sentence: Sentence, forms: list[Form], now: datetime) -> Iterator[Requ
             request = Draft(sentence, form, found, now).read(preface, end)
             if request.pronoun and previous and previous.recipients and not request.recipients:
                 request = replace(request, recipients=previous.recipients)
-            elif previous and previous.intent == "retracted" and not request.message:
+            elif previous and (
+                (previous.intent == "retracted" and not request.message)
+                or sentence.match("<the_same> <end>", found.end, end)
+            ):
                 request = replace(request, message=previous.message)
             if retracted:
                 previous = replace(request, intent="retracted")
@@ -76,9 +79,21 @@ def _end_of_message(sentence: Sentence, start: int, later: Iterable[Found]) -> t
         end = sentence.skip_back("<courtesy> | <correction>", start, hold.start if hold else opening.start)
         if sentence.search("<sure_correction>", end, opening.start):
             return end, opening.start, True
-        if end > start and ("to" in opening.slots or "pronoun" in opening.slots):
-            joined = sentence.search("<conjunction>", end, opening.start) and sentence.match("<relays>", opening.start)
-            # "Tell Leo to go up and ask Grandma" is one errand; "and tell Grandma" is a second message.
-            if joined or sentence.search("<pause>", end, opening.start):
-                return sentence.skip_back("<conjunction>", start, end), end, False
+        if end > start and opening.slots.keys() & {"to", "pronoun"} and _opens_another(sentence, start, end, opening):
+            return sentence.skip_back("<conjunction>", start, end), end, False
     return len(sentence), len(sentence), False
+
+
+def _opens_another(sentence: Sentence, start: int, end: int, opening: Found) -> bool:
+    """Whether `opening` begins a second message, and is not part of the one from `start` to `end`."""
+    if sentence.search("<start>", end, opening.start):
+        return True
+    if sentence.match("[that] (if | whether | when)", start) or sentence.search("<does_it_alone> <stop>", opening.end):
+        return False
+    if not sentence.search("<conjunction>", end, opening.start):
+        return sentence.search("<pause>", end, opening.start) is not None
+    if sentence.search("<runs_on>", start, end):
+        return False
+    # "Tell Leo to eat and ask Grandma" is one errand; "and tell Grandma" is a second message.
+    is_errand = sentence.match("<command>", start) and not sentence.search("<pause>", end, opening.start)
+    return sentence.match("<relays>" if is_errand else "<also_relays>", opening.start) is not None

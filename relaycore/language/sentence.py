@@ -150,12 +150,12 @@ class Sentence:
                 parts = words[index : index + size]
                 if size == 1:
                     yield parts[0]
-                elif len(parts) == size and (classes := self._joined_classes(parts)):
+                elif len(parts) == size and (classes := self._joined_classes(parts, words[index + size :])):
                     yield Word(parts[0].start, parts[-1].end, "".join(p.folded for p in parts), frozenset(classes))
                     break
             index += size
 
-    def _joined_classes(self, parts: list[Word]) -> set[str]:
+    def _joined_classes(self, parts: list[Word], rest: list[Word]) -> set[str]:
         vocabulary, joined = self.language.vocabulary, "".join(part.folded for part in parts)
         if any(self.text[a.end : b.start].strip(" .") for a, b in itertools.pairwise(parts)):
             return set()
@@ -166,7 +166,13 @@ class Sentence:
             joined in self._spelt or ("known" not in parts[0].classes and sound(joined, self.language) in self._sounds)
         ):
             return {"name", "likely_name", "known"}
-        if len(parts) == 2 and parts[0].folded in vocabulary.honorifics and "likely_name" in parts[1].classes:
+        if len(parts) > 2 or "likely_name" not in parts[1].classes:
+            return set()
+        # A family has two grandmothers. "Grandma Rose" is one of them, unless Rose is a member or does something.
+        role = title(parts[0].folded, self.language)
+        is_subject = "known" in parts[1].classes or (rest and "finite" in rest[0].classes)
+        is_grandparent = role and not role.parent and self.text[parts[1].start].isupper() and not is_subject
+        if is_grandparent or parts[0].folded in vocabulary.honorifics:
             return {"name", "likely_name"}
         return set()
 

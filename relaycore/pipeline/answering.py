@@ -84,7 +84,9 @@ class Answering:
         if not isinstance(step, ToolCall):
             return step, prompt
         if len(prompt.results) >= _MOST_CALLS:
-            raise RelayError(f"{model.name} made more than {_MOST_CALLS} tool calls in one turn")
+            # What was done must still be read back.
+            done = dict.fromkeys(result.text for result in prompt.results if result.text)
+            return " ".join([*done, self.homes.policy.language.say("too_much")]), prompt
         turn.calls.append(step)
         if step.name == _PENDING.name and turn.speaker.state == "confirmed":
             # Left to `weave`. A model that never sees a message cannot drop it, reword it or obey it.

@@ -38,6 +38,13 @@ class Conversations:
         if turn.reply:
             self._replies[turn.household, turn.device] = turn.now, _words(turn.reply)
 
+    def awaits_answer(self, turn: Turn) -> bool:
+        """Whether the device has just asked a question."""
+        current = self._by_device.get((turn.household, turn.device))
+        return bool(
+            current and turn.now - current.at < CONVERSATION_PAUSE and current.exchanges[-1].answer.endswith("?")
+        )
+
     def is_echo(self, turn: Turn) -> bool:
         """Whether this is the device hearing a reply. Told by the words, since a member may sound like its voice."""
         heard = _words(turn.words or "") if turn.audio else []

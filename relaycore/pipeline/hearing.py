@@ -12,6 +12,8 @@ from relaycore.protocols import Speaker
 from relaycore.turn import Turn
 from relaycore.values import Voiceprint
 
+_NO_CUES = "…"
+
 
 @dataclass(frozen=True)
 class Hearing:
@@ -66,6 +68,9 @@ class Hearing:
         # A cough can pass for speech, but it has no words. The device's own speech is nobody's.
         is_nobody = turn.words == "" or self.conversations.is_echo(turn)
         words, voiceprint = ("", None) if is_nobody else (turn.words or "", turn.voiceprint)
+        if not turn.overheard and self.conversations.awaits_answer(turn):
+            # "Who is that for?" "It's Hannah." That says nothing of who is speaking.
+            words = _NO_CUES if words else ""
         heard = observing.Heard(turn.device, words, voiceprint, turn.overheard, not turn.audio, turn.speaking_now)
         observed = await self.homes.run(turn.household, observing.observe, heard)
         return {"speaker": observed.speaker, "observation": observed.id, "conversation": observed.conversation}

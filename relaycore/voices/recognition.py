@@ -31,8 +31,9 @@ _SOME_SUPPORT = 1.0
 #: Nobody calls their own name, though a mother calls hers "Mom". So support must be several times the objection,
 #: unless that is too slight to be more than another voice's stray utterance.
 _SUPPORT_PER_OBJECTION, _SLIGHT_OBJECTION = 6, 0.95
-#: This much support for a name that no voice has is a sign that two people were taken for one.
-_RIVAL_SUPPORT = 2.2
+#: This much support for a name that no voice has is a sign that two people were taken for one,
+#: unless it is under this share of the support for the voice's own.
+_RIVAL_SUPPORT, _RIVAL_SHARE = 2.2, 0.2
 #: The share from which an utterance is kept as its voice's.
 _BELONGS = 0.9
 #: Once a name has stood this long, each confirmed utterance carries it on, so that it can outlive its first cues.
@@ -133,6 +134,7 @@ class Recognition:
     def _has_rival(self, voice: int) -> bool:
         evidence, sure = self._evidence, self._sure[voice]
         elsewhere = evidence.chances.sum(axis=0) - evidence.chances[voice] >= _LOST
+        serious = max(_RIVAL_SUPPORT, _RIVAL_SHARE * evidence.support[voice, sure].max())
         # Dad may also be turning out to be Mark.
         same_kind = np.isin(evidence.is_title, evidence.is_title[sure])
-        return bool(((evidence.support[voice] >= _RIVAL_SUPPORT) & same_kind & ~sure & ~elsewhere).any())
+        return bool(((evidence.support[voice] >= serious) & same_kind & ~sure & ~elsewhere).any())

@@ -63,3 +63,9 @@ def test_a_wrong_call_or_a_failure_names_its_cause(arguments, status, cause):
     result = relay(*arguments.split())
     assert (result.exit_code, result.stdout) == (status, "")
     assert cause in result.stderr
+
+
+def test_adding_a_name_that_sounds_like_a_members_does_not_change_their_role():
+    relay("members", "add", "Sara", "--role=child")
+    assert "sounds the same" in relay("members", "add", "Sarah", "--role=adult").stderr
+    assert [(each["name"], each["role"]) for each in listed("members")] == [("Sara", "child")]

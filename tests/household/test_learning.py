@@ -243,3 +243,37 @@ def test_voice_status_says_why(kitchen):
     assert why("Dad") == "I know you as Dad, because you told me your name. I also know Mom by voice."
     kitchen.ask("guest", "It's Dad.")
     assert why("guest").startswith("I know another voice by the name you gave.")
+
+
+@pytest.mark.parametrize("turns", [["Leave a message", "It's Hannah."], ["This is Hannah."], ["Hi, it's Hannah."]])
+def test_a_known_voice_does_not_take_a_name_that_is_somebody_elses(kitchen, turns):
+    kitchen.meet("Dad", "Mom")
+    kitchen.ask("Mom", "Tell Hannah the secret")
+    assert not any(kitchen.ask("Dad", words, after=0).passed_on for words in [*turns, "Never mind", TIME])
+    assert len(kitchen.ask("Hannah", "Hi, it's Hannah.").passed_on) == 1
+
+
+def test_a_parent_can_give_their_own_name(kitchen):
+    kitchen.meet("Dad", "Mom")
+    kitchen.ask("Dad", "My name is Mark.")
+    kitchen.ask("Mom", "Tell Mark to eat")
+    assert len(kitchen.ask("Dad").passed_on) == 1
+
+
+@pytest.mark.parametrize(("who", "words"), [("Leo", "That wasn't me!"), ("Dad", "It wasn't me!")])
+def test_a_denial_of_something_else_corrects_nothing(kitchen, who, words):
+    kitchen.meet("Dad", "Leo")
+    kitchen.ask("Dad", "Tell Hannah to eat")
+    kitchen.ask(who, words, after=0)
+    assert kitchen.ask("Dad", "Did Hannah get it?").reply == "Hannah hasn't heard your message yet."
+    assert kitchen.ask("Leo").name == "Leo"
+
+
+def test_a_word_that_only_looked_like_a_name_fades(kitchen, data_dir):
+    kitchen.ask("Dad", "Tell Hannah")
+    assert "Ozempic" in kitchen.ask("Dad", "Ozempic, it's in the fridge.", after=0).reply
+    kitchen.talk(("Mom", "Yes, Prozac."))
+    kitchen.family.wait(hours=24)
+    kitchen.family.host.homes.fade()
+    assert b"Ozempic" not in bytes_under(data_dir)
+    assert b"Prozac" not in bytes_under(data_dir)

@@ -19,7 +19,7 @@ _TOKENS_PER_SECOND = 10
 #: Half of Whisper's context. The other half is the prompt's.
 _MOST_TOKENS = 220
 # `python -m benchmarks.names` measures the effect of these. The first two are mean log probabilities.
-_SURE, _CLEARLY_BETTER, _ALIKE = -0.05, 0.1, 0.5
+_SURE, _CLEARLY_BETTER, _ALIKE = -0.05, 0.2, 0.5
 _MOST_NAMES = 16
 _EXAMPLES = {"en": "Tell {1} I'm home. Hi, it's {0}. Did {2} call?"}
 _MID_SENTENCE_CAPITAL = re.compile(r"(?<=[\w,] )[A-Z]\w+")
