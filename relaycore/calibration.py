@@ -12,8 +12,8 @@ from relaycore.errors import Unavailable
 
 Array = NDArray[np.floating[Any]]
 
-#: For an uncalibrated model: the log odds at the expected cosine, how they grow with it, and a look-alike's.
-_ODDS_AT_EXPECTED, _ODDS_A_SPREAD, _CAUTIOUS_ODDS = 3, 30, 3.5
+#: For an uncalibrated model: the log odds at the expected cosine, how they grow with it, and the error rate.
+_ODDS_AT_EXPECTED, _ODDS_A_SPREAD, _CAUTIOUS_ERROR_RATE = 3, 30, 0.3
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -27,8 +27,8 @@ class Calibration:
     clarity_weights: Array
     odds_weights: Array
     youth_weights: Array
-    #: The log odds that only 1 in 200 comparisons of adults who sound alike reaches.
-    look_alike_odds: Array
+    #: How often the odds point the wrong way, among speakers who sound alike.
+    error_rate: Array
 
     @classmethod
     def cautious(cls, size: int, spread: float) -> Self:
@@ -37,7 +37,7 @@ class Calibration:
         expected, slope = 1 - spread, _ODDS_A_SPREAD / spread
         clarity = np.r_[np.sqrt(expected) - 0.2 * spread, 0.2 * spread, np.zeros(size)]
         odds = np.array([0, 0, slope, _ODDS_AT_EXPECTED / expected - slope])
-        return cls(np.zeros(size), np.eye(size), clarity, odds, np.zeros(size + 1), np.array(_CAUTIOUS_ODDS))
+        return cls(np.zeros(size), np.eye(size), clarity, odds, np.zeros(size + 1), np.array(_CAUTIOUS_ERROR_RATE))
 
     @classmethod
     def load(cls, path: Path) -> Self:

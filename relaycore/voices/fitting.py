@@ -71,13 +71,12 @@ def fit(corpus: Corpus) -> Calibration:
     for each, (space, part) in enumerate(held_out):
         closeness[fold == each] = _closeness_to_own_voice(part, space)
     trials = [trial for space, part in held_out for trial in _trials(part, space, random)]
-    cosine, expected, same, is_child = np.array(trials).T
+    cosine, expected, same = np.array(trials).T
     space = _fit_space(corpus, closeness)
     # The penalty keeps the odds modest when a small corpus happens to separate perfectly.
     odds = _logistic(np.column_stack(odds_terms(cosine, expected)), same, penalty=0.01)
     space = replace(space, odds_weights=odds, youth_weights=_fit_youth(corpus, space))
-    look_alikes = space.log_odds(cosine, expected)[(same == 0) & (is_child == is_child.min())]
-    return replace(space, look_alike_odds=np.array(np.percentile(look_alikes, 99.5)))
+    return replace(space, error_rate=np.array(np.mean((space.log_odds(cosine, expected) > 0) != same)))
 
 
 def _fit_youth(corpus: Corpus, space: Calibration) -> Array:
@@ -109,7 +108,7 @@ def _closeness_to_own_voice(corpus: Corpus, space: Calibration) -> Array:
 
 
 def _trials(corpus: Corpus, space: Calibration, random: np.random.Generator) -> Iterator[tuple[float, ...]]:
-    """Groups of utterances compared as the clustering compares them: (cosine, expected, same speaker, child)."""
+    """Groups of utterances compared as the clustering compares them: (cosine, expected, same speaker)."""
     points, weights = space.project(corpus.prints), worth(space.clarity(corpus.prints, corpus.seconds))
     rows = [np.flatnonzero(corpus.speaker == each) for each in np.unique(corpus.speaker)]
     voices = unit(np.array([points[each].mean(axis=0) for each in rows]))
@@ -128,7 +127,7 @@ def _trials(corpus: Corpus, space: Calibration, random: np.random.Generator) -> 
                 pair = [group, draw(among, [1, 1, 1, 1, 2, 4])]
                 sums = np.array([weights[each] @ points[each] for each in pair])
                 first, second = pooled(np.array([weights[each].sum() for each in pair]))
-                yield float(np.prod(unit(sums), axis=0).sum()), float(first * second), same, corpus.is_child[own[0]]
+                yield float(np.prod(unit(sums), axis=0).sum()), float(first * second), same
 
 
 def _logistic(terms: Array, is_true: Array, penalty: float) -> Array:

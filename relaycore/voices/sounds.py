@@ -18,8 +18,9 @@ Mask = NDArray[np.bool_]
 #: and more so the further an utterance's worth falls short of a clear one's.
 _ADULT_FIT, _CHILD_FIT = 3.8, 6.0
 _CLEAR_WORTH, _FIT_PER_WORTH = 0.55, 10
-#: A model that confuses more people needs more: a look-alike in the house gets many tries.
-_LOOK_ALIKE_MARGIN = 1.7
+#: A model with more errors than a good one needs more, for each factor of e: at least the first of these, and up to
+#: the second in order to come within `_USUAL_SLACK` of how well the voice's other utterances fit.
+_GOOD_ERROR_RATE, _FIT_PER_WEAKNESS, _USUAL_SLACK = 0.07, np.array([1.6, 6.0]), 3.0
 #: The range of `youth` over which a voice goes from being treated as an adult's to a child's.
 _YOUNG = (0.25, 0.65)
 #: The log odds that it needs against those utterances alone that earned the voice its name.
@@ -75,7 +76,9 @@ class Voices:
     def matches_well(self, row: int) -> bool:
         """Whether the utterance is too like its voice to be that of a stranger who sounds alike."""
         voice = self.voice_of[row]
-        adult = max(_ADULT_FIT, _LOOK_ALIKE_MARGIN * float(self._calibration.look_alike_odds))
+        weakness = np.log(max(self._calibration.error_rate / _GOOD_ERROR_RATE, 1))
+        usual = np.median(self.fits[self.voice_of == voice, voice])
+        adult = np.clip(usual - _USUAL_SLACK, *(_ADULT_FIT + _FIT_PER_WEAKNESS * weakness))
         child = max(adult, _CHILD_FIT + _FIT_PER_WORTH * max(_CLEAR_WORTH - self.worth[row], 0))
         return bool(self.fits[row, voice] >= np.interp(self.youth[voice], _YOUNG, (adult, child)))
 
