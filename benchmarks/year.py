@@ -1,8 +1,8 @@
 """A year in one home, with voices that change, guests who claim to be Dad, and a television every evening.
 
 Nobody was recorded for a year. So a print here is one real speaker's mean, plus a blend of the ways in which real
-adults' utterances differed from theirs, of which two in three are brief or noisy.
- Each member's mean moves, over the year, all the way to another speaker's.
+adults' utterances differed from theirs, of which two in three are brief or noisy. Each member's mean moves, over the
+year, all the way to another speaker's.
 """
 
 import random
@@ -81,11 +81,13 @@ async def live(talk: Talk, calibration: Calibration, days: int, period: int) -> 
             counts, times = Counter[str](), []
             for spoken in (each for day in range(first, first + period) for each in talk.day(day)):
                 started = time.perf_counter()
-                name = (await playing.play(spoken))["speaker"]["name"]
+                result = await playing.play(spoken)
+                name = result["speaker"]["name"]
                 counts["misnamed"] += name not in (None, spoken.truth["who"])
                 if spoken.truth["who"] in MEMBERS and not spoken.line["overheard"]:
                     times.append(time.perf_counter() - started)
                     counts.update(requests=1, confirmed=name == spoken.truth["who"])
+                    counts["identify_ms"] += result["timings_ms"]["identify"]
                     counts[spoken.truth["who"]] += name == spoken.truth["who"]
             samples = store.read("home", "sample", 0).values()
             counts.update(samples=len(samples), bytes=sum(len(each.body) for each in samples))
@@ -101,11 +103,12 @@ async def live(talk: Talk, calibration: Calibration, days: int, period: int) -> 
 def main(model: str, days: int, seed: int) -> None:
     ears = Ears(model)
     periods = anyio.run(live, Talk(corpus_of(ears), seed), folds(ears)[0].calibration, days, 30)
-    click.echo("month  confirmed  misnamed  samples   kB  ms a turn  of the first month's")
+    click.echo("month  confirmed  misnamed  samples   kB  identify, ms  whole turn, ms  of the first month's")
     for month, each in enumerate(periods, 1):
         click.echo(
             f"{month:5}{each['confirmed'] / each['requests']:11.0%}{each['misnamed']:10}{each['samples']:9}"
-            f"{each['bytes'] // 1000:5}{each['microseconds'] / 1000:11.1f}"
+            f"{each['bytes'] // 1000:5}{each['identify_ms'] / each['requests']:14.1f}"
+            f"{each['microseconds'] / 1000:16.1f}"
             f"{each['microseconds'] / periods[0]['microseconds']:22.2f}"
         )
 

@@ -22,6 +22,7 @@ _CLAIMED_LIFE = timedelta(days=400)
 _EXCHANGE = timedelta(seconds=20)
 #: After this many overheard utterances in a row, a voice that has never spoken to the device is a programme's.
 _PROGRAMME = 12
+_OWN_NAME: set[Cue] = {"introduced", "announced", "contested"}
 #: What using a name says about the speaker before.
 _LOOKS_BACK: dict[CueKind, Cue] = {"thanks": "thanked", "addresses": "answered"}
 
@@ -53,6 +54,9 @@ def learn(home: Home, words: str, voiceprint: Voiceprint | None, directed: bool,
     doubtful = voices.is_background if is_programme else voices.is_chatter
     if directed or not doubtful[voices.voice_of[-1]]:
         calls = _note_cues(home, words, samples, voices, before)
+    if is_programme and not directed:
+        # Presenters give their names all evening, and one of them will sound like somebody who has been here.
+        samples[-1] = replace(samples[-1], cues=tuple(each for each in samples[-1].cues if each[0] not in _OWN_NAME))
     if any(cue == "introduced" for cue, _ in samples[-1].cues):
         # A new name is a reason to think that this is a new voice.
         voices = Voices(samples, voiceprint.calibration)

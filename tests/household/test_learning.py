@@ -141,6 +141,13 @@ def test_a_television_gains_no_name_and_wears_no_voice_away(kitchen):
     assert kitchen.ask("Hannah", "Hi, it's Hannah.").name == "Hannah"
 
 
+def test_a_presenter_who_sounds_like_a_guest_gives_the_guest_no_name(kitchen):
+    for _ in range(3):
+        kitchen.ask("guest")
+    kitchen.talk(*[("actor", "Over here.")] * 20, ("guest", "Hi, I'm Felix."))
+    assert kitchen.ask("guest").name is None
+
+
 def test_the_devices_own_speech_teaches_it_nothing(kitchen):
     kitchen.meet("Hannah")
     kitchen.family.say(None, "Tell Hannah hi, it's Grandma, call me")
