@@ -12,7 +12,7 @@ from benchmarks.days import Spoken
 from relaycore import Audio, Calibration, Stage, Turn
 from relaycore.cli import assembly
 from relaycore.pipeline.host import Host, Said
-from relaycore.server.app import tools_connected
+from relaycore.server.mcp_tools import tools_connected
 from relaycore.settings import load_settings
 from relaycore.values import Voiceprint
 

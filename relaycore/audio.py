@@ -40,12 +40,45 @@ class Audio:
         """The part from `start` to `end`, in seconds."""
         return Audio(self.samples[round(start * self.rate) : round(end * self.rate)], self.rate)
 
+    def at_rate(self, rate: int) -> "Audio":
+        from scipy.signal import resample_poly
+
+        return Audio(resample_poly(self.samples, rate, self.rate).astype(np.float32), rate)
+
+    def to_pcm(self) -> bytes:
+        """Signed, 16 bits, little-endian."""
+        return (np.clip(self.samples, -1, 1) * 32767).astype("<i2").tobytes()
+
     def to_wav(self) -> bytes:
         buffer = io.BytesIO()
         with wave.open(buffer, "wb") as file:
             file.setparams((1, 2, self.rate, 0, "NONE", ""))
-            file.writeframes((np.clip(self.samples, -1, 1) * 32767).astype("<i2").tobytes())
+            file.writeframes(self.to_pcm())
         return buffer.getvalue()
+
+
+class PcmStream:
+    """Raw little-endian samples from a microphone, to 16 kHz mono, a chunk at a time."""
+
+    def __init__(self, rate: int, width: int = 2, channels: int = 1) -> None:
+        import av
+
+        if not (8_000 <= rate <= 192_000 and width in (2, 4) and 1 <= channels <= 8):
+            raise BadInput("a microphone must give 8 to 192 kHz, 16 or 32 bits, and at most 8 channels")
+        self.format = rate, width, channels
+        self._resampler = av.AudioResampler(format="flt", layout="mono", rate=RATE)
+
+    def decode(self, chunk: bytes) -> Audio:
+        import av
+
+        rate, width, channels = self.format
+        if not chunk or len(chunk) % (width * channels):
+            raise BadInput("a chunk of audio must hold whole samples")
+        mono = np.frombuffer(chunk, f"<i{width}").reshape(-1, channels).mean(axis=1) / 2 ** (8 * width - 1)
+        frame = av.AudioFrame.from_ndarray(mono.astype(np.float32)[None], format="flt", layout="mono")
+        frame.sample_rate = rate
+        pieces = [each.to_ndarray()[0] for each in self._resampler.resample(frame)]
+        return Audio(np.concatenate([np.zeros(0, np.float32), *pieces]))
 
 
 def decode(file: BinaryIO) -> Audio:

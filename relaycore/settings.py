@@ -7,7 +7,18 @@ from zoneinfo import ZoneInfo, available_timezones
 
 import platformdirs
 import tzlocal
-from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, HttpUrl, PrivateAttr, SecretStr, ValidationError
+from pydantic import (
+    AfterValidator,
+    AnyUrl,
+    BaseModel,
+    BeforeValidator,
+    Field,
+    HttpUrl,
+    PrivateAttr,
+    SecretStr,
+    UrlConstraints,
+    ValidationError,
+)
 from pydantic_settings import (
     BaseSettings,
     DotEnvSettingsSource,
@@ -43,7 +54,12 @@ def _zone(value: Any) -> Any:
 
 Names = Annotated[list[str], NoDecode, BeforeValidator(_names)]
 Choices = Annotated[Names, Field(min_length=1)]
-Folder = Annotated[Path, AfterValidator(Path.expanduser)]
+Location = Annotated[Path, AfterValidator(Path.expanduser)]
+Satellite = Annotated[
+    AnyUrl,
+    UrlConstraints(allowed_schemes=["tcp"], host_required=True, default_port=10700),
+    BeforeValidator(lambda value: value if "://" in str(value) else f"tcp://{value}"),
+]
 
 
 class Settings(BaseSettings):
@@ -52,16 +68,17 @@ class Settings(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="FR_", env_nested_delimiter="__", env_ignore_empty=True, frozen=True)
 
     profile: str = "local"
-    config_dir: Folder = Field(default_factory=lambda: platformdirs.user_config_path(_APP))
-    data_dir: Folder = Field(default_factory=lambda: platformdirs.user_data_path(_APP))
-    cache_dir: Folder = Field(default_factory=lambda: platformdirs.user_cache_path(_APP))
-    local_models: Folder | None = None
+    config_dir: Location = Field(default_factory=lambda: platformdirs.user_config_path(_APP))
+    data_dir: Location = Field(default_factory=lambda: platformdirs.user_data_path(_APP))
+    cache_dir: Location = Field(default_factory=lambda: platformdirs.user_cache_path(_APP))
+    local_models: Location | None = None
 
     vad: Choices
     stt: Choices
     speaker: Choices
     llm: Choices
     tts: Choices
+    local_stt: Names = []
     options: dict[str, dict[str, Any]] = {}
     spoken_pipeline: str = "spoken"
     typed_pipeline: str = "typed"
@@ -74,6 +91,9 @@ class Settings(BaseSettings):
     notify_webhook_url: HttpUrl | None = None
     notify_webhook_secret: SecretStr | None = None
     allowed_hosts: Names = []
+    tls_certificate: Location | None = None
+    tls_key: Location | None = None
+    satellites: Annotated[list[Satellite], NoDecode, BeforeValidator(_names)] = []
     log_level: Annotated[Literal["debug", "info", "warning", "error"], BeforeValidator(_lower)] = "info"
 
     _origins: dict[str, Path | None] = PrivateAttr(default_factory=dict)
@@ -168,7 +188,7 @@ def _read_profiles(files: list[Path]) -> list[tuple[Path, dict[str, Any]]]:
     base = str(_lower(values.pop("extends", own.stem if own.stem.lower() in built_in else "local")))
     if base not in built_in:
         raise ConfigError(f"{own}: extends: there is no built-in profile {base!r}. {choose_from(built_in)}")
-    for key in ("data_dir", "cache_dir", "local_models"):
+    for key in ("data_dir", "cache_dir", "local_models", "tls_certificate", "tls_key"):
         if isinstance(values.get(key), str):
             values[key] = own.parent / Path(values[key]).expanduser()
     return [(built_in[base], read_toml(built_in[base])), (own, values)]

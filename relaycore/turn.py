@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import Any
 
 from relaycore.audio import Audio
-from relaycore.values import Delivery, Identity, ToolCall, Voiceprint
+from relaycore.values import Address, Delivery, HandsFree, Identity, ToolCall, Voiceprint
 
 
 @dataclass(frozen=True)
@@ -31,15 +31,22 @@ class Turn:
 
     # The rest belongs to the built-in stages, and is not part of the plugin API.
     speaking_now: str | None = None
+    needs_consent: bool = False
+    hands_free: HandsFree | None = None
+    address: Address = "none"
     voiced: Audio | None = None
     voiceprint: Voiceprint | None = None
+    #: Why the speaker has or lacks a name.
+    reason: str | None = None
     observation: str | None = field(default=None, repr=False)
     conversation: str | None = None
     woven: str = field(default="", repr=False)
     deliveries: tuple[Delivery, ...] = ()
     speech: Audio | None = None
-    # These two are added to in place, so that they outlive a stage that fails.
+    # These are added to in place, so that they outlive a stage that fails.
     calls: list[ToolCall] = field(default_factory=list)
+    #: Each MCP request, with its result.
+    traffic: list[dict[str, Any]] = field(default_factory=list, repr=False)
     clock_marks: dict[str, float] = field(default_factory=dict)
 
     @property

@@ -12,6 +12,10 @@ from relaycore.calibration import Calibration
 
 Vector = NDArray[np.floating[Any]]
 State = Literal["confirmed", "tentative", "unknown"]
+#: What the device is ready for without its wake word: nothing, a further request, or whatever comes.
+Invitation = Literal["none", "follow_up", "answer"]
+#: What an utterance wants of the device. A summons is the wake word alone.
+Address = Literal["none", "summons", "hush", "request"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +28,15 @@ class Voiceprint:
     calibration: Calibration | None = field(default=None, repr=False)
     #: Prints of equal parts of it, to notice a change of speaker. Empty for a short utterance.
     parts: tuple[Vector, ...] = field(default=(), repr=False)
+
+
+@dataclass(frozen=True)
+class HandsFree:
+    """How things stood when an utterance began that nobody pressed a button for."""
+
+    invitation: Invitation = "none"
+    #: Whether a device in the home was speaking.
+    over_playback: bool = False
 
 
 @dataclass(frozen=True)

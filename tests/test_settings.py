@@ -56,7 +56,7 @@ def test_a_time_zone_in_any_case(monkeypatch):
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
-        ('sst = "whisper"', ["sst: no such key", "stt, tts"]),
+        ('sst = "whisper"', ["sst: no such key", "stt, tls_certificate"]),
         ('stt = "wisper"', ["stt: there is no stt provider 'wisper'", "whisper"]),
         ("stt = []", ["stt: "]),
         ('extends = "cloud"', ["extends: ", "demo, local"]),

@@ -90,7 +90,7 @@ def _show(person: Person) -> None:
 
 
 def _rows(home: Home) -> list[dict[str, object]]:
-    voiced = voice_status.with_voices(home)
+    voiced = voice_status.prints_kept(home)
     return [
         {
             "name": each.name,

@@ -11,7 +11,7 @@ from relaycore.cli.script import Line, read_script
 from relaycore.errors import RelayError, Unavailable
 from relaycore.pipeline.host import Host, Outcome, Said
 from relaycore.protocols import Kind
-from relaycore.server.app import tools_connected
+from relaycore.server.mcp_tools import tools_connected
 from relaycore.server.webhook import Webhook
 from relaycore.turn import Turn
 

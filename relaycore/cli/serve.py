@@ -1,39 +1,85 @@
+import io
 import socket
 from pathlib import Path
 
 import click
+import segno
 import uvicorn
 
 from relaycore.cli import assembly
-from relaycore.cli.tokens import pairing_link
 from relaycore.errors import ConfigError, Unavailable
-from relaycore.server.app import build_app
-from relaycore.server.gate import is_loopback
+from relaycore.household import tokens
+from relaycore.household.homes import Homes
+from relaycore.server import addresses, certificates, pairing
+from relaycore.server.app import Site, build_app
+
+#: The most that a display may send in one WebSocket message.
+_MESSAGE_BYTES = 2**18
 
 
 @click.command()
 @assembly.profile_option
-@click.option("--host", "address", default="127.0.0.1", show_default=True, help="The address to listen on.")
+@click.option(
+    "--host",
+    "address",
+    default="127.0.0.1",
+    show_default=True,
+    help="The address to listen on. Beyond loopback it serves HTTPS.",
+)
 @click.option("--port", type=click.IntRange(0, 65535), default=8790, show_default=True, help="0 takes any free port.")
 @assembly.data_dir_option
 def serve(profile: str | None, address: str, port: int, data_dir: Path | None) -> None:
     """Serve the display at / and MCP at /mcp, and print a one-time link that pairs a browser."""
-    settings = assembly.configure(profile=profile, data_dir=data_dir)
-    if settings.demo and not is_loopback(address):
+    settings, on_the_network = (
+        assembly.configure(profile=profile, data_dir=data_dir),
+        not addresses.is_loopback(address),
+    )
+    if settings.demo and on_the_network:
         raise ConfigError("--host: in the demo anyone can pretend to be anyone, so it serves on loopback only")
+    if settings.demo and settings.satellites:
+        raise settings.error("satellites", "the demo has no speech models to hear them with")
+    names, tls = addresses.own_names(address), certificates.own(settings)
+    # The user's certificate is for a name of theirs.
+    names = [*settings.allowed_hosts, *names] if tls else [*names, *settings.allowed_hosts]
     with assembly.open_homes(settings) as homes:
         host = assembly.build_host(settings, homes)
-        app = build_app(host, address)
-        # Both come before the models, which can take minutes to fetch.
+        # These come before the models, which can take minutes to fetch.
         homes.fade()
         with _bind(address, port) as listener:
+            if on_the_network and not tls:
+                tls = certificates.local(settings.data_dir / "tls", names)
+            url = addresses.url(names[0], listener.getsockname()[1], is_secure=tls is not None)
+            site = Site(address, url, assembly.DEFAULT_HOUSEHOLD, tls.authority if tls else None)
+            app = build_app(host, site)
             assembly.load_models(host)
             listener.listen()
-            link = pairing_link(homes, assembly.DEFAULT_HOUSEHOLD, _url(address, listener.getsockname()[1]))
-            click.echo(f"Open this link, once and within an hour, to pair a browser:\n{link}")
-            # No access log: a pairing code is in its URL.
-            config = uvicorn.Config(app, log_config=None, access_log=False, lifespan="on", timeout_graceful_shutdown=3)
+            _print_links(homes, site, on_the_network)
+            config = uvicorn.Config(
+                app,
+                log_config=None,
+                # A pairing code is in its URL.
+                access_log=False,
+                lifespan="on",
+                timeout_graceful_shutdown=3,
+                ws_max_size=_MESSAGE_BYTES,
+                ws_per_message_deflate=False,
+                ssl_certfile=tls.chain if tls else None,
+                ssl_keyfile=tls.key if tls else None,
+            )
             uvicorn.Server(config).run([listener])
+
+
+def _print_links(homes: Homes, site: Site, with_qr: bool) -> None:
+    link = pairing.link(homes, "pairing", site.household, site.url)
+    click.echo(f"Open this link, once and within an hour, to pair a browser:\n{link}")
+    if with_qr:
+        segno.make(link).terminal(drawn := io.StringIO(), compact=True, border=2)
+        click.echo(drawn.getvalue().encode())
+    if site.authority:
+        click.echo(f"The browser will warn until it trusts this server's certificate: {site.url}/pair/certificate")
+    if not any(token.kind == "person" for token in homes.apply(tokens.KEYRING, tokens.listed)):
+        sign_in = pairing.link(homes, "sign_in", site.household, site.url)
+        click.echo(f"This one signs an adult in to the settings:\n{sign_in}")
 
 
 def _bind(address: str, port: int) -> socket.socket:
@@ -47,8 +93,3 @@ def _bind(address: str, port: int) -> socket.socket:
         listener.close()
         raise Unavailable(f"cannot listen on {address} port {port}: {error.strerror}") from error
     return listener
-
-
-def _url(address: str, port: int) -> str:
-    name = socket.gethostname() if address in ("0.0.0.0", "::") else f"[{address}]" if ":" in address else address
-    return f"http://{name}:{port}"

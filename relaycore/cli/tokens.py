@@ -31,11 +31,19 @@ def create(homes: Homes, kind: Literal["device", "agent"], member: str | None, h
 
 @tokens.command()
 @click.option("--url", default="http://127.0.0.1:8790", show_default=True, help="Where the browser reaches the server.")
+@click.option("--sign-in", is_flag=True, help="Sign an adult in to the settings, instead of pairing a display.")
+@click.option("--member", help="The adult who signs in.")
 @assembly.household_option
 @assembly.with_homes
-def link(homes: Homes, url: str, household: str) -> None:
-    """Print a one-time link that pairs another browser."""
-    click.echo(pairing_link(homes, household, url))
+def link(homes: Homes, url: str, sign_in: bool, member: str | None, household: str) -> None:
+    """Print a one-time link that pairs another browser, or signs an adult in."""
+    # The server's modules take a second to import, and the other commands here do not need them.
+    from relaycore.server import pairing
+
+    if member and not sign_in:
+        raise click.UsageError("--member goes with --sign-in.")
+    adult = homes.apply(household, rules.adult_called, member) if member else None
+    click.echo(pairing.link(homes, "sign_in" if sign_in else "pairing", household, url, adult))
 
 
 @tokens.command("list")
@@ -63,7 +71,3 @@ def revoke(homes: Homes, id_or_token: str) -> None:
     """Revoke a token at once, by its id or by the token itself."""
     homes.apply(rules.KEYRING, rules.revoke, id_or_token.strip())
     click.echo("Revoked.")
-
-
-def pairing_link(homes: Homes, household: str, url: str) -> str:
-    return f"{url.rstrip('/')}/pair?code={homes.apply(rules.KEYRING, rules.create, 'pairing', household)}"

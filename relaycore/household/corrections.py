@@ -10,7 +10,7 @@ from relaycore.household.home import Home
 from relaycore.household.records import Party, Person
 
 #: The reasons that show a voice not to be a member's.
-_NAMELESS = ("new_voice", "no_name", "name_taken", "weak_name", "opted_out")
+_NAMELESS = ("new_voice", "no_name", "name_taken", "weak_name", "opted_out", "not_allowed")
 
 
 @dataclass(frozen=True)

@@ -4,10 +4,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from datetime import timedelta
 
-from relaycore.household import outbox, people, receipts
+from relaycore.household import outbox, people, progress, receipts
 from relaycore.household.callers import Caller, digest
 from relaycore.household.home import Home
 from relaycore.household.messages import has_heard, in_order, party_name
+from relaycore.household.progress import Progress
 from relaycore.household.receipts import Receipt
 from relaycore.household.records import Hearing, Message, Party, Playback
 from relaycore.language import retelling
@@ -25,6 +26,7 @@ class News:
     text: str
     messages: list[Delivery] = field(default_factory=list)
     receipts: list[Receipt] = field(default_factory=list)
+    progress: list[Progress] = field(default_factory=list)
 
 
 def pending(home: Home, caller: Caller) -> News:
@@ -51,7 +53,8 @@ def pending(home: Home, caller: Caller) -> News:
         said.append(home.language.say("more_waiting"))
     text = " ".join(said) or home.language.say("no_messages")
     lend(home, caller, text, chosen, untold)
-    return News(text, [_delivery(home, caller, each) for each in chosen], untold)
+    drawn = progress.of(home, caller, chosen, [home.messages[each.message_id] for each in untold])
+    return News(text, [_delivery(home, caller, each) for each in chosen], untold, drawn)
 
 
 def is_for(caller: Caller, message: Message) -> bool:

@@ -9,7 +9,17 @@ from typing import Any, TypeVar
 
 from pydantic import TypeAdapter
 
-from relaycore.household.records import Message, Notice, Observation, Person, Playback, Token, Utterance, Words
+from relaycore.household.records import (
+    Message,
+    Notice,
+    Observation,
+    Person,
+    Playback,
+    Preferences,
+    Token,
+    Utterance,
+    Words,
+)
 from relaycore.language.pack import Language
 from relaycore.store import Record
 from relaycore.voices.samples import Sample
@@ -93,6 +103,8 @@ class Home:
         #: Set by a rule that has promised to erase something.
         self.needs_scrub = False
         self.people = Table("person", Person, read)
+        self.preferences = Table("preferences", Preferences, read)
+        self.counts = Table("count", int, read)
         self.messages = Table("message", Message, read)
         self.words = Table("words", Words, read)
         self.samples = Table("sample", Sample, read)

@@ -53,6 +53,17 @@ class Homes:
         """`apply`, off the event loop."""
         return await anyio.to_thread.run_sync(lambda: self.apply(household, rule, *args, **kwargs))
 
+    async def peek(
+        self, household: str, rule: Callable[Concatenate[Home, P], T], *args: P.args, **kwargs: P.kwargs
+    ) -> T:
+        """What the rule would return. Its changes are thrown away."""
+
+        def try_out() -> T:
+            with self._turns.setdefault(household, threading.Semaphore()):
+                return rule(self._open(household), *args, **kwargs)
+
+        return await anyio.to_thread.run_sync(try_out)
+
     def fade(self) -> None:
         """Erase all that has expired or been withdrawn, each household by its own clock."""
         if self.clocks:

@@ -34,6 +34,8 @@ class Learned:
     #: Who was called, and so may answer next.
     calls: tuple[str, ...] = ()
     voices: Voices | None = None
+    #: How often each voice that has no name has been heard.
+    unnamed: tuple[int, ...] = ()
 
 
 def learn(home: Home, words: str, voiceprint: Voiceprint | None, directed: bool, before: Utterance | None) -> Learned:
@@ -76,7 +78,7 @@ def learn(home: Home, words: str, voiceprint: Voiceprint | None, directed: bool,
         return Learned(Verdict("tentative", reason="two_speakers"))
     _add_cues(samples, -1, [("recognised", each) for each in verdict.people if recognition.is_past_probation(each)])
     _remember(home, recognition, unwanted)
-    return Learned(verdict, None if id_ in unwanted else id_, calls, voices)
+    return Learned(verdict, None if id_ in unwanted else id_, calls, voices, recognition.unnamed())
 
 
 def home_model(home: Home) -> str | None:

@@ -25,6 +25,10 @@ class Saved:
     recipient: str
     deliver_after: datetime | None
     fades_at: datetime
+    sender: str | None
+    message: str
+    saved_at: datetime
+    is_reply: bool
 
 
 @dataclass(frozen=True)
@@ -165,7 +169,8 @@ def _save(
         said.append(language.say("saved_hold", moment=say_moment(not_before, home.local_now, language)))
     if recipient and recipient.person and home.people.expiry(recipient.person):
         said.append(language.say("saved_for_later", to=name))
-    return Saved(" ".join(said), message.id, name, not_before, fades_at)
+    sender, gist = people.name_of(home, message.sender.person), retelling.gist(words.text, language)
+    return Saved(" ".join(said), message.id, name, not_before, fades_at, sender, gist, home.now, bool(answers))
 
 
 def _text(home: Home, text: str) -> str:

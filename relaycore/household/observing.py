@@ -1,16 +1,16 @@
 """Takes in one utterance: says whose it is, and whether it carries a conversation on."""
 
 import secrets
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 
-from relaycore.household import delivery, learning, messages, people
+from relaycore.household import delivery, learning, messages, people, preferences, voice_status
 from relaycore.household.callers import Caller, digest
 from relaycore.household.home import Home, new_id
 from relaycore.household.learning import Learned
 from relaycore.household.records import Observation, Utterance
 from relaycore.values import Identity, Voiceprint
-from relaycore.voices.recognition import Verdict
+from relaycore.voices.recognition import Reason, Verdict
 
 OBSERVATION_LIFE = timedelta(minutes=5)
 CONVERSATION_PAUSE = timedelta(minutes=2)
@@ -28,12 +28,15 @@ class Heard:
     overheard: bool = False
     typed: bool = False
     speaking_now: str | None = None
+    #: Whether it came from a microphone that may teach nothing until the household has agreed.
+    needs_consent: bool = False
 
 
 @dataclass(frozen=True)
 class Observed:
     id: str = field(repr=False)
     speaker: Identity
+    reason: Reason
     conversation: str
     expires_at: datetime
 
@@ -45,9 +48,16 @@ def observe(home: Home, heard: Heard) -> Observed:
         learned = Learned(Verdict("confirmed", (people.pretend(home, heard.speaking_now).id,), "switch"))
     elif heard.typed:
         learned = Learned()
+    elif not preferences.may_learn(home, heard.needs_consent):
+        learned = Learned(Verdict(reason="not_allowed"))
     else:
-        learned = learning.learn(home, heard.words, heard.voiceprint, not heard.overheard, last)
+        words = preferences.without_wake_word(home, heard.words)
+        learned = learning.learn(home, words, heard.voiceprint, not heard.overheard, last)
+        if learned.verdict.reason in ("no_voice", "two_speakers"):
+            voice_status.count_discarded(home)
     verdict = learned.verdict
+    # With no voice to go by, one request follows from the last as typed ones do.
+    heard = replace(heard, typed=heard.typed or verdict.reason == "not_allowed")
 
     before = None if heard.overheard else home.utterances.get(last_directed_key)
     same = _same_speaker(before, heard, learned) if before else 0.0
@@ -63,14 +73,21 @@ def observe(home: Home, heard: Heard) -> Observed:
     if not heard.overheard:
         previous, follows = before.observation if before else None, same >= _NOT_PLAINLY_ANOTHER
         observation = Observation(
-            heard.device, verdict.state, verdict.reason, verdict.people, learned.sample, previous, follows
+            heard.device,
+            verdict.state,
+            verdict.reason,
+            verdict.people,
+            learned.sample,
+            previous,
+            follows,
+            learned.unnamed,
         )
         home.observations.put(digest(secret), observation, home.now + OBSERVATION_LIFE)
         delivery.take_back(home, heard.device)
         if heard.words or heard.voiceprint:
             home.utterances.put(last_directed_key, now, home.now + CONVERSATION_PAUSE)
     name = people.name_of(home, verdict.people[0]) if verdict.people else None
-    return Observed(secret, Identity(verdict.state, name), conversation, home.now + OBSERVATION_LIFE)
+    return Observed(secret, Identity(verdict.state, name), verdict.reason, conversation, home.now + OBSERVATION_LIFE)
 
 
 def answerable(home: Home, caller: Caller) -> tuple[tuple[str, str | None], ...]:

@@ -126,6 +126,11 @@ def alias(home: Home, name: str, other_name: str) -> Person:
     return claim(home, replace(person, names=(*_other_names(home, person, other_name), _as_typed(home, other_name))))
 
 
+def drop_alias(home: Home, name: str, other_name: str) -> Person:
+    person = member(home, name)
+    return claim(home, replace(person, names=(person.name, *(each for each in person.names[1:] if each != other_name))))
+
+
 def merge(home: Home, name: str, other_name: str) -> Person:
     """Make two people one, under the first's name and role."""
     return _merge(home, member(home, name), member(home, other_name))
@@ -152,6 +157,7 @@ def _merge(home: Home, person: Person, other: Person) -> Person:
         role=person.role or other.role,
         former_ids=person.former_ids + other.ids,
         learn_voice=person.learn_voice and other.learn_voice,
+        wake_mode=person.wake_mode or other.wake_mode,
     )
     return claim(home, merged)
 

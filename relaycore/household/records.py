@@ -8,7 +8,20 @@ from relaycore.values import State
 from relaycore.voices.recognition import Reason
 
 Role = Literal["adult", "guardian", "child", "helper"]
-TokenKind = Literal["device", "agent", "pairing"]
+WakeMode = Literal["wake_word", "follow_up", "always"]
+#: A "pairing" code is traded once for a "device" token, and a "sign_in" code for a "person" token.
+TokenKind = Literal["device", "agent", "person", "pairing", "sign_in"]
+
+
+@dataclass(frozen=True)
+class Preferences:
+    #: None for the language's own.
+    wake_word: str | None = None
+    wake_mode: WakeMode = "follow_up"
+    #: Whether voices may be learned. None until somebody has answered.
+    consent: bool | None = None
+    #: Whether talk that is not meant for the device may go to a cloud provider.
+    cloud_overhearing: bool = False
 
 
 @dataclass(frozen=True)
@@ -24,6 +37,8 @@ class Person:
     former_ids: tuple[str, ...] = ()
     #: False once they have opted out.
     learn_voice: bool = True
+    #: None for the household's.
+    wake_mode: WakeMode | None = None
 
     @property
     def name(self) -> str:
@@ -95,6 +110,8 @@ class Observation:
     #: The device's previous observation, and whether that may have been the same voice.
     previous: str | None = None
     follows: bool = False
+    #: How often each voice that has no name had been heard by then.
+    unnamed: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -145,3 +162,5 @@ class Token:
     household: str
     created_at: datetime
     member: str | None = None
+    #: What an adult has called a device.
+    label: str | None = None

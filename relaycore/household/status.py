@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from relaycore.household import delivery, people, receipts
+from relaycore.household import delivery, people, progress, receipts
 from relaycore.household.callers import Caller, require_confirmed
 from relaycore.household.home import Home
 from relaycore.household.messages import has_heard, in_order, party_name
+from relaycore.household.progress import Progress
 from relaycore.household.receipts import Receipt
 from relaycore.household.records import Message
 from relaycore.language import retelling
@@ -22,6 +23,7 @@ class Status:
     receipts: list[Receipt]
     #: Replies that are not about to be played anyway.
     replies: list[str]
+    progress: list[Progress]
 
 
 @dataclass(frozen=True, repr=False)
@@ -40,6 +42,7 @@ class Remembered:
 class Memory:
     text: str
     messages: list[Remembered]
+    now: datetime
 
 
 def ask(home: Home, caller: Caller, about: str) -> Status:
@@ -50,7 +53,7 @@ def ask(home: Home, caller: Caller, about: str) -> Status:
     sent = [each for each in in_order(home) if caller.is_party(each.sender)]
     sent = [each for each in sent if not name or each.recipient is None or each.recipient.person in ids]
     if not sent:
-        return Status(language.say("status_none", to=name) if name else language.say("status_none_at_all"), [], [])
+        return Status(language.say("status_none", to=name) if name else language.say("status_none_at_all"), [], [], [])
     # Older ones are worth a word only if there is something new to say of them.
     latest = [each for each in sent[:-1] if not each.told][1 - _MOST_SPOKEN :] + sent[-1:]
     found = [receipt for message in latest for receipt in receipts.of(home, message)]
@@ -68,7 +71,7 @@ def ask(home: Home, caller: Caller, about: str) -> Status:
         for each, text in zip(replies, quoted, strict=True)
     ]
     delivery.lend(home, caller, " ".join(said), [], [each for each in found if each.key])
-    return Status(" ".join(said), found, quoted)
+    return Status(" ".join(said), found, quoted, progress.of(home, caller, replies, latest))
 
 
 def memory(home: Home, caller: Caller) -> Memory:
@@ -76,7 +79,7 @@ def memory(home: Home, caller: Caller) -> Memory:
     own = [each for each in in_order(home) if caller.is_party(each.sender) or _has_reached(home, caller, each)]
     said = dict.fromkeys(_summary(home, caller, each) for each in own[-_MOST_SPOKEN:])
     return Memory(
-        " ".join(said) or home.language.say("status_none_at_all"), [_remembered(home, caller, m) for m in own]
+        " ".join(said) or home.language.say("status_none_at_all"), [_remembered(home, caller, m) for m in own], home.now
     )
 
 

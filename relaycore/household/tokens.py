@@ -1,46 +1,78 @@
-"""Bearer tokens and one-time pairing codes."""
+"""Bearer tokens and the one-time codes that are traded for them."""
 
 import secrets
+from dataclasses import replace
 from datetime import timedelta
 
 from relaycore.errors import Refusal
+from relaycore.household import people
 from relaycore.household.callers import digest
 from relaycore.household.home import Home, new_id
 from relaycore.household.records import Token, TokenKind
 
 #: Where tokens are kept. A token says which household it is for, so it must be found before that is known.
 KEYRING = ""
-PAIRING_LIFE = timedelta(hours=1)
+SIGNED_IN_LIFE = timedelta(days=30)
+_LIVES: dict[TokenKind, timedelta] = {
+    "pairing": timedelta(hours=1),
+    "sign_in": timedelta(hours=1),
+    "person": SIGNED_IN_LIFE,
+}
+_TRADED_FOR: dict[TokenKind, TokenKind] = {"pairing": "device", "sign_in": "person"}
 
 
 def create(keyring: Home, kind: TokenKind, household: str, member: str | None = None) -> str:
     secret = f"fr_{secrets.token_urlsafe(32)}"
-    expires = keyring.now + PAIRING_LIFE if kind == "pairing" else None
+    expires = keyring.now + _LIVES[kind] if kind in _LIVES else None
     keyring.tokens.put(digest(secret), Token(new_id()[:8], kind, household, keyring.now, member), expires)
     return secret
 
 
-def verify(keyring: Home, secret: str) -> Token | None:
+def verify(keyring: Home, secret: str, *kinds: TokenKind) -> Token | None:
     token = keyring.tokens.get(digest(secret))
-    return token if token and token.kind != "pairing" else None
+    return token if token and token.kind in kinds else None
 
 
-def pair(keyring: Home, code: str) -> str | None:
-    """Trade a pairing code, once, for a device token."""
-    token = keyring.tokens.get(digest(code))
-    if not token or token.kind != "pairing":
+def redeem(keyring: Home, code: str) -> tuple[TokenKind, str] | None:
+    """Trade a code, once, for a token."""
+    if not (token := verify(keyring, code, *_TRADED_FOR)):
         return None
     keyring.tokens.delete(digest(code))
-    return create(keyring, "device", token.household)
+    kind = _TRADED_FOR[token.kind]
+    return kind, create(keyring, kind, token.household, token.member)
+
+
+def may_manage(home: Home, member: str | None) -> bool:
+    """Whether this member may be signed in. With no member it is the installer, who made the link at the server."""
+    person = people.by_id(home, member)
+    return member is None or (person is not None and person.role in ("adult", "guardian"))
+
+
+def adult_called(home: Home, name: str) -> str:
+    """The id of a member who may sign in."""
+    person = people.member(home, name)
+    if not may_manage(home, person.id):
+        raise Refusal("not_an_adult", f"only an adult or a guardian can sign in. Give {person.name} that role first")
+    return person.id
 
 
 def listed(keyring: Home) -> list[Token]:
-    return sorted((token for token in keyring.tokens.values() if token.kind != "pairing"), key=lambda t: t.created_at)
+    return sorted(
+        (token for token in keyring.tokens.values() if token.kind not in _TRADED_FOR), key=lambda t: t.created_at
+    )
 
 
-def revoke(keyring: Home, id_or_secret: str) -> None:
-    keys = [key for key, token in keyring.tokens.items() if token.id == id_or_secret or key == digest(id_or_secret)]
-    if not keys:
-        raise Refusal("unknown_token", "there is no such token. `relay tokens list` shows their ids")
-    for key in keys:
-        keyring.tokens.delete(key)
+def revoke(keyring: Home, id_or_secret: str, household: str | None = None) -> None:
+    keyring.tokens.delete(_key_of(keyring, id_or_secret, household))
+
+
+def label(keyring: Home, id_: str, household: str, text: str) -> None:
+    key = _key_of(keyring, id_, household)
+    keyring.tokens.update(key, replace(keyring.tokens[key], label=" ".join(text.split()) or None))
+
+
+def _key_of(keyring: Home, id_or_secret: str, household: str | None) -> str:
+    for key, token in keyring.tokens.items():
+        if household in (None, token.household) and (token.id == id_or_secret or key == digest(id_or_secret)):
+            return key
+    raise Refusal("unknown_token", "there is no such token. `relay tokens list` shows their ids")

@@ -32,6 +32,7 @@ class Title(_Section):
 
 
 class Vocabulary(_Section):
+    wake_word: str
     #: Gives an ordinary word's lemmas by part of speech, and nothing for any other.
     dictionary: ImportString[Callable[[str], Mapping[str, tuple[str, ...]]]]
     never_names: Words
@@ -42,6 +43,7 @@ class Vocabulary(_Section):
     possessive: re.Pattern[str]
     titles: list[Title]
     spellings: Rewrites
+    outlines: Rewrites
     pronouns: dict[str, Gender]
     numbers: dict[str, int]
 

@@ -7,12 +7,9 @@ from dataclasses import replace
 
 from relaycore.language.dictation import WRITES, Request, recipients_in
 from relaycore.language.pack import Language
-from relaycore.language.requests import find_requests
+from relaycore.language.requests import SMALL_TALK, find_requests
 from relaycore.language.sentence import Sentence
 from relaycore.values import Exchange, Prompt
-
-#: Said after "What should I tell Hannah?", these are the message.
-_SMALL_TALK = ("greeting", "welcome", "farewell", "withheld")
 
 
 def requests_in(prompt: Prompt, language: Language) -> list[Request]:
@@ -46,7 +43,8 @@ def _read(sentence: Sentence, unfinished: Request | None, prompt: Prompt) -> lis
         ]
     if not unfinished.message and requests and requests[0].intent in WRITES and not requests[0].recipients:
         return [replace(requests[0], recipients=unfinished.recipients), *requests[1:]]
-    if any(request.intent not in _SMALL_TALK for request in requests):
+    # Said after "What should I tell Hannah?", small talk is the message.
+    if any(request.intent not in SMALL_TALK for request in requests):
         return requests
     if unfinished.message:
         return requests or [unfinished]

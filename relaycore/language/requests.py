@@ -8,6 +8,9 @@ from relaycore.language.dictation import WRITES, Draft, Request
 from relaycore.language.pack import Form
 from relaycore.language.sentence import Found, Sentence
 
+#: What people say to each other as often as to the device.
+SMALL_TALK = ("greeting", "welcome", "farewell", "withheld")
+
 
 def find_requests(sentence: Sentence, now: datetime) -> list[Request]:
     forms = sentence.language.requests

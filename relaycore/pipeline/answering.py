@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from relaycore.audio import Audio
 from relaycore.errors import RelayError
 from relaycore.hooks import Changes, Stage
-from relaycore.household import callers, observing, people
+from relaycore.household import callers, observing, people, preferences
 from relaycore.household.home import Home
 from relaycore.household.homes import Homes
 from relaycore.pipeline.conversations import Conversations
@@ -59,24 +59,30 @@ class Answering:
             raise RelayError(f"{news.refusal}: {news.text}")
         if not (was_asked or news.data["messages"] or news.data["receipts"]):
             return None
-        is_aside = turn.answer and not was_asked and all(call.name != "ask_status" for call in turn.calls)
+        text = news.text
+        for receipt in news.data["receipts"]:
+            if receipt["text"] in turn.answer:
+                text = text.replace(receipt["text"], "", 1).strip()
+        is_aside = text and turn.answer and not was_asked and all(call.name != "ask_status" for call in turn.calls)
         return {
-            "woven": self.homes.policy.language.aside(news.text) if is_aside else news.text,
+            "woven": self.homes.policy.language.aside(text) if is_aside else text,
             "deliveries": tuple(Delivery(**each) for each in news.data["messages"]),
         }
 
     async def tts(self, turn: Turn) -> Changes | None:
         if not (turn.aloud and turn.reply):
             return None
+        return {"speech": await self.speak(turn.reply, turn.clock_marks)}
 
+    async def speak(self, text: str, clock_marks: dict[str, float]) -> Audio | None:
         def speak(tts: TTS) -> Audio | None:
             pieces = []
-            for piece in tts.speak(self.homes.policy.language.speakable(turn.reply)):
-                turn.clock_marks.setdefault("first_audio", time.perf_counter())
+            for piece in tts.speak(self.homes.policy.language.speakable(text)):
+                clock_marks.setdefault("first_audio", time.perf_counter())
                 pieces.append(piece)
             return Audio.join(pieces) if any(piece.seconds for piece in pieces) else None
 
-        return {"speech": await self.providers.one("tts").call(speak)}
+        return await self.providers.one("tts").call(speak)
 
     async def _converse(self, model: Loaded, prompt: Prompt, turn: Turn) -> tuple[str | None, Prompt]:
         """Make the calls that the model asks for, until it answers or passes."""
@@ -99,4 +105,5 @@ class Answering:
 def _prompt(home: Home, turn: Turn) -> Prompt:
     caller = callers.identify(home, callers.Credentials(turn.household, observation=turn.observation))
     heard = observing.answerable(home, caller)
-    return Prompt(turn.words or "", home.local_now, turn.speaker, people.all_names(home), heard=heard)
+    words = preferences.without_wake_word(home, turn.words or "")
+    return Prompt(words, home.local_now, turn.speaker, people.all_names(home), heard=heard)

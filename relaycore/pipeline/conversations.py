@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 from difflib import SequenceMatcher
 
 from relaycore.household.observing import CONVERSATION_PAUSE
@@ -12,6 +12,8 @@ from relaycore.values import Exchange
 _EXCHANGES = 4
 #: The share of its words that an echo has from the reply, allowing for a few that are misheard.
 _ECHOED = 0.75
+#: Two devices that report words this alike within this time have heard one utterance.
+_SAME_WORDS, _SAME_TIME = 0.6, timedelta(seconds=4)
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,7 @@ class Conversations:
     def __init__(self) -> None:
         self._by_device: dict[tuple[str, str], _Conversation] = {}
         self._replies: dict[tuple[str, str], tuple[datetime, list[str]]] = {}
+        self._heard: dict[tuple[str, str], tuple[datetime, list[str], bool]] = {}
 
     def history(self, turn: Turn) -> tuple[Exchange, ...]:
         current = self._by_device.get((turn.household, turn.device))
@@ -34,9 +37,19 @@ class Conversations:
         exchanges = (*self.history(turn), exchange)[-_EXCHANGES:]
         self._by_device[turn.household, turn.device] = _Conversation(turn.conversation, turn.now, exchanges)
 
-    def note_reply(self, turn: Turn) -> None:
-        if turn.reply:
-            self._replies[turn.household, turn.device] = turn.now, _words(turn.reply)
+    def note_reply(self, household: str, device: str, now: datetime, reply: str) -> None:
+        if reply:
+            self._replies[household, device] = now, _words(reply)
+
+    def is_first_to_hear(self, turn: Turn, is_addressed: bool) -> bool:
+        """Two devices within earshot must not both answer, nor count one cue twice."""
+        heard = _words(turn.words or "")
+        for (household, device), (at, words, was_addressed) in self._heard.items():
+            is_rival = household == turn.household and device != turn.device and was_addressed >= is_addressed
+            if is_rival and abs(turn.now - at) < _SAME_TIME and _shared(heard, words) > _SAME_WORDS * len(heard):
+                return False
+        self._heard[turn.household, turn.device] = turn.now, heard, is_addressed
+        return True
 
     def awaits_answer(self, turn: Turn) -> bool:
         """Whether the device has just asked a question."""
@@ -45,21 +58,29 @@ class Conversations:
             current and turn.now - current.at < CONVERSATION_PAUSE and current.exchanges[-1].answer.endswith("?")
         )
 
-    def is_echo(self, turn: Turn) -> bool:
-        """Whether this is the device hearing a reply. Told by the words, since a member may sound like its voice."""
+    def is_echo(self, turn: Turn, fewest_words: float) -> bool:
+        """Whether this is the device hearing a whole reply, or at least `fewest_words` of one.
+
+        Told by the words, since a member may sound like its voice.
+        """
         heard = _words(turn.words or "") if turn.audio else []
         for (household, _), (at, reply) in self._replies.items():
             if heard and household == turn.household and abs(turn.now - at) < CONVERSATION_PAUSE:
-                shared = sum(block.size for block in SequenceMatcher(None, heard, reply, False).get_matching_blocks())
+                shared = _shared(heard, reply)
                 # People do repeat a part of a reply to the device, as in "Hannah" or "tell Hannah to eat".
                 is_whole = len(reply) > 2 and shared >= _ECHOED * len(reply) and heard[0] == reply[0]
-                if shared >= _ECHOED * len(heard) and (is_whole or (turn.overheard and shared > 1)):
+                if shared >= _ECHOED * len(heard) and (is_whole or shared >= fewest_words):
                     return True
         return False
 
     def drop_ended(self, now: datetime) -> None:
         self._replies = {key: each for key, each in self._replies.items() if now - each[0] < CONVERSATION_PAUSE}
+        self._heard = {key: each for key, each in self._heard.items() if now - each[0] < CONVERSATION_PAUSE}
         self._by_device = {key: each for key, each in self._by_device.items() if now - each.at < CONVERSATION_PAUSE}
+
+
+def _shared(first: list[str], second: list[str]) -> int:
+    return sum(block.size for block in SequenceMatcher(None, first, second, False).get_matching_blocks())
 
 
 def _words(text: str) -> list[str]:

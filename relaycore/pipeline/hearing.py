@@ -1,14 +1,15 @@
 """The stages that turn sound into words and a speaker."""
 
+import math
 from dataclasses import dataclass
 
 from relaycore.hooks import Changes, Stage
-from relaycore.household import observing, people
+from relaycore.household import addressing, observing, people, preferences
 from relaycore.household.homes import Homes
 from relaycore.pipeline.conversations import Conversations
-from relaycore.pipeline.providers import Providers
+from relaycore.pipeline.providers import Loaded, Providers
 from relaycore.pipeline.voiceprints import find_speech, print_of, prints_of_parts
-from relaycore.protocols import Speaker
+from relaycore.protocols import Kind, Speaker
 from relaycore.turn import Turn
 from relaycore.values import Voiceprint
 
@@ -26,18 +27,27 @@ class Hearing:
             Stage("vad", self.vad, needs=("audio",), gives=("audio", "voiced")),
             Stage("stt", self.stt, needs=("audio",), follows=("voiced",), gives=("words",)),
             Stage("speaker", self.speaker, needs=("audio",), follows=("voiced",), gives=("voiceprint",)),
+            Stage("wake", self.wake, needs=("words",), follows=("voiceprint",), gives=("address", "finished")),
             Stage(
                 "identify",
                 self.identify,
-                follows=("words", "voiceprint"),
-                gives=("speaker", "observation", "conversation"),
+                follows=("words", "voiceprint", "address"),
+                gives=("speaker", "reason", "observation", "conversation"),
             ),
         ]
+
+    async def provider(self, kind: Kind, household: str, overheard: bool) -> Loaded:
+        """Talk between people leaves the house only if the household has opted in."""
+        chosen = self.providers.one(kind)
+        if chosen.cloud and overheard and not (await self.homes.run(household, preferences.of)).cloud_overhearing:
+            return self.providers.at_home(kind)
+        return chosen
 
     async def vad(self, turn: Turn) -> Changes:
         audio = turn.audio
         assert audio
-        around, voiced = await self.providers.one("vad").call(lambda vad: find_speech(vad, audio))
+        model = await self.provider("vad", turn.household, turn.overheard)
+        around, voiced = await model.call(lambda vad: find_speech(vad, audio))
         return {"audio": around, "voiced": voiced}
 
     async def stt(self, turn: Turn) -> Changes | None:
@@ -48,13 +58,16 @@ class Hearing:
         if not audio.seconds:
             return {"words": ""}
         names = await self.homes.run(turn.household, people.likely_names)
-        words = await self.providers.one("stt").call(lambda stt: stt.transcribe(audio, names))
+        model = await self.provider("stt", turn.household, turn.overheard)
+        words = await model.call(lambda stt: stt.transcribe(audio, names))
         return {"words": words.strip() if any(map(str.isalnum, words)) else ""}
 
-    async def speaker(self, turn: Turn) -> Changes:
+    async def speaker(self, turn: Turn) -> Changes | None:
         speech = turn.voiced or turn.audio
         assert speech
-        model = self.providers.one("speaker")
+        if turn.voiceprint:
+            return None
+        model = await self.provider("speaker", turn.household, turn.overheard)
 
         def take(speaker: Speaker) -> Voiceprint | None:
             if (vector := print_of(speaker, speech)) is None:
@@ -64,13 +77,32 @@ class Hearing:
 
         return {"voiceprint": await model.call(take)}
 
+    async def wake(self, turn: Turn) -> Changes | None:
+        """Ends the run if the device is being spoken to, or if another device has heard the same."""
+        if not (turn.hands_free and turn.words) or self.conversations.is_echo(
+            turn, 1 if turn.hands_free.over_playback else math.inf
+        ):
+            return None
+        invitation = turn.hands_free.invitation
+        address = await self.homes.peek(turn.household, addressing.address, turn.words, turn.voiceprint, invitation)
+        if not self.conversations.is_first_to_hear(turn, address != "none") and address != "hush":
+            return {"finished": True}
+        return {"address": address, "finished": address != "none"}
+
     async def identify(self, turn: Turn) -> Changes:
         # A cough can pass for speech, but it has no words. The device's own speech is nobody's.
-        is_nobody = turn.words == "" or self.conversations.is_echo(turn)
+        is_nobody = turn.words == "" or self.conversations.is_echo(turn, 2 if turn.overheard else math.inf)
         words, voiceprint = ("", None) if is_nobody else (turn.words or "", turn.voiceprint)
         if not turn.overheard and self.conversations.awaits_answer(turn):
             # "Who is that for?" "It's Hannah." That says nothing of who is speaking.
             words = _NO_CUES if words else ""
-        heard = observing.Heard(turn.device, words, voiceprint, turn.overheard, not turn.audio, turn.speaking_now)
+        heard = observing.Heard(
+            turn.device, words, voiceprint, turn.overheard, not turn.audio, turn.speaking_now, turn.needs_consent
+        )
         observed = await self.homes.run(turn.household, observing.observe, heard)
-        return {"speaker": observed.speaker, "observation": observed.id, "conversation": observed.conversation}
+        return {
+            "speaker": observed.speaker,
+            "reason": observed.reason,
+            "observation": observed.id,
+            "conversation": observed.conversation,
+        }

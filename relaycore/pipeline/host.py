@@ -19,6 +19,7 @@ from relaycore.pipeline.runner import Run, run_pipeline
 from relaycore.plugins import Plugins
 from relaycore.settings import Settings
 from relaycore.turn import Turn
+from relaycore.values import HandsFree, Voiceprint
 
 log = structlog.get_logger()
 
@@ -32,6 +33,10 @@ class Said:
     audio: Audio | None = None
     words: str | None = None
     speaking_now: str | None = None
+    needs_consent: bool = False
+    hands_free: HandsFree | None = None
+    #: If it has been taken already.
+    voiceprint: Voiceprint | None = None
 
 
 @dataclass(frozen=True)
@@ -54,12 +59,14 @@ class Outcome:
 
 
 class Host:
-    def __init__(self, settings: Settings, plugins: Plugins, homes: Homes) -> None:
-        self.settings, self.homes = settings, homes
-        self.providers = Providers(settings, plugins)
-        answering = Answering(self.providers, homes)
+    def __init__(self, settings: Settings, plugins: Plugins, homes: Homes, providers: Providers | None = None) -> None:
+        """Give it another host's `providers` to share their models."""
+        self.settings, self.plugins, self.homes = settings, plugins, homes
+        self.providers = providers or Providers(settings, plugins)
+        self.answering = answering = Answering(self.providers, homes)
         self.tools, self.conversations = answering.tools, answering.conversations
-        built_in = [*Hearing(self.providers, homes, self.conversations).stages(), *answering.stages()]
+        self.hearing = Hearing(self.providers, homes, self.conversations)
+        built_in = [*self.hearing.stages(), *answering.stages()]
         stages = {stage.name: stage for stage in built_in} | plugins.stages
         self.pipelines = {occasion: load_pipeline(occasion, settings, stages) for occasion in get_args(Occasion)}
 
@@ -78,13 +85,22 @@ class Host:
         if error or (aloud and not turn.speech and not self.settings.demo):
             await self.report_playback(turn.household, turn.observation, played=False)
             turn = replace(turn, deliveries=(), speech=None)
-        self.conversations.note_reply(turn)
+        self.conversations.note_reply(turn.household, turn.device, turn.now, turn.reply)
         return Outcome(turn, run.timings_ms, error or run.error("tts"))
 
     async def listen(self, said: Said, overheard: bool) -> Outcome:
         """Learn from an utterance and stay silent: it is talk between people, or another host will answer it."""
         run = await self._run("overheard", said, overheard=overheard)
         return Outcome(run.turn, run.timings_ms, run.error(run.aborted_at))
+
+    async def answer_overheard(self, said: Said, heard: Outcome) -> Outcome:
+        """Answer what `listen` found to be a request, without hearing it twice."""
+        # Unless a local model only stood in: a request may go to the one that the profile chose.
+        stt = await self.hearing.provider("stt", said.household, overheard=True)
+        words = heard.turn.words if stt is self.providers.one("stt") else None
+        outcome = await self.answer(replace(said, words=words, voiceprint=heard.turn.voiceprint))
+        timings = {stage: ms + outcome.timings_ms.get(stage, 0) for stage, ms in heard.timings_ms.items()}
+        return replace(outcome, timings_ms=timings | {k: v for k, v in outcome.timings_ms.items() if k not in timings})
 
     async def report_playback(self, household: str, observation: str | None, played: bool) -> int:
         return await self.homes.run(household, delivery.report_playback, observation or "", played)
@@ -98,9 +114,7 @@ class Host:
             raise BadInput('"speaker" works only in the demo profile. Anywhere else, the voice says who is speaking')
         words = said.words and said.words.strip()
         now = self.homes.now(said.household)
-        turn = Turn(
-            said.household, said.device, now, said.audio, words, overheard, aloud, speaking_now=said.speaking_now
-        )
+        turn = Turn(now=now, overheard=overheard, aloud=aloud, **vars(replace(said, words=words)))
         with structlog.contextvars.bound_contextvars(turn=new_id()[:8], pipeline=occasion):
             run = await run_pipeline(self.pipelines[occasion], turn)
             log.debug("turn_finished", speaker=run.turn.speaker.state, tools=len(turn.calls), timings_ms=run.timings_ms)

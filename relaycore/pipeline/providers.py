@@ -4,7 +4,7 @@ import itertools
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 import anyio.from_thread
 import anyio.to_thread
@@ -21,11 +21,15 @@ from relaycore.settings import Settings
 T = TypeVar("T")
 log = structlog.get_logger()
 
+#: A setting that lists providers.
+Slot = Kind | Literal["local_stt"]
+
 
 @dataclass
 class Loaded:
     name: str
     instance: Any
+    cloud: bool = False
     _busy: threading.Lock = field(default_factory=threading.Lock)
 
     async def call(self, work: Callable[[Any], T]) -> T:
@@ -46,16 +50,21 @@ class Loaded:
 class Providers:
     def __init__(self, settings: Settings, plugins: Plugins) -> None:
         self._settings = settings
-        self._choices = {kind: _choices(kind, settings, plugins) for kind in PROTOCOLS}
+        self._choices: dict[Slot, list[Provider]] = {
+            kind: _choices(kind, kind, settings, plugins) for kind in PROTOCOLS
+        }
+        self._choices["local_stt"] = _choices("local_stt", "stt", settings, plugins)
+        if cloud := [provider.name for provider in self._choices["local_stt"] if provider.cloud]:
+            raise settings.error("local_stt", f"{cloud[0]} is not local")
         if unknown := settings.options.keys() - (names := {name for _, name in plugins.providers}):
             raise settings.error(f"options.{min(unknown)}", f"there is no such provider. {choose_from(names)}")
         for provider in itertools.chain(*self._choices.values()):
             setup_for(provider, settings)
         #: What `relay calibrate` made for the speaker model in use, if anything.
         self.own_calibration: Calibration | None = None
-        self.loaded: dict[Kind, list[Loaded]] = {}
+        self.loaded: dict[Slot, list[Loaded]] = {}
         #: Why each provider that was tried is not in use.
-        self.passed_over: dict[Kind, dict[str, str]] = {}
+        self.passed_over: dict[Slot, dict[str, str]] = {}
 
     def keep_speaker_model(self, model: str) -> None:
         """A home's voiceprints are of no use to another model, so no other is tried."""
@@ -66,7 +75,7 @@ class Providers:
             }
             self._choices["speaker"] = kept
 
-    def load(self, kind: Kind) -> None:
+    def load(self, kind: Slot) -> None:
         """Load the first that works or, for the LLM, all: each passes on what it does not handle."""
         if kind in self.loaded:
             return
@@ -76,20 +85,22 @@ class Providers:
                 setup = setup_for(provider, self._settings)
                 provider.check(setup)
                 instance = provider.load(setup)
-                if not isinstance(instance, PROTOCOLS[kind]):
-                    raise Unavailable(f"it does not implement the {PROTOCOLS[kind].__name__} protocol")
+                if not isinstance(instance, PROTOCOLS[provider.kind]):
+                    raise Unavailable(f"it does not implement the {PROTOCOLS[provider.kind].__name__} protocol")
                 if kind == "speaker" and (path := self._settings.calibration_file(provider.name)).exists():
                     self.own_calibration = Calibration.load(path)
             except Exception as error:
                 passed_over[provider.name] = reason(error)
                 continue
-            loaded.append(Loaded(provider.name, instance))
+            loaded.append(Loaded(provider.name, instance, provider.cloud))
             if kind != "llm":
                 break
         for name, why in passed_over.items():
             log.warning("provider_passed_over", kind=kind, provider=name, reason=why)
         for each in loaded:
             log.info("provider_ready", kind=kind, provider=each.name)
+        if kind == "stt" and loaded and loaded[0].cloud:
+            self.load("local_stt")
 
     def all(self, kind: Kind) -> list[Loaded]:
         if loaded := self.loaded.get(kind):
@@ -99,6 +110,13 @@ class Providers:
 
     def one(self, kind: Kind) -> Loaded:
         return self.all(kind)[0]
+
+    def at_home(self, kind: Kind) -> Loaded:
+        """What stands in for a cloud provider."""
+        if kind == "stt" and (loaded := self.loaded.get("local_stt")):
+            return loaded[0]
+        advice = "Set local_stt, or allow" if kind == "stt" else "Allow"
+        raise Unavailable(f"talk between people may not go to {self.one(kind).name}. {advice} it in the settings")
 
 
 def setup_for(provider: Provider, settings: Settings) -> Setup[Any]:
@@ -111,18 +129,18 @@ def reason(error: Exception) -> str:
     return str(error) if isinstance(error, Unavailable) else f"{type(error).__name__}: {error}"
 
 
-def _choices(kind: Kind, settings: Settings, plugins: Plugins) -> list[Provider]:
+def _choices(slot: Slot, kind: Kind, settings: Settings, plugins: Plugins) -> list[Provider]:
     chosen = []
-    for name in getattr(settings, kind):
+    for name in getattr(settings, slot):
         if (kind, name) not in plugins.providers:
             broken = "".join(f". The plugin {each} is broken ({why})" for each, why in plugins.broken.items())
             raise settings.error(
-                kind, f"there is no {kind} provider {name!r}. {choose_from(plugins.names(kind))}{broken}"
+                slot, f"there is no {kind} provider {name!r}. {choose_from(plugins.names(kind))}{broken}"
             )
         chosen.append(plugins.providers[kind, name])
     for earlier, later in itertools.combinations(chosen, 2):
         if kind != "llm" and later.cloud and not earlier.cloud:
             raise settings.error(
-                kind, f"{earlier.name} is local, so it may not fall back to {later.name}, which is not"
+                slot, f"{earlier.name} is local, so it may not fall back to {later.name}, which is not"
             )
     return chosen

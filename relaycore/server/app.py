@@ -2,11 +2,12 @@
 
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
+from dataclasses import dataclass
 from datetime import UTC, datetime
+from pathlib import Path
 
 import anyio
 import structlog
-from mcp import Client
 from mcp.server.transport_security import TransportSecuritySettings
 from starlette.applications import Starlette
 from starlette.requests import ClientDisconnect, Request
@@ -16,9 +17,14 @@ from starlette.types import ASGIApp
 from relaycore import limits
 from relaycore.errors import RelayError, safe_to_show
 from relaycore.pipeline.host import Host
+from relaycore.pipeline.rooms import Rooms
+from relaycore.server.display import Display
 from relaycore.server.gate import Gate, refuse
-from relaycore.server.mcp_tools import build_mcp, from_bearer, from_own_host
+from relaycore.server.managing import Managing
+from relaycore.server.mcp_tools import build_mcp, from_bearer, tools_connected
+from relaycore.server.pairing import Pairing
 from relaycore.server.routes import Routes
+from relaycore.server.satellites import Satellite
 from relaycore.server.webhook import Webhook
 
 log = structlog.get_logger()
@@ -27,14 +33,23 @@ _TICK_S = 1
 _TICK_AFTER_FAILURE_S = 10
 
 
-@asynccontextmanager
-async def tools_connected(host: Host) -> AsyncIterator[None]:
-    async with Client(build_mcp(host.homes, from_own_host), validate_tool_results=False) as client:
-        await host.tools.connect(client)
-        yield
+@dataclass(frozen=True)
+class Site:
+    """Where the server stands."""
+
+    bound_to: str
+    #: How other devices reach it.
+    url: str
+    #: The household whose rooms the satellites are in.
+    household: str
+    #: The certificate that a tablet must trust, if the server made its own.
+    authority: Path | None = None
 
 
-def build_app(host: Host, bound_to: str) -> ASGIApp:
+def build_app(host: Host, site: Site) -> ASGIApp:
+    rooms, satellites = Rooms(host), [Satellite(str(each), site.household) for each in host.settings.satellites]
+    if not any("address" in task.stage.gives for step in host.pipelines["overheard"] for task in step):
+        log.warning("hands_free_is_off", reason="the overheard pipeline has no wake stage")
     mcp = build_mcp(host.homes, from_bearer)
     # The gate checks Host and Origin for every route, this one included.
     unchecked = TransportSecuritySettings(enable_dns_rebinding_protection=False)
@@ -49,17 +64,26 @@ def build_app(host: Host, bound_to: str) -> ASGIApp:
     async def lifespan(app: Starlette) -> AsyncIterator[None]:
         async with mcp.session_manager.run(), tools_connected(host), anyio.create_task_group() as chores:
             chores.start_soon(_repeat, fade)
+            chores.start_soon(rooms.prepare)
+            for satellite in satellites:
+                chores.start_soon(satellite.drive, rooms)
             if webhook:
                 chores.start_soon(_repeat, webhook.post_due)
             yield
             chores.cancel_scope.cancel()
 
     app = Starlette(
-        routes=[*Routes(host).all(), *mcp_routes],
+        routes=[
+            *Routes(host).all(),
+            *Pairing(host.homes, host.settings, site.authority).routes(),
+            *Display(rooms).routes(),
+            *Managing(rooms, satellites, site.url, site.authority is not None).routes(),
+            *mcp_routes,
+        ],
         lifespan=lifespan,
         exception_handlers={RelayError: _refused, ClientDisconnect: lambda request, error: Response(status_code=400)},
     )
-    return Gate(app, host.homes, host.settings, bound_to)
+    return Gate(app, host.homes, host.settings, site.bound_to)
 
 
 def _refused(request: Request, error: Exception) -> Response:

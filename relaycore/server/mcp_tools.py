@@ -1,10 +1,12 @@
 """The MCP server. No tool takes its caller's identity as an argument."""
 
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
 from importlib.metadata import version
 from typing import Annotated, Any, Concatenate, ParamSpec
 
 import structlog
+from mcp import Client
 from mcp.server.mcpserver import Context, MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp_types import CallToolResult, TextContent, ToolAnnotations
@@ -17,7 +19,9 @@ from relaycore.household import callers, corrections, delivery, messages, status
 from relaycore.household.callers import Caller, Credentials
 from relaycore.household.home import Home
 from relaycore.household.homes import Homes
+from relaycore.pipeline.host import Host
 from relaycore.pipeline.tools import HOUSEHOLD_KEY, OBSERVATION_KEY
+from relaycore.server import cards
 
 P = ParamSpec("P")
 log = structlog.get_logger()
@@ -70,8 +74,21 @@ class _Server(MCPServer[Any]):
             return CallToolResult(content=[TextContent(text=failure.coded())], is_error=True)
 
 
+@asynccontextmanager
+async def tools_connected(host: Host) -> AsyncIterator[None]:
+    async with Client(build_mcp(host.homes, from_own_host), validate_tool_results=False) as client:
+        await host.tools.connect(client)
+        yield
+
+
 def build_mcp(homes: Homes, credentials_of: Callable[[Context[Any, Any]], Credentials]) -> MCPServer[Any]:
-    server = _Server("family-relay", instructions=_INSTRUCTIONS, version=version("family-relay"), log_level=None)
+    server = _Server(
+        "family-relay",
+        instructions=_INSTRUCTIONS,
+        version=version("family-relay"),
+        log_level=None,
+        extensions=[cards.resources()],
+    )
 
     async def ask(
         context: Context[Any, Any], rule: Callable[Concatenate[Home, Caller, P], Any], *args: P.args, **kwargs: P.kwargs
@@ -82,7 +99,7 @@ def build_mcp(homes: Homes, credentials_of: Callable[[Context[Any, Any]], Creden
         )
         return CallToolResult(content=[TextContent(text=result.text)], structured_content=to_jsonable_python(result))
 
-    @server.tool(annotations=_WRITES)
+    @server.tool(annotations=_WRITES, meta=cards.meta(cards.MESSAGE, "model"))
     async def leave_message(
         context: Context[Any, Any],
         recipient: Annotated[str, Field(description='A name, which need not be known yet, or "everyone".')],
@@ -96,19 +113,19 @@ def build_mcp(homes: Homes, credentials_of: Callable[[Context[Any, Any]], Creden
         """Save a message, to be passed on when its recipient next speaks."""
         return await ask(context, messages.leave, recipient, message, condition, deliver_after_local)
 
-    @server.tool(annotations=_WRITES)
+    @server.tool(annotations=_WRITES, meta=cards.meta(cards.MESSAGE, "model"))
     async def get_pending_messages(context: Context[Any, Any]) -> Annotated[CallToolResult, delivery.News]:
         """The caller's new messages, and receipts for those they left. Each is given once."""
         return await ask(context, delivery.pending)
 
-    @server.tool(annotations=_WRITES)
+    @server.tool(annotations=_WRITES, meta=cards.meta(cards.MESSAGE, "model"))
     async def reply_to_message(
         context: Context[Any, Any], reply: _Words, message_id: str | None = None
     ) -> Annotated[CallToolResult, messages.Saved]:
         """Answer a message that the caller has heard: by default, the last one."""
         return await ask(context, messages.reply, reply, message_id)
 
-    @server.tool(annotations=_WRITES)
+    @server.tool(annotations=_WRITES, meta=cards.meta(cards.MESSAGE, "model"))
     async def ask_status(
         context: Context[Any, Any],
         about: Annotated[str, Field(description="The recipient's name, or empty for anyone.")],
@@ -116,24 +133,24 @@ def build_mcp(homes: Homes, credentials_of: Callable[[Context[Any, Any]], Creden
         """Whether and when the caller's latest messages were heard."""
         return await ask(context, status.ask, about)
 
-    @server.tool(annotations=_ERASES)
+    @server.tool(annotations=_ERASES, meta=cards.meta(None, "model", "app"))
     async def cancel_message(
         context: Context[Any, Any], message_id: str | None = None
     ) -> Annotated[CallToolResult, messages.Withdrawn]:
         """Withdraw a message of the caller's that has not been heard: by default, the last one."""
         return await ask(context, messages.cancel, message_id)
 
-    @server.tool(annotations=_READS)
+    @server.tool(annotations=_READS, meta=cards.meta(cards.TIMELINE, "model", "app"))
     async def get_family_memory(context: Context[Any, Any]) -> Annotated[CallToolResult, status.Memory]:
         """The recent messages that the caller left or was left, and what became of each."""
         return await ask(context, status.memory)
 
-    @server.tool(annotations=_READS)
+    @server.tool(annotations=_READS, meta=cards.meta(cards.VOICES, "model", "app"))
     async def get_speaker_status(context: Context[Any, Any]) -> Annotated[CallToolResult, voice_status.VoiceStatus]:
         """Who the caller is taken to be and why, and which voices are known."""
         return await ask(context, voice_status.explain)
 
-    @server.tool(annotations=_ERASES)
+    @server.tool(annotations=_ERASES, meta=cards.meta(None, "model"))
     async def forget_my_voice(
         context: Context[Any, Any],
         learn_again: Annotated[bool, Field(description="False opts the caller out of being learned again.")] = True,
@@ -141,7 +158,7 @@ def build_mcp(homes: Homes, credentials_of: Callable[[Context[Any, Any]], Creden
         """Erase the caller's voiceprints from disk."""
         return await ask(context, corrections.forget_own_voice, learn_again)
 
-    @server.tool(annotations=_ERASES)
+    @server.tool(annotations=_ERASES, meta=cards.meta(None, "model"))
     async def report_wrong_speaker(context: Context[Any, Any]) -> Annotated[CallToolResult, corrections.Corrected]:
         """The speaker says that they are not who they were just taken for. Undoes what was done under that name."""
         return await ask(context, corrections.disown)

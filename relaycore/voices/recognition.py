@@ -19,7 +19,7 @@ from relaycore.voices.sounds import Voices
 #: Why an utterance was or was not confirmed.
 Reason = Literal[
     "no_voice", "two_speakers", "new_voice", "no_name", "name_taken", "background", "conflicting", "weak_name",
-    "unclear", "opted_out", "switch", "introduced", "learned", "familiar",
+    "unclear", "opted_out", "not_allowed", "switch", "introduced", "learned", "familiar",
 ]  # fmt: skip
 
 #: The chance at which a voice is given a name, and the one below which it loses it.
@@ -96,6 +96,11 @@ class Recognition:
             tuple(sorted(named.get(voice, ()))) if sure else ()
             for voice, sure in zip(self.voices.voice_of.tolist(), belongs.tolist(), strict=True)
         ]
+
+    def unnamed(self) -> tuple[int, ...]:
+        """How often each voice that has no name has been heard, the most first."""
+        heard = self.voices.heard[~self._owned.any(axis=1)]
+        return tuple(sorted(heard[heard > 0].tolist(), reverse=True))
 
     def is_past_probation(self, person: str) -> bool:
         earned = self._evidence.earned[:, self._evidence.people.index(person)]

@@ -76,7 +76,7 @@ class Voices:
     def matches_well(self, row: int) -> bool:
         """Whether the utterance is too like its voice to be that of a stranger who sounds alike."""
         voice = self.voice_of[row]
-        weakness = np.log(max(self._calibration.error_rate / _GOOD_ERROR_RATE, 1))
+        weakness = np.log(max(float(self._calibration.error_rate) / _GOOD_ERROR_RATE, 1))
         usual = np.median(self.fits[self.voice_of == voice, voice])
         adult = np.clip(usual - _USUAL_SLACK, *(_ADULT_FIT + _FIT_PER_WEAKNESS * weakness))
         child = max(adult, _CHILD_FIT + _FIT_PER_WORTH * max(_CLEAR_WORTH - self.worth[row], 0))

@@ -78,8 +78,8 @@ def test_a_stage_can_end_the_turn_or_pass_a_note_on(with_steps):
         return {"finished": "relay" not in turn.words, "length": len(turn.words)}
 
     family = with_steps(
-        '{ stage = "wake" }, { stage = "count" }',
-        Stage("wake", is_awake, gives=("finished", "length")),
+        '{ stage = "awake" }, { stage = "count" }',
+        Stage("awake", is_awake, gives=("finished", "length")),
         Stage("count", lambda turn: {"answer": str(turn.notes["length"])}, needs=("length",), gives=("answer",)),
     )
     assert [family.say(None, words).reply for words in ("relay", "hello")] == ["5", None]

@@ -1,10 +1,7 @@
-from contextlib import asynccontextmanager
 
-import httpx2
 import pytest
-from mcp import Client
-from mcp.client.streamable_http import streamable_http_client
 
+from tests.support.clients import agent_token, connect
 from tests.support.processes import relay
 
 pytestmark = pytest.mark.anyio
@@ -20,20 +17,6 @@ TOOLS = {
     "forget_my_voice": ["learn_again"],
     "report_wrong_speaker": [],
 }
-
-
-@asynccontextmanager
-async def connect(server, token, mode="auto"):
-    async with (
-        httpx2.AsyncClient(headers={"Authorization": f"Bearer {token}"}) as http,
-        Client(streamable_http_client(f"{server.url}/mcp", http_client=http), mode=mode) as client,
-    ):
-        yield client
-
-
-def agent_token(server, name):
-    relay("members", "add", name, "--role=adult", "--profile=demo")
-    return server.token("--kind=agent", "--member", name)
 
 
 def refusal(result):

@@ -11,14 +11,24 @@ from relaycore import limits
 from tests.support.family import bytes_under
 from tests.support.processes import eventually, relay
 
-ROUTES = ["/", "/web/display.js", "/display", "/turn", "/speaker/observe", "/playback", "/mcp", "/nowhere"]
+ROUTES = [
+    "/",
+    "/web/dom.js",
+    "/settings",
+    "/settings/state",
+    "/turn",
+    "/speaker/observe",
+    "/playback",
+    "/mcp",
+    "/nowhere",
+]
 
 
 def say(device, who, text):
     return device.post("/turn", json={"speaker": who, "text": text}).raise_for_status().json()
 
 
-def test_every_route_but_two_needs_a_token_and_checks_host_and_origin(serve):
+def test_every_route_but_health_and_pairing_needs_a_token_and_checks_host_and_origin(serve):
     server = serve()
     with server.client() as device, server.client("fr_wrong") as stranger:
         for path in ROUTES:

@@ -11,7 +11,7 @@ from relaycore import ToolCall, hookimpl
 from relaycore.cli import assembly
 from relaycore.pipeline.host import Host, Said
 from relaycore.plugins import Plugins
-from relaycore.server.app import tools_connected
+from relaycore.server.mcp_tools import tools_connected
 
 MORNING = datetime(2027, 3, 2, 9, 0, tzinfo=UTC)
 

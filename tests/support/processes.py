@@ -18,6 +18,8 @@ from click.testing import CliRunner
 from relaycore.cli import main
 
 RELAY = Path(sys.executable).with_name("relay")
+#: Variables for a real home, as opposed to the demo, that can only be typed to.
+NO_MODELS = {"FR_VAD": "whole", "FR_STT": "browser", "FR_SPEAKER": "switch", "FR_TTS": "browser"}
 
 
 def relay(*arguments):
@@ -60,8 +62,8 @@ class Server:
 
 
 @contextmanager
-def serving(profile="demo", **variables):
-    command = [RELAY, "serve", "--profile", profile, "--port", "0"]
+def serving(profile="demo", port=0, **variables):
+    command = [RELAY, "serve", "--profile", profile, "--port", str(port)]
     with (
         tempfile.NamedTemporaryFile() as log,
         subprocess.Popen(command, stdout=subprocess.PIPE, stderr=log, text=True, env=os.environ | variables) as process,
@@ -70,10 +72,25 @@ def serving(profile="demo", **variables):
             link = next((line.strip() for line in process.stdout if line.startswith("http")), None)
             assert link, Path(log.name).read_text()
             server = Server(process, profile, link, Path(log.name))
-            httpx.get(f"{server.url}/healthz", timeout=60).raise_for_status()
+            httpx.get(f"{server.url}/healthz", timeout=60, verify=False).raise_for_status()
             yield server
         finally:
             process.kill()
+
+
+def sign_in_link(server, *options):
+    return relay(
+        "tokens", "link", "--sign-in", "--profile", server.profile, "--url", server.url, *options
+    ).stdout.strip()
+
+
+@contextmanager
+def signed_in(link):
+    """A client that sends what the settings page would."""
+    url = link.partition("/pair")[0]
+    with httpx.Client(base_url=url, headers={"Origin": url}, follow_redirects=True, timeout=90) as client:
+        client.get(link).raise_for_status()
+        yield client
 
 
 @contextmanager

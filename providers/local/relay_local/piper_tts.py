@@ -13,6 +13,8 @@ _PLAIN = str.maketrans("[]\0", "() ")
 
 class Options(BaseModel):
     voice: str = Field("en_US-ljspeech-medium", pattern=r"^[a-z]{2,3}_[A-Z]{2}-\w+-(x_low|low|medium|high)$")
+    #: Say the same words in the same way every time.
+    steady: bool = False
 
 
 def _files(voice: str) -> HubFiles:
@@ -27,11 +29,12 @@ def on_disk(setup: Setup[Options]) -> bool:
 
 class Piper:
     def __init__(self, setup: Setup[Options]) -> None:
-        from piper import PiperVoice
+        from piper import PiperVoice, SynthesisConfig
 
         model, config = _files(setup.options.voice).fetch(setup)
         self._voice = PiperVoice.load(model, config)
+        self._manner = SynthesisConfig(noise_scale=0, noise_w_scale=0) if setup.options.steady else None
 
     def speak(self, text: str) -> Iterator[Audio]:
-        for sentence in self._voice.synthesize(text.translate(_PLAIN)):
+        for sentence in self._voice.synthesize(text.translate(_PLAIN), self._manner):
             yield Audio(sentence.audio_float_array, sentence.sample_rate)

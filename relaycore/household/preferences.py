@@ -1,0 +1,75 @@
+"""What a household has chosen: whether the device may learn voices, and how it is woken."""
+
+import re
+from dataclasses import replace
+
+from relaycore import limits
+from relaycore.errors import Refusal
+from relaycore.household import corrections, people
+from relaycore.household.home import Home
+from relaycore.household.records import Person, Preferences, WakeMode
+from relaycore.language.waking import Waking
+
+_KEY = "household"
+_WAKE_WORD = re.compile(r"[^\W\d_]+(?:[ '’-][^\W\d_]+){0,2}")
+_FEWEST_LETTERS = 4
+
+
+def of(home: Home) -> Preferences:
+    return home.preferences.get(_KEY) or Preferences()
+
+
+def wake_word(home: Home) -> str:
+    return of(home).wake_word or home.language.vocabulary.wake_word
+
+
+def waking(home: Home) -> Waking:
+    return Waking(wake_word(home), people.all_names(home), home.local_now, home.language)
+
+
+def without_wake_word(home: Home, words: str) -> str:
+    """Left in, it would pass for the name of somebody who is being called."""
+    return waking(home).request_in(words) or words
+
+
+def wake_mode(home: Home, name: str | None) -> WakeMode:
+    """A person's own, or else the household's."""
+    own = (person.wake_mode for person in home.people.values() if person.name == name)
+    return next(own, None) or of(home).wake_mode
+
+
+def set_wake_mode(home: Home, person: Person, mode: WakeMode | None) -> None:
+    people.claim(home, replace(person, wake_mode=mode))
+
+
+def set_listening(home: Home, word: str, mode: WakeMode, cloud_overhearing: bool) -> None:
+    word = " ".join(word.split()).strip(".,!?\"'“”")
+    if not _WAKE_WORD.fullmatch(word) or not _FEWEST_LETTERS <= len(word) <= limits.NAME_CHARACTERS:
+        raise Refusal("bad_wake_word", f"A wake word is one to three words, with at least {_FEWEST_LETTERS} letters.")
+    if any(people.called(home, each) for each in [word, *word.split()]):
+        raise Refusal("bad_wake_word", f"“{word}” sounds like the name of somebody here. Choose another.")
+    if waking(home).asks(word, small_talk=True) or waking(home).hushes(word):
+        raise Refusal("bad_wake_word", f"“{word}” already means something to the device. Choose another.")
+    _put(home, replace(of(home), wake_word=word, wake_mode=mode, cloud_overhearing=cloud_overhearing))
+
+
+def may_learn(home: Home, needs_consent: bool) -> bool:
+    """A no holds at every door. Until there is an answer, only those that need consent wait for it."""
+    consent = of(home).consent
+    return not needs_consent if consent is None else consent
+
+
+def give_first_consent(home: Home) -> None:
+    """Whoever sets a display up may agree. Once an adult has said no, only an adult can."""
+    if of(home).consent is None:
+        set_consent(home, True)
+
+
+def set_consent(home: Home, consent: bool) -> None:
+    if not consent:
+        corrections.forget_all_voices(home)
+    _put(home, replace(of(home), consent=consent))
+
+
+def _put(home: Home, preferences: Preferences) -> None:
+    home.preferences.put(_KEY, preferences, None)

@@ -1,0 +1,88 @@
+"""Whether words are meant for the device: by its wake word, however that was misheard, or by what they ask."""
+
+import re
+from collections.abc import Iterable, Iterator
+from datetime import datetime
+from difflib import SequenceMatcher
+
+from relaycore.language.dictation import WRITES
+from relaycore.language.names import same_names
+from relaycore.language.pack import Language, rewrite
+from relaycore.language.requests import SMALL_TALK, find_requests
+from relaycore.language.sentence import Sentence
+from relaycore.language.templates import fold
+
+_WORD = re.compile(r"[^\W_]+(?:['’-][^\W_]+)*")
+_PAUSE = " ,.:;!?…–—-"
+#: How alike two outlines must be. `python -m benchmarks.wake` measures the effect.
+_ALIKE = 0.8
+#: "Oh, hey, Relay": the most words that may come before it.
+_LEAD = 2
+
+
+class Waking:
+    """One household's wake word."""
+
+    def __init__(self, wake_word: str, names: Iterable[str], now: datetime, language: Language) -> None:
+        self._wake_word, self._names, self._now, self._language = wake_word, tuple(names), now, language
+        self._outline = self._outline_of(wake_word)
+
+    def request_in(self, words: str) -> str | None:
+        """The words without the wake word: empty if it stood alone, and None if they do not call on the device."""
+        for before, is_exact, after in self._candidates(words):
+            rest, lead = after.lstrip(_PAUSE), self._sentence(before)
+            if lead.match("<before_a_wake_word>* <end>"):
+                # "Relay race today" and "Really, that's enough" are not for the device.
+                is_set_off = after[:1] != " " or self._sentence(rest).match("<after_a_wake_word>")
+                if lead.search("<hails> <end>") or (is_exact and is_set_off) or self.asks(rest) or self.hushes(rest):
+                    return rest
+            # Only after one sentence, since an earlier one may be somebody else's.
+            elif not rest and not lead.search("<word> <start>"):
+                intents = self._intents(lead)
+                # In a message it may be the last word: "Tell Leo we won the relay".
+                if (is_exact and before.rstrip().endswith(",")) or (intents and intents.isdisjoint(WRITES)):
+                    return before.rstrip(_PAUSE)
+        return None
+
+    def asks(self, words: str, small_talk: bool = False) -> bool:
+        """Whether the words ask for something that the device can do, and do not ask it of a person."""
+        sentence = self._sentence(words)
+        return bool(self._intents(sentence, small_talk)) and not sentence.match("<speaks_to_a_person>")
+
+    def hushes(self, words: str) -> bool:
+        return self._sentence(words).match("<hush>") is not None
+
+    def _candidates(self, words: str) -> Iterator[tuple[str, bool, str]]:
+        """For whatever sounds like it, first or last: the text before, whether it is exact, and the text after."""
+        spans = [match.span() for match in _WORD.finditer(words)]
+        # A recogniser may write one word as two.
+        sizes = range(1, len(self._wake_word.split()) + 2)
+        places = [(first, first + size) for first in range(_LEAD + 1) for size in sizes]
+        places += [(len(spans) - size, len(spans)) for size in sizes]
+        found = []
+        for first, end in places:
+            if first >= 0 and end <= len(spans):
+                start, stop = spans[first][0], spans[end - 1][1]
+                if likeness := self._likeness(words[start:stop]):
+                    found.append((first > _LEAD, -likeness, start, stop))
+        for *_, start, stop in sorted(found):
+            yield words[:start], fold(words[start:stop]) == fold(self._wake_word), words[stop:]
+
+    def _likeness(self, heard: str) -> float:
+        outline = self._outline_of(heard)
+        likeness = SequenceMatcher(None, outline, self._outline).ratio()
+        # A shorter outline has lost a syllable: "real" is not "relay".
+        if likeness < _ALIKE or len(outline) < min(len(self._outline), 6):
+            return 0
+        is_member = any(same_names(word, self._names, self._language) for word in [heard, *heard.split()])
+        return 0 if is_member else likeness
+
+    def _outline_of(self, words: str) -> str:
+        return rewrite(fold(words), self._language.vocabulary.outlines)
+
+    def _intents(self, sentence: Sentence, small_talk: bool = False) -> set[str]:
+        found = {request.intent for request in find_requests(sentence, self._now)}
+        return found if small_talk else found.difference(SMALL_TALK)
+
+    def _sentence(self, words: str) -> Sentence:
+        return Sentence(words, self._names, self._language)

@@ -1,0 +1,261 @@
+"""One microphone and its loudspeaker: when to listen, when to answer, and when to stop talking."""
+
+import math
+from collections import deque
+from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Literal, Protocol
+
+import anyio
+import anyio.abc
+import structlog
+
+from relaycore import limits
+from relaycore.audio import Audio
+from relaycore.errors import RelayError, Unavailable
+from relaycore.household import preferences
+from relaycore.pipeline.endpointing import Endpointer, Utterance
+from relaycore.pipeline.host import Host, Outcome, Said
+from relaycore.pipeline.loudspeaker import Loudspeaker
+from relaycore.values import HandsFree, Invitation
+
+log = structlog.get_logger()
+
+#: Seconds for which the device goes on listening after it has spoken or been called.
+FOLLOW_UP = 8.0
+#: What is said while an answer is slow, and after how many seconds.
+STALLS = {"filler": 2.5, "apology": 20.0}
+#: Turns that may wait their turn. Past this the oldest overheard one is dropped, and another request is refused.
+_BACKLOG = 3
+#: After a reply is cut off by what was not meant for the device, only words can stop one for this many seconds.
+#: Otherwise a television, or an echo that is hard to recognise, could keep a message from ever being heard.
+_FIRM = 300.0
+
+#: "hearing" is speech that may not be for the device; "listening" is being ready for a request.
+Activity = Literal["resting", "hearing", "listening", "thinking", "speaking"]
+
+
+class Outlet(Protocol):
+    """The screen and loudspeaker of a room."""
+
+    async def show(self, activity: Activity) -> None: ...
+
+    async def present(self, outcome: Outcome) -> None:
+        """A turn is over, whether it was answered or only overheard."""
+
+    async def complain(self, error: RelayError) -> None: ...
+
+    async def play(self, text: str, speech: Audio | None) -> bool:
+        """Return when it has been played to its end, or False if it could not be. Cancelling stops it."""
+
+
+@dataclass
+class _Window:
+    """A stretch of the stream in which speech needs no wake word. "woken" is a satellite's own wake word."""
+
+    invitation: Invitation | Literal["woken"] = "none"
+    start: float = 0.0
+    end: float = 0.0
+
+    def at(self, moment: float) -> Invitation | Literal["woken"]:
+        return self.invitation if self.start <= moment < self.end else "none"
+
+
+class Room:
+    """`blank` names the household and the device. `house` is every room of that household, this one included."""
+
+    def __init__(
+        self,
+        host: Host,
+        blank: Said,
+        outlet: Outlet,
+        house: Iterable["Room"],
+        stalls: Mapping[str, Audio | None],
+        tasks: anyio.abc.TaskGroup,
+    ) -> None:
+        self._host, self._blank, self._outlet, self._stalls, self._tasks = host, blank, outlet, stalls, tasks
+        self._loudspeaker = Loudspeaker(
+            outlet.play, lambda: [room.ears for room in house if room._is_streaming], self._refresh, tasks
+        )
+        self.ears = Endpointer(self._find_speech)
+        self._is_streaming = False
+        #: What has been said since the button was pressed.
+        self._held: list[Audio] | None = None
+        self._requests: deque[Said] = deque()
+        self._overheard: deque[Utterance] = deque(maxlen=_BACKLOG)
+        self._in_hand: Utterance | None = None
+        self._is_working = self._is_thinking = False
+        self._window = _Window()
+        self._speaking_since = 0.0
+        self._interrupted_by: float | None = None
+        self._firm_until = 0.0
+        self._shown: Activity = "resting"
+
+    def close(self) -> None:
+        self._tasks.cancel_scope.cancel()
+
+    async def stream(self, is_open: bool) -> None:
+        """The microphone begins or ceases to send all that it hears."""
+        self._is_streaming, self._window = is_open, _Window()
+        self.ears.forget()
+        if not is_open:
+            self._overheard.clear()
+        await self._refresh()
+
+    async def woken(self) -> None:
+        """The microphone has heard its own wake word, and will send one request."""
+        await self.hush()
+        self.ears.forget()
+        self._is_streaming, self._window = False, _Window("woken", self.ears.now, self.ears.now + FOLLOW_UP)
+        await self._refresh()
+
+    async def feed(self, audio: Audio) -> None:
+        if self._held is not None:
+            self._held.append(audio)
+            if sum(each.seconds for each in self._held) >= limits.AUDIO_SECONDS:
+                await self.release()
+            return
+        if not (self._is_streaming or self._is_invited()):
+            return
+        for utterance in await self.ears.feed(audio):
+            if self._window.at(utterance.start) == "woken":
+                await self.ask(audio=utterance.audio)
+            else:
+                self._overheard.append(utterance)
+                self._start_work()
+        onset, may_interrupt = self.ears.onset, self._loudspeaker.is_playing and self.ears.now >= self._firm_until
+        if may_interrupt and onset is not None and onset >= self._speaking_since:
+            self._interrupted_by = onset
+            await self._loudspeaker.stop()
+        await self._refresh()
+
+    async def hold(self) -> None:
+        """Push-to-talk: what is fed from now until `release` is a request."""
+        self._held = []
+        self.ears.forget()
+        await self.hush()
+
+    async def release(self, is_meant: bool = True) -> None:
+        held, self._held = self._held, None
+        if held and is_meant:
+            await self.ask(audio=Audio.join(held))
+        await self._refresh()
+
+    async def ask(self, audio: Audio | None = None, words: str | None = None, speaking_now: str | None = None) -> None:
+        if len(self._requests) >= _BACKLOG:
+            raise Unavailable("I am still working on the earlier requests. Try again in a moment")
+        self._requests.append(replace(self._blank, audio=audio, words=words, speaking_now=speaking_now))
+        await self.hush()
+        self._start_work()
+
+    async def hush(self) -> None:
+        await self._loudspeaker.stop()
+        self._window = _Window()
+        await self._refresh()
+
+    def _start_work(self) -> None:
+        if not self._is_working:
+            self._is_working = True
+            self._tasks.start_soon(self._work)
+
+    async def _work(self) -> None:
+        while self._requests or self._overheard:
+            try:
+                if self._requests:
+                    await self._answer(partial(self._host.answer, self._requests.popleft()))
+                else:
+                    self._in_hand = self._overheard.popleft()
+                    await self._overhear(self._in_hand)
+            except RelayError as error:
+                await self._outlet.complain(error)
+            self._in_hand, self._is_thinking = None, False
+            await self._refresh()
+        self._is_working = False
+
+    async def _overhear(self, utterance: Utterance) -> None:
+        if not (await self._host.homes.run(self._blank.household, preferences.of)).consent:
+            return
+        invitation = self._window.at(utterance.start)
+        moment = HandsFree("answer" if invitation == "woken" else invitation, utterance.over_playback)
+        said = replace(self._blank, audio=utterance.audio, hands_free=moment)
+        heard = await self._host.listen(said, overheard=True)
+        match heard.turn.address:
+            case "request":
+                await self._answer(partial(self._host.answer_overheard, said, heard))
+            case "summons":
+                await self.hush()
+                self._window = _Window("answer", utterance.end, self.ears.now + FOLLOW_UP)
+            case "hush":
+                await self.hush()
+            case "none":
+                if utterance.start == self._interrupted_by:
+                    self._firm_until = self.ears.now + _FIRM
+                await self._outlet.present(heard)
+
+    async def _answer(self, take_turn: Callable[[], Awaitable[Outcome]]) -> None:
+        self._is_thinking = True
+        await self.hush()
+        waiting = anyio.CancelScope()
+        self._tasks.start_soon(self._stall, waiting)
+        try:
+            outcome = await take_turn()
+        finally:
+            waiting.cancel()
+        turn = outcome.turn
+        await self._outlet.present(outcome)
+        mode = await self._host.homes.run(turn.household, preferences.wake_mode, turn.speaker.name)
+        await self._loudspeaker.finish()
+        window = _Window("none", self.ears.now, math.inf)
+
+        async def settle(played: bool) -> None:
+            window.end = self.ears.now + FOLLOW_UP
+            try:
+                await self._host.report_playback(turn.household, turn.observation, played)
+            except RelayError as error:
+                log.error("playback_not_recorded", reason=str(error))
+
+        if not turn.reply or self._held is not None or self._requests:
+            await settle(played=False)
+            return
+        if self._is_streaming and (turn.answer.endswith("?") or mode != "wake_word"):
+            window.invitation = "answer" if turn.answer.endswith("?") else "follow_up"
+        self._window, self._speaking_since = window, self.ears.now
+        self._loudspeaker.start(turn.reply, turn.speech, settle)
+
+    async def _stall(self, waiting: anyio.CancelScope) -> None:
+        blank, homes, began = self._blank, self._host.homes, anyio.current_time()
+        with waiting:
+            for reply, seconds in STALLS.items():
+                await anyio.sleep_until(began + seconds)
+                if not self._loudspeaker.is_playing and self._held is None:
+                    text = homes.policy.language.say(reply)
+                    self._host.conversations.note_reply(blank.household, blank.device, homes.now(blank.household), text)
+                    self._loudspeaker.start(text, self._stalls.get(reply))
+
+    async def _find_speech(self, audio: Audio) -> Sequence[tuple[float, float]]:
+        model = await self._host.hearing.provider("vad", self._blank.household, overheard=True)
+        spans: Sequence[tuple[float, float]] = await model.call(lambda vad: vad.find_speech(audio))
+        return spans
+
+    def _onsets(self) -> list[float]:
+        """Of the speech that has not been judged yet."""
+        starts = [each.start for each in (self._in_hand, *self._overheard) if each]
+        return starts if self.ears.onset is None else [*starts, self.ears.onset]
+
+    def _is_invited(self) -> bool:
+        return any(self._window.at(moment) != "none" for moment in (self.ears.now, *self._onsets()))
+
+    def _activity(self) -> Activity:
+        if self._held is not None:
+            return "listening"
+        if self._is_thinking or self._requests:
+            return "thinking"
+        if self._loudspeaker.is_playing:
+            return "speaking"
+        return "listening" if self._is_invited() else "hearing" if self._onsets() else "resting"
+
+    async def _refresh(self) -> None:
+        if (activity := self._activity()) != self._shown:
+            self._shown = activity
+            await self._outlet.show(activity)

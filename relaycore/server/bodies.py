@@ -1,0 +1,35 @@
+"""What goes into and out of a request."""
+
+import base64
+from typing import TypeVar
+
+from pydantic import BaseModel, ValidationError
+from starlette.requests import Request
+
+from relaycore import limits
+from relaycore.audio import Audio
+from relaycore.errors import BadInput, TooLarge, list_faults
+from relaycore.server.gate import TOO_LARGE
+
+Model = TypeVar("Model", bound=BaseModel)
+
+
+async def read_body(request: Request) -> bytes:
+    """The gate checks a declared length. This stops a body that declares none."""
+    body = bytearray()
+    async for chunk in request.stream():
+        body += chunk
+        if len(body) > limits.BODY_BYTES:
+            raise TooLarge(TOO_LARGE)
+    return bytes(body)
+
+
+def parse(model: type[Model], body: bytes | str) -> Model:
+    try:
+        return model.model_validate_json(body)
+    except ValidationError as error:
+        raise BadInput(list_faults(error)) from error
+
+
+def as_base64(speech: Audio | None) -> str | None:
+    return base64.b64encode(speech.to_wav()).decode() if speech else None

@@ -1,0 +1,163 @@
+"""The settings page, for a signed-in adult. Its routes are private to the page."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import anyio.to_thread
+import segno
+from pydantic import BaseModel, ConfigDict, Field
+from starlette.requests import Request
+from starlette.responses import FileResponse, JSONResponse, Response
+from starlette.routing import BaseRoute, Route
+
+from relaycore import limits
+from relaycore.errors import BadInput
+from relaycore.household import corrections, people, preferences, tokens, voice_status
+from relaycore.household.home import Home
+from relaycore.household.records import Role, Token, WakeMode
+from relaycore.pipeline.rooms import Rooms
+from relaycore.server import pairing
+from relaycore.server.addresses import is_loopback
+from relaycore.server.bodies import parse, read_body
+from relaycore.server.cards import WEB
+from relaycore.server.gate import cookie_name
+from relaycore.server.satellites import Satellite
+
+
+class _Form(BaseModel):
+    """Each change uses a few of the fields."""
+
+    model_config = ConfigDict(extra="forbid")
+    name: str = Field("", max_length=limits.NAME_CHARACTERS)
+    other: str = Field("", max_length=limits.NAME_CHARACTERS)
+    role: Role = "child"
+    wake_mode: WakeMode | None = None
+    on: bool = False
+    id: str = ""
+
+
+_CHANGES: dict[str, Callable[[Home, _Form], object]] = {
+    "add": lambda home, form: people.add(home, form.name, form.role),
+    "rename": lambda home, form: people.rename(home, form.name, form.other),
+    "alias": lambda home, form: people.alias(home, form.name, form.other),
+    "drop-alias": lambda home, form: people.drop_alias(home, form.name, form.other),
+    "merge": lambda home, form: people.merge(home, form.name, form.other),
+    "wake-mode": lambda home, form: preferences.set_wake_mode(home, people.member(home, form.name), form.wake_mode),
+    "forget-voice": lambda home, form: corrections.forget_voice(home, people.member(home, form.name), form.on),
+    "forget-member": lambda home, form: corrections.forget_member(home, people.member(home, form.name)),
+    "forget-all-voices": lambda home, form: corrections.forget_all_voices(home),
+    "consent": lambda home, form: preferences.set_consent(home, form.on),
+    "listening": lambda home, form: preferences.set_listening(home, form.name, form.wake_mode or "follow_up", form.on),
+}
+
+
+@dataclass(frozen=True)
+class Managing:
+    rooms: Rooms
+    satellites: list[Satellite]
+    #: Where other devices reach the server.
+    url: str
+    has_own_authority: bool
+
+    def routes(self) -> list[BaseRoute]:
+        return [
+            Route("/settings", lambda request: FileResponse(WEB / "settings.html")),
+            Route("/settings/state", self.state),
+            Route("/settings/link", self.link, methods=["POST"]),
+            Route("/settings/sign-out", self.sign_out, methods=["POST"]),
+            Route("/settings/{change}", self.change, methods=["POST"]),
+        ]
+
+    async def state(self, request: Request) -> Response:
+        return JSONResponse(await anyio.to_thread.run_sync(self._state, request.state.token))
+
+    async def change(self, request: Request) -> Response:
+        homes, household = self.rooms.host.homes, request.state.token.household
+        change, form = request.path_params["change"], parse(_Form, await read_body(request))
+        if change == "revoke":
+            await homes.run(tokens.KEYRING, tokens.revoke, form.id, household)
+        elif change == "label":
+            await homes.run(tokens.KEYRING, tokens.label, form.id, household, form.name)
+        elif change in _CHANGES:
+            await homes.run(household, _CHANGES[change], form)
+            # The page is about to say that something has been erased.
+            await anyio.to_thread.run_sync(homes.fade)
+        else:
+            raise BadInput("there is no such change")
+        return await self.state(request)
+
+    async def link(self, request: Request) -> Response:
+        """Pairs another display or, given a name, signs that adult in."""
+        homes, household = self.rooms.host.homes, request.state.token.household
+        form = parse(_Form, await read_body(request))
+        member = await homes.run(household, tokens.adult_called, form.name) if form.name else None
+        kind: Literal["pairing", "sign_in"] = "sign_in" if member else "pairing"
+        url = self.url if is_loopback(request.url.hostname or "") else str(request.base_url).rstrip("/")
+        link = await anyio.to_thread.run_sync(pairing.link, homes, kind, household, url, member)
+        return JSONResponse(
+            {
+                "link": link,
+                "qr": segno.make(link).svg_data_uri(scale=5, light="white"),
+                "certificate": f"{url}/pair/certificate" if self.has_own_authority else None,
+            }
+        )
+
+    async def sign_out(self, request: Request) -> Response:
+        await self.rooms.host.homes.run(tokens.KEYRING, tokens.revoke, request.state.token.id)
+        response = JSONResponse({})
+        response.delete_cookie(cookie_name(self.rooms.host.settings, "person"))
+        return response
+
+    def _state(self, adult: Token) -> dict[str, Any]:
+        host, household = self.rooms.host, adult.household
+        devices = [
+            {
+                "id": token.id,
+                "kind": token.kind,
+                "label": token.label,
+                "member": host.homes.apply(household, people.name_of, token.member),
+                "created_at": token.created_at.isoformat(),
+                "connected": self.rooms.is_connected(household, token.id),
+                "is_this": token.id == adult.id,
+            }
+            for token in host.homes.apply(tokens.KEYRING, tokens.listed)
+            if token.household == household
+        ]
+        providers = [
+            {"kind": kind, "name": name, "cloud": cloud, "reason": reason}
+            for kind, loaded in host.providers.loaded.items()
+            for name, cloud, reason in [
+                *((each.name, each.cloud, None) for each in loaded),
+                *((name, False, why) for name, why in host.providers.passed_over[kind].items()),
+            ]
+        ]
+        satellites = [
+            {"address": each.address, "state": each.state} for each in self.satellites if each.household == household
+        ]
+        return host.homes.apply(household, _of_household, adult) | {
+            "devices": devices,
+            "providers": providers,
+            "satellites": satellites,
+            "profile": host.settings.profile,
+        }
+
+
+def _of_household(home: Home, adult: Token) -> dict[str, Any]:
+    prints = voice_status.prints_kept(home)
+    return {
+        **vars(preferences.of(home)),
+        "wake_word": preferences.wake_word(home),
+        "viewer": people.name_of(home, adult.member),
+        "people": [
+            {
+                "names": person.names,
+                "role": person.role,
+                "wake_mode": person.wake_mode,
+                "voiceprints": prints.get(person, 0),
+                "opted_out": not person.learn_voice,
+                "is_claimed": home.people.expiry(person.id) is None,
+            }
+            for person in sorted(home.people.values(), key=lambda person: person.name)
+        ],
+    }

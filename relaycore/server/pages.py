@@ -1,0 +1,34 @@
+"""What every page shares: its content security policy, and a plain page for a refusal."""
+
+import base64
+import hashlib
+from functools import cache
+
+from relaycore.server import cards
+
+_NOTICE_STYLE = (
+    ":root{color-scheme:light dark}body{font:1.25rem/1.5 system-ui;max-width:32em;margin:15vh auto;padding:1em}"
+)
+
+
+@cache
+def policy() -> str:
+    """A card's frame inherits the page's policy, so its inline style and script are allowed by their hashes."""
+    scripts = " ".join(_hash(cards.script(card)) for card in cards.TITLES)
+    return (
+        f"default-src 'self'; script-src 'self' {scripts}; style-src 'self' {_hash(cards.style())} "
+        f"{_hash(_NOTICE_STYLE)}; img-src 'self' data:; object-src 'none'; base-uri 'none'; form-action 'self'; "
+        "frame-ancestors 'none'"
+    )
+
+
+def notice(markup: str) -> str:
+    """It stands alone, since a browser that is refused cannot load a style sheet either."""
+    return (
+        '<!doctype html><html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">'
+        f"<title>Family Relay</title><style>{_NOTICE_STYLE}</style><main><h1>Family Relay</h1><p>{markup}</p></main>"
+    )
+
+
+def _hash(text: str) -> str:
+    return f"'sha256-{base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()}'"

@@ -1,0 +1,147 @@
+"""Drives Wyoming satellites, as Home Assistant does: the satellite listens on a port, and this connects to it."""
+
+from dataclasses import dataclass
+
+import anyio
+import structlog
+from wyoming.asr import Transcribe, Transcript
+from wyoming.audio import AudioChunk, AudioStart, AudioStop
+from wyoming.client import AsyncClient
+from wyoming.event import Event, Eventable
+from wyoming.ping import Ping, Pong
+from wyoming.pipeline import PipelineStage, RunPipeline
+from wyoming.satellite import RunSatellite
+from wyoming.snd import Played
+from wyoming.tts import Synthesize
+
+from relaycore.audio import Audio, PcmStream
+from relaycore.errors import RelayError, safe_to_show
+from relaycore.pipeline.host import Outcome
+from relaycore.pipeline.room import Activity, Room
+from relaycore.pipeline.rooms import Rooms
+
+log = structlog.get_logger()
+
+#: A satellite's loudspeaker is set up for this rate, whatever the events say.
+_RATE = 22_050
+#: There is no event that stops a satellite's playback, so it is never sent more than this many seconds ahead.
+_CHUNK_S, _AHEAD_S = 0.1, 0.4
+_PING_S, _SILENT_S = 2, 10
+_RETRY_S, _LONGEST_RETRY_S = 1, 30
+
+
+@dataclass
+class Satellite:
+    address: str
+    household: str
+    state: str = "not connected yet"
+
+    async def drive(self, rooms: Rooms) -> None:
+        """For as long as the server runs, connecting again whenever it is lost."""
+        wait = _RETRY_S
+        while True:
+            try:
+                async with AsyncClient.from_uri(self.address, connect_timeout=5, read_timeout=_SILENT_S) as client:
+                    await self._converse(_Link(client), rooms)
+                problem = "it closed the connection"
+            except* (OSError, EOFError) as errors:
+                problem = _describe(errors)
+            except* Exception as errors:
+                problem = f"it sent what cannot be used: {safe_to_show(errors.exceptions[0])}"
+            wait = _RETRY_S if self.state == "connected" else min(wait * 2, _LONGEST_RETRY_S)
+            self._report(problem)
+            await anyio.sleep(wait)
+
+    async def _converse(self, link: "_Link", rooms: Rooms) -> None:
+        async with rooms.enter(self.household, self.address, link) as room, anyio.create_task_group() as tasks:
+            await link.send(RunSatellite())
+            tasks.start_soon(link.keep_alive)
+            while event := await link.client.read_event():
+                self._report("connected")
+                await link.handle(event, room)
+            tasks.cancel_scope.cancel()
+
+    def _report(self, state: str) -> None:
+        if state != self.state:
+            self.state = state
+            (log.info if state == "connected" else log.warning)("satellite", address=self.address, state=state)
+
+
+def _describe(errors: BaseException) -> str:
+    if isinstance(errors, BaseExceptionGroup):
+        return _describe(errors.exceptions[0])
+    return "it does not answer" if isinstance(errors, TimeoutError) else f"it cannot be reached: {errors}"
+
+
+class _Link:
+    """One connection, as a room's outlet."""
+
+    def __init__(self, client: AsyncClient) -> None:
+        self.client = client
+        self._microphone: PcmStream | None = None
+        #: A satellite that woke by itself streams until it is sent a transcript.
+        self._is_owed_a_transcript = False
+        #: A satellite answers each `audio-stop` with a `played`, even if the reply was cut short.
+        self._stops = self._plays = 0
+        self._progress = anyio.Event()
+
+    async def send(self, message: Eventable) -> None:
+        await self.client.write_event(message.event())
+
+    async def keep_alive(self) -> None:
+        while True:
+            await self.send(Ping())
+            await anyio.sleep(_PING_S)
+
+    async def handle(self, event: Event, room: Room) -> None:
+        if AudioChunk.is_type(event.type):
+            chunk = AudioChunk.from_event(event)
+            if not self._microphone or self._microphone.format != (chunk.rate, chunk.width, chunk.channels):
+                self._microphone = PcmStream(chunk.rate, chunk.width, chunk.channels)
+            if chunk.audio:
+                await room.feed(self._microphone.decode(chunk.audio))
+        elif RunPipeline.is_type(event.type):
+            if RunPipeline.from_event(event).start_stage == PipelineStage.WAKE:
+                await room.stream(True)
+            else:
+                await room.woken()
+                self._is_owed_a_transcript = True
+                await self.send(Transcribe())
+        elif Played.is_type(event.type):
+            self._plays = min(self._plays + 1, self._stops)
+            self._progress.set()
+        elif Ping.is_type(event.type):
+            await self.send(Pong(Ping.from_event(event).text))
+
+    async def show(self, activity: Activity) -> None:
+        if activity != "listening" and self._is_owed_a_transcript:
+            self._is_owed_a_transcript = False
+            # It has no use for the words, and would hand them to its own log and scripts.
+            await self.send(Transcript(""))
+
+    async def present(self, outcome: Outcome) -> None:
+        """A satellite has no screen."""
+
+    async def complain(self, error: RelayError) -> None:
+        log.warning("satellite_turn_failed", reason=str(error))
+
+    async def play(self, text: str, speech: Audio | None) -> bool:
+        if not speech:
+            return False
+        speech, began = speech.at_rate(_RATE), anyio.current_time()
+        await self.send(Synthesize(""))
+        await self.send(AudioStart(_RATE, 2, 1))
+        try:
+            for number in range(int(speech.seconds / _CHUNK_S) + 1):
+                await anyio.sleep_until(began + number * _CHUNK_S - _AHEAD_S)
+                await self.send(
+                    AudioChunk(_RATE, 2, 1, speech.between(number * _CHUNK_S, (number + 1) * _CHUNK_S).to_pcm())
+                )
+        finally:
+            self._stops += 1
+            with anyio.move_on_after(1, shield=True):
+                await self.send(AudioStop())
+        while self._plays < self._stops:
+            self._progress = anyio.Event()
+            await self._progress.wait()
+        return True

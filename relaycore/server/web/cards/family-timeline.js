@@ -1,0 +1,50 @@
+import { counted, el } from "../dom.js";
+import { moment, redraw, route, runCard, withdrawButton } from "./card.js";
+
+const MINUTE = 60_000;
+const RECEIPTS = { waiting: "Waiting", held: "Held until", heard: "Heard", collected: "Collected", faded: "Unheard at" };
+
+function fadesIn(milliseconds) {
+  const minutes = Math.ceil(milliseconds / MINUTE);
+  return `Fades in ${minutes < 60 ? counted(minutes, "minute") : counted(Math.round(minutes / 60), "hour")}`;
+}
+
+function receipt({ outcome, recipient, at }, message, now) {
+  const by = recipient !== message.recipient && `by ${recipient}`;
+  return el("li", { class: outcome }, [RECEIPTS[outcome], by, at && moment(at, now)].filter(Boolean).join(" "));
+}
+
+function item(message, memory, now) {
+  const left = Date.parse(message.fades_at) - now;
+  const life = Math.max(left, 0) / (Date.parse(message.fades_at) - Date.parse(message.saved_at));
+  const mayWithdraw = left > 0 && message.receipts.some(({ outcome }) => ["waiting", "held"].includes(outcome));
+  const remove = () => (memory.messages = memory.messages.filter((each) => each !== message));
+  const words =
+    left > 0 && message.text
+      ? el("p", { class: "words", dir: "auto" }, message.text)
+      : el("p", { class: "words absent" }, left > 0 ? "Not played to you yet" : "The words have faded");
+  return el(
+    "li",
+    { class: life < 1 / 3 && "fading" },
+    el("div", { class: "row" }, route(message.sender, message.recipient), el("span", { class: "quiet" }, moment(message.saved_at, now))),
+    el("div", { class: "row unbroken" }, words, mayWithdraw && withdrawButton(message.message_id, message.recipient, remove)),
+    left > 0 && el("div", { class: "life", "--share": life }),
+    el(
+      "div",
+      { class: "row small" },
+      el("ul", { class: "receipts" }, message.receipts.map((each) => receipt(each, message, now))),
+      left > 0 && el("span", { class: "quiet" }, fadesIn(left)),
+    ),
+  );
+}
+
+runCard("family-timeline", (memory) => {
+  // The household's clock, which in the scenario is not the browser's.
+  memory.skew ??= Date.parse(memory.now) - Date.now();
+  const items = memory.messages.map((each) => item(each, memory, Date.now() + memory.skew)).reverse();
+  return [
+    el("h1", { class: "eyebrow" }, "Your messages"),
+    items.length ? el("ol", { class: "timeline" }, items) : el("p", { class: "lead" }, "Nothing has been left lately."),
+  ];
+});
+setInterval(redraw, MINUTE);

@@ -1,0 +1,28 @@
+// What was said, for as long as its conversation lasts.
+import { $, el } from "../dom.js";
+
+const LONG = 110;
+
+export const isEmpty = () => !$("captions").textContent.trim();
+
+export function showHeard(name, words) {
+  $("heard").replaceChildren(...(name && words ? [el("b", {}, name), " "] : []), words ? `“${words}”` : "");
+}
+
+export function showReply(text) {
+  $("reply").textContent = text;
+  $("reply").classList.toggle("long", text.length > LONG);
+  $("heard").classList.toggle("alone", !text);
+  $("captions").scrollTop = 0;
+}
+
+/** Keeps the words that are being spoken in view. */
+export function scrollTo(progress) {
+  const box = $("captions");
+  if (box.scrollHeight > box.clientHeight) box.scrollTop = progress * box.scrollHeight - box.clientHeight / 2;
+}
+
+export function clear() {
+  showHeard(null, "");
+  showReply("");
+}

@@ -1,0 +1,275 @@
+// The kitchen display: joins the server's messages to the screen, the microphone and the loudspeaker.
+import { $, followSystemTheme } from "../dom.js";
+import * as captions from "./captions.js";
+import { CardHost } from "./card-host.js";
+import * as clock from "./clock.js";
+import * as guidance from "./guidance.js";
+import * as inspector from "./inspector.js";
+import { Link } from "./link.js";
+import { Listening } from "./listening.js";
+import { Scenario } from "./scenario.js";
+import { context } from "./sound.js";
+import * as speaking from "./speaking.js";
+
+// How long the last words stay once the device has gone quiet. Words that were not spoken need time to be read.
+const LINGER_MS = 8000;
+const READING_MS_A_CHARACTER = 50;
+const NOTICE_MS = 10_000;
+const BUSY = ["listening", "thinking", "speaking"];
+const PITCHES = { Dad: 0.6, Mom: 1.2, Hannah: 1.6, Leo: 0.9 };
+
+const body = document.body;
+let link = null;
+let setup = null;
+let scenario = null;
+let step = null;
+let activity = "resting";
+let lost = null;
+let notice = "";
+let unspoken = 0;
+let passesOn = false;
+let typed = "";
+let chosenMode = localStorage.getItem("mode") ?? "inline";
+let mode = chosenMode;
+let lingering, noticeTimer, animation;
+
+const listening = new Listening({
+  link: () => link,
+  isDemo: () => setup?.demo,
+  ask,
+  notify,
+  onHold: clearConversation,
+  onChange: draw,
+});
+
+const cards = new CardHost($("card"), {
+  link: () => link,
+  zone: () => setup.zone,
+  mode: () => mode,
+  setMode,
+  log: inspector.log,
+  onUse: linger,
+  onChange: draw,
+});
+
+const handlers = {
+  setup(message) {
+    if (setup && setup.build !== message.build) return location.reload();
+    if (!setup && !message.demo && message.consent === null) guidance.askConsent(message);
+    if (message.consent !== null) $("consent").close();
+    setup = message;
+    lost = null;
+    clock.setZone(setup.zone);
+    inspector.allow(setup.may_inspect);
+    listening.allow(setup.consent === true && !setup.demo && !scenario);
+    $("names").replaceChildren(...setup.names.map((name) => new Option(name)));
+    draw();
+  },
+
+  activity(message) {
+    const wasBusy = BUSY.includes(activity);
+    activity = message.activity;
+    if (activity === "thinking" && !scenario) clearConversation();
+    // Talk in the room comes and goes, and must not keep private words on the screen.
+    if (wasBusy || BUSY.includes(activity)) linger();
+    draw();
+  },
+
+  turn({ transcript, name, reply, error, passes_on, card, trace }) {
+    clearConversation();
+    captions.showHeard(name ?? (step && `${step.who}, not recognised`), transcript);
+    captions.showReply(reply);
+    [unspoken, passesOn, typed] = [reply.length, passes_on, ""];
+    if (error || !(transcript || reply)) notify(error ?? "I didn’t hear anything.");
+    if (trace) inspector.addTurn(trace, setup.demo ? $("speaker").value.trim() : setup.viewer);
+    if (card && mode !== "voice-only") cards.show(card);
+    draw();
+  },
+
+  overheard({ error, trace }) {
+    if (error) notify(error);
+    if (trace) inspector.addOverheard(trace);
+  },
+
+  async play({ id, text, audio }) {
+    const asked = link;
+    const isPart = scenario && activity !== "speaking";
+    if (!isPart) captions.showReply(text);
+    body.classList.toggle("is-browser-voice", !audio);
+    draw();
+    const played = await (audio ? speaking.play(audio) : setup.demo && speaking.readAloud(text, isPart ? PITCHES[step.who] : 1));
+    if (played) unspoken = 0;
+    // A made-up family hears everything, even in a browser with no voice.
+    else if (scenario) await new Promise((resolve) => setTimeout(resolve, text.length * READING_MS_A_CHARACTER));
+    else if (passesOn) notify("That was not played to its end, so it will be said again.");
+    asked.send("played", { id, on: played || Boolean(scenario) });
+  },
+
+  stop: speaking.stop,
+  error: ({ reason }) => fail(`${reason[0].toUpperCase()}${reason.slice(1)}`),
+  scenario: (message) => scenario.progressed(message),
+
+  step(message) {
+    step = message;
+    clearConversation();
+    clock.pretend(step.now);
+    scenario.began(step);
+    captions.showHeard(step.overheard ? `${step.who}, overheard` : step.who, step.says);
+    draw();
+  },
+
+  lost(why) {
+    lost = scenario ? "scenario" : why;
+    rest();
+    fail("");
+    return lost === "unreachable";
+  },
+};
+
+function connect(toScenario) {
+  rest();
+  link?.close();
+  scenario?.finish();
+  scenario = toScenario ? new Scenario(() => link.send("step"), () => connect(true)) : null;
+  [step, lost] = [null, null];
+  clock.pretend(null);
+  link = new Link(toScenario ? "/display/scenario" : "/display", handlers);
+  draw();
+}
+
+function rest() {
+  activity = "resting";
+  listening.allow(false);
+  speaking.stop();
+  clearConversation();
+}
+
+function ask(text) {
+  typed = text;
+  if (!link.send("text", { text, speaker: (setup?.demo && $("speaker").value.trim()) || null })) fail("");
+}
+
+function fail(reason) {
+  // What was typed is not lost.
+  $("text").value ||= typed;
+  typed = "";
+  scenario?.finish();
+  notify(reason);
+}
+
+function notify(text) {
+  notice = text;
+  clearTimeout(noticeTimer);
+  if (text && !scenario) noticeTimer = setTimeout(() => notify(""), NOTICE_MS);
+  draw();
+}
+
+function linger() {
+  clearTimeout(lingering);
+  if (BUSY.includes(activity) || scenario) return;
+  lingering = setTimeout(endConversation, LINGER_MS * (cards.isShowing ? 2 : 1) + unspoken * READING_MS_A_CHARACTER);
+}
+
+function clearConversation() {
+  clearTimeout(lingering);
+  [unspoken, passesOn, mode] = [0, false, chosenMode];
+  captions.clear();
+  cards.clear();
+  inspector.hideWords();
+  notify("");
+}
+
+function endConversation() {
+  link.send("end");
+  clearConversation();
+}
+
+function setMode(wanted) {
+  mode = wanted;
+  if (mode === "voice-only") cards.clear();
+  draw();
+  cards.updateContext();
+}
+
+function standingNotice() {
+  if (lost) return guidance.LOST[lost];
+  if (listening.problem) return `${listening.problem} You can still type.`;
+  return listening.isStreaming && context.state !== "running" ? "Tap anywhere to turn the sound on." : "";
+}
+
+function draw() {
+  const hasMicrophone = setup && !setup.demo && !scenario;
+  const scene = cards.isShowing ? "card" : captions.isEmpty() ? "rest" : "talk";
+  const microphone = !hasMicrophone ? "none" : listening.isStreaming ? "on" : "off";
+  Object.assign(body.dataset, { activity, scene, mode, microphone });
+  body.classList.toggle("is-offline", Boolean(lost));
+  $("mute").hidden = !hasMicrophone;
+  $("switch").hidden = !setup?.demo || Boolean(scenario);
+  $("controls").hidden = Boolean(scenario);
+  $("scenario").hidden = !scenario;
+  write("mute-label", listening.isStreaming ? "Mute" : listening.isMuted ? "Muted" : "Not listening");
+  write("state", guidance.activityLabel(activity));
+  write("hint", setup && !lost && !scenario ? guidance.hint(setup, listening.isStreaming) : "");
+  write("notice", notice || standingNotice());
+  animation ??= requestAnimationFrame(animate);
+}
+
+// Writing the same words again would make a screen reader repeat them.
+function write(id, text) {
+  if ($(id).textContent !== text) $(id).textContent = text;
+}
+
+function animate() {
+  const meter = activity === "speaking" || scenario ? speaking.meter : listening.meter;
+  const progress = activity === "speaking" ? speaking.progress() : null;
+  $("face").style.setProperty("--level", activity === "resting" ? 0 : meter.level().toFixed(2));
+  if (progress !== null) captions.scrollTo(progress);
+  animation = activity === "resting" ? null : requestAnimationFrame(animate);
+}
+
+function stopAndClear() {
+  link.send("hush");
+  endConversation();
+}
+
+function keepAwake() {
+  if (!document.hidden) navigator.wakeLock?.request("screen").catch(() => {});
+}
+
+$("mute").onclick = () => {
+  if (setup.consent === null) guidance.askConsent(setup);
+  else if (!setup.consent) notify("An adult has turned listening off. They can turn it on in the settings.");
+  else listening.mute(listening.isStreaming);
+};
+$("agree").onclick = () => {
+  listening.mute(false);
+  link.send("consent");
+};
+$("typing").onsubmit = (event) => {
+  event.preventDefault();
+  const text = $("text").value;
+  $("text").value = "";
+  ask(text);
+};
+$("modes").onchange = (event) => {
+  localStorage.setItem("mode", (chosenMode = event.target.value));
+  setMode(chosenMode);
+};
+$("done").onclick = stopAndClear;
+$("open-menu").onclick = () => {
+  $("modes").form.elements.mode.value = chosenMode;
+  $("menu").returnValue = "";
+  $("menu").showModal();
+};
+$("menu").onclose = () => $("menu").returnValue === "inspector" && inspector.setOpen(true);
+$("close-inspector").onclick = () => inspector.setOpen(false);
+$("start-scenario").onclick = $("scenario-first").onclick = () => connect(true);
+$("leave").onclick = () => connect(false);
+addEventListener("keydown", (event) => event.key === "Escape" && !scenario && stopAndClear());
+addEventListener("click", () => lost === "elsewhere" && connect(false));
+document.addEventListener("visibilitychange", keepAwake);
+context.addEventListener("statechange", draw);
+
+followSystemTheme();
+keepAwake();
+connect(false);

@@ -1,0 +1,123 @@
+// When the microphone is open: hands-free unless it is muted, and while the talk button is held.
+import { $ } from "../dom.js";
+import { Microphone, dictate } from "./microphone.js";
+import { context } from "./sound.js";
+
+// People let go during their last syllable.
+const TAIL_MS = 250;
+const SHORTEST_HOLD_MS = 300;
+
+const sleep = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
+
+export class Listening {
+  #page;
+  #microphone;
+  #isAllowed = false;
+  #isStreaming = false;
+  #isHolding = false;
+  #letGo = null;
+  #updates = Promise.resolve();
+  isMuted = localStorage.getItem("muted") === "true";
+  /** Why the microphone could not be opened. */
+  problem = "";
+
+  /** `page` has `link()`, `isDemo()`, `ask(text)`, `notify(text)`, `onHold()` and `onChange()`. */
+  constructor(page) {
+    this.#page = page;
+    this.#microphone = new Microphone(
+      (pcm) => (this.#isStreaming || this.#isHolding) && page.link().sendAudio(pcm),
+      () => this.#update(),
+    );
+    this.meter = this.#microphone.meter;
+    this.#wireTalkButton($("talk"));
+  }
+
+  get isStreaming() {
+    return this.#isStreaming;
+  }
+
+  /** Whether there is a connection, and consent, to listen hands-free. */
+  allow(isAllowed) {
+    if (isAllowed === this.#isAllowed) return;
+    this.#isAllowed = isAllowed;
+    this.#update();
+  }
+
+  mute(isMuted) {
+    this.isMuted = isMuted;
+    localStorage.setItem("muted", isMuted);
+    this.#update();
+  }
+
+  get #isWanted() {
+    return this.#isAllowed && !this.isMuted;
+  }
+
+  #update() {
+    this.problem = "";
+    // Stopping never waits behind a question that the browser is still asking.
+    this.#stream(false);
+    this.#updates = this.#updates.then(async () => {
+      if (!this.#isWanted || this.#isStreaming) return;
+      await this.#microphone.open().catch((error) => (this.problem = error.message));
+      this.#stream(this.#isWanted && !this.problem);
+    });
+  }
+
+  #stream(on) {
+    if (on !== this.#isStreaming) this.#page.link().send("microphone", { on, rate: context.sampleRate });
+    this.#isStreaming = on;
+    if (!on && !this.#letGo) this.#microphone.close();
+    this.#page.onChange();
+  }
+
+  #wireTalkButton(button) {
+    const press = async () => {
+      if (this.#letGo) return;
+      const released = new Promise((resolve) => (this.#letGo = resolve));
+      this.#page.onHold();
+      try {
+        await (this.#page.isDemo() ? this.#dictate(released) : this.#record(released));
+      } catch (error) {
+        this.#page.notify(`${error.message} You can still type.`);
+        $("text").focus();
+      }
+      this.#letGo = null;
+      if (!this.#isStreaming) this.#update();
+    };
+    button.addEventListener("pointerdown", press);
+    button.addEventListener("keydown", (event) => [" ", "Enter"].includes(event.key) && !event.repeat && press());
+    button.addEventListener("contextmenu", (event) => event.preventDefault());
+    for (const release of ["pointerup", "pointercancel", "keyup", "blur"]) addEventListener(release, () => this.#letGo?.());
+  }
+
+  async #record(released) {
+    await this.#microphone.open();
+    const link = this.#page.link();
+    this.#isHolding = link.send("hold", { rate: context.sampleRate });
+    const wasLongEnough = await this.#whileHeld(released);
+    await sleep(TAIL_MS);
+    this.#isHolding = false;
+    link.send("release", { on: wasLongEnough });
+  }
+
+  async #dictate(released) {
+    const finish = dictate();
+    this.#page.link().send("hush");
+    await this.#whileHeld(released);
+    const text = await finish();
+    if (text) this.#page.ask(text);
+  }
+
+  async #whileHeld(released) {
+    const began = performance.now();
+    $("talk").classList.add("held");
+    $("talk").textContent = "Let go to send";
+    await released;
+    $("talk").classList.remove("held");
+    $("talk").textContent = "Hold to talk";
+    const wasLongEnough = performance.now() - began >= SHORTEST_HOLD_MS;
+    if (!wasLongEnough) this.#page.notify("Hold the button for as long as you speak.");
+    return wasLongEnough;
+  }
+}

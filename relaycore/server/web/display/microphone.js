@@ -1,0 +1,90 @@
+// The microphone. Closing it stops its tracks, so the browser's own recording light goes out too.
+import { Meter, context } from "./sound.js";
+
+// Noise suppression reshapes a voice, and the voiceprint with it.
+const WANTED = { channelCount: 1, echoCancellation: true, noiseSuppression: false, autoGainControl: true };
+const REASONS = {
+  NotAllowedError: "The microphone was refused. Allow it in the browser’s settings for this page.",
+  NotFoundError: "This device has no microphone.",
+  NotReadableError: "Another program is using the microphone.",
+};
+
+export class Microphone {
+  meter = new Meter();
+  #onAudio;
+  #onLost;
+  #capture = null;
+  #opening = null;
+
+  constructor(onAudio, onLost) {
+    this.#onAudio = onAudio;
+    this.#onLost = onLost;
+  }
+
+  /** Rejects with the reason, in words for the family. */
+  async open() {
+    const opening = (this.#opening ??= this.#start());
+    try {
+      await opening;
+    } catch (error) {
+      if (this.#opening === opening) this.#opening = null;
+      throw new Error(REASONS[error.name] ?? error.message);
+    }
+  }
+
+  close() {
+    this.#opening?.then((stop) => stop(), () => {});
+    this.#opening = null;
+  }
+
+  async #start() {
+    if (!isSecureContext) throw new Error("A browser allows the microphone only over HTTPS.");
+    const capture = await (this.#capture ??= this.#loadCapture());
+    const stream = await navigator.mediaDevices.getUserMedia({ audio: WANTED });
+    const [track] = stream.getAudioTracks();
+    const source = context.createMediaStreamSource(stream);
+    track.onended = () => {
+      this.close();
+      this.#onLost();
+    };
+    source.connect(capture);
+    source.connect(this.meter.input);
+    // A page that is recording may play sound with no tap, so a reload needs nobody.
+    context.resume();
+    return () => {
+      source.disconnect();
+      track.stop();
+    };
+  }
+
+  async #loadCapture() {
+    await context.audioWorklet.addModule("/web/display/capture.js").catch((error) => {
+      this.#capture = null;
+      throw error;
+    });
+    const capture = new AudioWorkletNode(context, "capture", { channelCount: 1, channelCountMode: "explicit" });
+    capture.port.onmessage = (event) => this.#onAudio(event.data);
+    // It puts out silence. Safari runs only what is connected to the loudspeaker.
+    capture.connect(context.destination);
+    return capture;
+  }
+}
+
+/** The demo has no speech model, so it uses the browser's. Returns a function that stops and gives the words. */
+export function dictate() {
+  const Recognition = window.SpeechRecognition ?? window.webkitSpeechRecognition;
+  if (!Recognition) throw new Error("This browser cannot take dictation.");
+  const recognition = Object.assign(new Recognition(), { continuous: true });
+  const ended = new Promise((resolve) => (recognition.onend = resolve));
+  let text = "";
+  let failure = null;
+  recognition.onresult = (event) => (text = Array.from(event.results, ([best]) => best.transcript).join(" "));
+  recognition.onerror = (event) => (failure = event.error === "no-speech" ? null : event.error);
+  recognition.start();
+  return async () => {
+    recognition.stop();
+    await ended;
+    if (failure) throw new Error(`The browser could not take dictation (${failure}).`);
+    return text;
+  };
+}

@@ -1,0 +1,71 @@
+// The family scenario's controls. The server takes one step each time that it is asked.
+import { $ } from "../dom.js";
+
+const BETWEEN_STEPS_MS = 2000;
+
+export class Scenario {
+  #takeStep;
+  #isPlaying = true;
+  #isReady = false;
+  #isOver = false;
+  #timer = null;
+  #total = 0;
+
+  constructor(takeStep, restart) {
+    this.#takeStep = takeStep;
+    $("play").onclick = () => (this.#isOver ? restart() : this.#setPlaying(!this.#isPlaying));
+    $("step").onclick = () => {
+      this.#setPlaying(false);
+      this.#step();
+    };
+    this.#narrate("Getting ready", "");
+    this.#draw();
+  }
+
+  /** The server is making the voices, or has finished a step. */
+  progressed({ made, done, total }) {
+    this.#total = total;
+    if (made !== undefined) return this.#narrate("Making the voices", `${made} of ${total}. This is slow only the first time.`);
+    if (done === total) return this.finish();
+    this.#isReady = true;
+    if (done === 0) this.#narrate("Ready", "A made-up family, in a household of its own.");
+    if (this.#isPlaying) this.#timer = setTimeout(() => this.#step(), done ? BETWEEN_STEPS_MS : 0);
+    this.#draw();
+  }
+
+  began({ number, note }) {
+    this.#narrate(`${number} of ${this.#total}`, note);
+  }
+
+  finish() {
+    clearTimeout(this.#timer);
+    this.#isOver = true;
+    this.#isReady = false;
+    this.#draw();
+  }
+
+  #setPlaying(isPlaying) {
+    clearTimeout(this.#timer);
+    this.#isPlaying = isPlaying;
+    if (isPlaying) this.#step();
+    this.#draw();
+  }
+
+  #step() {
+    if (!this.#isReady) return;
+    this.#isReady = false;
+    this.#takeStep();
+    this.#draw();
+  }
+
+  #narrate(count, note) {
+    $("step-count").textContent = count;
+    $("step-note").textContent = note;
+  }
+
+  #draw() {
+    $("play").textContent = this.#isOver ? "Again" : this.#isPlaying ? "Pause" : "Play";
+    // Not `disabled`, which would drop the keyboard's focus at every step.
+    $("step").setAttribute("aria-disabled", !this.#isReady);
+  }
+}

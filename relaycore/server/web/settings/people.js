@@ -1,0 +1,70 @@
+import { counted, el } from "../dom.js";
+import { WAKE_MODES, button, change, choiceField, form, showLink, textField } from "./controls.js";
+
+const ROLES = Object.entries({ adult: "Adult", guardian: "Guardian", child: "Child", helper: "Helper" });
+
+function voiceOf({ opted_out, voiceprints, is_claimed }) {
+  if (opted_out) return "voice never learned";
+  if (voiceprints) return `voice known from ${counted(voiceprints, "print")}`;
+  return is_claimed ? "voice not known yet" : "only mentioned so far";
+}
+
+function corrections(name, aliases, others) {
+  const merge = ({ other }) =>
+    change("merge", { name, other }, "Merged.", `${name} and ${other} will hear each other’s messages. This cannot be undone. Merge them?`);
+  const drop = (other) => button(`Stop using “${other}”`, () => change("drop-alias", { name, other }, "Removed."));
+  return [
+    form("Rename", ({ other }) => change("rename", { name, other }, "Renamed."), textField("Name", "other", name)),
+    form("Add name", ({ other }) => change("alias", { name, other }, "Added."), textField("Also called", "other")),
+    aliases.length && el("div", { class: "row" }, aliases.map(drop)),
+    others.length && form("Merge", merge, choiceField("The same person as", "other", others.map((each) => [each, each]))),
+  ];
+}
+
+function forgetting(name, person) {
+  const erase = (on, question) => () => change("forget-voice", { name, on }, `${name}’s voiceprints are erased.`, question);
+  const forget = () => change("forget-member", { name }, `${name} is erased.`, `Erase ${name}, with their voice and their messages?`);
+  return el(
+    "div",
+    { class: "row" },
+    person.opted_out
+      ? button("Learn this voice again", () => change("forget-voice", { name, on: true }, "It will be learned again."))
+      : [
+          button("Forget voice", erase(true, `Erase ${name}’s voiceprints? The voice will be learned afresh.`), "danger"),
+          button("Never learn voice", erase(false, `Erase ${name}’s voiceprints for good? They will hear no messages by voice.`), "danger"),
+        ],
+    button("Forget person", forget, "danger"),
+  );
+}
+
+function member(person, everyone) {
+  const [name, ...aliases] = person.names;
+  const others = everyone.filter((each) => each !== person).map((each) => each.names[0]);
+  const modes = [["", "As the household"], ...Object.entries(WAKE_MODES)];
+  const about = [aliases.length && `also ${aliases.join(", ")}`, person.role, voiceOf(person)].filter(Boolean).join(" · ");
+  return el(
+    "details",
+    { "data-name": name },
+    el("summary", {}, el("b", {}, name), " ", el("span", { class: "quiet" }, about)),
+    el(
+      "div",
+      { class: "stack" },
+      corrections(name, aliases, others),
+      form("Set role", ({ role }) => change("add", { name, role }, "Saved."), choiceField("Role", "role", ROLES, person.role ?? "child")),
+      form(
+        "Set mode",
+        ({ mode }) => change("wake-mode", { name, wake_mode: mode || null }, "Saved."),
+        choiceField("Wake mode", "mode", modes, person.wake_mode),
+      ),
+      ["adult", "guardian"].includes(person.role) && el("div", {}, button("Sign in on another device", () => showLink(`Sign in as ${name}`, name))),
+      forgetting(name, person),
+    ),
+  );
+}
+
+export function people({ people: everyone }) {
+  return [
+    everyone.length ? everyone.map((each) => member(each, everyone)) : el("p", { class: "quiet" }, "Nobody yet. People appear here as their names are heard."),
+    form("Add person", (fields) => change("add", fields, "Added."), textField("New person", "name"), choiceField("Role", "role", ROLES, "child")),
+  ].flat();
+}

@@ -1,0 +1,89 @@
+// The settings page. It is drawn again from the server's state after every change.
+import { $, el, followSystemTheme } from "../dom.js";
+import { WAKE_MODES, button, call, change, choiceField, form, showLink, textField } from "./controls.js";
+import { people } from "./people.js";
+
+const KINDS = { device: "Display or device", agent: "Agent", person: "Signed-in browser" };
+const STAGES = { vad: "Finding speech", stt: "Speech to text", speaker: "Voiceprints", llm: "Understanding", tts: "Speaking" };
+const FOCUSABLE = "main :is(button, input, select, summary)";
+
+const spread = (...children) => el("div", { class: "row spread" }, ...children);
+
+function listening({ consent, wake_word, wake_mode, cloud_overhearing, providers }) {
+  const save = ({ name, mode }, on = cloud_overhearing) => change("listening", { name, wake_mode: mode, on }, "Saved.");
+  const cloud = providers.find((each) => each.cloud && each.kind === "stt");
+  const toggle = (event) => save({ name: wake_word, mode: wake_mode }, event.target.checked);
+  const turnOff = () => change("consent", { on: false }, "Listening is off.", "Stop listening, and erase every voiceprint?");
+  const forgetAll = () => change("forget-all-voices", {}, "Every voiceprint is erased.", "Erase every voiceprint? Voices will be learned afresh.");
+  return [
+    spread(
+      el("p", {}, consent ? "It listens to the room and learns voices." : "It does not listen to the room, and the displays learn no voices."),
+      consent ? button("Turn off", turnOff, "danger") : button("Turn on", () => change("consent", { on: true }, "Listening is on.")),
+    ),
+    form("Save", save, textField("Wake word", "name", wake_word), choiceField("Household’s wake mode", "mode", Object.entries(WAKE_MODES), wake_mode)),
+    (cloud || cloud_overhearing) &&
+      el(
+        "label",
+        { class: "choice" },
+        el("input", { type: "checkbox", checked: cloud_overhearing, change: toggle }),
+        `Send overheard talk to ${cloud?.name ?? "a cloud recogniser"} too, outside the house`,
+      ),
+    el("div", {}, button("Forget all voices", forgetAll, "danger")),
+  ];
+}
+
+function device({ id, kind, label, member, created_at, connected, is_this }) {
+  const title = label ?? KINDS[kind];
+  const about = [label && KINDS[kind], member, is_this && "this one", connected && "connected", `since ${new Date(created_at).toLocaleDateString()}`];
+  return el(
+    "details",
+    { "data-name": id },
+    el("summary", {}, el("b", {}, title), " ", el("span", { class: "quiet" }, about.filter(Boolean).join(" · "))),
+    el(
+      "div",
+      { class: "stack" },
+      form("Set label", ({ name }) => change("label", { id, name }, "Saved."), textField("Label", "name", label ?? "", false)),
+      el("div", {}, button("Remove", () => change("revoke", { id }, "Removed.", `Remove “${title}”? It stops working at once.`), "danger")),
+    ),
+  );
+}
+
+function devices(state) {
+  return [
+    ...state.devices.map(device),
+    ...state.satellites.map(({ address, state: its }) =>
+      el("p", {}, el("b", {}, `Satellite ${address}`), " ", el("span", { class: its === "connected" ? "good" : "alert" }, its)),
+    ),
+    el("div", {}, button("Pair another display", () => showLink("Pair a display", ""))),
+  ];
+}
+
+function providers(state) {
+  return state.providers.map(({ kind, name, cloud, reason }) =>
+    el(
+      "div",
+      {},
+      spread(
+        el("p", {}, el("b", {}, STAGES[kind] ?? kind), ` ${name}`),
+        el("span", { class: reason ? "alert" : "good" }, reason ? "Unavailable" : "In use"),
+      ),
+      el("p", { class: "quiet" }, reason ?? (cloud && "Outside the house")),
+    ),
+  );
+}
+
+function draw(state) {
+  const open = new Set(Array.from(document.querySelectorAll("details[open]"), (each) => each.dataset.name));
+  const focused = [...document.querySelectorAll(FOCUSABLE)].indexOf(document.activeElement);
+  $("viewer").textContent = `Signed in as ${state.viewer ?? "the installer"}. The profile is “${state.profile}”.`;
+  for (const [id, section] of Object.entries({ people, listening, devices, providers })) {
+    $(id).replaceChildren(el("div", {}, section(state)));
+  }
+  document.querySelectorAll("details").forEach((each) => (each.open = open.has(each.dataset.name)));
+  document.querySelectorAll(FOCUSABLE)[focused]?.focus({ preventScroll: true });
+}
+
+$("sign-out").onclick = async () => (await call("sign-out", {})) && location.reload();
+document.addEventListener("changed", (event) => draw(event.detail));
+followSystemTheme();
+call("state").then((state) => state && draw(state));

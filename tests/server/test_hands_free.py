@@ -1,0 +1,99 @@
+"""The display with real models, hearing Chromium's fake microphone."""
+
+import json
+
+import pytest
+from playwright.sync_api import expect
+
+from benchmarks.speech import spoken
+from relaycore import Audio
+from tests.support.browser import HURRY, button, card, microphone, serious_faults, type_in
+from tests.support.processes import NO_MODELS, relay
+from tests.support.rooms import silence
+
+_TRACKS = """
+const open = navigator.mediaDevices.getUserMedia.bind(navigator.mediaDevices);
+window.tracks = [];
+navigator.mediaDevices.getUserMedia = async (wanted) => {
+    const stream = await open(wanted);
+    tracks.push(...stream.getTracks());
+    return stream;
+};
+"""
+
+
+@pytest.mark.models
+def test_a_hands_free_exchange(serve, open_page):
+    server = serve("local")
+    with server.client() as device:
+        device.post("/turn", json={"text": "Tell Hannah to eat dinner"})
+    heard = [
+        silence(1),
+        spoken("john", "Did anyone remember to put the bins out last night?"),
+        silence(2),
+        spoken("kristin", "Hey Relay, my name is Hannah."),
+        silence(0.4),
+        spoken("kristin", "Are there any messages for me?"),
+        silence(7),
+        spoken("kristin", "And could you tell me what time it is?"),
+        silence(1),
+    ]
+    page = open_page(server.link, *microphone(Audio.join(heard).to_wav()), script=HURRY)
+    button(page, "Agree and listen").click()
+    expect(page.locator("#reply")).not_to_be_empty()
+    expect(page.locator("#heard")).to_contain_text("my name is Hannah")
+    expect(page.locator("#reply")).to_contain_text("asked me to tell you to eat dinner")
+    expect(card(page)).to_contain_text("Passed on")
+    expect(page.locator("#state")).to_have_text("Listening")
+    expect(page.locator("#heard")).to_contain_text("what time it is")
+    expect(page.locator("#reply")).to_contain_text("It's ")
+    expect(page.locator("#reply")).not_to_contain_text("dinner")
+    members = json.loads(relay("members", "list", "--json").stdout)
+    assert [each["name"] for each in members] == ["Hannah"]
+
+
+@pytest.mark.models
+def test_push_to_talk_by_keyboard_works_without_consent_and_learns_nothing(serve, open_page):
+    speech = spoken("kristin", "Hello, my name is Hannah. What time is it?")
+    page = open_page(serve("local").link, *microphone(speech.to_wav()))
+    button(page, "Not now").click()
+    page.locator("#talk").focus()
+    page.keyboard.down(" ")
+    expect(page.locator("#state")).to_have_text("Listening")
+    page.wait_for_timeout(1000 * speech.seconds + 500)
+    page.keyboard.up(" ")
+    expect(page.locator("#reply")).to_contain_text("It's ")
+    page.wait_for_function(
+        "() => Number(face.style.getPropertyValue('--level')) > 0.3 && state.textContent == 'Speaking'"
+    )
+    assert page.locator("#heard b").count() == 0
+    assert json.loads(relay("members", "list", "--json").stdout) == []
+
+
+def test_the_microphone_is_shut_until_consent_and_while_muted(serve, open_page, node_modules):
+    page = open_page(serve("local", **NO_MODELS).link, *microphone(silence(1).to_wav()), script=_TRACKS)
+
+    def tracks():
+        return page.evaluate("tracks.map((each) => each.readyState)")
+
+    expect(page.get_by_role("dialog")).to_contain_text("messages for 24 hours")
+    assert (tracks(), serious_faults(page)) == ([], [])
+    button(page, "Agree and listen").click()
+    expect(button(page, "Mute")).to_be_visible()
+    assert tracks() == ["live"]
+    button(page, "Mute").click()
+    assert tracks() == ["ended"]
+    page.reload()
+    expect(button(page, "Muted")).to_be_visible()
+    assert (tracks(), serious_faults(page)) == ([], [])
+    expect(page.locator("#open-inspector")).to_have_attribute("hidden", "")
+
+
+def test_a_refused_microphone_is_explained_and_typing_still_works(serve, open_page):
+    refusing = ["--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream=deny"]
+    page = open_page(serve("local", **NO_MODELS).link, *refusing)
+    button(page, "Agree and listen").click()
+    expect(page.locator("#notice")).to_contain_text("The microphone was refused")
+    expect(button(page, "Not listening")).to_be_visible()
+    type_in(page, "Hello")
+    expect(page.locator("#reply")).to_have_text("Hello.")

@@ -1,0 +1,97 @@
+"""Against a satellite on loopback that is built on the `wyoming` package."""
+
+import socket
+from contextlib import contextmanager
+
+import pytest
+from wyoming.audio import AudioChunk, AudioStop
+from wyoming.event import read_event, write_event
+from wyoming.ping import Ping, Pong
+from wyoming.pipeline import PipelineStage, RunPipeline
+from wyoming.satellite import RunSatellite
+from wyoming.snd import Played
+
+from benchmarks.speech import spoken
+from relaycore import Audio
+from relaycore.audio import PcmStream
+from tests.support.processes import eventually, relay, sign_in_link, signed_in
+from tests.support.rooms import silence
+
+
+class Satellite:
+    def __init__(self, stream):
+        self.stream, self.received = stream, []
+        assert RunSatellite.is_type(read_event(stream).type)
+
+    def send(self, message):
+        write_event(message.event(), self.stream)
+
+    def say(self, voice, words, wakes_by_itself):
+        """Returns the reply's audio."""
+        self.send(RunPipeline(PipelineStage.ASR if wakes_by_itself else PipelineStage.WAKE, PipelineStage.TTS))
+        pcm = Audio.join([silence(1), spoken(voice, words), silence(2)]).to_pcm()
+        for start in range(0, len(pcm), 2048):
+            self.send(AudioChunk(16_000, 2, 1, pcm[start : start + 2048]))
+        reply = b""
+        while not AudioStop.is_type((event := read_event(self.stream)).type):
+            self.received.append(event)
+            if Ping.is_type(event.type):
+                self.send(Pong())
+            elif AudioChunk.is_type(event.type):
+                reply += event.payload
+        return PcmStream(22_050).decode(reply)
+
+
+@pytest.fixture
+def listener():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        listener.settimeout(60)
+        yield listener
+
+
+@contextmanager
+def accepted(listener):
+    with listener.accept()[0] as connection, connection.makefile("rwb") as stream:
+        connection.settimeout(60)
+        yield Satellite(stream)
+
+
+@pytest.mark.models
+def test_a_message_is_left_and_heard_at_a_satellite_which_may_drop_out(serve, listener):
+    server = serve("local", FR_SATELLITES=f"127.0.0.1:{listener.getsockname()[1]}")
+    with signed_in(sign_in_link(server)) as adult, server.client() as device:
+        adult.post("/settings/consent", json={"on": True}).raise_for_status()
+
+        def words_of(audio):
+
+            return device.post("/speaker/observe", content=audio.to_wav()).json()["transcript"].lower()
+
+        def state():
+            return adult.get("/settings/state").json()["satellites"][0]["state"]
+
+        hannah = "kristin", "Hello, my name is Hannah. What time is it?"
+        with accepted(listener) as satellite:
+            assert "dinner" in words_of(satellite.say("john", "Hey Relay, tell Hannah that dinner is ready.", False))
+            satellite.send(Played())
+            assert state() == "connected"
+            assert "dinner" in words_of(satellite.say(*hannah, wakes_by_itself=True))
+            assert {"transcribe", "transcript"} <= {event.type for event in satellite.received}
+            assert not any("dinner" in str(event.data) for event in satellite.received)
+            # It is unplugged before it has played the message.
+        with accepted(listener) as satellite:
+            assert "dinner" in words_of(satellite.say(*hannah, wakes_by_itself=True))
+            satellite.send(Played())
+            assert "dinner" not in words_of(satellite.say(*hannah, wakes_by_itself=True))
+        with accepted(listener) as satellite:
+            satellite.send(AudioChunk(3, 7, 1, b"1234567"))
+            eventually(lambda: "it sent what cannot be used" in server.log.read_text())
+        assert device.get("/healthz").status_code == 200
+
+
+@pytest.mark.parametrize(
+    ("address", "fault"), [("http://127.0.0.1:1", "URL scheme should be 'tcp'"), ("127.0.0.1", "no speech models")]
+)
+def test_a_satellite_that_cannot_work_stops_start_up(monkeypatch, address, fault):
+    monkeypatch.setenv("FR_SATELLITES", address)
+    result = relay("serve", "--profile=demo")
+    assert (result.exit_code, "FR_SATELLITES" in result.stderr, fault in result.stderr) == (2, True, True)

@@ -1,0 +1,65 @@
+"""Debian's Chromium, and what a family does in it."""
+
+import json
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+NODE_MODULES = Path(__file__).parents[1] / "node/node_modules"
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic", "--disable-sync"]
+#: Plays every sound this many times faster, and makes the browser's voice finish at once.
+HURRY = """
+const start = AudioBufferSourceNode.prototype.start;
+AudioBufferSourceNode.prototype.start = function () { this.playbackRate.value = 16; start.call(this); };
+speechSynthesis.speak = (utterance) => setTimeout(() => utterance.onend(), 50);
+"""
+expect.set_options(timeout=25_000)
+
+
+def microphone(wav):
+    """Flags for a microphone that hears this file once, each time that it is opened."""
+    path = Path("microphone.wav").absolute()
+    path.write_bytes(wav)
+    fakes = ["--use-fake-ui-for-media-stream", "--use-fake-device-for-media-stream"]
+    return [*fakes, f"--use-file-for-fake-audio-capture={path}%noloop"]
+
+
+def button(within, name):
+    return within.get_by_role("button", name=name, exact=True)
+
+
+def card(page):
+    return page.frame_locator("#card iframe:not([hidden])").locator("main")
+
+
+def type_in(page, text, who=None):
+    if who is not None:
+        page.get_by_label("Speaking now").fill(who)
+    page.get_by_label("Type instead").fill(text)
+    button(page, "Send").click()
+
+
+def say(page, who, text):
+    """In the demo. Returns when the answer has been given."""
+    type_in(page, text, who)
+    expect(page.locator("#heard")).to_contain_text(text)
+    expect(page.locator("body")).to_have_attribute("data-activity", "resting")
+
+
+def from_menu(page, name):
+    button(page, "Menu").click()
+    button(page.get_by_role("dialog"), name).click()
+
+
+def serious_faults(page):
+    """What axe finds in the page and in its cards."""
+    faults = []
+    for frame in [page, *(each.content_frame() for each in page.query_selector_all("iframe:not([hidden])"))]:
+        frame.evaluate((NODE_MODULES / "axe-core/axe.min.js").read_text())
+        found = frame.evaluate("axe.run({iframes: false, preload: false})")["violations"]
+        faults += [
+            f"{each['id']}: {json.dumps([node['target'] for node in each['nodes']])}"
+            for each in found
+            if each["impact"] in ("serious", "critical")
+        ]
+    return faults

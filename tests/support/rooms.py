@@ -1,0 +1,139 @@
+"""A room that needs no model. Each line is hummed at a pitch of its own, by which stand-ins know words and voice."""
+
+import time
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+import anyio
+import numpy as np
+
+from relaycore import Audio, Provider
+from tests.support.family import Family, plugin
+from tests.support.processes import eventually
+from tests.support.voices import MadeUpSpeaker, voice
+
+RATE = 16_000
+HUMMED = {"vad": "loudness", "stt": "hummed", "speaker": "hummed", "tts": "hiss"}
+_LINES = []
+
+
+def silence(seconds):
+    return Audio(np.zeros(round(seconds * RATE), np.float32))
+
+
+def hum(who, words, seconds=2):
+    _LINES.append((who, words))
+    hertz = 200 + 20 * len(_LINES)
+    return Audio(0.3 * np.sin(2 * np.pi * hertz * np.arange(round(seconds * RATE)) / RATE).astype(np.float32))
+
+
+def _line(audio):
+    hertz = np.abs(np.fft.rfft(audio.samples)).argmax() / audio.seconds
+    return _LINES[round((hertz - 200) / 20) - 1]
+
+
+class Loudness:
+    def find_speech(self, audio):
+        loud = np.abs(audio.samples[: len(audio.samples) // 400 * 400]).reshape(-1, 400).max(axis=1) > 0.05
+        return (np.flatnonzero(np.diff(np.r_[0, loud, 0])).reshape(-1, 2) * 400 / RATE).tolist()
+
+
+@dataclass
+class Recogniser:
+    heard: list = field(default_factory=list)
+
+    def transcribe(self, audio, names):
+        self.heard.append(_line(audio)[1])
+        return self.heard[-1]
+
+
+class Voiceprints(MadeUpSpeaker):
+    def voiceprint(self, audio):
+        return super().voiceprint(voice(_line(audio)[0]))
+
+
+class Hiss:
+    def speak(self, text):
+        yield Audio(np.random.default_rng(0).normal(0, 0.1, RATE).astype(np.float32))
+
+
+def hummed(*more):
+    return plugin(
+        [
+            Provider("vad", "loudness", lambda setup: Loudness()),
+            Provider("stt", "hummed", lambda setup: Recogniser()),
+            Provider("speaker", "hummed", lambda setup: Voiceprints()),
+            Provider("tts", "hiss", lambda setup: Hiss()),
+            *more,
+        ]
+    )
+
+
+@dataclass
+class Kitchen:
+    """An outlet that notes what it is given. A reply plays until `finish_reply`, unless `plays_at_once`."""
+
+    family: Family
+    plays_at_once: bool = True
+    room: object = None
+    turns: list = field(default_factory=list)
+    played: list = field(default_factory=list)
+    stopped: list = field(default_factory=list)
+    speech: Audio | None = None
+    activity: str = "resting"
+    _end: anyio.Event | None = None
+
+    async def show(self, activity):
+        self.activity = activity
+
+    async def present(self, outcome):
+        assert outcome.error is None
+        self.turns.append(outcome.turn)
+
+    async def complain(self, error):
+        raise error
+
+    async def play(self, text, speech):
+        self.speech, self._end = speech, anyio.Event()
+        try:
+            await (anyio.lowlevel.checkpoint() if self.plays_at_once else self._end.wait())
+        except anyio.get_cancelled_exc_class():
+            self.stopped.append(text)
+            raise
+        self.played.append(text)
+        return True
+
+    def do(self, action, *arguments):
+        self.family.portal.call(getattr(self.room, action), *arguments)
+        self.settle()
+
+    def hear(self, *sounds):
+        """As fast as the room can take it, so no test depends on the machine's speed."""
+        audio = Audio.join(sounds)
+        for start in np.arange(0, audio.seconds, 0.25):
+            self.do("feed", audio.between(start, start + 0.25))
+
+    def say(self, who, words, after=1.0):
+        """Returns the reply, or None."""
+        before = len(self.turns)
+        self.family.wait(seconds=after + 5)
+        self.hear(silence(after), hum(who, words), silence(1.5))
+        return next((turn.reply for turn in self.turns[before:] if turn.reply), None)
+
+    def finish_reply(self):
+        self.family.portal.call(self._end.set)
+        eventually(lambda: self.activity != "speaking")
+
+    def settle(self):
+        deadline = time.monotonic() + 60
+        while self.room._is_working or (self.plays_at_once and self.room._loudspeaker.is_playing):
+            assert time.monotonic() < deadline
+            time.sleep(0.002)
+
+
+@contextmanager
+def entered(family, rooms, device="kitchen"):
+    kitchen = Kitchen(family)
+    with family.portal.wrap_async_context_manager(rooms.enter("home", device, kitchen)) as kitchen.room:
+        kitchen.do("stream", True)
+        yield kitchen
