@@ -87,5 +87,7 @@ def test_the_story_when_installed_outside_the_checkout(source, tmp_path, data_di
     subprocess.run([*pip, "install", "--no-compile", "-c", CHECKOUT / "constraints.txt", requirement], check=True)
     play_story(tmp_path / "env/bin/relay", "local", data_dir)
     web = next(tmp_path.glob("env/lib/*/site-packages/relaycore/server/web"))
-    assert {path.name for path in web.iterdir()} == {p.name for p in (CHECKOUT / "relaycore/server/web").iterdir()}
+    assert {each.name for each in web.rglob("*")} == {
+        each.name for each in (CHECKOUT / "relaycore/server/web").rglob("*")
+    }
     assert not list(tmp_path.glob("env/lib/*/site-packages/torch"))

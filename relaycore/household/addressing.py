@@ -27,8 +27,9 @@ def address(home: Home, words: str, voiceprint: Voiceprint | None, invitation: I
 
 
 def _own_mode(home: Home, voiceprint: Voiceprint | None) -> WakeMode | None:
+    """The mode of whoever this is confirmed to be. Nobody is looked for while all have the same."""
     if not any(person.wake_mode for person in home.people.values()):
         return None
     confirmed = learning.learn(home, "", voiceprint, directed=False, before=None).verdict.people
     person = people.by_id(home, next(iter(confirmed), None))
-    return person.wake_mode if person else None
+    return preferences.wake_mode(home, person.name) if person else None

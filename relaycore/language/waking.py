@@ -32,13 +32,17 @@ class Waking:
         for before, is_exact, after in self._candidates(words):
             rest, lead = after.lstrip(_PAUSE), self._sentence(before)
             if lead.match("<before_a_wake_word>* <end>"):
-                # "Relay race today" and "Really, that's enough" are not for the device.
+                # "Relay race today", "Hey, relax" and "Really? Tell Leo to come down" are not for the device.
                 is_set_off = after[:1] != " " or self._sentence(rest).match("<after_a_wake_word>")
-                if lead.search("<hails> <end>") or (is_exact and is_set_off) or self.asks(rest) or self.hushes(rest):
+                is_hailed = lead.search("<hails> <end>")
+                if is_exact and (is_hailed or is_set_off):
+                    return rest
+                if (is_hailed or after[:1] != "?") and (self.asks(rest) or self.hushes(rest)):
                     return rest
             # Only after one sentence, since an earlier one may be somebody else's.
             elif not rest and not lead.search("<word> <start>"):
-                intents = self._intents(lead)
+                # A mishearing counts only after a pause: "Has Leo replied?" does not end in "Relay".
+                intents = self._intents(lead) if is_exact or not before.rstrip()[-1:].isalnum() else set()
                 # In a message it may be the last word: "Tell Leo we won the relay".
                 if (is_exact and before.rstrip().endswith(",")) or (intents and intents.isdisjoint(WRITES)):
                     return before.rstrip(_PAUSE)

@@ -32,7 +32,7 @@ class Hearing:
                 "identify",
                 self.identify,
                 follows=("words", "voiceprint", "address"),
-                gives=("speaker", "reason", "observation", "conversation"),
+                gives=("speaker", "reason", "observation", "conversation", "finished"),
             ),
         ]
 
@@ -90,6 +90,10 @@ class Hearing:
         return {"address": address, "finished": address != "none"}
 
     async def identify(self, turn: Turn) -> Changes:
+        # Spoken to a room by its button or its own wake word, so `wake` has not seen it.
+        is_direct = turn.needs_consent and turn.audio and not turn.hands_free
+        if is_direct and turn.words and not self.conversations.is_first_to_hear(turn, is_addressed=True):
+            return {"finished": True}
         # A cough can pass for speech, but it has no words. The device's own speech is nobody's.
         is_nobody = turn.words == "" or self.conversations.is_echo(turn, 2 if turn.overheard else math.inf)
         words, voiceprint = ("", None) if is_nobody else (turn.words or "", turn.voiceprint)

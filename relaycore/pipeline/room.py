@@ -26,8 +26,8 @@ log = structlog.get_logger()
 FOLLOW_UP = 8.0
 #: What is said while an answer is slow, and after how many seconds.
 STALLS = {"filler": 2.5, "apology": 20.0}
-#: Turns that may wait their turn. Past this the oldest overheard one is dropped, and another request is refused.
-_BACKLOG = 3
+#: The most requests that may wait their turn, and seconds of other speech. Past that, the oldest speech is dropped.
+_WAITING_REQUESTS, _WAITING_SPEECH = 3, 60
 #: After a reply is cut off by what was not meant for the device, only words can stop one for this many seconds.
 #: Otherwise a television, or an echo that is hard to recognise, could keep a message from ever being heard.
 _FIRM = 300.0
@@ -83,7 +83,7 @@ class Room:
         #: What has been said since the button was pressed.
         self._held: list[Audio] | None = None
         self._requests: deque[Said] = deque()
-        self._overheard: deque[Utterance] = deque(maxlen=_BACKLOG)
+        self._overheard: deque[Utterance] = deque()
         self._in_hand: Utterance | None = None
         self._is_working = self._is_thinking = False
         self._window = _Window()
@@ -91,12 +91,16 @@ class Room:
         self._interrupted_by: float | None = None
         self._firm_until = 0.0
         self._shown: Activity = "resting"
+        self._last_sound = anyio.current_time()
+        tasks.start_soon(self._notice_silence)
 
     def close(self) -> None:
         self._tasks.cancel_scope.cancel()
 
     async def stream(self, is_open: bool) -> None:
         """The microphone begins or ceases to send all that it hears."""
+        if is_open and self._is_streaming:
+            return
         self._is_streaming, self._window = is_open, _Window()
         self.ears.forget()
         if not is_open:
@@ -107,6 +111,7 @@ class Room:
         """The microphone has heard its own wake word, and will send one request."""
         await self.hush()
         self.ears.forget()
+        self._last_sound = anyio.current_time()
         self._is_streaming, self._window = False, _Window("woken", self.ears.now, self.ears.now + FOLLOW_UP)
         await self._refresh()
 
@@ -118,12 +123,12 @@ class Room:
             return
         if not (self._is_streaming or self._is_invited()):
             return
+        self._last_sound = anyio.current_time()
         for utterance in await self.ears.feed(audio):
             if self._window.at(utterance.start) == "woken":
                 await self.ask(audio=utterance.audio)
             else:
-                self._overheard.append(utterance)
-                self._start_work()
+                self._queue(utterance)
         onset, may_interrupt = self.ears.onset, self._loudspeaker.is_playing and self.ears.now >= self._firm_until
         if may_interrupt and onset is not None and onset >= self._speaking_since:
             self._interrupted_by = onset
@@ -143,7 +148,7 @@ class Room:
         await self._refresh()
 
     async def ask(self, audio: Audio | None = None, words: str | None = None, speaking_now: str | None = None) -> None:
-        if len(self._requests) >= _BACKLOG:
+        if len(self._requests) >= _WAITING_REQUESTS:
             raise Unavailable("I am still working on the earlier requests. Try again in a moment")
         self._requests.append(replace(self._blank, audio=audio, words=words, speaking_now=speaking_now))
         await self.hush()
@@ -154,6 +159,23 @@ class Room:
         self._window = _Window()
         await self._refresh()
 
+    def _queue(self, utterance: Utterance) -> None:
+        while self._overheard and sum(each.audio.seconds for each in self._overheard) > _WAITING_SPEECH:
+            log.warning("speech_dropped", seconds=round(self._overheard.popleft().audio.seconds))
+        self._overheard.append(utterance)
+        self._start_work()
+
+    async def _notice_silence(self) -> None:
+        """A window is timed by the stream, so one that has stopped arriving would hold it open for ever."""
+        while True:
+            await anyio.sleep(FOLLOW_UP / 8)
+            if self._is_working or self._loudspeaker.is_playing:
+                self._last_sound = anyio.current_time()
+            elif anyio.current_time() - self._last_sound > FOLLOW_UP:
+                self._window = _Window()
+                self.ears.forget()
+                await self._refresh()
+
     def _start_work(self) -> None:
         if not self._is_working:
             self._is_working = True
@@ -163,7 +185,7 @@ class Room:
         while self._requests or self._overheard:
             try:
                 if self._requests:
-                    await self._answer(partial(self._host.answer, self._requests.popleft()))
+                    await self._answer(partial(self._host.answer, self._requests.popleft()), anyio.current_time())
                 else:
                     self._in_hand = self._overheard.popleft()
                     await self._overhear(self._in_hand)
@@ -176,14 +198,16 @@ class Room:
     async def _overhear(self, utterance: Utterance) -> None:
         if not (await self._host.homes.run(self._blank.household, preferences.of)).consent:
             return
-        invitation = self._window.at(utterance.start)
+        invitation, began = self._window.at(utterance.start), anyio.current_time()
+        self._is_thinking = invitation == "answer"
+        await self._refresh()
         moment = HandsFree("answer" if invitation == "woken" else invitation, utterance.over_playback)
         said = replace(self._blank, audio=utterance.audio, hands_free=moment)
         heard = await self._host.listen(said, overheard=True)
         match heard.turn.address:
             case "request":
-                await self._answer(partial(self._host.answer_overheard, said, heard))
-            case "summons":
+                await self._answer(partial(self._host.answer_overheard, said, heard), began)
+            case "summons" if self._is_streaming:
                 await self.hush()
                 self._window = _Window("answer", utterance.end, self.ears.now + FOLLOW_UP)
             case "hush":
@@ -193,11 +217,11 @@ class Room:
                     self._firm_until = self.ears.now + _FIRM
                 await self._outlet.present(heard)
 
-    async def _answer(self, take_turn: Callable[[], Awaitable[Outcome]]) -> None:
+    async def _answer(self, take_turn: Callable[[], Awaitable[Outcome]], began: float) -> None:
         self._is_thinking = True
         await self.hush()
         waiting = anyio.CancelScope()
-        self._tasks.start_soon(self._stall, waiting)
+        self._tasks.start_soon(self._stall, waiting, began)
         try:
             outcome = await take_turn()
         finally:
@@ -223,8 +247,8 @@ class Room:
         self._window, self._speaking_since = window, self.ears.now
         self._loudspeaker.start(turn.reply, turn.speech, settle)
 
-    async def _stall(self, waiting: anyio.CancelScope) -> None:
-        blank, homes, began = self._blank, self._host.homes, anyio.current_time()
+    async def _stall(self, waiting: anyio.CancelScope, began: float) -> None:
+        blank, homes = self._blank, self._host.homes
         with waiting:
             for reply, seconds in STALLS.items():
                 await anyio.sleep_until(began + seconds)

@@ -38,9 +38,9 @@ def refuse(coded: str) -> Response:
     return JSONResponse({"error": coded}, status, {"WWW-Authenticate": "Bearer"} if status == 401 else None)
 
 
-def explain(reason: str, status: int) -> Response:
+def explain(reason: str, status: int, leads_back: bool = False) -> Response:
     """A refusal for somebody who has opened a page."""
-    return HTMLResponse(pages.notice(html.escape(reason[:1].upper() + reason[1:])), status)
+    return HTMLResponse(pages.notice(html.escape(reason[:1].upper() + reason[1:]), leads_back), status)
 
 
 def cookie_name(settings: Settings, kind: TokenKind) -> str:
@@ -101,7 +101,7 @@ class Gate:
             if scope["type"] == "websocket":
                 app = WebSocketClose()
             elif error.code != "too_large" and "text/html" in request.headers.get("accept", ""):
-                app = explain(f"{error}.", _STATUS.get(error.code, 400))
+                app = explain(f"{error}.", _STATUS.get(error.code, 400), leads_back=scope["path"] == "/settings")
             else:
                 app = refuse(error.coded())
         await app(scope, receive, send_guarded)
@@ -130,7 +130,7 @@ class Gate:
         if not token and area == "settings":
             raise Refusal(
                 "unauthorized",
-                "settings are for a signed-in adult. On the server, `relay tokens link --sign-in` prints a link",
+                "settings are for a signed-in adult. On the server, “relay tokens link --sign-in” prints a link",
             )
         if not token:
             raise Refusal("unauthorized", "open the pairing link that `relay serve` printed, or send a bearer token")

@@ -22,11 +22,15 @@ def policy() -> str:
     )
 
 
-def notice(markup: str) -> str:
+def notice(markup: str, leads_back: bool) -> str:
     """It stands alone, since a browser that is refused cannot load a style sheet either."""
+    # A tablet on a counter may have no Back button, and is not listening while it shows this.
+    refresh = '<meta http-equiv="refresh" content="60; url=/">' * leads_back
+    link = '<p><a href="/">Back to the display</a></p>' * leads_back
     return (
         '<!doctype html><html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">'
-        f"<title>Family Relay</title><style>{_NOTICE_STYLE}</style><main><h1>Family Relay</h1><p>{markup}</p></main>"
+        f"{refresh}<title>Family Relay</title><style>{_NOTICE_STYLE}</style>"
+        f"<main><h1>Family Relay</h1><p>{markup}</p>{link}</main>"
     )
 
 

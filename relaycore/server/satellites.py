@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import anyio
+import numpy as np
 import structlog
 from wyoming.asr import Transcribe, Transcript
 from wyoming.audio import AudioChunk, AudioStart, AudioStop
@@ -14,8 +15,9 @@ from wyoming.satellite import RunSatellite
 from wyoming.snd import Played
 from wyoming.tts import Synthesize
 
-from relaycore.audio import Audio, PcmStream
+from relaycore.audio import RATE, Audio, PcmStream
 from relaycore.errors import RelayError, safe_to_show
+from relaycore.pipeline.endpointing import PAUSE
 from relaycore.pipeline.host import Outcome
 from relaycore.pipeline.room import Activity, Room
 from relaycore.pipeline.rooms import Rooms
@@ -27,6 +29,8 @@ _RATE = 22_050
 #: There is no event that stops a satellite's playback, so it is never sent more than this many seconds ahead.
 _CHUNK_S, _AHEAD_S = 0.1, 0.4
 _PING_S, _SILENT_S = 2, 10
+#: A `played` that is this late was lost, as it is when a satellite's playback fails.
+_LOST_S = 3
 _RETRY_S, _LONGEST_RETRY_S = 1, 30
 
 
@@ -83,6 +87,7 @@ class _Link:
         self._is_owed_a_transcript = False
         #: A satellite answers each `audio-stop` with a `played`, even if the reply was cut short.
         self._stops = self._plays = 0
+        self._stopped_at = 0.0
         self._progress = anyio.Event()
 
     async def send(self, message: Eventable) -> None:
@@ -100,6 +105,9 @@ class _Link:
                 self._microphone = PcmStream(chunk.rate, chunk.width, chunk.channels)
             if chunk.audio:
                 await room.feed(self._microphone.decode(chunk.audio))
+        elif AudioStop.is_type(event.type):
+            # One that streams only while it hears speech may stop before the pause that ends an utterance.
+            await room.feed(Audio(np.zeros(round(2 * PAUSE * RATE), np.float32)))
         elif RunPipeline.is_type(event.type):
             if RunPipeline.from_event(event).start_stage == PipelineStage.WAKE:
                 await room.stream(True)
@@ -129,6 +137,8 @@ class _Link:
         if not speech:
             return False
         speech, began = speech.at_rate(_RATE), anyio.current_time()
+        if began - self._stopped_at > _LOST_S:
+            self._plays = self._stops
         await self.send(Synthesize(""))
         await self.send(AudioStart(_RATE, 2, 1))
         try:
@@ -138,7 +148,7 @@ class _Link:
                     AudioChunk(_RATE, 2, 1, speech.between(number * _CHUNK_S, (number + 1) * _CHUNK_S).to_pcm())
                 )
         finally:
-            self._stops += 1
+            self._stops, self._stopped_at = self._stops + 1, anyio.current_time()
             with anyio.move_on_after(1, shield=True):
                 await self.send(AudioStop())
         while self._plays < self._stops:

@@ -21,10 +21,15 @@ def request_in(words, wake_word="Relay", names=("Dad", "Hannah")):
         ("Relay.", ""),
         ("Really, what time is it?", "what time is it?"),
         ("Re-lay tell Hannah to eat", "tell Hannah to eat"),
-        ("Hey Riley.", ""),
+        ("Hey Riley, any messages?", "any messages?"),
+        ("Hey, relax.", None),
+        ("Hey, really good job today.", None),
+        ("Really? Tell Hannah to come down.", None),
         ("Relay race today, so take your trainers.", None),
         ("Really, that is a lovely hat.", None),
         ("Really?", None),
+        ("What time is it? Really?", "What time is it"),
+        ("Can you tell me whether Leo replied?", None),
         ("Tell Hannah we won the relay.", None),
         ("What time is it?", None),
         ("", None),
@@ -40,7 +45,7 @@ def test_a_members_name_is_never_a_mishearing():
 
 def test_another_wake_word_replaces_the_usual_one():
     assert request_in("Jennifer, what time is it?", "Juniper") == "what time is it?"
-    assert request_in("Mr. Kettle what time is it", "Mr Kettle") == "what time is it"
+    assert request_in("Mr. Kettle what time is it", "Mister Kettle") == "what time is it"
     assert request_in("Relay, what time is it?", "Juniper") is None
 
 

@@ -65,6 +65,10 @@ def test_a_persons_own_mode_comes_before_the_households(kitchen):
     assert not kitchen.say("Leo", "What time is it?", after=LATER)
     assert kitchen.say("Grandma", "What time is it?")
     assert not kitchen.say("Leo", "What day is it?")
+    set_mode(kitchen, None, "Leo")
+    set_mode(kitchen, "wake_word")
+    assert kitchen.say("Grandma", "What time is it?")
+    assert not kitchen.say("Leo", "What day is it?")
 
 
 def test_talk_between_people_is_learned_from_but_never_answered_or_kept(kitchen, data_dir):
@@ -97,6 +101,13 @@ def test_a_pause_for_thought_does_not_end_an_utterance(kitchen):
     kitchen.hear(silence(1), half, silence(0.7), half, silence(2))
     (turn,) = kitchen.turns
     assert turn.audio.seconds > 2.7
+
+
+def test_it_stops_listening_if_the_audio_stops_arriving(make_kitchen, monkeypatch):
+    monkeypatch.setattr(room, "FOLLOW_UP", 1)
+    kitchen = make_kitchen()
+    kitchen.do("ask", None, "What time is it?")
+    assert eventually(lambda: kitchen.played and kitchen.activity == "resting")
 
 
 def test_nothing_is_heard_while_muted_but_the_button_still_works(kitchen):
@@ -140,10 +151,13 @@ def test_only_requests_reach_a_cloud_recogniser_until_the_household_opts_in(make
     assert cloud.heard[1:] == ["The boiler is mended."]
 
 
-def test_of_two_devices_within_earshot_one_answers(make_kitchen):
+@pytest.mark.parametrize("woken", [(False, False), (True, False), (False, True), (True, True)])
+def test_of_two_devices_within_earshot_one_answers(make_kitchen, woken):
     kitchens = make_kitchen(devices=("kitchen", "hall"))
     kitchens[0].family.wait()
-    for each in kitchens:
+    for each, has_woken_itself in zip(kitchens, woken, strict=True):
+        if has_woken_itself:
+            each.do("woken")
         each.hear(silence(1), hum("Dad", "Relay, tell Hannah to eat."), silence(2))
     assert [len(each.played) for each in kitchens] == [1, 0]
 

@@ -98,6 +98,16 @@ def test_it_reconnects_after_a_restart_keeps_what_was_typed_and_stops_when_revok
     expect(page.locator("main")).to_contain_text("Open the pairing link")
 
 
+def test_a_scenario_that_loses_the_server_gives_the_display_back(serve, open_page):
+    server = serve()
+    page = open_page(server.link)
+    from_menu(page, "Play family scenario")
+    expect(page.locator("#step-count")).to_contain_text(" of 30")
+    server.process.kill()
+    expect(page.locator("#notice")).to_contain_text("Trying again")
+    expect(button(page, "Hold to talk")).to_be_visible()
+
+
 def test_it_works_by_keyboard_alone(serve, open_page):
     page = open_page(serve().link, script=HURRY)
     expect(page.get_by_label("Speaking now")).to_be_visible()

@@ -17,6 +17,7 @@ window.tracks = [];
 navigator.mediaDevices.getUserMedia = async (wanted) => {
     const stream = await open(wanted);
     tracks.push(...stream.getTracks());
+    await window.asking;
     return stream;
 };
 """
@@ -78,11 +79,15 @@ def test_the_microphone_is_shut_until_consent_and_while_muted(serve, open_page, 
 
     expect(page.get_by_role("dialog")).to_contain_text("messages for 24 hours")
     assert (tracks(), serious_faults(page)) == ([], [])
+    page.evaluate("void (window.asking = new Promise((resolve) => (window.allow = resolve)))")
     button(page, "Agree and listen").click()
+    page.wait_for_function("() => tracks.length == 1")
+    button(page, "Not listening").click()
+    page.evaluate("allow()")
     expect(button(page, "Mute")).to_be_visible()
-    assert tracks() == ["live"]
+    assert tracks() == ["ended", "live"]
     button(page, "Mute").click()
-    assert tracks() == ["ended"]
+    assert tracks() == ["ended", "ended"]
     page.reload()
     expect(button(page, "Muted")).to_be_visible()
     assert (tracks(), serious_faults(page)) == ([], [])

@@ -1,4 +1,3 @@
-
 import pytest
 
 from tests.support.clients import agent_token, connect

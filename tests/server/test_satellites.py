@@ -3,6 +3,7 @@
 import socket
 from contextlib import contextmanager
 
+import anyio
 import pytest
 from wyoming.audio import AudioChunk, AudioStop
 from wyoming.event import read_event, write_event
@@ -14,6 +15,7 @@ from wyoming.snd import Played
 from benchmarks.speech import spoken
 from relaycore import Audio
 from relaycore.audio import PcmStream
+from relaycore.server import satellites
 from tests.support.processes import eventually, relay, sign_in_link, signed_in
 from tests.support.rooms import silence
 
@@ -86,6 +88,24 @@ def test_a_message_is_left_and_heard_at_a_satellite_which_may_drop_out(serve, li
             satellite.send(AudioChunk(3, 7, 1, b"1234567"))
             eventually(lambda: "it sent what cannot be used" in server.log.read_text())
         assert device.get("/healthz").status_code == 200
+
+
+@pytest.mark.anyio
+async def test_one_lost_acknowledgement_costs_only_its_own_reply(monkeypatch):
+    monkeypatch.setattr(satellites, "_LOST_S", 0.1)
+    acknowledges, results = iter([True, False, True]), []
+
+    class Client:
+        async def write_event(self, event):
+            if AudioStop.is_type(event.type) and next(acknowledges):
+                await link.handle(Played().event(), None)
+
+    link = satellites._Link(Client())
+    for _ in range(3):
+        with anyio.move_on_after(0.5) as waited:
+            await link.play("Hello", silence(0.1))
+        results.append(not waited.cancelled_caught)
+    assert results == [True, False, True]
 
 
 @pytest.mark.parametrize(

@@ -49,6 +49,7 @@ def test_an_adult_corrects_and_forgets_people(serve, open_page):
     ]
     button(page, "Sign out").click()
     expect(page.locator("main")).to_contain_text("Settings are for a signed-in adult")
+    expect(page.get_by_role("link", name="Back to the display")).to_be_visible()
 
 
 def test_the_wake_word_devices_and_providers(serve, open_page, node_modules):

@@ -69,7 +69,8 @@ const handlers = {
   activity(message) {
     const wasBusy = BUSY.includes(activity);
     activity = message.activity;
-    if (activity === "thinking" && !scenario) clearConversation();
+    const isNewTurn = activity === "thinking" || (activity === "listening" && !wasBusy);
+    if (isNewTurn && !scenario) clearConversation();
     // Talk in the room comes and goes, and must not keep private words on the screen.
     if (wasBusy || BUSY.includes(activity)) linger();
     draw();
@@ -119,7 +120,8 @@ const handlers = {
   },
 
   lost(why) {
-    lost = scenario ? "scenario" : why;
+    if (scenario) return connect(false);
+    lost = why;
     rest();
     fail("");
     return lost === "unreachable";
@@ -129,8 +131,8 @@ const handlers = {
 function connect(toScenario) {
   rest();
   link?.close();
-  scenario?.finish();
-  scenario = toScenario ? new Scenario(() => link.send("step"), () => connect(true)) : null;
+  scenario?.close();
+  scenario = toScenario ? new Scenario(() => link.send("step"), () => connect(true), () => connect(false)) : null;
   [step, lost] = [null, null];
   clock.pretend(null);
   link = new Link(toScenario ? "/display/scenario" : "/display", handlers);
@@ -264,7 +266,6 @@ $("open-menu").onclick = () => {
 $("menu").onclose = () => $("menu").returnValue === "inspector" && inspector.setOpen(true);
 $("close-inspector").onclick = () => inspector.setOpen(false);
 $("start-scenario").onclick = $("scenario-first").onclick = () => connect(true);
-$("leave").onclick = () => connect(false);
 addEventListener("keydown", (event) => event.key === "Escape" && !scenario && stopAndClear());
 addEventListener("click", () => lost === "elsewhere" && connect(false));
 document.addEventListener("visibilitychange", keepAwake);

@@ -7,7 +7,6 @@ const ACTIVITIES = { listening: "Listening", thinking: "Thinking", speaking: "Sp
 export const LOST = {
   unreachable: "The server cannot be reached. Trying again…",
   elsewhere: "This display is open in another window. Tap anywhere to use it here.",
-  scenario: "The server cannot be reached, so the scenario has stopped.",
 };
 
 export const activityLabel = (activity) => ACTIVITIES[activity] ?? "";

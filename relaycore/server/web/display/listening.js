@@ -16,8 +16,8 @@ export class Listening {
   #isStreaming = false;
   #isHolding = false;
   #letGo = null;
-  #updates = Promise.resolve();
-  isMuted = localStorage.getItem("muted") === "true";
+  #latestUpdate = 0;
+  #serverExpectsAudio = false;
   /** Why the microphone could not be opened. */
   problem = "";
 
@@ -25,11 +25,16 @@ export class Listening {
   constructor(page) {
     this.#page = page;
     this.#microphone = new Microphone(
-      (pcm) => (this.#isStreaming || this.#isHolding) && page.link().sendAudio(pcm),
+      (pcm) => (this.#serverExpectsAudio || this.#isHolding) && page.link().sendAudio(pcm),
       () => this.#update(),
     );
     this.meter = this.#microphone.meter;
     this.#wireTalkButton($("talk"));
+    context.addEventListener("statechange", () => this.#tellServer());
+  }
+
+  get isMuted() {
+    return localStorage.getItem("muted") === "true";
   }
 
   get isStreaming() {
@@ -44,31 +49,34 @@ export class Listening {
   }
 
   mute(isMuted) {
-    this.isMuted = isMuted;
     localStorage.setItem("muted", isMuted);
     this.#update();
   }
 
-  get #isWanted() {
-    return this.#isAllowed && !this.isMuted;
-  }
-
-  #update() {
+  async #update() {
+    const update = ++this.#latestUpdate;
     this.problem = "";
-    // Stopping never waits behind a question that the browser is still asking.
     this.#stream(false);
-    this.#updates = this.#updates.then(async () => {
-      if (!this.#isWanted || this.#isStreaming) return;
-      await this.#microphone.open().catch((error) => (this.problem = error.message));
-      this.#stream(this.#isWanted && !this.problem);
-    });
+    if (!this.#isAllowed || this.isMuted) return;
+    const problem = await this.#microphone.open().then(() => "", (error) => error.message);
+    // The browser may have been asking for a long time.
+    if (update !== this.#latestUpdate) return;
+    this.problem = problem;
+    this.#stream(!problem);
   }
 
   #stream(on) {
-    if (on !== this.#isStreaming) this.#page.link().send("microphone", { on, rate: context.sampleRate });
     this.#isStreaming = on;
     if (!on && !this.#letGo) this.#microphone.close();
+    this.#tellServer();
     this.#page.onChange();
+  }
+
+  // A phone call or a locked screen suspends the audio, and leaves the microphone open.
+  #tellServer() {
+    const on = this.#isStreaming && context.state === "running";
+    if (on !== this.#serverExpectsAudio) this.#page.link().send("microphone", { on, rate: context.sampleRate });
+    this.#serverExpectsAudio = on;
   }
 
   #wireTalkButton(button) {

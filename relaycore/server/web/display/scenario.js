@@ -2,17 +2,22 @@
 import { $ } from "../dom.js";
 
 const BETWEEN_STEPS_MS = 2000;
+// The display hears nobody while the scenario is open, so one that has been left alone closes.
+const ABANDONED_MS = 180_000;
 
 export class Scenario {
   #takeStep;
+  #leave;
+  #abandoned = null;
   #isPlaying = true;
   #isReady = false;
   #isOver = false;
   #timer = null;
   #total = 0;
 
-  constructor(takeStep, restart) {
+  constructor(takeStep, restart, leave) {
     this.#takeStep = takeStep;
+    this.#leave = $("leave").onclick = leave;
     $("play").onclick = () => (this.#isOver ? restart() : this.#setPlaying(!this.#isPlaying));
     $("step").onclick = () => {
       this.#setPlaying(false);
@@ -44,6 +49,11 @@ export class Scenario {
     this.#draw();
   }
 
+  close() {
+    clearTimeout(this.#timer);
+    clearTimeout(this.#abandoned);
+  }
+
   #setPlaying(isPlaying) {
     clearTimeout(this.#timer);
     this.#isPlaying = isPlaying;
@@ -64,6 +74,8 @@ export class Scenario {
   }
 
   #draw() {
+    clearTimeout(this.#abandoned);
+    if (this.#isReady || this.#isOver) this.#abandoned = setTimeout(this.#leave, ABANDONED_MS);
     $("play").textContent = this.#isOver ? "Again" : this.#isPlaying ? "Pause" : "Play";
     // Not `disabled`, which would drop the keyboard's focus at every step.
     $("step").setAttribute("aria-disabled", !this.#isReady);
