@@ -7,7 +7,7 @@ from relaycore.household import messages, people
 from relaycore.household.home import Home, new_id
 from relaycore.household.records import Party, Utterance
 from relaycore.language.cues import CueKind, find_cues
-from relaycore.language.names import title
+from relaycore.language.names import rough_likeness, title
 from relaycore.language.sentence import Sentence
 from relaycore.values import Voiceprint
 from relaycore.voices.recognition import Recognition, Verdict
@@ -103,8 +103,11 @@ def _note_cues(
     """Add what the words suggest to the last of `samples`, and to the one it answers. Returns who was called."""
     sample, sentence = samples[-1], Sentence(words, people.all_names(home), home.language)
     named: dict[str, CueKind] = {}
+    answered_to = _names_answered_to(home, samples, before)
     for found in find_cues(sentence):
-        if person := people.overheard(home, found.name, may_be_new=found.kind != "refers"):
+        # "Hannah?" "Yes?" "Thanks, Henner." A second name for that voice would cast doubt on its first.
+        is_misheard = any(rough_likeness(found.name, name, home.language) for name in answered_to)
+        if person := people.overheard(home, found.name, may_be_new=found.kind != "refers" and not is_misheard):
             named.setdefault(person.id, found.kind)
     cues = [(_own_cue(home, kind, person, sample, voices), person) for person, kind in named.items()]
 
@@ -117,6 +120,11 @@ def _note_cues(
             _add_cues(samples, row, thanks)
     _add_cues(samples, -1, cues)
     return tuple(person for person, kind in named.items() if kind in ("calls", "addresses"))
+
+
+def _names_answered_to(home: Home, samples: list[Sample], before: Utterance | None) -> list[str]:
+    cues = [cue for sample in samples if before and sample.id == before.sample for cue in sample.cues]
+    return [name for cue, id_ in cues if cue == "answered" and (name := people.name_of(home, id_))]
 
 
 def _add_cues(samples: list[Sample], row: int, cues: list[tuple[Cue, str]]) -> None:

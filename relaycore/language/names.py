@@ -6,6 +6,9 @@ from difflib import SequenceMatcher
 from relaycore.language.pack import Language, Title, rewrite
 from relaycore.language.templates import fold
 
+#: `python -m benchmarks.wake` measures the effect.
+_ROUGHLY_ALIKE = 0.8
+
 
 def sound(name: str, language: Language) -> str:
     """Equal for Hanna and Hannah. Vowels are kept, so Mia and Maya differ."""
@@ -28,6 +31,14 @@ def near_names(spoken: str, names: Iterable[str], language: Language) -> list[st
     """The names that are about one sound away from `spoken`."""
     heard = sound(spoken, language)
     return [name for name in names if SequenceMatcher(None, heard, sound(name, language)).ratio() >= 0.8]
+
+
+def rough_likeness(heard: str, meant: str, language: Language) -> float:
+    """From 0 to 1, by what survives a mishearing. Mia and Maya are alike by this, so it never picks a recipient."""
+    first, second = (rewrite(fold(each), language.vocabulary.outlines) for each in (heard, meant))
+    # A shorter outline has lost a syllable: "real" is not "relay".
+    likeness = SequenceMatcher(None, first, second).ratio() * (len(first) >= min(len(second), 6))
+    return likeness if likeness >= _ROUGHLY_ALIKE else 0
 
 
 def written(spoken: str, language: Language) -> str:

@@ -3,19 +3,16 @@
 import re
 from collections.abc import Iterable, Iterator
 from datetime import datetime
-from difflib import SequenceMatcher
 
 from relaycore.language.dictation import WRITES
-from relaycore.language.names import same_names
-from relaycore.language.pack import Language, rewrite
+from relaycore.language.names import rough_likeness, same_names
+from relaycore.language.pack import Language
 from relaycore.language.requests import SMALL_TALK, find_requests
 from relaycore.language.sentence import Sentence
 from relaycore.language.templates import fold
 
 _WORD = re.compile(r"[^\W_]+(?:['’-][^\W_]+)*")
 _PAUSE = " ,.:;!?…–—-"
-#: How alike two outlines must be. `python -m benchmarks.wake` measures the effect.
-_ALIKE = 0.8
 #: "Oh, hey, Relay": the most words that may come before it.
 _LEAD = 2
 
@@ -25,7 +22,6 @@ class Waking:
 
     def __init__(self, wake_word: str, names: Iterable[str], now: datetime, language: Language) -> None:
         self._wake_word, self._names, self._now, self._language = wake_word, tuple(names), now, language
-        self._outline = self._outline_of(wake_word)
 
     def request_in(self, words: str) -> str | None:
         """The words without the wake word: empty if it stood alone, and None if they do not call on the device."""
@@ -73,16 +69,10 @@ class Waking:
             yield words[:start], fold(words[start:stop]) == fold(self._wake_word), words[stop:]
 
     def _likeness(self, heard: str) -> float:
-        outline = self._outline_of(heard)
-        likeness = SequenceMatcher(None, outline, self._outline).ratio()
-        # A shorter outline has lost a syllable: "real" is not "relay".
-        if likeness < _ALIKE or len(outline) < min(len(self._outline), 6):
+        if not (likeness := rough_likeness(heard, self._wake_word, self._language)):
             return 0
         is_member = any(same_names(word, self._names, self._language) for word in [heard, *heard.split()])
         return 0 if is_member else likeness
-
-    def _outline_of(self, words: str) -> str:
-        return rewrite(fold(words), self._language.vocabulary.outlines)
 
     def _intents(self, sentence: Sentence, small_talk: bool = False) -> set[str]:
         found = {request.intent for request in find_requests(sentence, self._now)}
