@@ -43,7 +43,7 @@ def pooled(total_worth: Array) -> Array:
 def group(points: Array, clarity: Array, given: Array, calibration: Calibration) -> Grouping:
     """`given` is utterances by names: 1 where the speaker gave that name as their own."""
     weights = worth(clarity)
-    labels = _first_guess(points, clarity, given, calibration)
+    labels = first_guess(points, clarity, given, calibration)
     for _ in range(_ROUNDS):
         labels = _merge(points, weights, given, labels, calibration)
         grouping = _compare(points, clarity, given, labels, calibration)
@@ -65,7 +65,7 @@ def _clash(first: Array, second: Array) -> Array:
     return np.asarray(differ * _TWO_NAMES, np.float32)
 
 
-def _first_guess(points: Array, clarity: Array, given: Array, calibration: Calibration) -> Labels:
+def first_guess(points: Array, clarity: Array, given: Array, calibration: Calibration) -> Labels:
     from scipy.cluster import hierarchy
     from scipy.spatial.distance import squareform
 

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from relaycore.calibration import Array, Calibration, unit
 from relaycore.voices import clusters
+from relaycore.voices.common import common_part
 from relaycore.voices.samples import Sample, unpack
 
 Mask = NDArray[np.bool_]
@@ -41,19 +42,25 @@ class Voices:
     """A voice is a column of `shares`, and means nothing from one turn to the next."""
 
     def __init__(self, samples: Sequence[Sample], calibration: Calibration | None) -> None:
-        prints = unpack(samples)
+        prints, is_calibrated = unpack(samples), calibration is not None
         self._calibration = calibration = calibration or Calibration.cautious(prints.shape[1], _spread(samples))
-        self._points = calibration.project(prints)
+        points, given = calibration.project(prints), _names_given(samples)
         clarity = calibration.clarity(prints, np.array([sample.seconds for sample in samples], np.float32))
+        self._common: Array | float = 0.0
+        # Only a calibration says how alike two strangers should be.
+        if is_calibrated:
+            guess = clusters.first_guess(points, clarity, given, calibration)
+            self._common = common_part(points, clarity, guess, float(calibration.error_rate))
+        self._points = unit(points - self._common)
         self.rows = {sample.id: row for row, sample in enumerate(samples)}
         self.worth = clusters.worth(clarity)
-        self.shares, self.fits = clusters.group(self._points, clarity, _names_given(samples), calibration)
+        self.shares, self.fits = clusters.group(self._points, clarity, given, calibration)
         self.voice_of = self.shares.argmax(axis=1)
 
         count = self.shares.shape[1]
         self._centres = unit((self.shares.T * self.worth) @ self._points)
         self.heard = np.bincount(self.voice_of, minlength=count)
-        self.youth = calibration.youth(self._centres)
+        self.youth = calibration.youth(unit((self.shares.T * self.worth) @ points))
         self.requests = requests = np.bincount(self.voice_of, [sample.directed for sample in samples], count)
         needed = np.minimum(1 + (self.heard - requests) // _OVERHEARD_PER_REQUEST, _MOST_REQUESTS)
         #: Voices that have not shown themselves to be in the room.
@@ -123,7 +130,7 @@ class Voices:
 
     def _as_parts(self, parts: Sequence[Array], seconds: float) -> tuple[Array, Array]:
         prints, lengths = np.array(parts), np.full(len(parts), seconds / len(parts))
-        return self._calibration.project(prints), self._calibration.clarity(prints, lengths)
+        return unit(self._calibration.project(prints) - self._common), self._calibration.clarity(prints, lengths)
 
     def _compare(self, first: Mask, second: Mask) -> tuple[Array, Array]:
         """The cosine of two groups of utterances, and the one to expect if they share a speaker."""

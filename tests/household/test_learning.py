@@ -46,6 +46,27 @@ def test_a_name_is_learned_from_calls_and_thanks_but_not_from_one_answer(kitchen
     assert kitchen.ask("Hannah").name == "Hannah"
 
 
+def test_thanks_that_mishear_the_name_just_answered_to_add_no_rival(kitchen):
+    kitchen.meet("Dad")
+    kitchen.talk(("Dad", "Hannah, are your shoes on?"), ("Hannah", "Nearly."), ("Dad", "Thank you, Henner."))
+    assert kitchen.family.apply(people.all_names) == ("Dad", "Hannah")
+    kitchen.talk(("Dad", "Hannah, is that you?"), ("Leo", "No."), ("Dad", "Thank you, Leo."))
+    assert "Leo" in kitchen.family.apply(people.all_names)
+
+
+def test_a_microphone_that_colours_every_voice_does_not_make_two_people_one(kitchen):
+    def through_it(who, like=None):
+        own = timbre(who) if like is None else 0.71 * timbre(who) + 0.7 * timbre(like)
+        return voice(0.7 * own + 0.7 * timbre("the microphone"))
+
+    for name in ("Dad", "Mom", "Leo"):
+        for words in (f"Hi, it's {name}.", TIME, TIME):
+            kitchen.ask(through_it(name), words)
+    kitchen.ask(through_it("Dad"), "Tell Mom about the surprise")
+    assert [kitchen.ask(through_it("Aunt", like="Mom")).name for _ in range(5)] == [None] * 5
+    assert kitchen.ask(through_it("Mom")).passed_on == [("Dad", "about the surprise")]
+
+
 def test_an_unsure_voice_is_answered_learns_nothing_and_is_not_asked_who_it_is(kitchen):
     kitchen.meet("Dad")
     kitchen.ask("Dad", "Tell Hannah to eat")

@@ -20,7 +20,7 @@ EXPECTED = {
     19: ("SavedMom", "7:00 PM"),
     20: (None, "You have no messages"),
     21: ("WaitingDad", "Hannah hasn't heard"),
-    22: (None, r"^It's 6:00\.$"),
+    22: (None, r"^Hello\.$"),
     23: ("Passed onDad", r"^It's 6:05\. By the way, Dad asked me to tell you to eat dinner"),
     24: ("Reply savedHannah", "delicious"),
     25: ("Passed onMom", "swimming"),
