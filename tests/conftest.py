@@ -5,6 +5,7 @@ import hypothesis
 import pytest
 
 from benchmarks.corpus import SHARED
+from tests.support import voices
 from tests.support.family import open_family
 from tests.support.processes import serving
 
@@ -21,6 +22,8 @@ def isolated(monkeypatch, tmp_path):
     monkeypatch.setenv("FR_DATA_DIR", str(tmp_path / "data"))
     monkeypatch.setenv("FR_DEFAULT_TIMEZONE", "UTC")
     monkeypatch.chdir(tmp_path)
+    # So that a test hears the same voices whichever others have run.
+    voices.reseed()
 
 
 @pytest.fixture

@@ -283,7 +283,8 @@ def test_a_known_voice_does_not_take_a_name_that_is_somebody_elses(kitchen, turn
 
 def test_a_parent_can_give_their_own_name(kitchen):
     kitchen.meet("Dad", "Mom")
-    kitchen.ask("Dad", "My name is Mark.")
+    for words in ("My name is Mark.", TIME):
+        kitchen.ask("Dad", words)
     kitchen.ask("Mom", "Tell Mark to eat")
     assert len(kitchen.ask("Dad").passed_on) == 1
 

@@ -11,6 +11,10 @@ _SIZE = 128
 _RANDOM = np.random.default_rng(0)
 
 
+def reseed():
+    _RANDOM.bit_generator.state = np.random.default_rng(0).bit_generator.state
+
+
 def _direction(random):
     vector = random.normal(size=_SIZE)
     return vector / np.linalg.norm(vector)
