@@ -1,9 +1,10 @@
-"""The plugin API. What this module exports is public; every submodule is private."""
+"""The plugin API. What this module exports is public; so is `testing`, and every other submodule is private."""
 
 from relaycore.audio import Audio
 from relaycore.calibration import Calibration
-from relaycore.errors import BadInput, RelayError, Unavailable
-from relaycore.hooks import Provider, Setup, Stage, hookimpl
+from relaycore.errors import BadInput, NotSetUp, RelayError, Unavailable
+from relaycore.hints import speakable_parts, with_names
+from relaycore.hooks import Provider, Setup, Stage, hookimpl, require_modules
 from relaycore.protocols import LLM, STT, TTS, VAD, Speaker
 from relaycore.turn import Turn
 from relaycore.values import Delivery, Exchange, Identity, Prompt, Tool, ToolCall, ToolResult
@@ -19,6 +20,7 @@ __all__ = [
     "Delivery",
     "Exchange",
     "Identity",
+    "NotSetUp",
     "Prompt",
     "Provider",
     "RelayError",
@@ -31,4 +33,7 @@ __all__ = [
     "Turn",
     "Unavailable",
     "hookimpl",
+    "require_modules",
+    "speakable_parts",
+    "with_names",
 ]

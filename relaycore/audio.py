@@ -36,6 +36,16 @@ class Audio:
         """One clip from several that share a rate."""
         return cls(np.concatenate([part.samples for part in parts]), parts[0].rate)
 
+    @classmethod
+    def from_pcm(cls, pcm: bytes, rate: int) -> Self:
+        """Signed, 16 bits, little-endian."""
+        return cls((np.frombuffer(pcm, "<i2") / 32768).astype(np.float32), rate)
+
+    @staticmethod
+    def from_bytes(file: bytes, rate: int = RATE) -> "Audio":
+        """The contents of a WAV or another audio file. Raises `BadInput`."""
+        return decode(io.BytesIO(file), rate)
+
     def between(self, start: float, end: float) -> "Audio":
         """The part from `start` to `end`, in seconds."""
         return Audio(self.samples[round(start * self.rate) : round(end * self.rate)], self.rate)
@@ -81,17 +91,17 @@ class PcmStream:
         return Audio(np.concatenate([np.zeros(0, np.float32), *pieces]))
 
 
-def decode(file: BinaryIO) -> Audio:
-    """Decode to 16 kHz mono, stopping as soon as the length limit is passed."""
+def decode(file: BinaryIO, rate: int = RATE) -> Audio:
+    """Decode to mono, stopping as soon as the length limit is passed."""
     import av
 
     chunks, length = [], 0
     try:
-        for chunk in _mono_chunks(file):
+        for chunk in _mono_chunks(file, rate):
             chunks.append(chunk)
             length += len(chunk)
             # A recorder that stops at the limit overshoots by a frame or two.
-            if length > (limits.AUDIO_SECONDS + 1) * RATE:
+            if length > (limits.AUDIO_SECONDS + 1) * rate:
                 raise TooLarge(f"the audio is longer than {limits.AUDIO_SECONDS} seconds")
     except (av.FFmpegError, OSError, ValueError) as error:
         raise BadInput("the audio is damaged, or is not WAV, WebM, Ogg, MP4, MP3 or FLAC") from error
@@ -100,7 +110,7 @@ def decode(file: BinaryIO) -> Audio:
     samples = np.concatenate(chunks)
     if not np.isfinite(samples).all():
         raise BadInput("the audio holds samples that are not numbers")
-    return Audio(np.clip(samples, -1, 1))
+    return Audio(np.clip(samples, -1, 1), rate)
 
 
 def decode_file(path: Path) -> Audio:
@@ -113,14 +123,14 @@ def decode_file(path: Path) -> Audio:
         raise type(error)(f"{path}: {error}") from error
 
 
-def _mono_chunks(file: BinaryIO) -> Iterator[NDArray[np.float32]]:
+def _mono_chunks(file: BinaryIO, rate: int) -> Iterator[NDArray[np.float32]]:
     import av
 
     with av.open(file, "r", options={"format_whitelist": _CONTAINERS}) as container:
         if not container.streams.audio:
             raise BadInput("the file has no audio track")
         # Channels are averaged here: FFmpeg cannot mix down a layout that it has no name for.
-        resampler = av.AudioResampler(format="flt", rate=RATE)
+        resampler = av.AudioResampler(format="flt", rate=rate)
 
         def mono(frame: av.AudioFrame | None) -> Iterator[NDArray[np.float32]]:
             for resampled in resampler.resample(frame):

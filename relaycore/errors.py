@@ -31,6 +31,10 @@ class Unavailable(RelayError):
     code = "unavailable"
 
 
+class NotSetUp(Unavailable):
+    """An optional provider is off, because nobody has configured it. That is no fault."""
+
+
 class TimedOut(RelayError):
     code = "timed_out"
 

@@ -2,12 +2,14 @@
 
 from collections.abc import Awaitable, Callable, Iterable, Mapping
 from dataclasses import KW_ONLY, dataclass
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 import pluggy
 from pydantic import BaseModel
 
+from relaycore.errors import Unavailable
 from relaycore.protocols import Kind
 from relaycore.turn import Turn
 
@@ -47,8 +49,10 @@ class Provider:
     #: A quick look, with no network and no model. Raises `Unavailable`, or returns what `load` must still fetch.
     check: Callable[[Setup[Any]], str | None] = lambda setup: None
     options: type[BaseModel] = NoOptions
-    #: Whether audio or words leave the house.
-    cloud: bool = False
+    #: Whether audio or words leave the house. A function, if that depends on the options.
+    cloud: bool | Callable[[Setup[Any]], bool] = False
+    #: For an LLM: whether it can answer from `Prompt.audio`.
+    takes_audio: bool = False
 
 
 @dataclass(frozen=True)
@@ -64,6 +68,14 @@ class Stage:
     #: What the stage can do without, but must not run before.
     follows: tuple[str, ...] = ()
     gives: tuple[str, ...] = ()
+    #: What to give instead, if `run` fails or runs out of time.
+    instead: Callable[[Turn], Changes] = lambda turn: {}
+
+
+def require_modules(*modules: str, install: str) -> None:
+    """For a provider's `check`. Raises `Unavailable`, with the command `install`, unless all could be imported."""
+    if missing := [module for module in modules if find_spec(module) is None]:
+        raise Unavailable(f"{', '.join(missing)} {'are' if missing[1:] else 'is'} not installed. Run {install}")
 
 
 class Hooks:

@@ -26,10 +26,12 @@ class Plugins:
     broken: dict[str, str] = field(default_factory=dict)
 
     @classmethod
-    def installed(cls) -> "Plugins":
+    def installed(cls, built_in_only: bool = False) -> "Plugins":
         plugins = cls()
         # The built-in ones come first, so that no other can take their names.
-        for entry in sorted(entry_points(group=GROUP), key=_built_in_first):
+        for entry in sorted(entry_points(group=GROUP), key=lambda entry: (not _is_built_in(entry), entry.name)):
+            if built_in_only and not _is_built_in(entry):
+                break
             try:
                 plugins.add(entry.load())
             except (Exception, SystemExit) as error:
@@ -60,8 +62,8 @@ class Plugins:
         return [name for each, name in self.providers if each == kind]
 
 
-def _built_in_first(entry: EntryPoint) -> tuple[bool, str]:
-    return entry.dist is None or entry.dist.name != "family-relay", entry.name
+def _is_built_in(entry: EntryPoint) -> bool:
+    return entry.dist is not None and entry.dist.name == "family-relay"
 
 
 def _refuse_repeats(labels: Iterable[str]) -> None:

@@ -52,6 +52,13 @@ def _zone(value: Any) -> Any:
     return next((name for name in available_timezones() if name.lower() == wanted), value)
 
 
+def _database(url: SecretStr) -> SecretStr:
+    scheme, separator, rest = url.get_secret_value().strip().partition("://")
+    if not separator or scheme.lower() not in ("postgresql", "postgres", "dynamodb"):
+        raise ValueError("it must begin with postgresql:// or dynamodb://. Leave it unset for SQLite")
+    return SecretStr(f"{scheme.lower()}://{rest}")
+
+
 Names = Annotated[list[str], NoDecode, BeforeValidator(_names)]
 Choices = Annotated[Names, Field(min_length=1)]
 Location = Annotated[Path, AfterValidator(Path.expanduser)]
@@ -63,38 +70,70 @@ Satellite = Annotated[
 
 
 class Settings(BaseSettings):
-    """docs/configuration.md describes each. Build one with `load_settings`."""
+    """Build one with `load_settings`. `scripts/reference` makes docs/settings.md from these fields."""
 
-    model_config = SettingsConfigDict(env_prefix="FR_", env_nested_delimiter="__", env_ignore_empty=True, frozen=True)
+    model_config = SettingsConfigDict(
+        env_prefix="FR_", env_nested_delimiter="__", env_ignore_empty=True, frozen=True, use_attribute_docstrings=True
+    )
 
     profile: str = "local"
+    """A profile's name or file. Not a key of a profile."""
     config_dir: Location = Field(default_factory=lambda: platformdirs.user_config_path(_APP))
+    """Where your profiles are: by default, the user's config folder. Not a key of a profile."""
     data_dir: Location = Field(default_factory=lambda: platformdirs.user_data_path(_APP))
+    """The SQLite store, the webhook's secret, certificates and calibrations: by default, the user's data folder."""
+    database_url: Annotated[SecretStr, AfterValidator(_database)] | None = None
+    """`postgresql://USER:PASSWORD@HOST/DATABASE` or `dynamodb://TABLE`, instead of SQLite. See [stores](stores.md)."""
     cache_dir: Location = Field(default_factory=lambda: platformdirs.user_cache_path(_APP))
+    """Converted models: by default, the user's cache folder. Downloads from the hub go to its own cache, `HF_HOME`."""
     local_models: Location | None = None
+    """A folder to search before any download."""
 
     vad: Choices
+    """Voice activity providers, in order of merit. The first that loads is used."""
     stt: Choices
+    """Speech to text providers, likewise."""
     speaker: Choices
-    llm: Choices
+    """Speaker models, likewise."""
     tts: Choices
+    """Text to speech providers, likewise."""
+    llm: Choices
+    """LLM providers, in order. Each gets what the one before passed on."""
+    llm_audio_input: bool = False
+    """Hand each request's audio to an LLM that takes it. See [speech to speech](chat.md#speech-to-speech)."""
     local_stt: Names = []
+    """Hears talk between people, when `stt` is a cloud provider."""
     options: dict[str, dict[str, Any]] = {}
-    spoken_pipeline: str = "spoken"
+    """Each provider's own, as `options.PROVIDER.KEY`."""
+    spoken_pipeline: str | None = None
+    """A name or a [pipeline file](plugins.md#pipelines): `spoken`, or `speech_to_speech` under `llm_audio_input`."""
     typed_pipeline: str = "typed"
+    """The same, for typed words."""
     overheard_pipeline: str = "overheard"
+    """The same, for talk between people."""
     demo: bool = False
+    """Allows the "Speaking now" switch, with a separate store and on loopback only."""
 
     language: Annotated[str, BeforeValidator(_lower)] = "en"
+    """The [language file](language.md)."""
     default_timezone: Annotated[ZoneInfo, BeforeValidator(_zone)] = Field(default_factory=tzlocal.get_localzone)
+    """Such as `Europe/Berlin`: by default, the machine's."""
     message_ttl_hours: float = Field(24, gt=0, le=30 * 24)
+    """When a message fades. At most 720."""
     notify_webhook_url: HttpUrl | None = None
+    """Where [receipts](interfaces.md#webhook) are posted."""
     notify_webhook_secret: SecretStr | None = None
+    """The key that signs them."""
     allowed_hosts: Names = []
+    """More names that the server answers to, such as a proxy's."""
     tls_certificate: Location | None = None
+    """Your own PEM chain. With it the server speaks HTTPS on any address. Put its name in `allowed_hosts`."""
     tls_key: Location | None = None
+    """Its key, unless that is in the same file."""
     satellites: Annotated[list[Satellite], NoDecode, BeforeValidator(_names)] = []
+    """[Wyoming satellites](display.md#wyoming-satellites), as `HOST` or `HOST:PORT`. The default port is 10700."""
     log_level: Annotated[Literal["debug", "info", "warning", "error"], BeforeValidator(_lower)] = "info"
+    """`debug`, which adds each stage's time, `info`, `warning` or `error`. No level logs what was said."""
 
     _origins: dict[str, Path | None] = PrivateAttr(default_factory=dict)
 
@@ -214,7 +253,11 @@ def _merge(layers: list[tuple[Path | None, Mapping[str, Any]]]) -> tuple[dict[st
 
 def _invalid(origins: Mapping[str, Path | None], error: ValidationError, *under: str) -> ConfigError:
     fault = error.errors()[0]
-    return _error(origins, ".".join([*under, *(part for part in fault["loc"] if isinstance(part, str))]), fault["msg"])
+    return _error(
+        origins,
+        ".".join([*under, *(part for part in fault["loc"] if isinstance(part, str))]),
+        fault["msg"].removeprefix("Value error, "),
+    )
 
 
 def _error(origins: Mapping[str, Path | None], key: str, problem: str) -> ConfigError:

@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import Any
 
 from relaycore.audio import Audio
-from relaycore.values import Address, Delivery, HandsFree, Identity, ToolCall, Voiceprint
+from relaycore.values import Address, Delivery, HandsFree, Identity, ToolCall, ToolResult, Voiceprint
 
 
 @dataclass(frozen=True)
@@ -45,6 +45,8 @@ class Turn:
     speech: Audio | None = None
     # These are added to in place, so that they outlive a stage that fails.
     calls: list[ToolCall] = field(default_factory=list)
+    #: What the LLMs' calls gave.
+    results: list[ToolResult] = field(default_factory=list)
     #: Each MCP request, with its result.
     traffic: list[dict[str, Any]] = field(default_factory=list, repr=False)
     clock_marks: dict[str, float] = field(default_factory=dict)

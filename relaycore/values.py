@@ -8,6 +8,7 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from relaycore.audio import Audio
 from relaycore.calibration import Calibration
 
 Vector = NDArray[np.floating[Any]]
@@ -62,6 +63,7 @@ class Tool:
     name: str
     description: str
     input_schema: Mapping[str, Any]
+    read_only: bool = False
 
 
 @dataclass(frozen=True)
@@ -105,3 +107,7 @@ class Prompt:
     results: tuple[ToolResult, ...] = ()
     #: The messages that the speaker heard last, as (id, sender's name): what "tell him" can refer to.
     heard: tuple[tuple[str, str | None], ...] = ()
+    #: The system prompt, for a chat model.
+    instructions: str = ""
+    #: The utterance, under `llm_audio_input` and for a provider that takes it. `words` may then be empty.
+    audio: Audio | None = None

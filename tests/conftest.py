@@ -5,7 +5,9 @@ import hypothesis
 import pytest
 
 from benchmarks.corpus import SHARED
-from tests.support import voices
+from tests.stand_ins.aws import aws_stand_ins
+from tests.stand_ins.openai import openai_stand_in
+from tests.support import databases, voices
 from tests.support.family import open_family
 from tests.support.processes import serving
 
@@ -15,12 +17,15 @@ hypothesis.settings.load_profile("seeded")
 
 @pytest.fixture(autouse=True)
 def isolated(monkeypatch, tmp_path):
-    """No test reads the user's settings or touches their home's data. Downloaded models are shared."""
-    for name in [name for name in os.environ if name.startswith("FR_") and name != "FR_CACHE_DIR"]:
+    """No test reads the user's settings or AWS account, or touches their home's data. Downloaded models are shared."""
+    for name in [name for name in os.environ if name.startswith(("FR_", "AWS_")) and name != "FR_CACHE_DIR"]:
         monkeypatch.delenv(name)
     monkeypatch.setenv("FR_CONFIG_DIR", str(tmp_path / "config"))
     monkeypatch.setenv("FR_DATA_DIR", str(tmp_path / "data"))
     monkeypatch.setenv("FR_DEFAULT_TIMEZONE", "UTC")
+    for name in ("AWS_CONFIG_FILE", "AWS_SHARED_CREDENTIALS_FILE", "BOTO_CONFIG"):
+        monkeypatch.setenv(name, str(tmp_path / "no-aws"))
+    monkeypatch.setenv("AWS_EC2_METADATA_DISABLED", "true")
     monkeypatch.chdir(tmp_path)
     # So that a test hears the same voices whichever others have run.
     voices.reseed()
@@ -61,6 +66,43 @@ def make_family():
 def family(make_family):
     """A home in the demo profile, where the caller says who is speaking."""
     return make_family(profile="demo")
+
+
+@pytest.fixture
+def aws(monkeypatch):
+    """Transcribe, Bedrock and Polly, on loopback."""
+    with aws_stand_ins(monkeypatch) as services:
+        yield services
+
+
+@pytest.fixture
+def box(monkeypatch):
+    """An OpenAI-compatible server on loopback, which `chat`, `remote_stt` and `remote_tts` are set to use."""
+    with openai_stand_in() as server:
+        for provider in ("CHAT", "REMOTE_STT", "REMOTE_TTS"):
+            monkeypatch.setenv(f"FR_OPTIONS__{provider}__URL", server.url)
+            monkeypatch.setenv(f"FR_OPTIONS__{provider}__API_KEY", server.key)
+        monkeypatch.setenv("FR_OPTIONS__CHAT__MODEL", "small")
+        yield server
+
+
+@pytest.fixture(scope="session")
+def postgres_server(require):
+    require(databases.postgres_programs(), "PostgreSQL's server programs")
+    with databases.postgres_server() as server:
+        yield server
+
+
+@pytest.fixture
+def postgres(postgres_server):
+    """The URL of a new database."""
+    return postgres_server.new_database()
+
+
+@pytest.fixture
+def dynamodb(monkeypatch):
+    with databases.dynamodb_table(monkeypatch) as table:
+        yield table
 
 
 @pytest.fixture

@@ -8,6 +8,8 @@ from relaycore.plugins import Plugins
 from tests.support.family import plugin
 from tests.support.processes import json_lines, relay, write_script
 
+CHECKOUT = Path(__file__).parents[1]
+
 
 @pytest.fixture
 def install(tmp_path, monkeypatch):
@@ -25,7 +27,7 @@ def install(tmp_path, monkeypatch):
 
 
 def test_the_examples_in_the_manual_work(install, monkeypatch):
-    page = (Path(__file__).parents[1] / "docs/plugins.md").read_text()
+    page = (CHECKOUT / "docs/plugins.md").read_text()
     install("relay_example", "\n".join(re.findall(r"```python\n(.*?)```", page, re.DOTALL)))
     Path("typed.toml").write_text(re.search(r"```toml\n(# typed.toml.*?)```", page, re.DOTALL)[1])
     monkeypatch.setenv("FR_TYPED_PIPELINE", "typed.toml")
@@ -44,6 +46,21 @@ def test_a_broken_plugin_is_unavailable_and_stops_nothing_else(install):
     assert by_name["a_broken"]["available"] is False
     assert "a_missing_sdk" in by_name["a_broken"]["reason"]
     assert by_name["sentences"] == {"kind": "llm", "name": "sentences", "available": True, "reason": None}
+
+
+def test_a_plugin_that_takes_a_used_name_is_reported_and_the_built_in_stays(install):
+    offers = "@hookimpl\ndef relay_providers():\n    return [Provider('llm', 'sentences', object)]"
+    install("a_usurper", f"from relaycore import Provider, hookimpl\n{offers}")
+    result = relay("replay", write_script([{"text": "Hello"}]), "--json")
+    assert json_lines(result.stdout)[0]["reply"] == "Hello."
+    assert re.search("a_usurper.*already a llm provider sentences", result.stderr)
+
+
+def test_the_tutorial_shows_the_example_as_it_is_and_that_is_short():
+    page = (CHECKOUT / "docs/tutorial.md").read_text()
+    for name in ("relay_pocketsphinx.py", "pyproject.toml", "test_conformance.py"):
+        assert (source := (CHECKOUT / "examples/relay-pocketsphinx" / name).read_text()) in page
+        assert len(source.splitlines()) < 40
 
 
 class Misspelt:

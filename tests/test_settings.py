@@ -4,6 +4,7 @@ import pytest
 
 from relaycore.errors import ConfigError
 from relaycore.settings import load_settings
+from scripts import reference
 from tests.support.processes import relay
 
 AS_SAVED = {
@@ -59,12 +60,12 @@ def test_a_time_zone_in_any_case(monkeypatch):
         ('sst = "whisper"', ["sst: no such key", "stt, tls_certificate"]),
         ('stt = "wisper"', ["stt: there is no stt provider 'wisper'", "whisper"]),
         ("stt = []", ["stt: "]),
-        ('extends = "cloud"', ["extends: ", "demo, local"]),
+        ('extends = "cloud"', ["extends: ", "aws, demo, gpu, local"]),
         ("message_ttl_hours = 0", ["message_ttl_hours: ", "greater than 0"]),
         ("message_ttl_hours = nan", ["message_ttl_hours: "]),
         ('spoken_pipeline = "fast"', ["spoken_pipeline: ", "overheard, spoken, typed"]),
         ('[options.whisper]\nsize = "huge"', ["options.whisper.size: ", "'tiny', 'base' or 'small'"]),
-        ('[options.piper]\nvioce = "x"', ["options.piper.vioce: ", "Choose from: voice"]),
+        ('[options.piper]\nvioce = "x"', ["options.piper.vioce: ", "Choose from: steady, voice"]),
         ('[options.pipr]\nvoice = "x"', ["options.pipr: ", "piper"]),
         ("stt = whisper", ["not valid TOML", "line 1"]),
         ('stt = "whisper"'.encode("utf-16"), ["not UTF-8"]),
@@ -93,3 +94,7 @@ def test_the_demo_has_its_own_store_and_serves_on_loopback_only():
     assert load_settings(profile="demo").database != load_settings().database
     result = relay("serve", "--profile", "demo", "--host", "0.0.0.0")
     assert (result.exit_code, "loopback only" in result.stderr) == (2, True)
+
+
+def test_the_reference_page_is_up_to_date():
+    assert reference.PAGE.read_text() == reference.page(), "run: python -m scripts.reference"

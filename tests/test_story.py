@@ -1,5 +1,7 @@
 """The scenarios that every profile must pass. A file added to configs/ is tested with no change here."""
 
+import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -10,8 +12,9 @@ import pytest
 from relaycore import Audio
 from relaycore.audio import decode_file
 from relaycore.files import read_toml, shipped
+from relaycore.testing.recordings import path_of
 from tests.support.processes import RELAY, json_lines, relay, write_script
-from tests.support.story import check_story, write_story
+from tests.support.story import STORY, check_story, write_story
 
 PROFILES = {path.stem: read_toml(path).get("demo", False) for path in sorted(shipped("configs").glob("*.toml"))}
 CHECKOUT = Path(__file__).parents[1]
@@ -19,6 +22,14 @@ CHECKOUT = Path(__file__).parents[1]
 every_profile = pytest.mark.parametrize(
     "profile", [pytest.param(name, marks=[] if is_demo else pytest.mark.models) for name, is_demo in PROFILES.items()]
 )
+
+
+@pytest.fixture(autouse=True)
+def stand_ins(aws, box, monkeypatch):
+    """For whichever of them a profile uses. None may have had a request that the real one would refuse."""
+    monkeypatch.setenv("FR_OPTIONS__TRANSCRIBE__SPEED", "50")
+    yield
+    assert [each.faults for each in (aws.transcribe, aws.bedrock, aws.polly, box)] == [[]] * 4
 
 
 def play_story(command, profile, data_dir):
@@ -31,9 +42,12 @@ def play_story(command, profile, data_dir):
 
 
 @every_profile
-def test_the_story(profile, data_dir, monkeypatch):
+def test_the_story(profile, data_dir, monkeypatch, aws):
     monkeypatch.setenv("FR_LOG_LEVEL", "debug")
-    play_story(RELAY, profile, data_dir)
+    log = play_story(RELAY, profile, data_dir)
+    # Talk between people stays in the house, whatever hears the requests.
+    requests = sum(not overheard for *_, overheard in STORY)
+    assert len(aws.transcribe.requests) == requests * ("kind=stt provider=transcribe\n" in log)
 
 
 @pytest.mark.models
@@ -55,7 +69,15 @@ def test_typed_words_from_nobody_leave_a_message_but_collect_none(profile):
 def test_doctor_passes(profile):
     result = relay("doctor", "--profile", profile)
     assert result.exit_code == 0, result.output
-    assert result.stdout.count("ok  ") == 6
+    assert {"store", "vad", "stt", "speaker", "llm", "tts"} <= set(
+        re.findall(r"^ok +(\w+):", result.stdout, re.MULTILINE)
+    )
+
+
+@pytest.mark.parametrize("profile", [name for name, is_demo in PROFILES.items() if not is_demo])
+def test_what_the_grammar_does_not_know_goes_to_the_model(profile):
+    script = write_script([{"text": "What is the capital of France?"}])
+    assert json_lines(relay("replay", script, "--profile", profile, "--json").stdout)[0]["reply"] == "Paris."
 
 
 @pytest.mark.models
@@ -76,7 +98,7 @@ def test_silence_and_noise_are_nobody_and_a_question_is_answered_aloud(profile):
 
 @pytest.mark.installs
 @pytest.mark.parametrize("source", ["wheel", "git"])
-def test_the_story_when_installed_outside_the_checkout(source, tmp_path, data_dir):
+def test_the_story_when_installed_outside_the_checkout(source, tmp_path, data_dir, monkeypatch):
     subprocess.run([sys.executable, "-m", "venv", "env"], check=True)
     pip = [tmp_path / "env/bin/python", "-m", "pip", "--quiet"]
     location = f"git+{CHECKOUT.as_uri()}"
@@ -91,3 +113,17 @@ def test_the_story_when_installed_outside_the_checkout(source, tmp_path, data_di
         each.name for each in (CHECKOUT / "relaycore/server/web").rglob("*")
     }
     assert not list(tmp_path.glob("env/lib/*/site-packages/torch"))
+    if source == "wheel":
+        try_the_example_plugin(pip, tmp_path / "env/bin", monkeypatch)
+
+
+def try_the_example_plugin(pip, programs, monkeypatch):
+    """As the tutorial does: install it, select it by config alone, and run the conformance tests."""
+    example = CHECKOUT / "examples/relay-pocketsphinx"
+    subprocess.run([*pip, "install", "--no-compile", "-c", CHECKOUT / "constraints.txt", example, "pytest"], check=True)
+    monkeypatch.setenv("FR_STT", "pocketsphinx")
+    script = write_script([{"audio": str(path_of("question"))}])
+    run = subprocess.run([programs / "relay", "replay", script, "--json"], capture_output=True, text=True, check=True)
+    assert "kind=stt provider=pocketsphinx\n" in run.stderr
+    assert json_lines(run.stdout)[0]["reply"].startswith("It's ")
+    subprocess.run([programs / "pytest", "-q", shutil.copy(example / "test_conformance.py", ".")], check=True)

@@ -1,6 +1,7 @@
 """The `relay` command. Each subcommand's module is imported only when it runs, so `--help` loads nothing."""
 
 from importlib import import_module
+from keyword import iskeyword
 from typing import Any
 
 import click
@@ -16,6 +17,8 @@ _COMMANDS = {
     "doctor": "Try every stage for real.",
     "models": "Fetch models ahead of time.",
     "calibrate": "Calibrate the speaker model on recordings sorted by speaker.",
+    "export": "Write a household to a file, to move it to another store.",
+    "import": "Read a household from such a file.",
 }
 
 
@@ -24,7 +27,8 @@ class _Relay(click.Group):
         return list(_COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        return getattr(import_module(f"{__name__}.{cmd_name}"), cmd_name) if cmd_name in _COMMANDS else None
+        name = f"{cmd_name}_" if iskeyword(cmd_name) else cmd_name
+        return getattr(import_module(f"{__name__}.{name}"), name) if cmd_name in _COMMANDS else None
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section("Commands"):

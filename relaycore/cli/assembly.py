@@ -11,6 +11,7 @@ import click
 import structlog
 
 from relaycore.cli.logs import configure_logging
+from relaycore.hooks import require_modules
 from relaycore.household.home import Policy
 from relaycore.household.homes import Homes
 from relaycore.household.learning import home_model
@@ -18,6 +19,7 @@ from relaycore.language.pack import load_language
 from relaycore.plugins import Plugins
 from relaycore.protocols import PROTOCOLS, Kind
 from relaycore.settings import Settings, load_settings
+from relaycore.store import Store
 from relaycore.store.sqlite import SQLiteStore
 
 if TYPE_CHECKING:
@@ -48,13 +50,30 @@ def configure(**flags: Any) -> Settings:
     return settings
 
 
+def open_store(settings: Settings) -> Store:
+    if settings.database_url is None:
+        return SQLiteStore(settings.database)
+    url, space = settings.database_url.get_secret_value(), "family_relay_demo" if settings.demo else "family_relay"
+    if url.startswith("dynamodb:"):
+        require_modules("boto3", install='`scripts/install aws`, or `pip install ".[aws]"` in the checkout')
+        from relaycore.store.dynamodb import DynamoStore
+
+        return DynamoStore(url, space)
+    require_modules(
+        "psycopg", "psycopg_pool", install='`scripts/install postgres`, or `pip install ".[postgres]"` in the checkout'
+    )
+    from relaycore.store.postgres import PostgresStore
+
+    return PostgresStore(url, space)
+
+
 @contextmanager
 def open_homes(settings: Settings, throwaway: bool = False) -> Iterator[Homes]:
     life = timedelta(hours=settings.message_ttl_hours)
     policy = Policy(
         load_language(settings.language), settings.default_timezone, life, bool(settings.notify_webhook_url)
     )
-    with closing(SQLiteStore(None if throwaway else settings.database)) as store:
+    with closing(SQLiteStore(None) if throwaway else open_store(settings)) as store:
         yield Homes(store, policy)
 
 
@@ -85,6 +104,12 @@ def build_host(settings: Settings, homes: Homes, plugins: Plugins | None = None)
         if model not in settings.speaker:
             log.warning("voices_unusable", reason=other_model_advice(model))
     return host
+
+
+def host_for_its_models(settings: Settings) -> "Host":
+    """The store says which speaker model the home keeps. It is closed again, and none is made for this."""
+    with open_homes(settings, throwaway=not (settings.database_url or settings.database.exists())) as homes:
+        return build_host(settings, homes)
 
 
 def load_models(host: "Host", kinds: Iterable[Kind] = PROTOCOLS) -> None:

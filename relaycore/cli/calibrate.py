@@ -27,8 +27,7 @@ def calibrate(folder: Path, out: Path | None, profile: str | None, data_dir: Pat
     speakers = _speakers(folder)
     fitting.require_enough([len(files) for files in speakers.values()])
     settings = assembly.configure(profile=profile, data_dir=data_dir)
-    with assembly.open_homes(settings, throwaway=not settings.database.exists()) as homes:
-        host = assembly.build_host(settings, homes)
+    host = assembly.host_for_its_models(settings)
     host.providers.load("vad")
     host.providers.load("speaker")
     vad, model = host.providers.one("vad"), host.providers.one("speaker")

@@ -1,104 +1,119 @@
-import io
 from collections.abc import Callable
 from datetime import datetime
-from functools import cached_property
+from functools import partial
 from pathlib import Path
 
 import click
 import numpy as np
 
-from relaycore.audio import Audio, decode
+from relaycore.audio import Audio
 from relaycore.cli import assembly
-from relaycore.errors import Unavailable
-from relaycore.household.homes import Homes
+from relaycore.errors import ConfigError, Unavailable
 from relaycore.pipeline.host import Host
-from relaycore.pipeline.providers import reason
-from relaycore.protocols import Kind
-from relaycore.values import Prompt
-
-_QUESTION = "What time is it?"
+from relaycore.pipeline.providers import Loaded, Slot, reason
+from relaycore.settings import Settings
+from relaycore.testing.recordings import QUESTION, recording
+from relaycore.values import Prompt, Tool, ToolCall
 
 
 @click.command()
 @assembly.profile_option
 @assembly.data_dir_option
 def doctor(profile: str | None, data_dir: Path | None) -> None:
-    """Try every stage for real: speak a question, then find, transcribe, voiceprint and answer it."""
+    """Try every stage for real: find, transcribe and voiceprint a spoken question, then answer it and speak."""
     settings = assembly.configure(profile=profile, data_dir=data_dir, log_level="error")
-    with assembly.open_homes(settings) as homes:
+    click.echo(f"profile: {settings.profile}")
+    has_store = _report("store", partial(_try_store, settings))
+    with assembly.open_homes(settings, throwaway=not has_store) as homes:
         host = assembly.build_host(settings, homes)
-        trials = _Trials(host)
-        kinds: list[Kind] = ["tts", "vad", "stt", "speaker", "llm"]
-        click.echo(f"profile: {settings.profile}")
-        passed = [_report("store", lambda: _try_store(homes, settings.database))]
-        for kind in filter(host.uses, kinds):
-            host.providers.load(kind)
-            passed.append(_report(kind, lambda kind=kind: trials.run(kind)))
-            if host.providers.loaded[kind]:
-                for name, why in host.providers.passed_over[kind].items():
-                    click.echo(f"      passed over {name}: {why}")
+        slots: list[Slot] = ["vad", "stt", "speaker", "llm", "tts"]
+        passed = [has_store, *(_try_slot(host, slot) for slot in slots if host.uses(slot))]
+        # Loaded only beside a cloud recogniser.
+        if "local_stt" in host.providers.loaded:
+            passed.append(_try_slot(host, "local_stt"))
     if not all(passed):
         raise SystemExit(1)
 
 
-def _report(label: str, trial: Callable[..., str]) -> bool:
+def _report(label: str, trial: Callable[[], str]) -> bool:
     try:
         click.echo(f"ok    {label}: {trial()}")
+    except ConfigError:
+        raise
     except Exception as error:
         click.echo(f"FAIL  {label}: {reason(error)}")
         return False
     return True
 
 
-def _try_store(homes: Homes, path: Path) -> str:
-    # Scrubbing reads and rewrites every page.
-    homes.fade()
-    return str(path)
+def _try_store(settings: Settings) -> str:
+    with assembly.open_homes(settings) as homes:
+        # Scrubbing reads and rewrites every page.
+        homes.fade()
+        return homes.store.name
 
 
-class _Trials:
-    def __init__(self, host: Host) -> None:
-        self._host, self._providers = host, host.providers
+def _try_slot(host: Host, slot: Slot) -> bool:
+    """A line for each provider. One that was passed over is a fault unless another does its job, or it is off."""
+    providers = host.providers
+    providers.load(slot)
+    loaded = providers.loaded[slot]
+    passed = [_report(slot, partial(_try, host, slot, each)) for each in loaded]
+    for name, why in providers.passed_over[slot].items():
+        if (slot, name) in providers.off or (loaded and slot != "llm"):
+            click.echo(f"      passed over {name}: {why}")
+        else:
+            click.echo(f"FAIL  {slot}: {name}: {why}")
+            passed.append(False)
+    if not passed:
+        click.echo(f"FAIL  {slot}: no provider is set up")
+    return bool(passed) and all(passed)
 
-    def run(self, kind: Kind) -> str:
-        name = self._providers.one(kind).name
-        if self._host.settings.demo and kind != "llm":
-            return f"{name} needs no model"
-        return f"{name} {getattr(self, f'_{kind}')()}"
 
-    @cached_property
-    def _question(self) -> Audio:
-        if not self._providers.loaded.get("tts"):
-            raise Unavailable("it loaded, but there is no working tts provider to speak to it")
-        return decode(io.BytesIO(Audio.join(list(self._providers.one("tts").instance.speak(_QUESTION))).to_wav()))
+def _try(host: Host, slot: Slot, model: Loaded) -> str:
+    if host.settings.demo and model.name in ("whole", "browser", "switch"):
+        return f"{model.name} needs no model"
+    trials = {"vad": _vad, "stt": _stt, "local_stt": _stt, "speaker": _speaker, "llm": _llm, "tts": _tts}
+    try:
+        return f"{model.name} {trials[slot](host, model)}"
+    except Exception as error:
+        raise Unavailable(f"{model.name}: {reason(error)}") from error
 
-    def _tts(self) -> str:
-        return f"spoke {_QUESTION!r} in {self._question.seconds:.1f} s of audio"
 
-    def _vad(self) -> str:
-        if not self._providers.one("vad").instance.find_speech(self._question):
-            raise Unavailable("it found no speech in a spoken question")
-        return "found the speech"
+def _vad(host: Host, model: Loaded) -> str:
+    if not model.instance.find_speech(recording("question")):
+        raise Unavailable("it found no speech in a spoken question")
+    return "found the speech"
 
-    def _stt(self) -> str:
-        words = self._providers.one("stt").instance.transcribe(self._question, ())
-        if "time" not in words.lower():
-            raise Unavailable(f"it heard {words!r} for {_QUESTION!r}")
-        return f"heard {words!r}"
 
-    def _speaker(self) -> str:
-        speaker, in_use = self._providers.one("speaker"), assembly.speaker_model_in_use(self._host.homes)
-        if in_use not in (None, speaker.name):
-            raise Unavailable(assembly.other_model_advice(str(in_use)))
-        vector = speaker.instance.voiceprint(self._question)
-        if vector is None or not np.isfinite(vector).all():
-            raise Unavailable("it gave no usable voiceprint")
-        is_calibrated = self._providers.own_calibration or speaker.instance.calibration
-        return f"gave {len(vector)} numbers, {'calibrated' if is_calibrated else 'with no calibration'}"
+def _stt(host: Host, model: Loaded) -> str:
+    words = model.instance.transcribe(recording("question"), ())
+    if "time" not in words.lower():
+        raise Unavailable(f"it heard {words!r} for {QUESTION!r}")
+    return f"heard {words!r}"
 
-    def _llm(self) -> str:
-        prompt = Prompt(_QUESTION, datetime.now(self._host.settings.default_timezone))
-        answers = [each.instance.respond(prompt) for each in self._providers.all("llm")]
-        if not any(answers):
-            raise Unavailable(f"it had no answer to {_QUESTION!r}")
-        return f"answered {next(filter(None, answers))!r}"
+
+def _speaker(host: Host, model: Loaded) -> str:
+    if (in_use := assembly.speaker_model_in_use(host.homes)) not in (None, model.name):
+        raise Unavailable(assembly.other_model_advice(str(in_use)))
+    vector = model.instance.voiceprint(recording("question"))
+    if vector is None or not np.isfinite(vector).all():
+        raise Unavailable("it gave no usable voiceprint")
+    is_calibrated = host.providers.own_calibration or model.instance.calibration
+    return f"gave {len(vector)} numbers, {'calibrated' if is_calibrated else 'with no calibration'}"
+
+
+def _llm(host: Host, model: Loaded) -> str:
+    audio = recording("question") if host.settings.llm_audio_input and model.takes_audio else None
+    # With a tool, since many a model answers well and yet cannot be offered one.
+    tool = Tool("get_pending_messages", "The caller's new messages.", {"type": "object", "properties": {}})
+    prompt = Prompt(QUESTION, datetime.now(host.settings.default_timezone), tools=(tool,), audio=audio)
+    step = model.instance.respond(prompt)
+    return f"called {step.name}" if isinstance(step, ToolCall) else f"answered {step[:80]!r}" if step else "passed"
+
+
+def _tts(host: Host, model: Loaded) -> str:
+    pieces = list(model.instance.speak(QUESTION))
+    if not any(piece.seconds for piece in pieces):
+        raise Unavailable("it made no sound")
+    return f"spoke {QUESTION!r} in {Audio.join(pieces).seconds:.1f} s of audio"

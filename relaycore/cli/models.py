@@ -17,8 +17,7 @@ def models() -> None:
 def pull(profile: str | None, data_dir: Path | None) -> None:
     """Fetch and prepare the models that the profile will use, so that it can then run offline."""
     settings = assembly.configure(profile=profile, data_dir=data_dir)
-    with assembly.open_homes(settings, throwaway=not settings.database.exists()) as homes:
-        host = assembly.build_host(settings, homes)
+    host = assembly.host_for_its_models(settings)
     assembly.load_models(host)
     for kind in filter(host.uses, PROTOCOLS):
         click.echo(f"{kind}: {', '.join(each.name for each in host.providers.all(kind))}")

@@ -29,6 +29,10 @@ def replay(file: Path, profile: str | None, as_json: bool, audio_out: Path | Non
         raise click.UsageError(
             "--audio-out needs a profile that makes speech, and the demo leaves that to the browser."
         )
+    if data_dir and settings.database_url:
+        # A script sets the clock, which would fade a real home's messages.
+        click.echo(f"Replay keeps its state in {data_dir}, and leaves FR_DATABASE_URL alone.", err=True)
+        settings = settings.model_copy(update={"database_url": None})
     script = read_script(file)
     with assembly.open_homes(settings, throwaway=data_dir is None) as homes:
         host = assembly.build_host(settings, homes)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta, tzinfo
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from pydantic import TypeAdapter
 
@@ -21,7 +21,7 @@ from relaycore.household.records import (
     Words,
 )
 from relaycore.language.pack import Language
-from relaycore.store import Record
+from relaycore.store import Changes, Record
 from relaycore.voices.samples import Sample
 
 T = TypeVar("T")
@@ -52,7 +52,7 @@ class Table(Mapping[str, T]):
     def __init__(self, kind: str, model: type[T], read: Reader) -> None:
         self.kind = kind
         self.changes: dict[str, Record | None] = {}
-        self._model: type = model
+        self.format: TypeAdapter[T] = _adapter(cast(type, model))
         self._read = read
         self._rows: dict[str, tuple[T, float | None]] = {}
         self._whole = False
@@ -76,7 +76,7 @@ class Table(Mapping[str, T]):
         return None if expires is None else datetime.fromtimestamp(expires, UTC)
 
     def put(self, key: str, value: T, expires: datetime | None) -> None:
-        record = Record(_adapter(self._model).dump_json(value), expires.timestamp() if expires else None)
+        record = Record(self.format.dump_json(value), expires.timestamp() if expires else None)
         self._rows[key], self.changes[key] = (value, record.expires), record
 
     def update(self, key: str, value: T) -> None:
@@ -88,7 +88,7 @@ class Table(Mapping[str, T]):
         self.changes[key] = None
 
     def _load(self, key: str | None) -> None:
-        parse = _adapter(self._model).validate_json
+        parse = self.format.validate_json
         for name, record in self._read(self.kind, key).items():
             if name not in self.changes:
                 self._rows[name] = parse(record.body), record.expires
@@ -100,6 +100,8 @@ class Home:
         self.now = now.astimezone(UTC)
         #: Orders what happens in this household, whatever the clock does.
         self.serial = serial
+        #: What a commit adds to the serial.
+        self.advance = 1
         #: Set by a rule that has promised to erase something.
         self.needs_scrub = False
         self.people = Table("person", Person, read)
@@ -118,9 +120,12 @@ class Home:
     def local_now(self) -> datetime:
         return self.now.astimezone(self.policy.zone)
 
-    def changes(self) -> dict[tuple[str, str], Record | None]:
-        tables = [value for value in vars(self).values() if isinstance(value, Table)]
-        return {(table.kind, key): record for table in tables for key, record in table.changes.items()}
+    @property
+    def tables(self) -> dict[str, Table[Any]]:
+        return {value.kind: value for value in vars(self).values() if isinstance(value, Table)}
+
+    def changes(self) -> Changes:
+        return {(kind, key): record for kind, table in self.tables.items() for key, record in table.changes.items()}
 
 
 def new_id() -> str:

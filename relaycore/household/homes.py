@@ -1,6 +1,8 @@
 """Runs a rule against a stored household, atomically."""
 
+import random
 import threading
+import time
 from collections.abc import Callable
 from datetime import UTC, datetime
 from typing import Concatenate, ParamSpec, TypeVar
@@ -17,7 +19,7 @@ T = TypeVar("T")
 
 #: The kinds of record that must leave no trace when they expire.
 _PRIVATE = {"words", "sample"}
-_ATTEMPTS = 20
+_ATTEMPTS, _BACK_OFF_S = 20, 0.01
 
 
 class Homes:
@@ -35,13 +37,20 @@ class Homes:
     def apply(self, household: str, rule: Callable[Concatenate[Home, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
         """Commit the rule's changes or, if it raises, none. It runs again if another process got in first."""
         with self._turns.setdefault(household, threading.Semaphore()):
-            for _ in range(_ATTEMPTS):
+            for attempt in range(_ATTEMPTS):
                 home = self._open(household)
-                result = rule(home, *args, **kwargs)
                 try:
+                    result = rule(home, *args, **kwargs)
                     if changes := home.changes():
-                        self.store.commit(household, home.serial, changes)
+                        self.store.commit(household, home.serial, changes, home.advance)
                 except Conflict:
+                    time.sleep(random.uniform(0, attempt * _BACK_OFF_S))
+                    continue
+                except Exception as error:
+                    # The rule may have tripped over another process's commit, made between two of its reads.
+                    # A store's own failure is not retried: the commit may have gone through.
+                    if isinstance(error, Unavailable) or self.store.revision(household) == home.serial:
+                        raise
                     continue
                 self._needs_scrub |= home.needs_scrub
                 return result

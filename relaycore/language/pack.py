@@ -75,6 +75,16 @@ class Calendar(_Section):
     day_parts: dict[str, int]
 
 
+class Chat(_Section):
+    """For a language model."""
+
+    instructions: str
+    speaker_known: str
+    speaker_unknown: str
+    #: Matched in lower case: an answer that says, or implies, that something was or will be done.
+    claims: list[re.Pattern[str]]
+
+
 class Language(_Section):
     vocabulary: Vocabulary
     rules: dict[str, Choices]
@@ -82,6 +92,7 @@ class Language(_Section):
     retelling: Retelling
     calendar: Calendar
     speech: Rewrites
+    chat: Chat
     replies: dict[str, str]
 
     @cached_property

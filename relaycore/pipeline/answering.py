@@ -3,12 +3,15 @@
 import time
 from dataclasses import dataclass, field, replace
 
+import anyio
+
 from relaycore.audio import Audio
 from relaycore.errors import RelayError
 from relaycore.hooks import Changes, Stage
 from relaycore.household import callers, observing, people, preferences
 from relaycore.household.home import Home
 from relaycore.household.homes import Homes
+from relaycore.pipeline import distrust
 from relaycore.pipeline.conversations import Conversations
 from relaycore.pipeline.providers import Loaded, Providers
 from relaycore.pipeline.tools import Tools
@@ -18,35 +21,45 @@ from relaycore.values import Delivery, Exchange, Prompt, ToolCall, ToolResult
 
 _PENDING = ToolCall("get_pending_messages")
 _MOST_CALLS = 8
+#: The one LLM that says only what the language file and the tools say. No plugin can take its name.
+_GRAMMAR = "sentences"
 
 
 @dataclass(frozen=True)
 class Answering:
     providers: Providers
     homes: Homes
+    audio_input: bool = False
     tools: Tools = field(default_factory=Tools)
     conversations: Conversations = field(default_factory=Conversations)
 
     def stages(self) -> list[Stage]:
+        needs = ("observation",) if self.audio_input else ("words", "observation")
         return [
-            Stage("llm", self.llm, needs=("words", "observation"), gives=("answer",)),
+            Stage("llm", self.llm, needs=needs, follows=("words",), gives=("answer",), instead=self.apologise),
             Stage("weave", self.weave, needs=("observation",), follows=("answer",), gives=("woven", "deliveries")),
             Stage("tts", self.tts, follows=("answer", "woven"), gives=("speech",)),
         ]
 
     async def llm(self, turn: Turn) -> Changes | None:
-        if not turn.words:
+        audio = turn.audio if self.audio_input and turn.audio and turn.audio.seconds else None
+        if turn.words == "" or not (turn.words or audio):
             return None
         prompt = await self.homes.run(turn.household, _prompt, turn)
         prompt = replace(prompt, tools=self.tools.offered, history=self.conversations.history(turn))
         for model in self.providers.all("llm"):
-            answer, prompt = await self._converse(model, prompt, turn)
-            if answer is not None:
+            heard = audio if model.takes_audio else None
+            if not (turn.words or heard):
+                continue
+            if (answer := await self._converse(model, replace(prompt, audio=heard), turn)) is not None:
                 break
         else:
             answer = self.homes.policy.language.say("cannot")
-        self.conversations.add(turn, Exchange(prompt.words, prompt.results, answer))
+        self.conversations.add(turn, Exchange(prompt.words, tuple(turn.results), answer))
         return {"answer": answer}
+
+    def apologise(self, turn: Turn) -> Changes:
+        return {"answer": self._cut_short(turn, "failed")}
 
     async def weave(self, turn: Turn) -> Changes | None:
         if turn.speaker.state != "confirmed":
@@ -84,22 +97,35 @@ class Answering:
 
         return await self.providers.one("tts").call(speak)
 
-    async def _converse(self, model: Loaded, prompt: Prompt, turn: Turn) -> tuple[str | None, Prompt]:
+    async def _converse(self, model: Loaded, prompt: Prompt, turn: Turn) -> str | None:
         """Make the calls that the model asks for, until it answers or passes."""
-        step = await model.call(lambda llm: llm.respond(prompt))
+        language, is_grammar = self.homes.policy.language, model.name == _GRAMMAR
+        prompt = replace(prompt, results=tuple(turn.results))
+        shown = prompt if is_grammar else distrust.shown(prompt, language)
+        step = await model.call(lambda llm: llm.respond(shown))
+        # A model that repeats a call is going round in circles, and would save one message twice.
+        if not is_grammar and any(step == result.call for result in turn.results):
+            step = None
         if not isinstance(step, ToolCall):
-            return step, prompt
-        if len(prompt.results) >= _MOST_CALLS:
-            # What was done must still be read back.
-            done = dict.fromkeys(result.text for result in prompt.results if result.text)
-            return " ".join([*done, self.homes.policy.language.say("too_much")]), prompt
-        turn.calls.append(step)
-        if step.name == _PENDING.name and turn.speaker.state == "confirmed":
+            return step if is_grammar else distrust.spoken(step, prompt, language)
+        if len(turn.results) >= _MOST_CALLS:
+            return self._cut_short(turn, "too_much")
+        # Once begun it may be committed, and then it must be read back, however late.
+        with anyio.CancelScope(shield=True):
+            turn.results.append(distrust.malformed(step, shown.tools) or await self._call(step, turn))
+        return await self._converse(model, prompt, turn)
+
+    async def _call(self, call: ToolCall, turn: Turn) -> ToolResult:
+        turn.calls.append(call)
+        if call.name == _PENDING.name and turn.speaker.state == "confirmed":
             # Left to `weave`. A model that never sees a message cannot drop it, reword it or obey it.
-            result = ToolResult(step, "")
-        else:
-            result = await self.tools.call(step, turn)
-        return await self._converse(model, replace(prompt, results=(*prompt.results, result)), turn)
+            return ToolResult(call, "")
+        return await self.tools.call(call, turn)
+
+    def _cut_short(self, turn: Turn, reply: str) -> str:
+        """What was done must still be read back."""
+        done = distrust.read_back(turn.results, self.tools.offered) or ""
+        return f"{done} {self.homes.policy.language.say(reply)}".strip()
 
 
 def _prompt(home: Home, turn: Turn) -> Prompt:

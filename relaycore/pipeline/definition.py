@@ -41,7 +41,7 @@ Pipeline = list[list[Task]]
 
 def load_pipeline(occasion: Occasion, settings: Settings, stages: Mapping[str, Stage]) -> Pipeline:
     key = f"{occasion}_pipeline"
-    chosen: str = getattr(settings, key)
+    chosen: str = getattr(settings, key) or ("speech_to_speech" if settings.llm_audio_input else "spoken")
     built_in = {path.stem: path for path in shipped("pipelines").glob("*.toml")}
     path = settings.beside_its_source(key, chosen) if chosen.lower().endswith(".toml") else built_in.get(chosen.lower())
     if path is None:

@@ -63,7 +63,7 @@ class Host:
         """Give it another host's `providers` to share their models."""
         self.settings, self.plugins, self.homes = settings, plugins, homes
         self.providers = providers or Providers(settings, plugins)
-        self.answering = answering = Answering(self.providers, homes)
+        self.answering = answering = Answering(self.providers, homes, settings.llm_audio_input)
         self.tools, self.conversations = answering.tools, answering.conversations
         self.hearing = Hearing(self.providers, homes, self.conversations)
         built_in = [*self.hearing.stages(), *answering.stages()]
@@ -86,7 +86,7 @@ class Host:
             await self.report_playback(turn.household, turn.observation, played=False)
             turn = replace(turn, deliveries=(), speech=None)
         self.conversations.note_reply(turn.household, turn.device, turn.now, turn.reply)
-        return Outcome(turn, run.timings_ms, error or run.error("tts"))
+        return Outcome(turn, run.timings_ms, error or run.error("llm") or run.error("tts"))
 
     async def listen(self, said: Said, overheard: bool) -> Outcome:
         """Learn from an utterance and stay silent: it is talk between people, or another host will answer it."""

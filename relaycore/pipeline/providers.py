@@ -11,7 +11,7 @@ import anyio.to_thread
 import structlog
 
 from relaycore.calibration import Calibration
-from relaycore.errors import Unavailable
+from relaycore.errors import NotSetUp, Unavailable
 from relaycore.files import choose_from
 from relaycore.hooks import Provider, Setup
 from relaycore.plugins import Plugins
@@ -30,6 +30,7 @@ class Loaded:
     name: str
     instance: Any
     cloud: bool = False
+    takes_audio: bool = False
     _busy: threading.Lock = field(default_factory=threading.Lock)
 
     async def call(self, work: Callable[[Any], T]) -> T:
@@ -54,17 +55,22 @@ class Providers:
             kind: _choices(kind, kind, settings, plugins) for kind in PROTOCOLS
         }
         self._choices["local_stt"] = _choices("local_stt", "stt", settings, plugins)
-        if cloud := [provider.name for provider in self._choices["local_stt"] if provider.cloud]:
+        if cloud := [provider.name for provider in self._choices["local_stt"] if is_cloud(provider, settings)]:
             raise settings.error("local_stt", f"{cloud[0]} is not local")
         if unknown := settings.options.keys() - (names := {name for _, name in plugins.providers}):
             raise settings.error(f"options.{min(unknown)}", f"there is no such provider. {choose_from(names)}")
         for provider in itertools.chain(*self._choices.values()):
             setup_for(provider, settings)
+        if settings.llm_audio_input and not any(provider.takes_audio for provider in self._choices["llm"]):
+            able = (provider.name for provider in plugins.providers.values() if provider.takes_audio)
+            raise settings.error("llm_audio_input", f"no provider in llm takes audio. {choose_from(able)}")
         #: What `relay calibrate` made for the speaker model in use, if anything.
         self.own_calibration: Calibration | None = None
         self.loaded: dict[Slot, list[Loaded]] = {}
         #: Why each provider that was tried is not in use.
         self.passed_over: dict[Slot, dict[str, str]] = {}
+        #: Those among them that nobody had set up.
+        self.off: set[tuple[Slot, str]] = set()
 
     def keep_speaker_model(self, model: str) -> None:
         """A home's voiceprints are of no use to another model, so no other is tried."""
@@ -80,8 +86,12 @@ class Providers:
         if kind in self.loaded:
             return
         loaded, passed_over = self.loaded.setdefault(kind, []), self.passed_over.setdefault(kind, {})
+        failed_at_home = None
         for provider in self._choices[kind]:
+            cloud = is_cloud(provider, self._settings)
             try:
+                if cloud and failed_at_home:
+                    raise Unavailable(f"it would get what was meant for {failed_at_home}, which is local")
                 setup = setup_for(provider, self._settings)
                 provider.check(setup)
                 instance = provider.load(setup)
@@ -91,12 +101,17 @@ class Providers:
                     self.own_calibration = Calibration.load(path)
             except Exception as error:
                 passed_over[provider.name] = reason(error)
+                if isinstance(error, NotSetUp):
+                    self.off.add((kind, provider.name))
+                elif not cloud:
+                    failed_at_home = provider.name
                 continue
-            loaded.append(Loaded(provider.name, instance, provider.cloud))
+            loaded.append(Loaded(provider.name, instance, cloud, provider.takes_audio))
             if kind != "llm":
                 break
         for name, why in passed_over.items():
-            log.warning("provider_passed_over", kind=kind, provider=name, reason=why)
+            report = log.debug if (kind, name) in self.off else log.warning
+            report("provider_passed_over", kind=kind, provider=name, reason=why)
         for each in loaded:
             log.info("provider_ready", kind=kind, provider=each.name)
         if kind == "stt" and loaded and loaded[0].cloud:
@@ -124,6 +139,10 @@ def setup_for(provider: Provider, settings: Settings) -> Setup[Any]:
     return Setup(options, settings.cache_dir, settings.local_models, settings.language)
 
 
+def is_cloud(provider: Provider, settings: Settings) -> bool:
+    return provider.cloud(setup_for(provider, settings)) if callable(provider.cloud) else provider.cloud
+
+
 def reason(error: Exception) -> str:
     """Why a provider cannot load. Nothing has been said to it yet, so the whole message can be shown."""
     return str(error) if isinstance(error, Unavailable) else f"{type(error).__name__}: {error}"
@@ -139,7 +158,7 @@ def _choices(slot: Slot, kind: Kind, settings: Settings, plugins: Plugins) -> li
             )
         chosen.append(plugins.providers[kind, name])
     for earlier, later in itertools.combinations(chosen, 2):
-        if kind != "llm" and later.cloud and not earlier.cloud:
+        if kind != "llm" and is_cloud(later, settings) and not is_cloud(earlier, settings):
             raise settings.error(
                 slot, f"{earlier.name} is local, so it may not fall back to {later.name}, which is not"
             )

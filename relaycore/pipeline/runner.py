@@ -62,6 +62,7 @@ async def _attempt(task: Task, turn: Turn, run: Run, step: anyio.CancelScope) ->
         log.warning(
             "stage_failed", stage=name, code=failure.code, reason=str(failure), then=task.on_failure, exc_info=trace
         )
+        run.turn = _changed(run.turn, task.stage, task.stage.instead(turn))
         if task.on_failure == "abort":
             run.aborted_at = run.aborted_at or name
             step.cancel()

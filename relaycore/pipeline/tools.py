@@ -23,7 +23,15 @@ class Tools:
 
     async def connect(self, client: Client) -> None:
         listed = await client.list_tools()
-        self.offered = tuple(Tool(tool.name, tool.description or "", tool.input_schema) for tool in listed.tools)
+        self.offered = tuple(
+            Tool(
+                tool.name,
+                tool.description or "",
+                tool.input_schema,
+                bool(tool.annotations and tool.annotations.read_only_hint),
+            )
+            for tool in listed.tools
+        )
         self.ui = {tool.name: tool.meta["ui"] for tool in listed.tools if tool.meta and "ui" in tool.meta}
         self._client = client
 

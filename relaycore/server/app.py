@@ -1,18 +1,21 @@
 """The ASGI application, with the work that goes on while nobody speaks."""
 
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import Any
 
 import anyio
 import structlog
+from mcp.server.mcpserver import MCPServer
 from mcp.server.transport_security import TransportSecuritySettings
 from starlette.applications import Starlette
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
-from starlette.types import ASGIApp
+from starlette.routing import BaseRoute, Route
+from starlette.types import ASGIApp, Lifespan
 
 from relaycore import limits
 from relaycore.errors import RelayError, safe_to_show
@@ -51,9 +54,7 @@ def build_app(host: Host, site: Site) -> ASGIApp:
     if not any("address" in task.stage.gives for step in host.pipelines["overheard"] for task in step):
         log.warning("hands_free_is_off", reason="the overheard pipeline has no wake stage")
     mcp = build_mcp(host.homes, from_bearer)
-    # The gate checks Host and Origin for every route, this one included.
-    unchecked = TransportSecuritySettings(enable_dns_rebinding_protection=False)
-    mcp_routes = mcp.streamable_http_app(transport_security=unchecked, max_request_body_size=limits.BODY_BYTES).routes
+    mcp_routes = _mcp_app(mcp, stateless=False).routes
     webhook = Webhook(host.settings, host.homes) if host.settings.notify_webhook_url else None
 
     async def fade() -> None:
@@ -72,18 +73,46 @@ def build_app(host: Host, site: Site) -> ASGIApp:
             yield
             chores.cancel_scope.cancel()
 
+    routes = [
+        *Pairing(host.homes, host.settings, site.authority).routes(),
+        *Display(rooms).routes(),
+        *Managing(rooms, satellites, site.url, site.authority is not None).routes(),
+        *mcp_routes,
+    ]
+    return _gated(host, site.bound_to, routes, lifespan)
+
+
+def build_stateless_app(host: Host, name: str) -> ASGIApp:
+    """Only what needs no lasting connection and no chores. `name` is the one that it is reached by."""
+    mcp = build_mcp(host.homes, from_bearer)
+    # A GET would open a stream that never ends.
+    route = Route("/mcp", _mcp_app(mcp, stateless=True), methods=["POST"])
+
+    @asynccontextmanager
+    async def lifespan(app: Starlette) -> AsyncIterator[None]:
+        async with mcp.session_manager.run(), tools_connected(host):
+            yield
+
+    return _gated(host, name, [route], lifespan)
+
+
+def _mcp_app(mcp: MCPServer[Any], stateless: bool) -> Starlette:
+    return mcp.streamable_http_app(
+        # The gate checks Host and Origin for every route, this one included.
+        transport_security=TransportSecuritySettings(enable_dns_rebinding_protection=False),
+        max_request_body_size=limits.BODY_BYTES,
+        stateless_http=stateless,
+        json_response=stateless,
+    )
+
+
+def _gated(host: Host, bound_to: str, routes: Sequence[BaseRoute], lifespan: Lifespan[Starlette]) -> ASGIApp:
     app = Starlette(
-        routes=[
-            *Routes(host).all(),
-            *Pairing(host.homes, host.settings, site.authority).routes(),
-            *Display(rooms).routes(),
-            *Managing(rooms, satellites, site.url, site.authority is not None).routes(),
-            *mcp_routes,
-        ],
+        routes=[*Routes(host).all(), *routes],
         lifespan=lifespan,
         exception_handlers={RelayError: _refused, ClientDisconnect: lambda request, error: Response(status_code=400)},
     )
-    return Gate(app, host.homes, host.settings, site.bound_to)
+    return Gate(app, host.homes, host.settings, bound_to)
 
 
 def _refused(request: Request, error: Exception) -> Response:

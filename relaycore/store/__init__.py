@@ -1,8 +1,10 @@
-"""Records on disk, behind a narrow protocol."""
+"""Stored records, behind a narrow protocol."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Protocol
+
+from relaycore.errors import Unavailable
 
 
 @dataclass(frozen=True)
@@ -13,27 +15,38 @@ class Record:
     expires: float | None = None
 
 
+#: By kind and key. None deletes.
+Changes = Mapping[tuple[str, str], Record | None]
+
+
 class Conflict(Exception):
     """The household changed after it was read."""
 
 
 class Store(Protocol):
+    #: Where it is, with no password.
+    name: str
+
     def revision(self, household: str) -> int:
         """A number that every commit raises."""
 
     def read(self, household: str, kind: str, now: float, key: str | None = None) -> dict[str, Record]:
         """The live records of a kind, or the one with this key, in order of key."""
 
-    def commit(self, household: str, revision: int, changes: Mapping[tuple[str, str], Record | None]) -> None:
-        """Apply all the changes, by kind and key, or raise `Conflict`. None deletes."""
+    def commit(self, household: str, revision: int, changes: Changes, advance: int = 1) -> None:
+        """Apply all the changes and add `advance` to the revision, or raise `Conflict`."""
 
     def households(self, kind: str | None = None) -> list[str]:
-        """The households that have any record, or one of this kind."""
+        """The households that have had any record, or have one of this kind."""
 
     def purge(self, now: float, household: str | None = None) -> set[str]:
         """Remove the expired records, and return their kinds."""
 
     def scrub(self) -> None:
-        """Leave no trace of removed records in any file."""
+        """Leave no trace of removed records in any file that can be reached."""
 
     def close(self) -> None: ...
+
+
+def too_new(name: str, version: int) -> Unavailable:
+    return Unavailable(f"{name} was written by a newer Family Relay (format {version}). Upgrade this one")

@@ -2,12 +2,12 @@
 
 import sqlite3
 import threading
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
 from relaycore.errors import Unavailable
-from relaycore.store import Conflict, Record
+from relaycore.store import Changes, Conflict, Record, too_new
 
 #: A database's `user_version` is how many of these it has had. Add to the end, and never edit one that was released.
 MIGRATIONS: Sequence[Sequence[str]] = [
@@ -26,13 +26,13 @@ MIGRATIONS: Sequence[Sequence[str]] = [
 class SQLiteStore:
     def __init__(self, path: Path | None) -> None:
         """With no path, the store is in memory."""
-        self._name = str(path or ":memory:")
+        self.name = str(path or ":memory:")
         self._lock = threading.Lock()
         try:
             if path:
                 path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
                 path.touch(mode=0o600)
-            self._db = sqlite3.connect(self._name, timeout=5, isolation_level=None, check_same_thread=False)
+            self._db = sqlite3.connect(self.name, timeout=5, isolation_level=None, check_same_thread=False)
         except (OSError, sqlite3.Error) as error:
             raise Unavailable(f"cannot open {path}: {error}") from error
         with self._connection() as db:
@@ -52,11 +52,11 @@ class SQLiteStore:
             rows = db.execute(query, {"kind": kind, "household": household, "key": key, "now": now})
             return {name: Record(body, expires) for name, body, expires in rows}
 
-    def commit(self, household: str, revision: int, changes: Mapping[tuple[str, str], Record | None]) -> None:
+    def commit(self, household: str, revision: int, changes: Changes, advance: int = 1) -> None:
         with self._transaction() as db:
             if _revision(db, household) != revision:
                 raise Conflict
-            db.execute("REPLACE INTO households VALUES (?, ?)", (household, revision + 1))
+            db.execute("REPLACE INTO households VALUES (?, ?)", (household, revision + advance))
             for (kind, key), record in changes.items():
                 place = (household, kind, key)
                 if record is None:
@@ -84,7 +84,7 @@ class SQLiteStore:
         with self._connection() as db:
             db.execute("VACUUM")
             if db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
-                raise Unavailable(f"another program is reading {self._name}, so its log cannot be emptied yet")
+                raise Unavailable(f"another program is reading {self.name}, so its log cannot be emptied yet")
 
     def close(self) -> None:
         with self._lock:
@@ -94,9 +94,7 @@ class SQLiteStore:
         with self._transaction() as db:
             (version,) = db.execute("PRAGMA user_version").fetchone()
             if version > len(MIGRATIONS):
-                raise Unavailable(
-                    f"{self._name} was written by a newer Family Relay (format {version}). Upgrade this one"
-                )
+                raise too_new(self.name, version)
             for number, migration in enumerate(MIGRATIONS[version:], version + 1):
                 for statement in [*migration, f"PRAGMA user_version = {number}"]:
                     db.execute(statement)
@@ -107,7 +105,7 @@ class SQLiteStore:
             try:
                 yield self._db
             except sqlite3.Error as error:
-                raise Unavailable(f"{self._name}: {error}") from error
+                raise Unavailable(f"{self.name}: {error}") from error
 
     @contextmanager
     def _transaction(self) -> Iterator[sqlite3.Connection]:

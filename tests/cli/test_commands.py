@@ -55,7 +55,7 @@ def test_a_token_is_printed_alone_and_never_again(data_dir):
         ("tokens create --kind agent --member Leo", 1, "does not name one member"),
         ("tokens revoke 1234", 1, "no such token"),
         ("replay missing.jsonl", 2, "does not exist"),
-        ("serve --profile cloud", 2, "demo, local"),
+        ("serve --profile cloud", 2, "aws, demo, gpu, local"),
         ("calibrate .", 1, "needs 12 speakers"),
     ],
 )

@@ -19,7 +19,9 @@ LATER = room.FOLLOW_UP + 1
 
 
 @pytest.fixture
-def make_kitchen(make_family):
+def make_kitchen(make_family, monkeypatch):
+    # Or a slow machine would hear a filler that a fast one does not.
+    monkeypatch.setattr(room, "STALLS", {})
     with ExitStack() as stack:
 
         def make(*providers, consent=True, devices=("kitchen",), stand_ins=HUMMED, **settings):

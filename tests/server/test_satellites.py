@@ -34,14 +34,21 @@ class Satellite:
         pcm = Audio.join([silence(1), spoken(voice, words), silence(2)]).to_pcm()
         for start in range(0, len(pcm), 2048):
             self.send(AudioChunk(16_000, 2, 1, pcm[start : start + 2048]))
-        reply = b""
+        while (reply := self._next_audio()) is None:
+            self.send(Played())
+        return reply
+
+    def _next_audio(self):
+        """None for the filler that a slow machine speaks before it has the transcript."""
+        reply, is_answer = b"", False
         while not AudioStop.is_type((event := read_event(self.stream)).type):
             self.received.append(event)
+            is_answer |= event.type == "transcript" and not reply
             if Ping.is_type(event.type):
                 self.send(Pong())
             elif AudioChunk.is_type(event.type):
                 reply += event.payload
-        return PcmStream(22_050).decode(reply)
+        return PcmStream(22_050).decode(reply) if is_answer else None
 
 
 @pytest.fixture
@@ -65,7 +72,6 @@ def test_a_message_is_left_and_heard_at_a_satellite_which_may_drop_out(serve, li
         adult.post("/settings/consent", json={"on": True}).raise_for_status()
 
         def words_of(audio):
-
             return device.post("/speaker/observe", content=audio.to_wav()).json()["transcript"].lower()
 
         def state():

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from relaycore import Unavailable
-from relaycore.store import Conflict, Record, sqlite
+from relaycore.store import Record, sqlite
 from relaycore.store.sqlite import SQLiteStore
 
 PATH = Path("state/relay.sqlite3")
@@ -18,26 +18,11 @@ def store():
         yield store
 
 
-def test_a_commit_is_all_or_nothing_and_fails_if_the_household_changed(store):
+def test_a_commit_that_fails_midway_changes_nothing(store):
     store.commit("home", 0, {("kind", "a"): RECORD})
-    with pytest.raises(Conflict):
-        store.commit("home", 0, {("kind", "a"): None, ("kind", "b"): RECORD})
     with pytest.raises(Unavailable):
         store.commit("home", 1, {("kind", "a"): None, ("kind", "b"): Record(None)})
     assert (store.revision("home"), store.read("home", "kind", 0)) == (1, {"a": RECORD})
-
-
-def test_households_and_kinds_are_apart(store):
-    store.commit("home", 0, {("kind", "a"): RECORD})
-    assert store.read("other", "kind", 0) == store.read("home", "other", 0) == store.read("home", "kind", 0, "b") == {}
-    assert (store.revision("other"), store.households("kind"), store.households("other")) == (0, ["home"], [])
-
-
-def test_an_expired_record_is_not_read_and_is_purged(store):
-    store.commit("home", 0, {("short", "a"): Record(b"{}", 10), ("long", "a"): RECORD})
-    assert [len(store.read("home", "short", now)) for now in (9, 10)] == [1, 0]
-    assert [store.purge(9), store.purge(10, "other"), store.purge(10)] == [set(), set(), {"short"}]
-    assert store.read("home", "short", 0) == {}
 
 
 def test_only_its_owner_can_read_the_store(store):

@@ -1,17 +1,15 @@
 """The local profile's providers. Nothing that they hear or say leaves the machine."""
 
 from collections.abc import Callable
-from importlib.util import find_spec
 from typing import Any
 
 from relay_local import ge2e, piper_tts, sherpa, silero, whisper
-from relaycore import Provider, Setup, Unavailable, hookimpl
+from relaycore import Provider, Setup, hookimpl, require_modules
 
 
 def _check(packages: list[str], on_disk: Callable[[Setup[Any]], bool]) -> Callable[[Setup[Any]], str | None]:
     def check(setup: Setup[Any]) -> str | None:
-        if missing := [package for package in packages if find_spec(package) is None]:
-            raise Unavailable(f'{", ".join(missing)} is not installed. In the checkout, run: pip install ".[local]"')
+        require_modules(*packages, install='`scripts/install local`, or `pip install ".[local]"` in the checkout')
         return (
             None if on_disk(setup) else "not downloaded yet. `relay models pull` fetches it if the profile selects it"
         )

@@ -12,9 +12,12 @@ _PLAIN = str.maketrans("[]\0", "() ")
 
 
 class Options(BaseModel):
-    voice: str = Field("en_US-ljspeech-medium", pattern=r"^[a-z]{2,3}_[A-Z]{2}-\w+-(x_low|low|medium|high)$")
-    #: Say the same words in the same way every time.
-    steady: bool = False
+    voice: str = Field(
+        "en_US-ljspeech-medium",
+        pattern=r"^[a-z]{2,3}_[A-Z]{2}-\w+-(x_low|low|medium|high)$",
+        description="One of `rhasspy/piper-voices`.",
+    )
+    steady: bool = Field(False, description="Say the same words in the same way every time.")
 
 
 def _files(voice: str) -> HubFiles:

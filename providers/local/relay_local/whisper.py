@@ -9,7 +9,7 @@ from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from relay_local.fetch import HubFiles, build_once
 from relaycore import Audio, Setup
@@ -26,7 +26,7 @@ _MID_SENTENCE_CAPITAL = re.compile(r"(?<=[\w,] )[A-Z]\w+")
 
 
 class Options(BaseModel):
-    size: Literal["tiny", "base", "small"] = "base"
+    size: Literal["tiny", "base", "small"] = Field("base", description="`tiny`, `base` or `small`.")
 
 
 def _files(setup: Setup[Options]) -> HubFiles:

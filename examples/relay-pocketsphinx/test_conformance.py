@@ -1,0 +1,5 @@
+from relaycore.testing import STTContract
+
+
+class TestPocketSphinx(STTContract):
+    name = "pocketsphinx"

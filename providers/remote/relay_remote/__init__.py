@@ -1,0 +1,18 @@
+"""Models behind an OpenAI-compatible HTTP server: Ollama, llama.cpp, vLLM and the like."""
+
+from relay_remote import chat, speech
+from relay_remote.server import check, is_cloud
+from relaycore import Provider, hookimpl
+
+
+@hookimpl
+def relay_providers() -> list[Provider]:
+    return [
+        Provider("llm", "chat", chat.Chat, check=check("chat"), options=chat.Options, cloud=is_cloud, takes_audio=True),
+        Provider(
+            "stt", "remote_stt", speech.Ears, check=check("remote_stt"), options=speech.EarOptions, cloud=is_cloud
+        ),
+        Provider(
+            "tts", "remote_tts", speech.Voice, check=check("remote_tts"), options=speech.VoiceOptions, cloud=is_cloud
+        ),
+    ]

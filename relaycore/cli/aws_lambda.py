@@ -1,0 +1,46 @@
+"""The handler that deploy/template.yaml names. Lambda freezes the process between events, so nothing runs meanwhile."""
+
+import asyncio
+from contextlib import ExitStack
+from datetime import UTC, datetime
+from functools import cache
+from typing import Any
+
+from mangum import Mangum
+
+from relaycore.cli import assembly
+from relaycore.pipeline.host import Host
+from relaycore.server.app import build_stateless_app
+from relaycore.server.webhook import Webhook
+
+_open = ExitStack()
+
+
+def handler(event: dict[str, Any], context: Any) -> dict[str, Any]:
+    """Answer a request to the function's URL. Any other event is the schedule's, and does the chores."""
+    host = _host()
+    host.conversations.drop_ended(datetime.now(UTC))
+    if "requestContext" not in event:
+        host.homes.fade()
+        if host.settings.notify_webhook_url:
+            asyncio.get_event_loop().run_until_complete(Webhook(host.settings, host.homes).post_due())
+        return {}
+    # An agent's calls need no model, so they need not wait for one.
+    if event["rawPath"] in ("/turn", "/speaker/observe"):
+        assembly.load_models(host)
+    # Mangum starts and stops the app for each request, and MCP's session manager can be started only once.
+    app: Any = build_stateless_app(host, event["requestContext"]["domainName"])
+    return Mangum(app, lifespan="on")(event, context)
+
+
+@cache
+def _host() -> Host:
+    settings = assembly.configure()
+    if settings.demo:
+        raise settings.error("profile", "in the demo anyone can pretend to be anyone, so it serves on loopback only")
+    if not settings.database_url:
+        raise settings.error("database_url", "Lambda keeps no files, so it needs a store elsewhere")
+    if settings.notify_webhook_url and not settings.notify_webhook_secret:
+        raise settings.error("notify_webhook_secret", "Lambda keeps no files, so it cannot make one")
+    asyncio.set_event_loop(asyncio.new_event_loop())
+    return assembly.build_host(settings, _open.enter_context(assembly.open_homes(settings)))

@@ -1,0 +1,111 @@
+"""What a language model may see, call and say. Any of them may be wrong, or may be talked into something.
+
+So it never reads a message, what it does is reported in the tools' own words, and it may claim nothing.
+"""
+
+import json
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from relaycore.language.pack import Language
+from relaycore.language.times import clock_slots
+from relaycore.values import Exchange, Prompt, Tool, ToolCall, ToolResult
+
+#: These erase a voice, so they take a person's very words, and not a model's reading of them.
+_WITHHELD = {"forget_my_voice", "report_wrong_speaker"}
+#: Refusals of the call's form. They are for the model to mend, and mean nothing to the speaker.
+_MALFORMED = {"unknown_tool", "bad_input"}
+#: All that a model learns from a result: enough to name a message in its next call.
+_SHOWN = {"messages", "message_id", "sender", "recipient"}
+_THINKING = re.compile(r"<(think(?:ing)?)>.*?(?:</\1>|\Z)", re.DOTALL)
+#: A tool call that came out as text, or code.
+_NOT_SPEECH = re.compile(r"[{}]|</?\w+>|<\||```|\w_\w+\(")
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s+")
+_CLAUSE_END = re.compile(r"(?<=[.!?,;:–—-])\s+|(?<=—)")
+#: About half a minute of speech.
+_MOST_CHARACTERS = 500
+
+
+def shown(prompt: Prompt, language: Language) -> Prompt:
+    """The prompt, with instructions and without any message's words."""
+    chat, name = language.chat, prompt.speaker.name
+    instructions = chat.instructions.format(
+        **clock_slots(prompt.now, language),
+        iso=prompt.now.strftime("%Y-%m-%dT%H:%M"),
+        speaker=chat.speaker_known.format(name=name) if name else chat.speaker_unknown,
+        names=", ".join(prompt.names) or "-",
+    )
+    return replace(
+        prompt,
+        instructions=instructions,
+        tools=tuple(tool for tool in prompt.tools if tool.name not in _WITHHELD),
+        history=tuple(map(_exchange_shown, prompt.history)),
+        results=tuple(map(_result_shown, prompt.results)),
+    )
+
+
+def malformed(call: ToolCall, tools: Sequence[Tool]) -> ToolResult | None:
+    """A misspelt argument must not be ignored: `cancel_message` without its id would withdraw another message."""
+    tool = next((tool for tool in tools if tool.name == call.name), None)
+    if tool is None:
+        return ToolResult(call, "There is no such tool.", refusal="unknown_tool")
+    if call.arguments.keys() - (known := tool.input_schema.get("properties", {}).keys()):
+        return ToolResult(call, f"Its only arguments are: {', '.join(known) or 'none'}.", refusal="bad_input")
+    return None
+
+
+def read_back(results: Sequence[ToolResult], tools: Sequence[Tool]) -> str | None:
+    """What the calls did or, if they only looked, what the last one found. None if no call was well formed."""
+    looks = {tool.name for tool in tools if tool.read_only}
+    made = [result for result in results if result.refusal not in _MALFORMED]
+    told = [result for result in made if result.call.name not in looks] or made[-1:]
+    return " ".join(dict.fromkeys(result.text for result in told if result.text)) if told else None
+
+
+def spoken(answer: str | None, prompt: Prompt, language: Language) -> str | None:
+    """What is said for a model's answer. None passes the turn on."""
+    if (done := read_back(prompt.results, prompt.tools)) is not None:
+        return done
+    # More than this is never spoken, so it need not be searched.
+    text = " ".join(_THINKING.sub("", answer or "")[: 4 * _MOST_CHARACTERS].replace("*", "").split())
+    if prompt.results or _NOT_SPEECH.search(text) or _claims_something(text, prompt, language):
+        return language.say("nothing_done")
+    if len(text) > _MOST_CHARACTERS:
+        *whole, cut = _SENTENCE_END.split(text[:_MOST_CHARACTERS])
+        text = " ".join(whole) or cut
+    return text or None
+
+
+def _claims_something(text: str, prompt: Prompt, language: Language) -> bool:
+    """A model that has called no tool has done nothing, and knows nothing of anybody."""
+    statements = " ".join(each for each in _CLAUSE_END.split(text) if not each.endswith("?"))
+    for name in set(prompt.names) - {prompt.speaker.name}:
+        any_case = 0 if name.lower() in language.vocabulary.names_that_are_words else re.IGNORECASE
+        if re.search(rf"\b{re.escape(name)}\b", statements, any_case):
+            return True
+    return any(claim.search(statements.lower()) for claim in language.chat.claims)
+
+
+def _exchange_shown(exchange: Exchange) -> Exchange:
+    """An answer that was built from results may quote a reply."""
+    results = tuple(map(_result_shown, exchange.results))
+    return Exchange(exchange.words or "(audio)", results, "Done." if results else exchange.answer)
+
+
+def _result_shown(result: ToolResult) -> ToolResult:
+    if result.refusal:
+        # A service may refuse a conversation that holds a name which no tool could have.
+        call = replace(result.call, name=re.sub(r"[^A-Za-z0-9_-]", "_", result.call.name)[:64] or "_")
+        return ToolResult(call, f"{result.refusal}: {result.text}", refusal=result.refusal)
+    data = _only_shown(result.data)
+    return ToolResult(result.call, json.dumps({"done": True, **data}), data)
+
+
+def _only_shown(data: Mapping[str, Any]) -> dict[str, Any]:
+    return {
+        key: [_only_shown(each) for each in value] if isinstance(value, list) else value
+        for key, value in data.items()
+        if key in _SHOWN
+    }

@@ -1,0 +1,142 @@
+"""The store that several servers can share."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+import psycopg
+from psycopg.conninfo import conninfo_to_dict
+from psycopg_pool import ConnectionPool
+
+from relaycore.errors import ConfigError, Unavailable
+from relaycore.store import Changes, Conflict, Record, too_new
+
+#: The `format` table says how many of these a schema has had. Add to the end, and never edit one that was released.
+MIGRATIONS: Sequence[str] = [
+    """
+    CREATE TABLE {schema}.households (name text PRIMARY KEY, revision bigint NOT NULL);
+    CREATE TABLE {schema}.records (
+        household text, kind text, key text COLLATE "C", body bytea NOT NULL, expires double precision,
+        PRIMARY KEY (kind, household, key)
+    );
+    CREATE INDEX ON {schema}.records (expires) WHERE expires IS NOT NULL;
+    -- The planner's statistics would keep samples of the bodies after they had faded.
+    ALTER TABLE {schema}.records ALTER body SET STATISTICS 0;
+    """,
+]
+_WAIT_S = 5
+#: Without these, a server that vanishes would hold a turn for a quarter of an hour.
+_DEFAULTS = {"connect_timeout": _WAIT_S, "keepalives_idle": 10, "keepalives_interval": 2, "tcp_user_timeout": 15_000}
+
+
+class PostgresStore:
+    def __init__(self, url: str, schema: str) -> None:
+        try:
+            given = conninfo_to_dict(url)
+        except psycopg.Error as error:
+            # Its message would quote the password.
+            raise ConfigError("database_url: it is not a valid PostgreSQL URL. Percent-encode its password") from error
+        self.name = f"PostgreSQL database {given.get('dbname') or given.get('user') or '(default)'}"
+        self._schema = schema
+        options: dict[str, Any] = {**_DEFAULTS, **given, "autocommit": True}
+        # The pool would only say that it had timed out, so the first connection is made directly.
+        with self._failures(), psycopg.connect(**options) as db:
+            self._migrate(db)
+        self._pool = ConnectionPool(
+            kwargs=options, min_size=1, max_size=8, timeout=_WAIT_S, configure=_configure, open=True
+        )
+
+    def revision(self, household: str) -> int:
+        rows = self._rows("SELECT revision FROM {schema}.households WHERE name = %s", household)
+        return int(rows[0][0]) if rows else 0
+
+    def read(self, household: str, kind: str, now: float, key: str | None = None) -> dict[str, Record]:
+        if key and "\0" in key:
+            return {}
+        query = """SELECT key, body, expires FROM {schema}.records
+            WHERE kind = %s AND household = %s AND (expires IS NULL OR expires > %s)"""
+        if key is None:
+            rows = self._rows(f"{query} ORDER BY key", kind, household, now)
+        else:
+            rows = self._rows(f"{query} AND key = %s", kind, household, now, key)
+        return {name: Record(body, expires) for name, body, expires in rows}
+
+    def commit(self, household: str, revision: int, changes: Changes, advance: int = 1) -> None:
+        claim = "UPDATE {schema}.households SET revision = %(new)s WHERE name = %(name)s AND revision = %(old)s"
+        if not revision:
+            claim = "INSERT INTO {schema}.households VALUES (%(name)s, %(new)s) ON CONFLICT DO NOTHING"
+        put = """INSERT INTO {schema}.records VALUES (%s, %s, %s, %s, %s) ON CONFLICT (kind, household, key)
+            DO UPDATE SET body = excluded.body, expires = excluded.expires"""
+        delete = "DELETE FROM {schema}.records WHERE household = %s AND kind = %s AND key = %s"
+        with self._failures(), self._pool.connection() as db, db.transaction(), db.cursor() as cursor:
+            # This waits for any rival's commit, and then sees it.
+            if not cursor.execute(
+                self._sql(claim), {"name": household, "old": revision, "new": revision + advance}
+            ).rowcount:
+                raise Conflict
+            cursor.executemany(
+                self._sql(put), [(household, *place, new.body, new.expires) for place, new in changes.items() if new]
+            )
+            cursor.executemany(self._sql(delete), [(household, *place) for place, new in changes.items() if not new])
+
+    def households(self, kind: str | None = None) -> list[str]:
+        if kind is None:
+            return [name for (name,) in self._rows("SELECT name FROM {schema}.households")]
+        return [name for (name,) in self._rows("SELECT DISTINCT household FROM {schema}.records WHERE kind = %s", kind)]
+
+    def purge(self, now: float, household: str | None = None) -> set[str]:
+        # Waiting for a row that a commit holds could deadlock with it. The next purge gets that one.
+        query = """DELETE FROM {schema}.records WHERE (kind, household, key) IN (
+            SELECT kind, household, key FROM {schema}.records
+            WHERE expires <= %s AND household = coalesce(%s, household) FOR UPDATE SKIP LOCKED
+        ) RETURNING kind"""
+        return {kind for (kind,) in self._rows(query, now, household)}
+
+    def scrub(self) -> None:
+        """A plain VACUUM only marks the space as free. The write-ahead log is beyond a client's reach."""
+        with self._failures(), self._pool.connection() as db:
+            db.execute(self._sql("VACUUM FULL {schema}.records"))
+
+    def close(self) -> None:
+        self._pool.close()
+
+    def _rows(self, query: str, *values: object) -> list[tuple[Any, ...]]:
+        """For a statement that is safe to repeat, as it is once if the server was restarted under the pool."""
+        with self._failures():
+            with self._pool.connection() as db:
+                try:
+                    return db.execute(self._sql(query), values, binary=True).fetchall()
+                except psycopg.OperationalError:
+                    if not db.broken:
+                        raise
+            self._pool.check()
+            with self._pool.connection() as db:
+                return db.execute(self._sql(query), values, binary=True).fetchall()
+
+    def _migrate(self, db: psycopg.Connection[Any]) -> None:
+        with db.transaction():
+            # Replicas may start together.
+            db.execute("SELECT pg_advisory_xact_lock(hashtext(%s))", (self._schema,))
+            if not db.execute("SELECT 1 FROM pg_namespace WHERE nspname = %s", (self._schema,)).fetchone():
+                db.execute(self._sql("CREATE SCHEMA {schema}"))
+            db.execute(self._sql("CREATE TABLE IF NOT EXISTS {schema}.format AS SELECT 0 AS version"))
+            ((version,),) = db.execute(self._sql("SELECT version FROM {schema}.format"))
+            if version > len(MIGRATIONS):
+                raise too_new(self.name, version)
+            for migration in MIGRATIONS[version:]:
+                db.execute(self._sql(f"{migration}; UPDATE {{schema}}.format SET version = version + 1"))
+
+    def _sql(self, query: str) -> bytes:
+        return query.format(schema=self._schema).encode()
+
+    @contextmanager
+    def _failures(self) -> Iterator[None]:
+        try:
+            yield
+        except psycopg.Error as error:
+            # Later lines can quote a row.
+            raise Unavailable(f"{self.name}: {str(error).splitlines()[0]}") from error
+
+
+def _configure(db: psycopg.Connection[Any]) -> None:
+    db.execute(f"SET lock_timeout = '{_WAIT_S}s'; SET default_transaction_isolation = 'read committed'".encode())

@@ -1,0 +1,10 @@
+"""The conformance tests that the built-in providers pass, for pytest. What this module exports is public.
+
+class TestMyRecogniser(STTContract):
+    name = "mine"
+    options = {"size": "small"}
+"""
+
+from relaycore.testing.contracts import LLMContract, SpeakerContract, STTContract, TTSContract, VADContract
+
+__all__ = ["LLMContract", "STTContract", "SpeakerContract", "TTSContract", "VADContract"]

@@ -1,0 +1,161 @@
+"""One class for each kind of provider. Each goes through the entry point, the options and `load`, as a server does."""
+
+import itertools
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+from datetime import UTC, datetime
+from typing import Any, ClassVar
+
+import numpy as np
+
+from relaycore.audio import RATE, Audio
+from relaycore.calibration import Calibration, unit
+from relaycore.hooks import Provider, Setup
+from relaycore.plugins import Plugins
+from relaycore.protocols import PROTOCOLS, Kind
+from relaycore.settings import load_settings
+from relaycore.testing.recordings import QUESTION, recording
+from relaycore.values import Exchange, Prompt, Tool, ToolCall, ToolResult
+
+_NAMES = ("Dad", "Hannah", "Sun-hee", "Zoë", "O'Neil")
+
+
+def _silence(seconds: float) -> Audio:
+    return Audio(np.zeros(round(seconds * RATE), np.float32))
+
+
+class _Contract:
+    kind: ClassVar[Kind]
+    #: As a profile would name it. The plugin must be installed.
+    name: ClassVar[str]
+    options: ClassVar[Mapping[str, Any]] = {}
+    _instance: ClassVar[Any]
+
+    def _provider(self) -> Provider:
+        plugins = Plugins.installed()
+        assert (self.kind, self.name) in plugins.providers, f"it is not installed. Broken plugins: {plugins.broken}"
+        return plugins.providers[self.kind, self.name]
+
+    def _setup(self) -> Setup[Any]:
+        settings = load_settings(options={self.name: dict(self.options)})
+        options = settings.options_for(self.name, self._provider().options)
+        return Setup(options, settings.cache_dir, settings.local_models)
+
+    @property
+    def instance(self) -> Any:
+        """Loaded once for the class."""
+        if "_instance" not in vars(type(self)):
+            type(self)._instance = self._provider().load(self._setup())
+        return self._instance
+
+    def test_it_loads_and_is_then_available(self) -> None:
+        assert isinstance(self.instance, PROTOCOLS[self.kind]), f"it must implement {PROTOCOLS[self.kind].__name__}"
+        assert self._provider().check(self._setup()) is None, "once it has loaded, `check` must return None"
+
+    def test_a_profile_can_name_it(self) -> None:
+        assert re.fullmatch(r"[a-z0-9]+([_-][a-z0-9]+)*", self.name), "a name is lower case, with single _ or -"
+
+
+class VADContract(_Contract):
+    kind = "vad"
+
+    def test_it_finds_speech_where_it_is(self) -> None:
+        speech = recording("question")
+        spans = self.instance.find_speech(Audio.join([_silence(2), speech, _silence(2), speech, _silence(2)]))
+        times = [moment for span in spans for moment in span]
+        assert times and times == sorted(times), f"it must give spans in order, and gave {spans}"
+        assert abs(times[0] - 2) < 0.6 and abs(times[-1] - 4 - 2 * speech.seconds) < 0.6, f"not in seconds: {spans}"
+
+    def test_silence_has_no_speech(self) -> None:
+        for seconds in (0.01, 2):
+            assert not self.instance.find_speech(_silence(seconds)), "it found speech in silence"
+
+
+class STTContract(_Contract):
+    kind = "stt"
+
+    def test_it_hears_a_question_with_or_without_names(self) -> None:
+        for names in ((), _NAMES):
+            words = self.instance.transcribe(recording("question"), names)
+            assert isinstance(words, str) and "what time" in words.lower(), f"it heard {words!r} for {QUESTION!r}"
+            assert "hannah" not in words.lower(), "a name that was only a hint is in the transcript"
+
+    def test_one_utterance_leaves_nothing_in_the_next(self) -> None:
+        self.instance.transcribe(recording("question"), ())
+        words = self.instance.transcribe(recording("same_voice"), ()).lower()
+        assert "morning" in words and "time" not in words, f"it heard {words!r}"
+
+    def test_a_very_short_clip_gives_text(self) -> None:
+        assert isinstance(self.instance.transcribe(recording("question").between(0.2, 0.35), _NAMES), str)
+
+    def test_the_audio_is_left_alone(self) -> None:
+        audio = recording("question")
+        self.instance.transcribe(audio, ())
+        assert np.array_equal(audio.samples, recording("question").samples), "another stage reads it at the same time"
+
+
+class SpeakerContract(_Contract):
+    kind = "speaker"
+
+    def test_one_voice_is_closer_than_the_same_words(self) -> None:
+        prints = np.array(
+            [self.instance.voiceprint(recording(each)) for each in ("question", "same_voice", "other_voice")]
+        )
+        assert prints.ndim == 2 and np.isfinite(prints).all(), "prints must be finite vectors of one length"
+        calibration = self.instance.calibration
+        assert calibration is None or isinstance(calibration, Calibration)
+        first, same, other = calibration.project(prints) if calibration else unit(prints)
+        assert first @ same > first @ other, "it must tell voices apart, and not words"
+
+    def test_the_same_audio_gives_the_same_print(self) -> None:
+        first, _, again = (
+            self.instance.voiceprint(recording(each)) for each in ("question", "other_voice", "question")
+        )
+        assert np.allclose(first, again, atol=1e-3), "a print must not depend on what came before"
+
+    def test_a_short_clip_gives_a_print_of_the_same_length_or_none(self) -> None:
+        whole, short = (self.instance.voiceprint(recording("question").between(0, end)) for end in (9, 0.3))
+        assert short is None or len(short) == len(whole)
+
+
+class LLMContract(_Contract):
+    kind = "llm"
+    _tool = Tool("get_pending_messages", "The caller's new messages.", {"type": "object", "properties": {}})
+    _prompt = Prompt("Any messages?", datetime(2027, 3, 2, 9, tzinfo=UTC), names=_NAMES, tools=(_tool,))
+
+    def _respond(self, prompt: Prompt) -> None:
+        step = self.instance.respond(prompt)
+        assert step is None or isinstance(step, str | ToolCall), f"it gave a {type(step).__name__}"
+        assert not isinstance(step, ToolCall) or isinstance(step.arguments, Mapping), "arguments must be a mapping"
+
+    def test_it_takes_any_words_with_or_without_tools(self) -> None:
+        for words, tools in itertools.product((QUESTION, '"{x}" <b> \\ 😀'), ((), self._prompt.tools)):
+            self._respond(replace(self._prompt, words=words, tools=tools, instructions="Be brief."))
+
+    def test_it_takes_history_results_and_refusals(self) -> None:
+        call = ToolCall(self._tool.name)
+        results = (ToolResult(call, "", {}), ToolResult(call, "Not now.", refusal="not_confirmed"))
+        history = (Exchange("Hello", (), "Hello."), Exchange("Any messages?", results[:1], ""))
+        self._respond(replace(self._prompt, history=history, results=results))
+
+
+class TTSContract(_Contract):
+    kind = "tts"
+
+    def _speak(self, text: str) -> Audio:
+        pieces = list(self.instance.speak(text))
+        assert pieces and all(isinstance(piece, Audio) for piece in pieces), "it must yield Audio"
+        assert len({piece.rate for piece in pieces}) == 1, "the pieces must share one rate"
+        speech = Audio.join(pieces)
+        assert speech.samples.ndim == 1 and 0.01 < np.abs(speech.samples).max() <= 1, "mono samples between -1 and 1"
+        return speech
+
+    def test_speech_lasts_about_as_long_as_a_person_would_take(self) -> None:
+        once, thrice = (self._speak(f"{QUESTION} " * times).seconds for times in (1, 3))
+        assert 1 < once < 5, f"eight words took {once:.1f} s. Is the rate right?"
+        assert thrice > 2 * once, "it must say all of the text"
+
+    def test_markup_and_brackets_are_only_text(self) -> None:
+        speech = self._speak('(Could you tell me what time it is?) <a b="c"> & [[d]]')
+        assert speech.seconds > 1.2, "what was in brackets was not said"

@@ -1,0 +1,41 @@
+import re
+
+import pytest
+
+from tests.stand_ins.service import Rejected
+from tests.support.processes import NO_MODELS, relay
+
+
+@pytest.mark.models
+@pytest.mark.parametrize(
+    ("profile", "lines"),
+    [
+        (
+            "aws",
+            [
+                "transcribe: .*(python3.12|aws configure)",
+                "FAIL  llm: bedrock: .*aws configure",
+                "FAIL  tts: polly: .*aws configure",
+            ],
+        ),
+        (
+            "gpu",
+            ["FAIL  stt: transformers: .*GPU", "FAIL  tts: voxcpm: .*GPU", "remote_stt: .*FR_OPTIONS__REMOTE_STT__URL"],
+        ),
+    ],
+)
+def test_on_a_machine_with_neither_a_line_each_says_what_is_missing(profile, lines, monkeypatch):
+    monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "")
+    result = relay("doctor", "--profile", profile)
+    assert result.exit_code == 1
+    assert all(re.search(line, result.stdout) for line in [*lines, "ok    vad", "ok    speaker"]), result.stdout
+    assert all(line.startswith(("profile", "ok ", "FAIL ", "      passed over")) for line in result.output.splitlines())
+
+
+def test_a_chat_model_or_a_store_that_is_set_up_and_broken_fails_and_the_rest_is_still_tried(box, monkeypatch):
+    for name, value in NO_MODELS.items():
+        monkeypatch.setenv(name, value)
+    monkeypatch.setenv("FR_DATABASE_URL", "dynamodb://nowhere")
+    box.script.append(Rejected(404, ""))
+    output = relay("doctor").stdout
+    assert re.search(r"FAIL  store: .*no region(.|\n)*ok    llm: sentences.*\nFAIL  llm: chat: .*404", output), output

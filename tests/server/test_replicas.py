@@ -1,0 +1,46 @@
+"""Two `relay serve` processes on one PostgreSQL database."""
+
+from concurrent.futures import ThreadPoolExecutor
+
+import anyio
+import pytest
+
+from tests.support.clients import connect
+
+
+@pytest.fixture
+def replicas(serve, postgres, monkeypatch):
+    monkeypatch.setenv("FR_DATABASE_URL", postgres)
+    return [serve(FR_DATA_DIR=name) for name in ("first", "second")]
+
+
+def test_a_message_is_heard_once_and_an_observation_holds_on_either(replicas):
+    first, second = replicas
+    with first.client() as kitchen, second.client() as hall, ThreadPoolExecutor(2) as pool:
+
+        def ask(device):
+            return device.post("/turn", json={"text": "Any messages?", "speaker": "Hannah"}).raise_for_status().json()
+
+        for number in range(15):
+            kitchen.post("/turn", json={"text": f"Tell Hannah the code is {number}", "speaker": "Dad"})
+            turns = list(pool.map(ask, (kitchen, hall)))
+            assert [each["error"] for each in turns] == [None, None]
+            assert [each["text"] for turn in turns for each in turn["delivered"]] == [f"the code is {number}"]
+            # Each is reported to the replica that did not answer it.
+            reports = [{"observation": turn["observation"], "played": True} for turn in turns]
+            assert (
+                sum(
+                    device.post("/playback", json=report).json()["heard"]
+                    for device, report in zip((hall, kitchen), reports, strict=True)
+                )
+                == 1
+            )
+        observation = kitchen.post("/speaker/observe", json={"text": "Hello", "speaker": "Dad"}).json()["id"]
+
+    async def status():
+        async with connect(second, first.token()) as client:
+            return await client.call_tool(
+                "ask_status", {"about": "Hannah"}, meta={"dev.familyrelay/observation": observation}
+            )
+
+    assert "Hannah heard your message" in anyio.run(status).content[0].text
