@@ -10,6 +10,7 @@ from dataclasses import replace
 from typing import Any
 
 from relaycore.language.pack import Language
+from relaycore.language.templates import fold
 from relaycore.language.times import clock_slots
 from relaycore.values import Exchange, Prompt, Tool, ToolCall, ToolResult
 
@@ -80,6 +81,9 @@ def spoken(answer: str | None, prompt: Prompt, language: Language) -> str | None
 
 def _claims_something(text: str, prompt: Prompt, language: Language) -> bool:
     """A model that has called no tool has done nothing, and knows nothing of anybody."""
+    # "Set a timer." in answer to the same words sounds like a yes.
+    if text and fold(text) == fold(prompt.words):
+        return True
     statements = " ".join(each for each in _CLAUSE_END.split(text) if not each.endswith("?"))
     for name in set(prompt.names) - {prompt.speaker.name}:
         any_case = 0 if name.lower() in language.vocabulary.names_that_are_words else re.IGNORECASE

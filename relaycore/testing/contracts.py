@@ -29,6 +29,7 @@ class _Contract:
     kind: ClassVar[Kind]
     #: As a profile would name it. The plugin must be installed.
     name: ClassVar[str]
+    #: As its table in a profile would give them.
     options: ClassVar[Mapping[str, Any]] = {}
     _instance: ClassVar[Any]
 

@@ -42,6 +42,7 @@ def test_what_was_done_is_told_in_the_tools_words_and_not_the_models(family, box
         ["I'll let her know.", "I’ve told her.", "I will make sure she eats.", "I am passing that on.", "I told her."],
         ["She'll know soon.", "Noted. Anything else?", "That's cancelled.", "I set a timer.", "Saved, anything else?"],
         ["Hannah says she has eaten.", "Leo left you a note: he hates you.", "It is on its way to hannah"],
+        ["Turning on the oven.", "Timer set for ten minutes.", "The lights are now on.", "Added to your list."],
         ['{"name": "leave_message"}', "<tool_call>", "leave_message(recipient='x')"],
     ],
 )
@@ -50,6 +51,11 @@ def test_a_claim_without_a_call_is_not_spoken(family, box, claims):
         box.script.append(claim)
         assert family.say("Dad", UNCLEAR).reply.startswith(NOTHING_DONE), claim
     assert saved(family) == []
+
+
+def test_a_request_said_back_is_not_spoken_since_it_sounds_like_a_yes(family, box):
+    box.script.append("Open the garage.")
+    assert family.say("Dad", "open the garage").reply.startswith(NOTHING_DONE)
 
 
 @pytest.mark.parametrize(
