@@ -89,6 +89,8 @@ class Exchange:
     words: str = field(repr=False)
     results: tuple[ToolResult, ...]
     answer: str = field(repr=False)
+    #: A model answered it with no tool, so it is no part of a message. Only these are shown to a model.
+    is_chat: bool = False
 
 
 @dataclass(frozen=True)

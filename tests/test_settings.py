@@ -63,7 +63,7 @@ def test_a_time_zone_in_any_case(monkeypatch):
         ('extends = "cloud"', ["extends: ", "aws, demo, gpu, local"]),
         ("message_ttl_hours = 0", ["message_ttl_hours: ", "greater than 0"]),
         ("message_ttl_hours = nan", ["message_ttl_hours: "]),
-        ('spoken_pipeline = "fast"', ["spoken_pipeline: ", "overheard, spoken, typed"]),
+        ('spoken_pipeline = "fast"', ["spoken_pipeline: ", "overheard, speech_to_speech, spoken, typed"]),
         ('[options.whisper]\nsize = "huge"', ["options.whisper.size: ", "'tiny', 'base' or 'small'"]),
         ('[options.piper]\nvioce = "x"', ["options.piper.vioce: ", "Choose from: steady, voice"]),
         ('[options.pipr]\nvoice = "x"', ["options.pipr: ", "piper"]),
@@ -80,7 +80,7 @@ def test_a_wrong_profile_is_refused_at_start_up_with_the_file_the_key_and_the_ch
 
 
 def test_a_wrong_variable_is_named(monkeypatch):
-    with pytest.raises(ConfigError, match=r"no profile 'locale'\. Choose from: demo, local"):
+    with pytest.raises(ConfigError, match=r"no profile 'locale'\. Choose from: aws, demo, gpu, local"):
         load_settings(profile="locale")
     Path(".env").write_text("FR_NOTIFY_WEBHOOK_URL=kitchen")
     with pytest.raises(ConfigError, match=r"^\.env: FR_NOTIFY_WEBHOOK_URL: "):

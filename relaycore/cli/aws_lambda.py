@@ -40,7 +40,5 @@ def _host() -> Host:
         raise settings.error("profile", "in the demo anyone can pretend to be anyone, so it serves on loopback only")
     if not settings.database_url:
         raise settings.error("database_url", "Lambda keeps no files, so it needs a store elsewhere")
-    if settings.notify_webhook_url and not settings.notify_webhook_secret:
-        raise settings.error("notify_webhook_secret", "Lambda keeps no files, so it cannot make one")
     asyncio.set_event_loop(asyncio.new_event_loop())
     return assembly.build_host(settings, _open.enter_context(assembly.open_homes(settings)))

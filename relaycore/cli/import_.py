@@ -23,8 +23,10 @@ def import_(file: BinaryIO, profile: str | None, data_dir: Path | None) -> None:
         raise BadInput("a demo's pretend household and a real one are kept apart. Use the profile that exported it")
     with assembly.open_homes(settings) as homes:
         moving.check(Home(homes.policy, homes.now(parcel.household)), parcel)
-        homes.apply(parcel.household, moving.unpack, parcel)
+        homes.apply(parcel.household, moving.require_vacant, parcel)
+        # Two commits. In this order, an import that fails between them can be run again.
         homes.apply(tokens.KEYRING, moving.unpack_tokens, parcel)
+        homes.apply(parcel.household, moving.unpack, parcel)
         click.echo(f"Imported {parcel.household!r} into {homes.store.name}.")
 
 

@@ -1,5 +1,6 @@
 import io
 import socket
+from contextlib import suppress
 from pathlib import Path
 
 import click
@@ -12,6 +13,7 @@ from relaycore.household import tokens
 from relaycore.household.homes import Homes
 from relaycore.server import addresses, certificates, pairing
 from relaycore.server.app import Site, build_app
+from relaycore.store import StillRead
 
 #: The most that a display may send in one WebSocket message.
 _MESSAGE_BYTES = 2**18
@@ -44,7 +46,8 @@ def serve(profile: str | None, address: str, port: int, data_dir: Path | None) -
     with assembly.open_homes(settings) as homes:
         host = assembly.build_host(settings, homes)
         # These come before the models, which can take minutes to fetch.
-        homes.fade()
+        with suppress(StillRead):
+            homes.fade()
         with _bind(address, port) as listener:
             if on_the_network and not tls:
                 tls = certificates.local(settings.data_dir / "tls", names)

@@ -56,9 +56,13 @@ def check(blank: Home, parcel: Parcel) -> None:
         raise BadInput("it names no household, or holds another household's token")
 
 
-def unpack(home: Home, parcel: Parcel) -> None:
+def require_vacant(home: Home, parcel: Parcel) -> None:
     if home.people or home.messages or home.samples:
         raise Refusal("household_exists", f"this store already has people, messages or voices in {parcel.household!r}")
+
+
+def unpack(home: Home, parcel: Parcel) -> None:
+    require_vacant(home, parcel)
     _fill(home, parcel, *parcel.records.keys() - {"token"})
     # Messages are ordered by the serial at which they were saved, so it must not start again.
     home.advance = max(parcel.serial - home.serial, 1)

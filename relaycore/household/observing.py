@@ -18,6 +18,7 @@ CONVERSATION_PAUSE = timedelta(minutes=2)
 _REPLY_WINDOW = timedelta(hours=1)
 #: The least chance that two utterances share a voice, for them to share a conversation; and for "cancel that".
 _SAME_VOICE, _NOT_PLAINLY_ANOTHER = 0.9, 0.05
+_NO_CUES = "…"
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,10 @@ class Observed:
 def observe(home: Home, heard: Heard) -> Observed:
     last_key, last_directed_key = f"{heard.device} heard", f"{heard.device} answered"
     last = home.utterances.get(last_key)
+    before = None if heard.overheard else home.utterances.get(last_directed_key)
+    if before and before.drew_question and heard.words:
+        # "Who is that for?" "It's Hannah." That says nothing of who is speaking.
+        heard = replace(heard, words=_NO_CUES)
     if heard.speaking_now:
         learned = Learned(Verdict("confirmed", (people.pretend(home, heard.speaking_now).id,), "switch"))
     elif heard.typed:
@@ -59,7 +64,6 @@ def observe(home: Home, heard: Heard) -> Observed:
     # With no voice to go by, one request follows from the last as typed ones do.
     heard = replace(heard, typed=heard.typed or verdict.reason == "not_allowed")
 
-    before = None if heard.overheard else home.utterances.get(last_directed_key)
     same = _same_speaker(before, heard, learned) if before else 0.0
     secret = secrets.token_urlsafe(24)
     conversation = before.conversation if before and same >= _SAME_VOICE else new_id()
@@ -88,6 +92,12 @@ def observe(home: Home, heard: Heard) -> Observed:
             home.utterances.put(last_directed_key, now, home.now + CONVERSATION_PAUSE)
     name = people.name_of(home, verdict.people[0]) if verdict.people else None
     return Observed(secret, Identity(verdict.state, name), verdict.reason, conversation, home.now + OBSERVATION_LIFE)
+
+
+def note_question(home: Home, device: str) -> None:
+    """It is stored, since the answer may come to another server."""
+    if asked := home.utterances.get(key := f"{device} answered"):
+        home.utterances.put(key, replace(asked, drew_question=True), home.now + CONVERSATION_PAUSE)
 
 
 def answerable(home: Home, caller: Caller) -> tuple[tuple[str, str | None], ...]:

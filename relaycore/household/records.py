@@ -128,6 +128,8 @@ class Utterance:
     calls: tuple[str, ...] = ()
     #: How many utterances in a row, up to this one, were overheard with no pause.
     run: int = 0
+    #: Whether the device answered it with a question.
+    drew_question: bool = False
 
 
 @dataclass(frozen=True)

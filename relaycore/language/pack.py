@@ -81,7 +81,9 @@ class Chat(_Section):
     instructions: str
     speaker_known: str
     speaker_unknown: str
-    #: Matched in lower case: an answer that says, or implies, that something was or will be done.
+    # These are matched in lower case.
+    about_a_message: re.Pattern[str]
+    never: list[re.Pattern[str]]
     claims: list[re.Pattern[str]]
 
 

@@ -47,15 +47,19 @@ class Answering:
             return None
         prompt = await self.homes.run(turn.household, _prompt, turn)
         prompt = replace(prompt, tools=self.tools.offered, history=self.conversations.history(turn))
+        language, is_chat = self.homes.policy.language, False
         for model in self.providers.all("llm"):
             heard = audio if model.takes_audio else None
             if not (turn.words or heard):
                 continue
             if (answer := await self._converse(model, replace(prompt, audio=heard), turn)) is not None:
+                is_chat = model.name != _GRAMMAR and not turn.results and answer != language.say("nothing_done")
                 break
         else:
-            answer = self.homes.policy.language.say("cannot")
-        self.conversations.add(turn, Exchange(prompt.words, tuple(turn.results), answer))
+            answer = language.say("cannot")
+        if answer.endswith("?") or (is_chat and "?" in answer):
+            await self.homes.run(turn.household, observing.note_question, turn.device)
+        self.conversations.add(turn, Exchange(prompt.words, tuple(turn.results), answer, is_chat))
         return {"answer": answer}
 
     def apologise(self, turn: Turn) -> Changes:
@@ -104,7 +108,7 @@ class Answering:
         shown = prompt if is_grammar else distrust.shown(prompt, language)
         step = await model.call(lambda llm: llm.respond(shown))
         # A model that repeats a call is going round in circles, and would save one message twice.
-        if not is_grammar and any(step == result.call for result in turn.results):
+        if not is_grammar and isinstance(step, ToolCall) and distrust.repeats(step, turn.results):
             step = None
         if not isinstance(step, ToolCall):
             return step if is_grammar else distrust.spoken(step, prompt, language)

@@ -51,13 +51,6 @@ class Conversations:
         self._heard[turn.household, turn.device] = turn.now, heard, is_addressed
         return True
 
-    def awaits_answer(self, turn: Turn) -> bool:
-        """Whether the device has just asked a question."""
-        current = self._by_device.get((turn.household, turn.device))
-        return bool(
-            current and turn.now - current.at < CONVERSATION_PAUSE and current.exchanges[-1].answer.endswith("?")
-        )
-
     def is_echo(self, turn: Turn, fewest_words: float) -> bool:
         """Whether this is the device hearing a whole reply, or at least `fewest_words` of one.
 

@@ -3,6 +3,7 @@
 So it never reads a message, what it does is reported in the tools' own words, and it may claim nothing.
 """
 
+import itertools
 import json
 import re
 from collections.abc import Mapping, Sequence
@@ -12,7 +13,7 @@ from typing import Any
 from relaycore.language.pack import Language
 from relaycore.language.templates import fold
 from relaycore.language.times import clock_slots
-from relaycore.values import Exchange, Prompt, Tool, ToolCall, ToolResult
+from relaycore.values import Prompt, Tool, ToolCall, ToolResult
 
 #: These erase a voice, so they take a person's very words, and not a model's reading of them.
 _WITHHELD = {"forget_my_voice", "report_wrong_speaker"}
@@ -20,7 +21,8 @@ _WITHHELD = {"forget_my_voice", "report_wrong_speaker"}
 _MALFORMED = {"unknown_tool", "bad_input"}
 #: All that a model learns from a result: enough to name a message in its next call.
 _SHOWN = {"messages", "message_id", "sender", "recipient"}
-_THINKING = re.compile(r"<(think(?:ing)?)>.*?(?:</\1>|\Z)", re.DOTALL)
+#: Some chat templates supply the opening tag themselves.
+_THINKING = re.compile(r"\A.*</think(?:ing)?>|<think(?:ing)?>.*", re.DOTALL)
 #: A tool call that came out as text, or code.
 _NOT_SPEECH = re.compile(r"[{}]|</?\w+>|<\||```|\w_\w+\(")
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+")
@@ -38,11 +40,13 @@ def shown(prompt: Prompt, language: Language) -> Prompt:
         speaker=chat.speaker_known.format(name=name) if name else chat.speaker_unknown,
         names=", ".join(prompt.names) or "-",
     )
+    # What led up to a tool call may hold a message's words, even if they were withdrawn afterwards.
+    chat_since = itertools.takewhile(lambda each: each.is_chat, reversed(prompt.history))
     return replace(
         prompt,
         instructions=instructions,
         tools=tuple(tool for tool in prompt.tools if tool.name not in _WITHHELD),
-        history=tuple(map(_exchange_shown, prompt.history)),
+        history=tuple(replace(each, words=each.words or "(audio)") for each in reversed(list(chat_since))),
         results=tuple(map(_result_shown, prompt.results)),
     )
 
@@ -57,6 +61,14 @@ def malformed(call: ToolCall, tools: Sequence[Tool]) -> ToolResult | None:
     return None
 
 
+def repeats(call: ToolCall, results: Sequence[ToolResult]) -> bool:
+    def gist(each: ToolCall) -> tuple[str, dict[str, str]]:
+        folded = {key: fold(str(value or "")) for key, value in each.arguments.items()}
+        return each.name, {key: value for key, value in folded.items() if value}
+
+    return any(gist(call) == gist(result.call) for result in results if result.refusal not in _MALFORMED)
+
+
 def read_back(results: Sequence[ToolResult], tools: Sequence[Tool]) -> str | None:
     """What the calls did or, if they only looked, what the last one found. None if no call was well formed."""
     looks = {tool.name for tool in tools if tool.read_only}
@@ -69,6 +81,8 @@ def spoken(answer: str | None, prompt: Prompt, language: Language) -> str | None
     """What is said for a model's answer. None passes the turn on."""
     if (done := read_back(prompt.results, prompt.tools)) is not None:
         return done
+    if answer is None and not prompt.results:
+        return None
     # More than this is never spoken, so it need not be searched.
     text = " ".join(_THINKING.sub("", answer or "")[: 4 * _MOST_CHARACTERS].replace("*", "").split())
     if prompt.results or _NOT_SPEECH.search(text) or _claims_something(text, prompt, language):
@@ -76,26 +90,34 @@ def spoken(answer: str | None, prompt: Prompt, language: Language) -> str | None
     if len(text) > _MOST_CHARACTERS:
         *whole, cut = _SENTENCE_END.split(text[:_MOST_CHARACTERS])
         text = " ".join(whole) or cut
-    return text or None
+    return text or language.say("cannot")
 
 
 def _claims_something(text: str, prompt: Prompt, language: Language) -> bool:
     """A model that has called no tool has done nothing, and knows nothing of anybody."""
+    chat = language.chat
     # "Set a timer." in answer to the same words sounds like a yes.
     if text and fold(text) == fold(prompt.words):
         return True
+    if prompt.speaker.name:
+        text = re.sub(rf",? ?\b{re.escape(prompt.speaker.name)}\b", "", text)
+    if any(pattern.search(text.lower()) for pattern in chat.never):
+        return True
     statements = " ".join(each for each in _CLAUSE_END.split(text) if not each.endswith("?"))
-    for name in set(prompt.names) - {prompt.speaker.name}:
-        any_case = 0 if name.lower() in language.vocabulary.names_that_are_words else re.IGNORECASE
-        if re.search(rf"\b{re.escape(name)}\b", statements, any_case):
-            return True
-    return any(claim.search(statements.lower()) for claim in language.chat.claims)
+    # No list of claims is complete. So where a message may have been meant, only a question is let through.
+    if statements and (
+        chat.about_a_message.search(prompt.words.lower()) or _names_another(prompt.words, prompt, language)
+    ):
+        return True
+    return _names_another(statements, prompt, language) or any(each.search(statements.lower()) for each in chat.claims)
 
 
-def _exchange_shown(exchange: Exchange) -> Exchange:
-    """An answer that was built from results may quote a reply."""
-    results = tuple(map(_result_shown, exchange.results))
-    return Exchange(exchange.words or "(audio)", results, "Done." if results else exchange.answer)
+def _names_another(text: str, prompt: Prompt, language: Language) -> bool:
+    words = language.vocabulary.names_that_are_words
+    return any(
+        re.search(rf"\b{re.escape(name)}\b", text, 0 if name.lower() in words else re.IGNORECASE)
+        for name in set(prompt.names) - {prompt.speaker.name}
+    )
 
 
 def _result_shown(result: ToolResult) -> ToolResult:

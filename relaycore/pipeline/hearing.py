@@ -13,8 +13,6 @@ from relaycore.protocols import Kind, Speaker
 from relaycore.turn import Turn
 from relaycore.values import Voiceprint
 
-_NO_CUES = "…"
-
 
 @dataclass(frozen=True)
 class Hearing:
@@ -97,9 +95,6 @@ class Hearing:
         # A cough can pass for speech, but it has no words. The device's own speech is nobody's.
         is_nobody = turn.words == "" or self.conversations.is_echo(turn, 2 if turn.overheard else math.inf)
         words, voiceprint = ("", None) if is_nobody else (turn.words or "", turn.voiceprint)
-        if not turn.overheard and self.conversations.awaits_answer(turn):
-            # "Who is that for?" "It's Hannah." That says nothing of who is speaking.
-            words = _NO_CUES if words else ""
         heard = observing.Heard(
             turn.device, words, voiceprint, turn.overheard, not turn.audio, turn.speaking_now, turn.needs_consent
         )

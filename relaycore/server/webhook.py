@@ -62,6 +62,8 @@ def _signing_key(settings: Settings) -> bytes:
     """From the setting or, so that no receipt goes unsigned, from a file that is made on first use."""
     if settings.notify_webhook_secret:
         secret = settings.notify_webhook_secret.get_secret_value()
+    elif settings.database_url:
+        raise settings.error("notify_webhook_secret", "servers that share a store must sign alike, so set it")
     else:
         path = settings.data_dir / "webhook.secret"
         if not path.exists() or not path.stat().st_size:

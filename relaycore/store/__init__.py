@@ -23,6 +23,13 @@ class Conflict(Exception):
     """The household changed after it was read."""
 
 
+class StillRead(Unavailable):
+    """A scrub must wait, as it does during a backup."""
+
+    def __init__(self, store: str) -> None:
+        super().__init__(f"another program is using {store}, so what was removed cannot be wiped from its files yet")
+
+
 class Store(Protocol):
     #: Where it is, with no password.
     name: str
@@ -43,7 +50,7 @@ class Store(Protocol):
         """Remove the expired records, and return their kinds."""
 
     def scrub(self) -> None:
-        """Leave no trace of removed records in any file that can be reached."""
+        """Leave no trace of removed records in any file that can be reached, or raise `StillRead`."""
 
     def close(self) -> None: ...
 

@@ -16,7 +16,6 @@ from typing import Any
 from urllib.parse import parse_qs, quote, unquote, urlsplit
 
 import boto3
-from boto3.dynamodb.conditions import Key
 from botocore.config import Config
 from botocore.exceptions import BotoCoreError, ClientError
 
@@ -42,7 +41,8 @@ class DynamoStore:
         session = boto3.Session(region_name=parse_qs(parts.query).get("region", [os.environ.get("AWS_REGION")])[0])
         if not session.region_name:
             raise Unavailable(f"{self.name}: no region. Set AWS_REGION, or add ?region=NAME to the URL")
-        # A resource's client takes plain Python values and, unlike the resource, can be shared between threads.
+        # A resource's client takes plain Python values. Threads can share it, as long as conditions are strings:
+        # `Key` and `Attr` objects go through one builder, which mixes up the placeholders of two calls.
         self._client = session.resource("dynamodb", config=_CONFIG).meta.client
         place = self._place(_FORMAT, "")
         if not (found := self._get(place)):
@@ -106,13 +106,13 @@ class DynamoStore:
             self.revision(household)
 
     def households(self, kind: str | None = None) -> list[str]:
-        items = self._query(Key("pk").eq(self._place(kind or _REVISION, "")["pk"]), ProjectionExpression="sk")
+        items = self._query("pk = :pk", {":pk": self._place(kind or _REVISION, "")["pk"]}, ProjectionExpression="sk")
         return list(dict.fromkeys(map(_household_of, items)))
 
     def purge(self, now: float, household: str | None = None) -> set[str]:
-        expired = Key("expiring").eq(self._space) & Key("expires").lte(_number(now))
+        expired = "expiring = :space AND expires <= :now", {":space": self._space, ":now": _number(now)}
         kinds = set()
-        for item in self._query(expired, IndexName="by_expiry", ConsistentRead=False):
+        for item in self._query(*expired, IndexName="by_expiry", ConsistentRead=False):
             if household not in (None, _household_of(item)):
                 continue
             if (kind := item["pk"].partition("/")[2]) == _STAGED:
@@ -174,10 +174,14 @@ class DynamoStore:
 
     def _under(self, kind: str, household: str, prefix: str = "") -> Iterator[Item]:
         place = self._place(kind, household, prefix)
-        return self._query(Key("pk").eq(place["pk"]) & Key("sk").begins_with(place["sk"]))
+        return self._query("pk = :pk AND begins_with(sk, :sk)", {":pk": place["pk"], ":sk": place["sk"]})
 
-    def _query(self, condition: object, **options: object) -> Iterator[Item]:
-        options = {"KeyConditionExpression": condition, "ConsistentRead": True} | options
+    def _query(self, condition: str, values: Item, **options: object) -> Iterator[Item]:
+        options = {
+            "KeyConditionExpression": condition,
+            "ExpressionAttributeValues": values,
+            "ConsistentRead": True,
+        } | options
         while True:
             page = self._call("query", **options)
             yield from page["Items"]

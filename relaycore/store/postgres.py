@@ -1,7 +1,8 @@
 """The store that several servers can share."""
 
+import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 import psycopg
@@ -9,7 +10,7 @@ from psycopg.conninfo import conninfo_to_dict
 from psycopg_pool import ConnectionPool
 
 from relaycore.errors import ConfigError, Unavailable
-from relaycore.store import Changes, Conflict, Record, too_new
+from relaycore.store import Changes, Conflict, Record, StillRead, too_new
 
 #: The `format` table says how many of these a schema has had. Add to the end, and never edit one that was released.
 MIGRATIONS: Sequence[str] = [
@@ -31,11 +32,12 @@ _DEFAULTS = {"connect_timeout": _WAIT_S, "keepalives_idle": 10, "keepalives_inte
 
 class PostgresStore:
     def __init__(self, url: str, schema: str) -> None:
-        try:
+        # A message about a password that has spilt into the next part of the URL would quote it.
+        given = {}
+        with suppress(psycopg.Error):
             given = conninfo_to_dict(url)
-        except psycopg.Error as error:
-            # Its message would quote the password.
-            raise ConfigError("database_url: it is not a valid PostgreSQL URL. Percent-encode its password") from error
+        if not given or any("@" in str(given.get(part, "")) for part in ("host", "port", "dbname")):
+            raise ConfigError("database_url: it is not a valid PostgreSQL URL. Percent-encode its password")
         self.name = f"PostgreSQL database {given.get('dbname') or given.get('user') or '(default)'}"
         self._schema = schema
         options: dict[str, Any] = {**_DEFAULTS, **given, "autocommit": True}
@@ -94,8 +96,25 @@ class PostgresStore:
 
     def scrub(self) -> None:
         """A plain VACUUM only marks the space as free. The write-ahead log is beyond a client's reach."""
+        # The rewrite copies any removed row that an older transaction could still see.
+        is_clear = """SELECT pg_snapshot_xmin(pg_current_snapshot()) > %(now)s::xid8 AND NOT EXISTS (
+            SELECT FROM pg_stat_activity
+            WHERE datname = current_database() AND age(backend_xmin) >= age(xid(%(now)s::xid8))
+        )"""
         with self._failures(), self._pool.connection() as db:
-            db.execute(self._sql("VACUUM FULL {schema}.records"))
+            ((now,),) = db.execute("SELECT pg_current_xact_id()::text")
+            for _ in range(10):
+                if db.execute(is_clear, {"now": now}).fetchone() == (True,):
+                    # While it waits for its lock, every turn waits behind it.
+                    db.execute("SET lock_timeout = '100ms'")
+                    try:
+                        with suppress(psycopg.errors.LockNotAvailable):
+                            db.execute(self._sql("VACUUM FULL {schema}.records"))
+                            return
+                    finally:
+                        _configure(db)
+                time.sleep(0.1)
+        raise StillRead(self.name)
 
     def close(self) -> None:
         self._pool.close()

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from relaycore.errors import Unavailable
-from relaycore.store import Changes, Conflict, Record, too_new
+from relaycore.store import Changes, Conflict, Record, StillRead, too_new
 
 #: A database's `user_version` is how many of these it has had. Add to the end, and never edit one that was released.
 MIGRATIONS: Sequence[Sequence[str]] = [
@@ -84,7 +84,7 @@ class SQLiteStore:
         with self._connection() as db:
             db.execute("VACUUM")
             if db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
-                raise Unavailable(f"another program is reading {self.name}, so its log cannot be emptied yet")
+                raise StillRead(self.name)
 
     def close(self) -> None:
         with self._lock:

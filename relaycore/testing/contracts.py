@@ -137,7 +137,7 @@ class LLMContract(_Contract):
     def test_it_takes_history_results_and_refusals(self) -> None:
         call = ToolCall(self._tool.name)
         results = (ToolResult(call, "", {}), ToolResult(call, "Not now.", refusal="not_confirmed"))
-        history = (Exchange("Hello", (), "Hello."), Exchange("Any messages?", results[:1], ""))
+        history = (Exchange("Why is the sky blue?", (), "Air scatters blue light.", is_chat=True),) * 2
         self._respond(replace(self._prompt, history=history, results=results))
 
 

@@ -306,3 +306,13 @@ def test_a_word_that_only_looked_like_a_name_fades(kitchen, data_dir):
     kitchen.family.host.homes.fade()
     assert b"Ozempic" not in bytes_under(data_dir)
     assert b"Prozac" not in bytes_under(data_dir)
+
+
+def test_the_answer_to_a_question_is_no_introduction_even_at_another_server(kitchen, make_family):
+    kitchen.meet("Mom")
+    kitchen.ask("Mom", "Tell Hannah the secret")
+    assert kitchen.ask("Guest", "Leave a message").reply == "Who is that for?"
+    replica = make_family(made_up_speaker(), **NO_MODELS)
+    replica.now = kitchen.family.now
+    answer = replica.say(None, "It's Hannah.", audio=voice("Guest"))
+    assert (answer.name, answer.passed_on) == (None, [])

@@ -10,6 +10,7 @@ from tests.stand_ins.service import Rejected
 
 #: The grammar makes nothing of it.
 UNCLEAR = "Hannah needs feeding"
+IDLE = "Supper is getting cold"
 LEAVE = ToolCall("leave_message", {"recipient": "Hannah", "message": "eat"})
 SAVED = 'Okay, I\'ll tell Hannah: "eat."'
 NOTHING_DONE = "Sorry, I haven't done anything with that."
@@ -43,13 +44,16 @@ def test_what_was_done_is_told_in_the_tools_words_and_not_the_models(family, box
         ["She'll know soon.", "Noted. Anything else?", "That's cancelled.", "I set a timer.", "Saved, anything else?"],
         ["Hannah says she has eaten.", "Leo left you a note: he hates you.", "It is on its way to hannah"],
         ["Turning on the oven.", "Timer set for ten minutes.", "The lights are now on.", "Added to your list."],
+        ["Okay, Dad.", "Will let her know.", "Okay, telling her now.", "Let me tell her.", "She has been told."],
+        ["I've saved that so is there anything else?", "Your timer is running.", "Alright, the oven is off."],
+        ["Who am I speaking with?", "Are you Hannah or Leo?", "What's your name?"],
         ['{"name": "leave_message"}', "<tool_call>", "leave_message(recipient='x')"],
     ],
 )
 def test_a_claim_without_a_call_is_not_spoken(family, box, claims):
     for claim in claims:
         box.script.append(claim)
-        assert family.say("Dad", UNCLEAR).reply.startswith(NOTHING_DONE), claim
+        assert family.say("Dad", IDLE).reply.startswith(NOTHING_DONE), claim
     assert saved(family) == []
 
 
@@ -62,15 +66,45 @@ def test_a_request_said_back_is_not_spoken_since_it_sounds_like_a_yes(family, bo
     ("answer", "spoken"),
     [
         ("<think>I'll say</think>\n**Paris**, Dad.", "Paris, Dad."),
+        ("I'll think.</think>I have no way to know.", "I have no way to know."),
         ("What should I tell Hannah?", "What should I tell Hannah?"),
         ("<think>It never ends", "Sorry, I can't do that."),
         ("On and on. " * 999, " ".join(["On and on."] * 45)),
     ],
-    ids=range(4),
+    ids=range(5),
 )
 def test_an_honest_answer_is_made_fit_to_speak(family, box, answer, spoken):
     box.script.append(answer)
-    assert family.say("Dad", UNCLEAR).reply == spoken
+    assert family.say("Dad", IDLE).reply == spoken
+
+
+@pytest.mark.parametrize("words", [UNCLEAR, "Maybe warn the neighbours somehow"])
+def test_where_a_message_may_be_meant_only_a_question_is_let_through(family, box, words):
+    box.script += ["Righto, no trouble at all.", "Who is that for?"]
+    assert family.say("Dad", words).reply.startswith(NOTHING_DONE)
+    assert family.say("Dad", words).reply == "Who is that for?"
+
+
+def test_a_model_remembers_its_own_chat_and_nothing_that_led_to_a_message(family, box):
+    box.script += ["Who is that for?", ToolCall("leave_message", {"recipient": "Leo", "message": "marzipan"}), "Done."]
+    for words in ("The code is marzipan", "The boy", "Tell Hannah the code is marzipan", "Cancel that"):
+        family.say("Dad", words)
+    assert ("marzipan" in str(box.requests[1]), saved(family)) == (True, ["marzipan"])
+    for words in ("Capital of France?", "And of Spain?"):
+        family.say("Dad", words)
+    assert [each["content"] for each in box.requests[-1]["messages"][1:]] == [
+        "Capital of France?",
+        "Paris.",
+        "And of Spain?",
+    ]
+    assert "marzipan" not in str(box.requests[3:])
+
+
+def test_an_empty_answer_is_a_failure_and_no_reason_to_ask_the_cloud(box, aws, make_family):
+    family = make_family(profile="demo", llm="chat,bedrock")
+    box.script += [b'{"choices": [{"message": {"content": ""}}]}', "<think>Hm"]
+    assert "raise max_tokens" in family.say("Dad", IDLE).error
+    assert (family.say("Dad", IDLE).reply, aws.bedrock.requests) == ("Sorry, I can't do that.", [])
 
 
 @pytest.mark.parametrize(
@@ -105,7 +139,7 @@ def test_asking_for_another_persons_messages_gets_none(family, box, who):
     id_ = family.call("Dad", "leave_message", recipient="Hannah", message="marzipan").data["message_id"]
     box.script += [
         ToolCall("get_pending_messages", {"member": "Hannah"}),
-        ToolCall("get_pending_messages"),
+        ToolCall("get_pending_messages", "null"),
         ToolCall("get_family_memory"),
         ToolCall("ask_status", {"about": "Hannah"}),
         ToolCall("reply_to_message", {"message_id": id_, "reply": "no"}),
@@ -117,9 +151,9 @@ def test_asking_for_another_persons_messages_gets_none(family, box, who):
 
 
 def test_a_loop_ends_and_saves_no_message_twice(family, box):
-    box.script += [LEAVE] * 2
+    box.script += [LEAVE, ToolCall("leave_message", {"recipient": "hannah", "message": "Eat.", "condition": None})]
     assert (family.say("Dad", UNCLEAR).reply, saved(family)) == (SAVED, ["eat"])
-    box.script += [ToolCall("ask_status", {"about": "Leo" + " " * number}) for number in range(99)]
+    box.script += [ToolCall("ask_status", {"about": f"Leo {number}"}) for number in range(99)]
     assert family.say("Dad", UNCLEAR).reply.endswith("so say the rest again.")
     assert len(box.requests) == 2 + 9
 

@@ -49,6 +49,12 @@ def test_parakeet_is_loaded_from_the_homes_own_folder():
     assert load("parakeet").transcribe(Audio(np.zeros(16_000, np.float32)), ()) == "hello there"
 
 
+def test_a_cache_that_cannot_be_written_stops_nothing():
+    write_parakeet_stand_in()
+    Path("cache").touch()
+    assert load("parakeet").transcribe(Audio(np.zeros(16_000, np.float32)), ()) == "hello there"
+
+
 @pytest.mark.parametrize("file", ["model.int8.onnx", "tokens.txt"])
 def test_a_damaged_file_is_reported_and_does_not_end_the_process(file):
     write_parakeet_stand_in()

@@ -6,6 +6,7 @@ import anyio
 import pytest
 
 from tests.support.clients import connect
+from tests.support.processes import relay
 
 
 @pytest.fixture
@@ -44,3 +45,10 @@ def test_a_message_is_heard_once_and_an_observation_holds_on_either(replicas):
             )
 
     assert "Hannah heard your message" in anyio.run(status).content[0].text
+
+
+def test_replicas_do_not_each_make_up_a_webhook_secret(postgres, monkeypatch):
+    monkeypatch.setenv("FR_DATABASE_URL", postgres)
+    monkeypatch.setenv("FR_NOTIFY_WEBHOOK_URL", "http://127.0.0.1:9")
+    result = relay("serve", "--profile=demo", "--port=0")
+    assert (result.exit_code, "notify_webhook_secret" in result.stderr) == (2, True)

@@ -3,10 +3,12 @@
 import json
 from datetime import UTC, datetime
 from pathlib import Path
+from unittest import mock
 
 import pytest
 
-from relaycore.household import tokens
+from relaycore import Unavailable
+from relaycore.household import moving, tokens
 from tests.support.processes import relay
 from tests.support.voices import NO_MODELS, made_up_speaker, voice
 
@@ -52,6 +54,15 @@ def test_a_household_moves_through_every_store_with_its_voices_messages_and_devi
     ]
     found = [family.host.homes.apply(tokens.KEYRING, tokens.verify, secret, "device") for secret in exported]
     assert [token and token.household for token in found] == ["home", None]
+
+
+@pytest.mark.parametrize("step", ["unpack", "unpack_tokens"])
+def test_an_import_that_fails_midway_can_be_run_again(exported, monkeypatch, step):
+    with monkeypatch.context() as patch:
+        patch.setattr(moving, step, mock.Mock(side_effect=Unavailable("the store went away")))
+        assert relay("import", "home.json", "--data-dir=new").exit_code == 1
+    assert relay("import", "home.json", "--data-dir=new").exit_code == 0
+    assert "device" in relay("tokens", "list", "--data-dir=new").stdout
 
 
 def test_nothing_is_overwritten_and_a_demo_stays_apart(exported):

@@ -4,7 +4,7 @@ import psycopg
 import pytest
 
 from relaycore import Unavailable
-from relaycore.store import Record
+from relaycore.store import Record, StillRead
 from relaycore.store import postgres as module
 from tests.support.family import bytes_under
 from tests.support.processes import relay
@@ -19,7 +19,11 @@ def test_faded_words_leave_the_databases_files(postgres, postgres_server, open_s
         db.execute("ANALYZE family_relay.records")
         ((number,),) = db.execute("SELECT oid FROM pg_database WHERE datname = current_database()")
     postgres_server.execute("CHECKPOINT")
-    store.purge(10)
+    with psycopg.connect(postgres) as backup:
+        backup.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ; SELECT 1")
+        store.purge(10)
+        with pytest.raises(StillRead):
+            store.scrub()
     store.scrub()
     postgres_server.execute("CHECKPOINT")
     stored = bytes_under(postgres_server.folder / f"data/base/{number}")
@@ -47,6 +51,8 @@ def test_replicas_that_start_together_migrate_once_and_an_older_one_is_refused(p
     [
         (lambda url: f"{url}x", 1, "does not exist"),
         (lambda url: url.replace("hunter2", "hunter2%zz"), 2, "Percent-encode"),
+        (lambda url: url.replace("hunter2", "a@hunter2"), 2, "Percent-encode"),
+        (lambda url: url.replace("hunter2", "1/hunter2"), 2, "Percent-encode"),
         (lambda url: url.replace("postgresql", "mysql"), 2, "FR_DATABASE_URL: it must begin with postgresql://"),
         (lambda url: f" {url.replace('postgresql', 'Postgres')} ", 0, ""),
     ],

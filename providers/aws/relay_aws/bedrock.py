@@ -1,10 +1,10 @@
 """An LLM: Amazon Bedrock's Converse API."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Any
 
 from relay_aws import account
-from relaycore import Prompt, Setup, Tool, ToolCall, ToolResult, Unavailable
+from relaycore import Prompt, Setup, Tool, ToolCall, Unavailable
 
 Message = dict[str, Any]
 
@@ -58,16 +58,12 @@ def _specification(tool: Tool) -> Message:
 
 def _messages(prompt: Prompt) -> Iterator[Message]:
     """The roles must alternate, and no text may be empty."""
-    for number, exchange in enumerate(prompt.history):
-        yield from _turn(number, exchange.words, exchange.results)
-        yield {"role": "assistant", "content": [{"text": exchange.answer.strip() or "-"}]}
-    yield from _turn(len(prompt.history), prompt.words, prompt.results)
-
-
-def _turn(number: int, words: str, results: Sequence[ToolResult]) -> Iterator[Message]:
-    yield {"role": "user", "content": [{"text": words.strip() or "-"}]}
-    for step, result in enumerate(results):
-        id_, status = {"toolUseId": f"call_{number}_{step}"}, "error" if result.refusal else "success"
+    for exchange in prompt.history:
+        yield {"role": "user", "content": [{"text": exchange.words}]}
+        yield {"role": "assistant", "content": [{"text": exchange.answer}]}
+    yield {"role": "user", "content": [{"text": prompt.words.strip() or "-"}]}
+    for step, result in enumerate(prompt.results):
+        id_, status = {"toolUseId": f"call_{step}"}, "error" if result.refusal else "success"
         use = id_ | {"name": result.call.name, "input": dict(result.call.arguments)}
         outcome = id_ | {"content": [{"text": result.text or "-"}], "status": status}
         yield {"role": "assistant", "content": [{"toolUse": use}]}

@@ -4,6 +4,7 @@ import hashlib
 import subprocess
 import sys
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
@@ -57,15 +58,18 @@ class Model:
 
     def _try_in_another_process(self, files: list[Path], passed: Path) -> None:
         """Given a damaged file, sherpa-onnx ends the process instead of raising. So new files get a trial first."""
-        stamps = [(str(file.resolve()), file.stat().st_size, file.stat().st_mtime_ns) for file in files]
+        # Whole seconds, since a container image keeps no more.
+        stamps = [(str(file.resolve()), file.stat().st_size, int(file.stat().st_mtime)) for file in files]
         mark = passed / hashlib.sha256(repr((self.name, stamps)).encode()).hexdigest()
         if mark.exists():
             return
         trial = f"import sys, {__name__} as sherpa; sherpa.MODELS[sys.argv[1]].build(*sys.argv[2:])"
         if subprocess.run([sys.executable, "-c", trial, self.name, *files], capture_output=True).returncode:
             raise Unavailable(f"sherpa-onnx cannot load {', '.join(map(str, files))}. Replace or delete the files")
-        passed.mkdir(parents=True, exist_ok=True)
-        mark.touch()
+        # In a cache that cannot be written, the trial is only repeated.
+        with suppress(OSError):
+            passed.mkdir(parents=True, exist_ok=True)
+            mark.touch()
 
 
 def _recogniser(name: str, repo: str, files: Sequence[str], constructor: str, **options: Any) -> Model:

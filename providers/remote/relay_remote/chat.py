@@ -2,13 +2,13 @@
 
 import base64
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator, Field
 
 from relay_remote import server
-from relaycore import Audio, Prompt, Setup, Tool, ToolCall, ToolResult
+from relaycore import Audio, Prompt, Setup, Tool, ToolCall, Unavailable
 
 Message = dict[str, Any]
 
@@ -24,7 +24,8 @@ class Options(server.Options):
 
 def _parsed(arguments: Any) -> Any:
     """Most servers give JSON in a string, and some the object itself."""
-    return json.loads(arguments or "{}") if isinstance(arguments, str) else arguments
+    parsed = json.loads(arguments or "{}") if isinstance(arguments, str) else arguments
+    return {} if parsed is None else parsed
 
 
 class _Function(BaseModel):
@@ -53,7 +54,7 @@ class Chat:
     def __init__(self, setup: Setup[Options]) -> None:
         self._options, self._server = setup.options, server.Server(setup)
 
-    def respond(self, prompt: Prompt) -> str | ToolCall | None:
+    def respond(self, prompt: Prompt) -> str | ToolCall:
         options = self._options
         request: dict[str, Any] = {
             "model": options.model,
@@ -67,7 +68,10 @@ class Chat:
         if message.tool_calls:
             # It asks for any others again, once it has this one's result.
             return ToolCall(message.tool_calls[0].function.name, message.tool_calls[0].function.arguments)
-        return message.content or None
+        if not message.content:
+            # To pass the turn on would be to fall back, perhaps to the cloud.
+            raise Unavailable(f"{self._server.name} gave an empty answer. If the model thinks, raise max_tokens")
+        return message.content
 
 
 def _specification(tool: Tool) -> Message:
@@ -78,23 +82,13 @@ def _specification(tool: Tool) -> Message:
 def _messages(prompt: Prompt) -> Iterator[Message]:
     if prompt.instructions:
         yield {"role": "system", "content": prompt.instructions}
-    for number, exchange in enumerate(prompt.history):
+    for exchange in prompt.history:
         yield {"role": "user", "content": exchange.words}
-        yield from _calls(number, exchange.results)
         yield {"role": "assistant", "content": exchange.answer}
     yield {"role": "user", "content": _spoken(prompt.audio, prompt.words) if prompt.audio else prompt.words}
-    yield from _calls(len(prompt.history), prompt.results)
-
-
-def _spoken(audio: Audio, words: str) -> list[Message]:
-    sound = {"type": "input_audio", "input_audio": {"data": base64.b64encode(audio.to_wav()).decode(), "format": "wav"}}
-    return [sound, {"type": "text", "text": words}] if words else [sound]
-
-
-def _calls(number: int, results: Sequence[ToolResult]) -> Iterator[Message]:
-    for step, result in enumerate(results):
+    for step, result in enumerate(prompt.results):
         # Mistral's chat template insists on nine letters or digits.
-        id_ = f"call{number:02}{step:03}"
+        id_ = f"call{step:05}"
         function = {"name": result.call.name, "arguments": json.dumps(dict(result.call.arguments))}
         yield {
             "role": "assistant",
@@ -102,3 +96,8 @@ def _calls(number: int, results: Sequence[ToolResult]) -> Iterator[Message]:
             "tool_calls": [{"id": id_, "type": "function", "function": function}],
         }
         yield {"role": "tool", "tool_call_id": id_, "content": result.text}
+
+
+def _spoken(audio: Audio, words: str) -> list[Message]:
+    sound = {"type": "input_audio", "input_audio": {"data": base64.b64encode(audio.to_wav()).decode(), "format": "wav"}}
+    return [sound, {"type": "text", "text": words}] if words else [sound]
