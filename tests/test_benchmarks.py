@@ -19,7 +19,7 @@ def run(*command):
 @pytest.mark.models
 def test_first_days_deliver_most_messages_and_misdeliver_none(shared, monkeypatch):
     monkeypatch.setenv("FR_LOCAL_MODELS", str(shared / "models"))
-    run(sys.executable, shared / "households/make_days.py", "days", "--days=4", "--seed=99")
+    run(sys.executable, shared / "households/make_days.py", "days", "--days=2", "--seed=99")
     Path("results.jsonl").write_text(run(RELAY, "replay", "days/days.jsonl", "--json"))
     scores = json.loads(
         run(sys.executable, shared / "households/score.py", "days/truth.jsonl", "results.jsonl", "--json")

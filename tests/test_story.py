@@ -97,15 +97,11 @@ def test_silence_and_noise_are_nobody_and_a_question_is_answered_aloud(profile):
 
 
 @pytest.mark.installs
-@pytest.mark.parametrize("source", ["wheel", "git"])
-def test_the_story_when_installed_outside_the_checkout(source, tmp_path, data_dir, monkeypatch):
+def test_the_story_when_installed_outside_the_checkout(tmp_path, data_dir, monkeypatch):
     subprocess.run([sys.executable, "-m", "venv", "env"], check=True)
     pip = [tmp_path / "env/bin/python", "-m", "pip", "--quiet"]
-    location = f"git+{CHECKOUT.as_uri()}"
-    if source == "wheel":
-        subprocess.run([*pip, "wheel", "--no-deps", "-w", "dist", CHECKOUT], check=True)
-        location = next((tmp_path / "dist").iterdir()).as_uri()
-    requirement = f"family-relay[local] @ {location}"
+    subprocess.run([*pip, "wheel", "--no-deps", "-w", "dist", CHECKOUT], check=True)
+    requirement = f"family-relay[local] @ {next((tmp_path / 'dist').iterdir()).as_uri()}"
     subprocess.run([*pip, "install", "--no-compile", "-c", CHECKOUT / "constraints.txt", requirement], check=True)
     play_story(tmp_path / "env/bin/relay", "local", data_dir)
     web = next(tmp_path.glob("env/lib/*/site-packages/relaycore/server/web"))
@@ -113,8 +109,16 @@ def test_the_story_when_installed_outside_the_checkout(source, tmp_path, data_di
         each.name for each in (CHECKOUT / "relaycore/server/web").rglob("*")
     }
     assert not list(tmp_path.glob("env/lib/*/site-packages/torch"))
-    if source == "wheel":
-        try_the_example_plugin(pip, tmp_path / "env/bin", monkeypatch)
+
+    from_the_wheel = installed_files(tmp_path)
+    subprocess.run([*pip, "install", "--force-reinstall", "--no-deps", f"git+{CHECKOUT.as_uri()}"], check=True)
+    assert installed_files(tmp_path) == from_the_wheel, "a git URL installs the last commit: is all committed?"
+    try_the_example_plugin(pip, tmp_path / "env/bin", monkeypatch)
+
+
+def installed_files(folder):
+    files = folder.glob("env/lib/*/site-packages/relay*/**/*")
+    return {each: each.read_bytes() for each in files if each.is_file() and each.suffix != ".pyc"}
 
 
 def try_the_example_plugin(pip, programs, monkeypatch):

@@ -10,6 +10,7 @@ from benchmarks.talking_over import in_a_room, mixed
 from relaycore import Audio, Provider
 from relaycore.household import people, preferences
 from relaycore.pipeline import room
+from relaycore.pipeline.room import STALLS
 from relaycore.pipeline.rooms import Rooms
 from tests.support.family import bytes_under
 from tests.support.processes import eventually
@@ -186,7 +187,7 @@ def test_a_television_cannot_keep_a_message_from_being_heard(kitchen):
 
 
 def test_a_slow_answer_gets_a_filler_then_an_apology(make_kitchen, monkeypatch):
-    assert room.STALLS == {"filler": 2.5, "apology": 20}
+    assert STALLS == {"filler": 2.5, "apology": 20}
     monkeypatch.setattr(room, "STALLS", {"filler": 0.01, "apology": 0.3})
     ready = threading.Event()
 

@@ -21,6 +21,17 @@ navigator.mediaDevices.getUserMedia = async (wanted) => {
     return stream;
 };
 """
+#: The file plays on however slow the answer is. So what follows these seconds is held back until `goOn()`.
+_HOLD_BACK = """
+const send = WebSocket.prototype.send;
+let rate, seconds = 0, held = [];
+WebSocket.prototype.send = function (data) {
+    if (typeof data == "string") rate = JSON.parse(data).rate ?? rate;
+    else if ((seconds += data.byteLength / 2 / rate) > %f && held) return void held.push(() => send.call(this, data));
+    send.call(this, data);
+};
+window.goOn = () => { held.forEach((each) => each()); held = null; };
+"""
 
 
 @pytest.mark.models
@@ -28,24 +39,25 @@ def test_a_hands_free_exchange(serve, open_page):
     server = serve("local")
     with server.client() as device:
         device.post("/turn", json={"text": "Tell Hannah to eat dinner"})
-    heard = [
+    request = [
         silence(1),
         spoken("john", "Did anyone remember to put the bins out last night?"),
         silence(2),
         spoken("kristin", "Hey Relay, my name is Hannah."),
         silence(0.4),
         spoken("kristin", "Are there any messages for me?"),
-        silence(7),
-        spoken("kristin", "And could you tell me what time it is?"),
-        silence(1),
+        silence(3),
     ]
-    page = open_page(server.link, *microphone(Audio.join(heard).to_wav()), script=HURRY)
+    follow_up = [silence(2), spoken("kristin", "And could you tell me what time it is?"), silence(1)]
+    script = HURRY + _HOLD_BACK % Audio.join(request).seconds
+    page = open_page(server.link, *microphone(Audio.join(request + follow_up).to_wav()), script=script)
     button(page, "Agree and listen").click()
     expect(page.locator("#reply")).not_to_be_empty()
     expect(page.locator("#heard")).to_contain_text("my name is Hannah")
     expect(page.locator("#reply")).to_contain_text("asked me to tell you to eat dinner")
     expect(card(page)).to_contain_text("Passed on")
     expect(page.locator("#state")).to_have_text("Listening")
+    page.evaluate("goOn()")
     expect(page.locator("#heard")).to_contain_text("what time it is")
     expect(page.locator("#reply")).to_contain_text("It's ")
     expect(page.locator("#reply")).not_to_contain_text("dinner")

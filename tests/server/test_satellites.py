@@ -1,5 +1,6 @@
 """Against a satellite on loopback that is built on the `wyoming` package."""
 
+import re
 import socket
 from contextlib import contextmanager
 
@@ -16,6 +17,7 @@ from benchmarks.speech import spoken
 from relaycore import Audio
 from relaycore.audio import PcmStream
 from relaycore.server import satellites
+from tests.stand_ins.service import words_in
 from tests.support.processes import eventually, relay, sign_in_link, signed_in
 from tests.support.rooms import silence
 
@@ -29,26 +31,24 @@ class Satellite:
         write_event(message.event(), self.stream)
 
     def say(self, voice, words, wakes_by_itself):
-        """Returns the reply's audio."""
+        """Returns the words in the reply's audio, passing over the fillers that a slow machine speaks first."""
         self.send(RunPipeline(PipelineStage.ASR if wakes_by_itself else PipelineStage.WAKE, PipelineStage.TTS))
         pcm = Audio.join([silence(1), spoken(voice, words), silence(2)]).to_pcm()
         for start in range(0, len(pcm), 2048):
             self.send(AudioChunk(16_000, 2, 1, pcm[start : start + 2048]))
-        while (reply := self._next_audio()) is None:
+        while re.search("moment|too long", reply := self._next_words()):
             self.send(Played())
         return reply
 
-    def _next_audio(self):
-        """None for the filler that a slow machine speaks before it has the transcript."""
-        reply, is_answer = b"", False
+    def _next_words(self):
+        reply = b""
         while not AudioStop.is_type((event := read_event(self.stream)).type):
             self.received.append(event)
-            is_answer |= event.type == "transcript" and not reply
             if Ping.is_type(event.type):
                 self.send(Pong())
             elif AudioChunk.is_type(event.type):
                 reply += event.payload
-        return PcmStream(22_050).decode(reply) if is_answer else None
+        return words_in(PcmStream(22_050).decode(reply).to_pcm()).lower()
 
 
 @pytest.fixture
@@ -71,25 +71,22 @@ def test_a_message_is_left_and_heard_at_a_satellite_which_may_drop_out(serve, li
     with signed_in(sign_in_link(server)) as adult, server.client() as device:
         adult.post("/settings/consent", json={"on": True}).raise_for_status()
 
-        def words_of(audio):
-            return device.post("/speaker/observe", content=audio.to_wav()).json()["transcript"].lower()
-
         def state():
             return adult.get("/settings/state").json()["satellites"][0]["state"]
 
         hannah = "kristin", "Hello, my name is Hannah. What time is it?"
         with accepted(listener) as satellite:
-            assert "dinner" in words_of(satellite.say("john", "Hey Relay, tell Hannah that dinner is ready.", False))
+            assert "dinner" in satellite.say("john", "Hey Relay, tell Hannah that dinner is ready.", False)
             satellite.send(Played())
             assert state() == "connected"
-            assert "dinner" in words_of(satellite.say(*hannah, wakes_by_itself=True))
+            assert "dinner" in satellite.say(*hannah, wakes_by_itself=True)
             assert {"transcribe", "transcript"} <= {event.type for event in satellite.received}
             assert not any("dinner" in str(event.data) for event in satellite.received)
             # It is unplugged before it has played the message.
         with accepted(listener) as satellite:
-            assert "dinner" in words_of(satellite.say(*hannah, wakes_by_itself=True))
+            assert "dinner" in satellite.say(*hannah, wakes_by_itself=True)
             satellite.send(Played())
-            assert "dinner" not in words_of(satellite.say(*hannah, wakes_by_itself=True))
+            assert "dinner" not in satellite.say(*hannah, wakes_by_itself=True)
         with accepted(listener) as satellite:
             satellite.send(AudioChunk(3, 7, 1, b"1234567"))
             eventually(lambda: "it sent what cannot be used" in server.log.read_text())

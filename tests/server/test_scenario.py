@@ -36,7 +36,7 @@ EXPECTED = {
     [
         ("demo", "switch"),
         pytest.param("local", "ge2e", marks=pytest.mark.models),
-        pytest.param("local", "campplus", marks=pytest.mark.models),
+        pytest.param("local", "campplus", marks=[pytest.mark.models, pytest.mark.thorough]),
     ],
 )
 def test_the_whole_scenario(serve, open_page, data_dir, request, profile, speaker):

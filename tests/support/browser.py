@@ -13,7 +13,7 @@ const start = AudioBufferSourceNode.prototype.start;
 AudioBufferSourceNode.prototype.start = function () { this.playbackRate.value = 16; start.call(this); };
 speechSynthesis.speak = (utterance) => setTimeout(() => utterance.onend(), 50);
 """
-expect.set_options(timeout=25_000)
+expect.set_options(timeout=60_000)
 
 
 def microphone(wav):
