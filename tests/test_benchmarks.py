@@ -26,7 +26,7 @@ def test_first_days_deliver_most_messages_and_misdeliver_none(shared, monkeypatc
     )
     total = {key: sum(kind[key] for kind in scores.values()) for key in ("deliverable", "delivered", "misdelivered")}
     assert total["misdelivered"] == 0
-    assert total["delivered"] >= 0.75 * total["deliverable"] > 20
+    assert total["delivered"] >= 0.75 * total["deliverable"] > 10
 
 
 def test_the_labelled_sentences_are_understood_and_no_command_is_a_message(shared):

@@ -23,7 +23,7 @@ def open_page(require):
 
         def open_page(link, *flags, script=""):
             browser = stack.enter_context(playwright.chromium.launch(executable_path=chromium, args=[*QUIET, *flags]))
-            page = browser.new_page(viewport={"width": 768, "height": 480}, locale="en-US")
+            page = browser.new_page(viewport={"width": 768, "height": 480}, locale="en-US", reduced_motion="reduce")
             own = ("/".join(link.split("/")[:3]), "data:")
             page.on("pageerror", lambda error: faults.append(error))
             page.on("console", lambda said: "Content Security Policy" in said.text and faults.append(said.text))
