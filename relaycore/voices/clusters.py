@@ -107,7 +107,7 @@ def _compare(points: Array, clarity: Array, given: Array, labels: Labels, calibr
     cosine = np.clip((dots - own) / lengths, -1, 1)
     fits = calibration.log_odds(cosine, clarity[:, None] * pooled(np.maximum(totals - own, 0))) * (others > 0)
     names = members.T @ given
-    clash = np.where(members, _clash(given, members @ names - given).diagonal()[:, None], _clash(given, names))
+    clash = np.where(members, _clash(given, names[labels] - given).diagonal()[:, None], _clash(given, names))
     odds = np.exp(fits - clash) * np.maximum(others, 1) ** _FAMILIARITY
     # A lone utterance's own voice already stands for the stranger.
     return Grouping(odds / (odds.sum(axis=1) + others.all(axis=1))[:, None], fits)
