@@ -5,6 +5,7 @@ import hypothesis
 import pytest
 
 from benchmarks.corpus import SHARED
+from tests.stand_ins import service
 from tests.stand_ins.aws import aws_stand_ins
 from tests.stand_ins.openai import openai_stand_in
 from tests.support import databases, voices
@@ -69,14 +70,23 @@ def family(make_family):
 
 
 @pytest.fixture
-def aws(monkeypatch):
+def stand_in_models(request):
+    if request.node.get_closest_marker("models"):
+        service.load_models()
+
+
+@pytest.fixture
+def aws(monkeypatch, stand_in_models):
     """Transcribe, Bedrock and Polly, on loopback."""
+    # The stand-ins share a busy processor with the tests.
+    for provider in ("TRANSCRIBE", "POLLY"):
+        monkeypatch.setenv(f"FR_OPTIONS__{provider}__TIMEOUT_S", "60")
     with aws_stand_ins(monkeypatch) as services:
         yield services
 
 
 @pytest.fixture
-def box(monkeypatch):
+def box(monkeypatch, stand_in_models):
     """An OpenAI-compatible server on loopback, which `chat`, `remote_stt` and `remote_tts` are set to use."""
     with openai_stand_in() as server:
         for provider in ("CHAT", "REMOTE_STT", "REMOTE_TTS"):

@@ -87,3 +87,10 @@ def http_service(service, routes, refusal):
             yield service
         finally:
             service.closed.set()
+
+
+@cache
+def load_models():
+    """Ahead of a request, whose time limit does not allow for a download."""
+    _recogniser()
+    speech_for("Hello.", 16_000)
