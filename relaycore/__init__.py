@@ -5,21 +5,26 @@ from relaycore.calibration import Calibration
 from relaycore.errors import BadInput, NotSetUp, RelayError, Unavailable
 from relaycore.hints import speakable_parts, with_names
 from relaycore.hooks import Provider, Setup, Stage, hookimpl, require_modules
-from relaycore.protocols import LLM, STT, TTS, VAD, Speaker
+from relaycore.protocols import LLM, STT, TTS, VAD, Channel, Doorbell, Mailbox, Speaker
 from relaycore.turn import Turn
-from relaycore.values import Delivery, Exchange, Identity, Prompt, Tool, ToolCall, ToolResult
+from relaycore.values import Arrival, Delivery, Exchange, Identity, Letter, Prompt, Tool, ToolCall, ToolResult
 
 __all__ = [
     "LLM",
     "STT",
     "TTS",
     "VAD",
+    "Arrival",
     "Audio",
     "BadInput",
     "Calibration",
+    "Channel",
     "Delivery",
+    "Doorbell",
     "Exchange",
     "Identity",
+    "Letter",
+    "Mailbox",
     "NotSetUp",
     "Prompt",
     "Provider",

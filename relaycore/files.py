@@ -3,9 +3,13 @@
 import tomllib
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
-from relaycore.errors import ConfigError
+from pydantic import BaseModel, ValidationError
+
+from relaycore.errors import ConfigError, list_faults
+
+Model = TypeVar("Model", bound=BaseModel)
 
 #: UTF-8, with or without the byte-order mark that Windows editors add.
 ENCODING = "utf-8-sig"
@@ -31,6 +35,13 @@ def read_toml(path: Path) -> dict[str, Any]:
         return tomllib.loads(read_text(path))
     except tomllib.TOMLDecodeError as error:
         raise ConfigError(f"{path}: not valid TOML: {error}") from error
+
+
+def read_model(path: Path, model: type[Model]) -> Model:
+    try:
+        return model.model_validate(read_toml(path))
+    except ValidationError as error:
+        raise ConfigError(f"{path}: {list_faults(error)}".replace("Value error, ", "")) from error
 
 
 def choose_from(choices: Iterable[str]) -> str:

@@ -10,7 +10,7 @@ import pluggy
 from pydantic import BaseModel
 
 from relaycore.errors import Unavailable
-from relaycore.protocols import Kind
+from relaycore.protocols import ProviderKind
 from relaycore.turn import Turn
 
 hookimpl = pluggy.HookimplMarker("relay")
@@ -41,7 +41,7 @@ class Setup(Generic[Options]):
 class Provider:
     """One way to do one stage's work. A speaker provider's name is its model's id: new weights need a new name."""
 
-    kind: Kind
+    kind: ProviderKind
     name: str
     #: Imports the SDK and loads the model. Called once, in a worker thread. Raises `Unavailable` with the reason.
     load: Callable[[Setup[Any]], object]
@@ -53,6 +53,12 @@ class Provider:
     cloud: bool | Callable[[Setup[Any]], bool] = False
     #: For an LLM: whether it can answer from `Prompt.audio`.
     takes_audio: bool = False
+    #: The name of its options' table, for providers that share one. By default its own name.
+    options_table: str | None = None
+
+    @property
+    def table(self) -> str:
+        return self.options_table or self.name
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from importlib.metadata import EntryPoint, entry_points
 import pluggy
 
 from relaycore.hooks import Hooks, Provider, Stage
-from relaycore.protocols import PROTOCOLS, Kind
+from relaycore.protocols import KINDS, PROTOCOLS, ProviderKind
 from relaycore.turn import Turn
 
 GROUP = "relay.providers"
@@ -20,7 +20,7 @@ _PLUGIN_FIELDS = {"audio", "words", "answer", "finished"}
 
 @dataclass
 class Plugins:
-    providers: dict[tuple[Kind, str], Provider] = field(default_factory=dict)
+    providers: dict[tuple[ProviderKind, str], Provider] = field(default_factory=dict)
     stages: dict[str, Stage] = field(default_factory=dict)
     #: Why each broken plugin was left out, by its name.
     broken: dict[str, str] = field(default_factory=dict)
@@ -48,8 +48,8 @@ class Plugins:
         providers: list[Provider] = [each for offered in manager.hook.relay_providers() for each in offered]
         stages: list[Stage] = [each for offered in manager.hook.relay_stages() for each in offered]
         for provider in providers:
-            if provider.kind not in PROTOCOLS:
-                raise ValueError(f"{provider.name} has the kind {provider.kind!r}; choose from {', '.join(PROTOCOLS)}")
+            if provider.kind not in KINDS:
+                raise ValueError(f"{provider.name} has the kind {provider.kind!r}; choose from {', '.join(KINDS)}")
         for stage in stages:
             if guarded := [name for name in stage.gives if name in Turn.__annotations__ and name not in _PLUGIN_FIELDS]:
                 raise ValueError(f"the stage {stage.name} may not give {', '.join(guarded)}")
@@ -58,7 +58,7 @@ class Plugins:
         self.providers |= {(provider.kind, provider.name): provider for provider in providers}
         self.stages |= {stage.name: stage for stage in stages}
 
-    def names(self, kind: Kind) -> list[str]:
+    def names(self, kind: ProviderKind) -> list[str]:
         return [name for each, name in self.providers if each == kind]
 
 

@@ -40,8 +40,12 @@ def _lower(value: Any) -> Any:
     return value.strip().lower() if isinstance(value, str) else value
 
 
+def _split(value: Any) -> Any:
+    return [each.strip() for each in value.split(",") if each.strip()] if isinstance(value, str) else value
+
+
 def _names(value: Any) -> Any:
-    names = value.split(",") if isinstance(value, str) else value
+    names = _split(value)
     return [_lower(name) for name in names if _lower(name)] if isinstance(names, list) else names
 
 
@@ -132,6 +136,18 @@ class Settings(BaseSettings):
     """Its key, unless that is in the same file."""
     satellites: Annotated[list[Satellite], NoDecode, BeforeValidator(_names)] = []
     """[Wyoming satellites](display.md#wyoming-satellites), as `HOST` or `HOST:PORT`. The default port is 10700."""
+    public_url: HttpUrl | None = None
+    """Where phones reach the server, for links to the board: by default, the address that it prints."""
+    shops: Annotated[list[str], NoDecode, BeforeValidator(_split)] = []
+    """[Files](errands.md#shops) that each describe a shop's list page."""
+    chromium: Location | None = None
+    """The browser that orders: by default, the Chromium or Chrome on `PATH`."""
+    approval_policy: Location | None = None
+    """Your own [policy](errands.md#what-needs-approval)."""
+    approval_adviser: Annotated[str, BeforeValidator(_lower)] | None = None
+    """One of `llm`, which reads what is about to be sent without approval, and may ask for one."""
+    demo_household: bool = True
+    """Whether `relay serve` fills an empty demo with a made-up family."""
     log_level: Annotated[Literal["debug", "info", "warning", "error"], BeforeValidator(_lower)] = "info"
     """`debug`, which adds each stage's time, `info`, `warning` or `error`. No level logs what was said."""
 
@@ -227,7 +243,7 @@ def _read_profiles(files: list[Path]) -> list[tuple[Path, dict[str, Any]]]:
     base = str(_lower(values.pop("extends", own.stem if own.stem.lower() in built_in else "local")))
     if base not in built_in:
         raise ConfigError(f"{own}: extends: there is no built-in profile {base!r}. {choose_from(built_in)}")
-    for key in ("data_dir", "cache_dir", "local_models", "tls_certificate", "tls_key"):
+    for key in ("data_dir", "cache_dir", "local_models", "tls_certificate", "tls_key", "approval_policy", "chromium"):
         if isinstance(values.get(key), str):
             values[key] = own.parent / Path(values[key]).expanduser()
     return [(built_in[base], read_toml(built_in[base])), (own, values)]

@@ -31,6 +31,7 @@ class Turn:
 
     # The rest belongs to the built-in stages, and is not part of the plugin API.
     speaking_now: str | None = None
+    sender: tuple[str, str] | None = field(default=None, repr=False)
     needs_consent: bool = False
     hands_free: HandsFree | None = None
     address: Address = "none"

@@ -113,3 +113,27 @@ class Prompt:
     instructions: str = ""
     #: The utterance, under `llm_audio_input` and for a provider that takes it. `words` may then be empty.
     audio: Audio | None = None
+    #: The names of the threads that the speaker can use. Only the grammar is told them.
+    threads: tuple[str, ...] = field(default=(), repr=False)
+
+
+@dataclass(frozen=True, repr=False)
+class Letter:
+    """What a channel sends. Both of its texts are plain, and may hold any character."""
+
+    address: str
+    subject: str
+    text: str
+    #: The id of the `Arrival` that it answers.
+    answers: str | None = None
+
+
+@dataclass(frozen=True, repr=False)
+class Arrival:
+    """What somebody wrote in. The channel has verified that it came from `address`."""
+
+    #: The same each time that it is delivered.
+    id: str
+    address: str
+    text: str
+    subject: str = ""

@@ -41,9 +41,10 @@ def _table(model: type[BaseModel], profile: Mapping[str, Any]) -> Iterator[str]:
 
 def page() -> str:
     lines = [_INTRODUCTION, *_table(Settings, read_toml(shipped("configs") / "local.toml"))]
-    for provider in Plugins.installed(built_in_only=True).providers.values():
-        if provider.options.model_fields:
-            lines += [f"\n## `options.{provider.name}`\n", *_table(provider.options, {})]
+    tables = {each.table: each.options for each in Plugins.installed(built_in_only=True).providers.values()}
+    for name, options in tables.items():
+        if options.model_fields:
+            lines += [f"\n## `options.{name}`\n", *_table(options, {})]
     return "\n".join([*lines, ""])
 
 

@@ -1,15 +1,21 @@
 import os
+import shutil
 from contextlib import ExitStack
 
 import hypothesis
 import pytest
+from playwright.sync_api import sync_playwright
 
 from benchmarks.corpus import SHARED
 from tests.stand_ins import service
 from tests.stand_ins.aws import aws_stand_ins
 from tests.stand_ins.openai import openai_stand_in
+from tests.stand_ins.twilio import twilio_stand_in
 from tests.support import databases, voices
+from tests.support.browser import NODE_MODULES, QUIET
 from tests.support.family import open_family
+from tests.support.hub import open_hub
+from tests.support.mail import DOVECOT, mail_servers
 from tests.support.processes import serving
 
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=100, database=None)
@@ -70,6 +76,21 @@ def family(make_family):
 
 
 @pytest.fixture
+def make_hub():
+    with ExitStack() as stack:
+        yield lambda *plugins, **settings: stack.enter_context(open_hub(*plugins, **settings))
+
+
+@pytest.fixture
+def twilio(monkeypatch):
+    """A strict stand-in, which `sms` and `call` are set to use."""
+    with twilio_stand_in() as service:
+        for key, value in service.options.items():
+            monkeypatch.setenv(f"FR_OPTIONS__TWILIO__{key.upper()}", value)
+        yield service
+
+
+@pytest.fixture
 def stand_in_models(request):
     if request.node.get_closest_marker("models"):
         service.load_models()
@@ -119,3 +140,47 @@ def dynamodb(monkeypatch):
 def serve():
     with ExitStack() as stack:
         yield lambda *arguments, **variables: stack.enter_context(serving(*arguments, **variables))
+
+
+@pytest.fixture
+def mail(require, monkeypatch):
+    """Servers that `email` is set to use."""
+    require(DOVECOT.exists(), "Dovecot's IMAP server")
+    with mail_servers(monkeypatch) as servers:
+        yield servers
+
+
+@pytest.fixture(scope="session")
+def node_modules(require):
+    require(NODE_MODULES.is_dir() and shutil.which("node"), "Node.js, and `npm ci` in tests/node")
+    return NODE_MODULES
+
+
+@pytest.fixture(scope="session")
+def chromium(require):
+    found = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+    require(found, "Chromium on PATH")
+    return found
+
+
+@pytest.fixture
+def open_page(chromium):
+    """The test fails if any page throws, breaks its security policy or asks another site for anything."""
+    faults = []
+    with sync_playwright() as playwright, ExitStack() as stack:
+
+        def open_page(link, *flags, script="", size=(768, 480)):
+            browser = stack.enter_context(playwright.chromium.launch(executable_path=chromium, args=[*QUIET, *flags]))
+            page = browser.new_page(
+                viewport={"width": size[0], "height": size[1]}, locale="en-US", reduced_motion="reduce"
+            )
+            own = ("/".join(link.split("/")[:3]), "data:")
+            page.on("pageerror", lambda error: faults.append(error))
+            page.on("console", lambda said: "Content Security Policy" in said.text and faults.append(said.text))
+            page.on("request", lambda request: request.url.startswith(own) or faults.append(request.url))
+            page.add_init_script(script)
+            page.goto(link)
+            return page
+
+        yield open_page
+    assert faults == []

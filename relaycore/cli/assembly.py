@@ -93,9 +93,11 @@ def with_homes(command: Callable[..., None]) -> Callable[..., None]:
 def build_host(settings: Settings, homes: Homes, plugins: Plugins | None = None) -> "Host":
     """Check the profile and its pipelines. No model is loaded yet."""
     # The MCP SDK takes most of a second to import, and `relay members` does not need it.
+    from relaycore.errands import outside
     from relaycore.pipeline.host import Host
 
     plugins = plugins or Plugins.installed()
+    outside.describe(homes, settings, plugins)
     for name, why in plugins.broken.items():
         log.warning("plugin_unavailable", plugin=name, reason=why)
     host = Host(settings, plugins, homes)

@@ -2,12 +2,17 @@ from collections.abc import Callable
 from datetime import datetime
 from functools import partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
+import anyio
 import click
 import numpy as np
 
 from relaycore.audio import Audio
 from relaycore.cli import assembly
+from relaycore.errands.browsers import Browsers, Profile, find_chromium
+from relaycore.errands.channels import Channels
+from relaycore.errands.shops import load_shops
 from relaycore.errors import ConfigError, Unavailable
 from relaycore.pipeline.host import Host
 from relaycore.pipeline.providers import Loaded, Slot, reason
@@ -31,6 +36,7 @@ def doctor(profile: str | None, data_dir: Path | None) -> None:
         # Loaded only beside a cloud recogniser.
         if "local_stt" in host.providers.loaded:
             passed.append(_try_slot(host, "local_stt"))
+        passed += _try_outside(host)
     if not all(passed):
         raise SystemExit(1)
 
@@ -44,6 +50,38 @@ def _report(label: str, trial: Callable[[], str]) -> bool:
         click.echo(f"FAIL  {label}: {reason(error)}")
         return False
     return True
+
+
+def _try_outside(host: Host) -> list[bool]:
+    """Nothing is sent, and no shop is visited."""
+    channels, passed = Channels(host.settings, host.plugins), []
+    for name in host.plugins.names("channel"):
+        if name in channels.off:
+            click.echo(f"      passed over {name}: {channels.unavailable[name]}")
+        else:
+            passed.append(_report("channel", partial(_try_channel, channels, name)))
+    if host.settings.shops:
+        passed.append(_report("browser", partial(anyio.run, _try_browser, host.settings)))
+    return passed
+
+
+def _try_channel(channels: Channels, name: str) -> str:
+    if name in channels.unavailable:
+        raise Unavailable(f"{name}: {channels.unavailable[name]}")
+    return f"{name} is set up. Nothing was sent"
+
+
+async def _try_browser(settings: Settings) -> str:
+    program, shops = find_chromium(settings), load_shops(settings)
+    with TemporaryDirectory() as folder:
+        browsers = Browsers(settings.model_copy(update={"data_dir": Path(folder)}), shops)
+        try:
+            async with browsers.page(Profile("doctor", "doctor", next(iter(shops)))):
+                return f"{program} starts, for {', '.join(shops)}"
+        except Unavailable as error:
+            raise Unavailable(str(error.__cause__ or error)[:600]) from error
+        finally:
+            await browsers.close_idle(0)
 
 
 def _try_store(settings: Settings) -> str:

@@ -1,13 +1,15 @@
+from pathlib import Path
 from typing import get_args
 
 import click
 
 from relaycore.cli import assembly
 from relaycore.cli.rows import print_rows
-from relaycore.household import corrections, people, voice_status
+from relaycore.household import contacts, corrections, people, voice_status
 from relaycore.household.home import Home
 from relaycore.household.homes import Homes
 from relaycore.household.records import Person, Role
+from relaycore.plugins import Plugins
 
 
 @click.group()
@@ -65,6 +67,37 @@ def merge(homes: Homes, name: str, other_name: str, household: str) -> None:
 
 
 @members.command()
+@click.argument("name")
+@click.argument("channel")
+@click.argument("address")
+@click.option(
+    "--choose", is_flag=True, help="Send their receipts and approval requests here. Their first is chosen anyway."
+)
+@assembly.household_option
+@assembly.profile_option
+@assembly.data_dir_option
+def contact(
+    name: str, channel: str, address: str, choose: bool, household: str, profile: str | None, data_dir: Path | None
+) -> None:
+    """Vouch for a member's ADDRESS on a CHANNEL: email, sms, call or push. An empty ADDRESS removes it."""
+    # They import the MCP SDK, and the other commands here do not need that.
+    from relaycore.errands import outside
+    from relaycore.errands.channels import Channels
+
+    def vouch(home: Home) -> str:
+        person = people.member(home, name)
+        found = contacts.set_address(home, person, channel.strip().lower(), address)
+        if found and choose:
+            contacts.choose(home, person, found.channel)
+        return f"{person.name}: {found.address if found else 'removed'}"
+
+    settings = assembly.configure(profile=profile, data_dir=data_dir)
+    with assembly.open_homes(settings) as homes:
+        outside.connect(homes, Channels(settings, Plugins.installed()))
+        click.echo(homes.apply(household, vouch))
+
+
+@members.command()
 @click.argument("name", required=False)
 @click.option("--voice-only", is_flag=True, help="Keep the member, their messages and their tokens. Ends an opt-out.")
 @click.option("--opt-out", is_flag=True, help="The same, and never learn their voice again.")
@@ -98,6 +131,7 @@ def _rows(home: Home) -> list[dict[str, object]]:
             "role": each.role,
             "voice": each in voiced,
             "opted_out": not each.learn_voice,
+            "contacts": [f"{contact.channel}:{contact.address}" for contact in contacts.of(home, each)],
         }
         for each in sorted(home.people.values(), key=lambda person: person.name)
     ]

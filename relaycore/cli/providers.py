@@ -5,7 +5,7 @@ from relaycore.cli.rows import print_rows
 from relaycore.hooks import Provider
 from relaycore.pipeline.providers import reason, setup_for
 from relaycore.plugins import Plugins
-from relaycore.protocols import PROTOCOLS
+from relaycore.protocols import KINDS
 from relaycore.settings import Settings
 
 
@@ -15,7 +15,7 @@ from relaycore.settings import Settings
 def providers(profile: str | None, as_json: bool) -> None:
     """List the providers, and whether each is available. Loads no model and uses no network."""
     settings, plugins = assembly.configure(profile=profile), Plugins.installed()
-    rows = [_row(plugins.providers[kind, name], settings) for kind in PROTOCOLS for name in plugins.names(kind)]
+    rows = [_row(plugins.providers[kind, name], settings) for kind in KINDS for name in plugins.names(kind)]
     rows += [
         {"kind": "plugin", "name": name, "available": False, "reason": why} for name, why in plugins.broken.items()
     ]

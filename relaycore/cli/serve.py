@@ -1,6 +1,6 @@
 import io
 import socket
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from pathlib import Path
 
 import click
@@ -9,10 +9,11 @@ import uvicorn
 
 from relaycore.cli import assembly
 from relaycore.errors import ConfigError, Unavailable
-from relaycore.household import tokens
+from relaycore.household import demo, people, tokens
 from relaycore.household.homes import Homes
 from relaycore.server import addresses, certificates, pairing
 from relaycore.server.app import Site, build_app
+from relaycore.server.demo_shop import DemoShop, on_loopback
 from relaycore.store import StillRead
 
 #: The most that a display may send in one WebSocket message.
@@ -31,7 +32,7 @@ _MESSAGE_BYTES = 2**18
 @click.option("--port", type=click.IntRange(0, 65535), default=8790, show_default=True, help="0 takes any free port.")
 @assembly.data_dir_option
 def serve(profile: str | None, address: str, port: int, data_dir: Path | None) -> None:
-    """Serve the display at / and MCP at /mcp, and print a one-time link that pairs a browser."""
+    """Serve the display at /, the board at /board and MCP at /mcp, and print a one-time link that pairs a browser."""
     settings, on_the_network = (
         assembly.configure(profile=profile, data_dir=data_dir),
         not addresses.is_loopback(address),
@@ -48,15 +49,21 @@ def serve(profile: str | None, address: str, port: int, data_dir: Path | None) -
         # These come before the models, which can take minutes to fetch.
         with suppress(StillRead):
             homes.fade()
-        with _bind(address, port) as listener:
+        if settings.demo and settings.demo_household:
+            homes.apply(assembly.DEFAULT_HOUSEHOLD, demo.seed)
+        shop = on_loopback(DemoShop().app) if settings.demo and not settings.shops else nullcontext(0)
+        with _bind(address, port) as listener, shop as shop_port:
             if on_the_network and not tls:
                 tls = certificates.local(settings.data_dir / "tls", names)
             url = addresses.url(names[0], listener.getsockname()[1], is_secure=tls is not None)
-            site = Site(address, url, assembly.DEFAULT_HOUSEHOLD, tls.authority if tls else None)
+            url = str(settings.public_url or url).rstrip("/")
+            site = Site(address, url, assembly.DEFAULT_HOUSEHOLD, tls.authority if tls else None, shop_port)
             app = build_app(host, site)
             assembly.load_models(host)
             listener.listen()
             _print_links(homes, site, on_the_network)
+            if settings.demo and settings.demo_household:
+                _print_demo_link(homes, site)
             config = uvicorn.Config(
                 app,
                 log_config=None,
@@ -80,9 +87,16 @@ def _print_links(homes: Homes, site: Site, with_qr: bool) -> None:
         click.echo(drawn.getvalue().encode())
     if site.authority:
         click.echo(f"The browser will warn until it trusts this server's certificate: {site.url}/pair/certificate")
-    if not any(token.kind == "person" for token in homes.apply(tokens.KEYRING, tokens.listed)):
+    signed_in = [each for each in homes.apply(tokens.KEYRING, tokens.listed) if each.kind == "person"]
+    if not any(homes.apply(each.household, tokens.may_manage, each.member) for each in signed_in):
         sign_in = pairing.link(homes, "sign_in", site.household, site.url)
         click.echo(f"This one signs an adult in to the settings:\n{sign_in}")
+
+
+def _print_demo_link(homes: Homes, site: Site) -> None:
+    for person in homes.apply(site.household, people.called, demo.ADULT):
+        link = pairing.link(homes, "sign_in", site.household, site.url, person.id)
+        click.echo(f"This one opens the Family Board as {person.name}, an adult of the demo's made-up family:\n{link}")
 
 
 def _bind(address: str, port: int) -> socket.socket:

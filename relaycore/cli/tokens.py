@@ -23,27 +23,25 @@ def create(homes: Homes, kind: Literal["device", "agent"], member: str | None, h
     """Print a new token. It cannot be shown again."""
     if (kind == "agent") != (member is not None):
         raise click.UsageError("An agent token needs --member, and a device token takes none.")
-    person = (
-        None if member is None else homes.apply(household, lambda home: people.claim(home, people.member(home, member)))
-    )
-    click.echo(homes.apply(rules.KEYRING, rules.create, kind, household, person.id if person else None))
+    holder = None if member is None else homes.apply(household, rules.holder_called, member)
+    click.echo(homes.apply(rules.KEYRING, rules.create, kind, household, holder))
 
 
 @tokens.command()
 @click.option("--url", default="http://127.0.0.1:8790", show_default=True, help="Where the browser reaches the server.")
-@click.option("--sign-in", is_flag=True, help="Sign an adult in to the settings, instead of pairing a display.")
-@click.option("--member", help="The adult who signs in.")
+@click.option("--sign-in", is_flag=True, help="Sign a person in, instead of pairing a display.")
+@click.option("--member", help="Who signs in to the board. Without it, the installer, to the settings.")
 @assembly.household_option
 @assembly.with_homes
 def link(homes: Homes, url: str, sign_in: bool, member: str | None, household: str) -> None:
-    """Print a one-time link that pairs another browser, or signs an adult in."""
+    """Print a one-time link that pairs another browser, or signs a person in."""
     # The server's modules take a second to import, and the other commands here do not need them.
     from relaycore.server import pairing
 
     if member and not sign_in:
         raise click.UsageError("--member goes with --sign-in.")
-    adult = homes.apply(household, rules.adult_called, member) if member else None
-    click.echo(pairing.link(homes, "sign_in" if sign_in else "pairing", household, url, adult))
+    holder = homes.apply(household, rules.holder_called, member) if member else None
+    click.echo(pairing.link(homes, "sign_in" if sign_in else "pairing", household, url, holder))
 
 
 @tokens.command("list")

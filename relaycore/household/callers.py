@@ -11,20 +11,36 @@ from relaycore.household.records import Observation, Party, Person
 
 @dataclass(frozen=True)
 class Credentials:
-    """An agent's member, or the observation that a device named."""
+    """An agent's or a signed-in person's member, or the observation that a device named."""
 
     household: str
     member: str | None = None
     observation: str | None = None
+    #: Whether it came with a person's cookie. No token, voice or address can set this.
+    is_signed_in: bool = False
+    #: The board's page may be opened by nobody in particular.
+    is_at_board: bool = False
 
 
 @dataclass(frozen=True)
 class Caller:
-    #: Empty unless the caller is an agent or a confirmed voice.
+    #: Empty for a voice that is not confirmed, and for a display on its own.
     people: tuple[Person, ...] = ()
-    #: The observation and its key. None for an agent.
+    #: The observation and its key. None for an agent, and at the board.
     observation: Observation | None = None
     turn: str | None = None
+    is_signed_in: bool = False
+
+    @property
+    def channel(self) -> str | None:
+        """The one by which the caller wrote in."""
+        return self.observation.channel if self.observation else None
+
+    @property
+    def via(self) -> str:
+        if self.observation:
+            return self.channel or "display"
+        return "board" if self.is_signed_in or not self.people else "agent"
 
     @property
     def party(self) -> Party:
@@ -46,8 +62,10 @@ def digest(secret: str) -> str:
 def identify(home: Home, credentials: Credentials) -> Caller:
     if credentials.member:
         if member := people.by_id(home, credentials.member):
-            return Caller((member,))
+            return Caller((member,), is_signed_in=credentials.is_signed_in)
         raise Refusal("unknown_member", "This token's member has been removed.")
+    if credentials.is_at_board:
+        return Caller()
     if not credentials.observation:
         raise Refusal("observation_required", 'A device names an observation in _meta["dev.familyrelay/observation"].')
     turn = digest(credentials.observation)
@@ -61,3 +79,9 @@ def require_confirmed(home: Home, caller: Caller) -> Person:
     if not caller.people:
         raise Refusal("not_confirmed", home.language.say("not_confirmed"))
     return caller.people[0]
+
+
+def require_no_channel(home: Home, caller: Caller) -> None:
+    """A phone network or a mailbox would keep a message's words for good, and knows nothing of voices."""
+    if caller.channel:
+        raise Refusal("not_at_home", home.language.say("not_at_home"))

@@ -4,8 +4,8 @@ from collections.abc import Collection
 from dataclasses import dataclass, replace
 
 from relaycore.errors import Refusal
-from relaycore.household import messages, outbox, people
-from relaycore.household.callers import Caller
+from relaycore.household import forgetting, messages, outbox, people
+from relaycore.household.callers import Caller, require_no_channel
 from relaycore.household.home import Home
 from relaycore.household.records import Party, Person
 
@@ -20,6 +20,7 @@ class Corrected:
 
 def forget_own_voice(home: Home, caller: Caller, learn_again: bool) -> Corrected:
     """A named voice can be erased only when confirmed. Otherwise anyone could erase it, and then take its name."""
+    require_no_channel(home, caller)
     if not caller.people:
         if not learn_again or not caller.observation or caller.observation.reason not in _NAMELESS:
             raise Refusal("not_confirmed", home.language.say("cannot_forget"))
@@ -35,6 +36,7 @@ def disown(home: Home, caller: Caller) -> Corrected:
     The prints that caused the mistake would cause it again, so they all go. A plainly different voice can
     correct nothing: otherwise anyone could erase a voice, and then take its name.
     """
+    require_no_channel(home, caller)
     now = caller.observation
     turns = [now.previous, caller.turn] if now else []
     observations = {turn: each for turn in turns if turn and (each := home.observations.get(turn)) and each.people}
@@ -51,6 +53,7 @@ def disown(home: Home, caller: Caller) -> Corrected:
         if (corrected := replace(message, hearings=rightly_heard, sender=sender)) != message:
             home.messages.update(message.id, corrected)
             outbox.retract_hearings(home, message, corrected)
+    forgetting.disown_errands(home, observations)
     return Corrected(home.language.say("disowned", name=name))
 
 
@@ -68,6 +71,7 @@ def forget_member(home: Home, person: Person) -> None:
     for message in home.messages.values():
         if any(party and party.person in person.ids for party in (message.sender, message.recipient)):
             messages.erase(home, message)
+    forgetting.erase_from_errands(home, person)
     home.people.delete(person.id)
 
 

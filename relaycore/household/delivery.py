@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from datetime import timedelta
 
-from relaycore.household import outbox, people, progress, receipts
+from relaycore.household import letters, outbox, people, progress, receipts
 from relaycore.household.callers import Caller, digest
 from relaycore.household.home import Home
 from relaycore.household.messages import has_heard, in_order, party_name
@@ -32,6 +32,9 @@ class News:
 def pending(home: Home, caller: Caller) -> News:
     if not caller.people:
         return News(home.language.say("not_confirmed"))
+    if caller.channel:
+        waiting = any(is_due(home, caller, each) for each in home.messages.values())
+        return News(home.language.say("waiting_at_home" if waiting else "no_messages"))
     lent = [each for each in home.playbacks.values() if each.until > home.now and caller.is_person(each.person)]
     playing = {id_ for each in lent for id_ in each.messages}
     due = [each for each in in_order(home) if is_due(home, caller, each) and each.id not in playing]
@@ -111,6 +114,7 @@ def _settle(home: Home, loan: Playback, turn: str | None) -> int:
             hearing = Hearing(loan.person, home.now, home.serial, turn is None, turn)
             home.messages.update(message.id, replace(message, hearings=(*message.hearings, hearing)))
             outbox.post_hearing(home, message, hearing)
+            letters.post(home, message.sender.person, receipts.of(home, home.messages[message.id])[-1].text)
             heard += 1
     for id_, key in loan.receipts:
         if (sent := home.messages.get(id_)) and key not in sent.told:

@@ -9,6 +9,8 @@ from typing import Any, TypeVar, cast
 
 from pydantic import TypeAdapter
 
+from relaycore.household.errand_records import Contact, QueuedLetter, Task, Thread, ThreadState
+from relaycore.household.reach import Reach
 from relaycore.household.records import (
     Message,
     Notice,
@@ -39,6 +41,7 @@ class Policy:
     message_life: timedelta = timedelta(hours=24)
     #: Whether receipts also go to the webhook's outbox.
     notifies: bool = False
+    reach: Reach = Reach()
 
 
 @cache
@@ -58,7 +61,7 @@ class Table(Mapping[str, T]):
         self._whole = False
 
     def __getitem__(self, key: str) -> T:
-        if not self._whole and key not in self._rows:
+        if not self._whole and key not in self._rows and key not in self.changes:
             self._load(key)
         return self._rows[key][0]
 
@@ -115,6 +118,14 @@ class Home:
         self.playbacks = Table("playback", Playback, read)
         self.notices = Table("notice", Notice, read)
         self.tokens = Table("token", Token, read)
+        self.threads = Table("thread", Thread, read)
+        self.thread_states = Table("thread_state", ThreadState, read)
+        self.tasks = Table("task", Task, read)
+        self.past_tasks = Table("past_task", Task, read)
+        #: JPEGs in base64, by task.
+        self.screenshots = Table("screenshot", str, read)
+        self.contacts = Table("contact", Contact, read)
+        self.letters = Table("letter", QueuedLetter, read)
 
     @property
     def local_now(self) -> datetime:

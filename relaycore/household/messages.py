@@ -9,7 +9,8 @@ from relaycore.errors import Refusal
 from relaycore.household import outbox, people
 from relaycore.household.callers import Caller, require_confirmed
 from relaycore.household.home import Home, new_id
-from relaycore.household.records import Message, Party, Words
+from relaycore.household.records import Message, Party, Person, Words
+from relaycore.household.texts import cleaned
 from relaycore.language import retelling
 from relaycore.language.sentence import Sentence
 from relaycore.language.times import hold_until, say_moment
@@ -41,10 +42,14 @@ def leave(
     home: Home, caller: Caller, recipient: str, text: str, condition: str | None = None, after: str | None = None
 ) -> Saved:
     party = None if people.means_everyone(home, recipient) else Party(people.recipient(home, recipient).id)
-    words = Words(_text(home, text), _clean(home, condition or "", limits.CONDITION_CHARACTERS) or None)
+    words = Words(_text(home, text), cleaned(home, condition or "", limits.CONDITION_CHARACTERS) or None)
     return _save(
         home, caller, party, words, not_before=_moment(home, after.strip()) if after and after.strip() else None
     )
+
+
+def leave_for(home: Home, caller: Caller, recipient: Person, text: str) -> Saved:
+    return _save(home, caller, Party(recipient.id), Words(_text(home, text)))
 
 
 def reply(home: Home, caller: Caller, text: str, message_id: str | None = None) -> Saved:
@@ -137,7 +142,7 @@ def last_heard(home: Home, caller: Caller, within: timedelta = timedelta(days=1)
 def party_name(home: Home, party: Party | None) -> str:
     if party is None:
         return home.language.replies["everyone"]
-    return people.name_of(home, party.person) or home.language.replies["someone"]
+    return people.called_or_someone(home, party.person)
 
 
 def _save(
@@ -174,16 +179,9 @@ def _save(
 
 
 def _text(home: Home, text: str) -> str:
-    if cleaned := _clean(home, text, limits.MESSAGE_CHARACTERS):
-        return cleaned
+    if text := cleaned(home, text, limits.MESSAGE_CHARACTERS):
+        return text
     raise Refusal("empty_message", home.language.say("empty_message"))
-
-
-def _clean(home: Home, text: str, limit: int) -> str:
-    if len(text) > limit:
-        raise Refusal("too_long", home.language.say("too_long", limit=limit))
-    # Control characters would reach a terminal as commands, and half a surrogate pair cannot be stored.
-    return re.sub(r"[\s\x00-\x1f\x7f-\x9f\ud800-\udfff]+", " ", text).strip()
 
 
 def _moment(home: Home, text: str) -> datetime | None:

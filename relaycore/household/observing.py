@@ -4,7 +4,7 @@ import secrets
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 
-from relaycore.household import delivery, learning, messages, people, preferences, voice_status
+from relaycore.household import contacts, delivery, learning, messages, people, preferences, voice_status
 from relaycore.household.callers import Caller, digest
 from relaycore.household.home import Home, new_id
 from relaycore.household.learning import Learned
@@ -31,6 +31,8 @@ class Heard:
     speaking_now: str | None = None
     #: Whether it came from a microphone that may teach nothing until the household has agreed.
     needs_consent: bool = False
+    #: The channel and the address that it was written from.
+    sender: tuple[str, str] | None = None
 
 
 @dataclass(frozen=True)
@@ -51,6 +53,8 @@ def observe(home: Home, heard: Heard) -> Observed:
         heard = replace(heard, words=_NO_CUES)
     if heard.speaking_now:
         learned = Learned(Verdict("confirmed", (people.pretend(home, heard.speaking_now).id,), "switch"))
+    elif heard.sender and (contact := contacts.at(home, *heard.sender)):
+        learned = Learned(Verdict("confirmed", (contact.person,), "address"))
     elif heard.typed:
         learned = Learned()
     elif not preferences.may_learn(home, heard.needs_consent):
@@ -85,6 +89,7 @@ def observe(home: Home, heard: Heard) -> Observed:
             previous,
             follows,
             learned.unnamed,
+            heard.sender[0] if heard.sender else None,
         )
         home.observations.put(digest(secret), observation, home.now + OBSERVATION_LIFE)
         delivery.take_back(home, heard.device)

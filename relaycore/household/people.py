@@ -28,6 +28,10 @@ def name_of(home: Home, person: str | None) -> str | None:
     return found.name if (found := by_id(home, person)) else None
 
 
+def called_or_someone(home: Home, person: str | None) -> str:
+    return name_of(home, person) or home.language.replies["someone"]
+
+
 def all_names(home: Home) -> tuple[str, ...]:
     """Those of members and of known voices come first."""
     people = sorted(home.people.values(), key=lambda person: (home.people.expiry(person.id) is not None, person.name))

@@ -24,7 +24,8 @@ def wake_word(home: Home) -> str:
 
 
 def waking(home: Home) -> Waking:
-    return Waking(wake_word(home), people.all_names(home), home.local_now, home.language)
+    threads = (each.name for each in home.threads.values() if not each.is_closed)
+    return Waking(wake_word(home), people.all_names(home), home.local_now, home.language, threads)
 
 
 def without_wake_word(home: Home, words: str) -> str:

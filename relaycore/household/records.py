@@ -92,7 +92,7 @@ class Message:
 
 @dataclass(frozen=True, repr=False)
 class Words:
-    """The only record that holds anything that was said."""
+    """What fades: the words of a message, or of a text, mail or call, under its id."""
 
     text: str
     condition: str | None = None
@@ -112,6 +112,8 @@ class Observation:
     follows: bool = False
     #: How often each voice that has no name had been heard by then.
     unnamed: tuple[int, ...] = ()
+    #: Set if it was written, from a member's phone number or address.
+    channel: str | None = None
 
 
 @dataclass(frozen=True)

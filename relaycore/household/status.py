@@ -63,6 +63,7 @@ def ask(home: Home, caller: Caller, about: str) -> Status:
         if each.answers in {message.id for message in latest}
         and each.id in home.words
         and delivery.is_for(caller, each)
+        and not caller.channel
         and (caller.observation is None or has_heard(caller, each))
     ]
     quoted = [retelling.gist(home.words[each.id].text, language) for each in replies]

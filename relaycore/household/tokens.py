@@ -6,6 +6,7 @@ from datetime import timedelta
 
 from relaycore.errors import Refusal
 from relaycore.household import people
+from relaycore.household.access import GROWN_UPS
 from relaycore.household.callers import digest
 from relaycore.household.home import Home, new_id
 from relaycore.household.records import Token, TokenKind
@@ -33,27 +34,24 @@ def verify(keyring: Home, secret: str, *kinds: TokenKind) -> Token | None:
     return token if token and token.kind in kinds else None
 
 
-def redeem(keyring: Home, code: str) -> tuple[TokenKind, str] | None:
+def redeem(keyring: Home, code: str) -> tuple[Token, str] | None:
     """Trade a code, once, for a token."""
     if not (token := verify(keyring, code, *_TRADED_FOR)):
         return None
     keyring.tokens.delete(digest(code))
-    kind = _TRADED_FOR[token.kind]
-    return kind, create(keyring, kind, token.household, token.member)
+    secret = create(keyring, _TRADED_FOR[token.kind], token.household, token.member)
+    return keyring.tokens[digest(secret)], secret
 
 
 def may_manage(home: Home, member: str | None) -> bool:
-    """Whether this member may be signed in. With no member it is the installer, who made the link at the server."""
+    """Whether this member may change the settings. With no member it is the installer, who made the link."""
     person = people.by_id(home, member)
-    return member is None or (person is not None and person.role in ("adult", "guardian"))
+    return member is None or (person is not None and person.role in GROWN_UPS)
 
 
-def adult_called(home: Home, name: str) -> str:
-    """The id of a member who may sign in."""
-    person = people.member(home, name)
-    if not may_manage(home, person.id):
-        raise Refusal("not_an_adult", f"only an adult or a guardian can sign in. Give {person.name} that role first")
-    return person.id
+def holder_called(home: Home, name: str) -> str:
+    """The id of a member who is to be given a token, and so is kept for good."""
+    return people.claim(home, people.member(home, name)).id
 
 
 def listed(keyring: Home) -> list[Token]:

@@ -8,6 +8,7 @@ from relaycore.language.names import fits
 from relaycore.language.pack import Form
 from relaycore.language.sentence import Found, Sentence
 from relaycore.language.times import hold_until
+from relaycore.values import ToolCall
 
 EVERYONE = "everyone"
 #: The intents that dictate a message.
@@ -29,6 +30,10 @@ class Request:
     own_relative: bool = False
     #: The words leave real doubt about who is meant, so no one is guessed.
     needs_asking: bool = False
+    #: For the intents "call" and "loose_call".
+    call: ToolCall | None = None
+    #: How else the words can be taken, should there be no address to send them to.
+    instead: tuple["Request", ...] = ()
 
 
 def recipients_in(sentence: Sentence, slots: Mapping[str, tuple[int, int]]) -> tuple[str, ...]:

@@ -1,12 +1,12 @@
-"""A language's file: its words, grammar and replies."""
+"""A language's folder: its words, grammar and replies."""
 
 import re
 from collections.abc import Callable, Mapping
 from functools import cache, cached_property
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, ImportString
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ImportString
 
 from relaycore.errors import ConfigError
 from relaycore.files import choose_from, read_toml
@@ -60,6 +60,25 @@ class Form(_Section):
     last_resort: bool = False
 
 
+class CallForm(_Section):
+    """A whole request that is one tool call, or one fixed reply."""
+
+    says: Choices
+    tool: str | None = None
+    reply: str | None = None
+    given: dict[str, Any] = Field({}, alias="with")
+    #: Whether its last slot runs on to the end of the utterance.
+    dictates: bool = False
+    #: Whether people say this to each other too. It is tried last, and never wakes the device.
+    is_loose: bool = False
+
+
+class Errands(_Section):
+    empty_words: Words
+    synonyms: list[Words]
+    pairs: list[str]
+
+
 class Retelling(_Section):
     second_person: dict[str, str]
     determiners: dict[str, str]
@@ -79,6 +98,7 @@ class Chat(_Section):
     """For a language model."""
 
     instructions: str
+    adviser: str
     speaker_known: str
     speaker_unknown: str
     # These are matched in lower case.
@@ -91,6 +111,8 @@ class Language(_Section):
     vocabulary: Vocabulary
     rules: dict[str, Choices]
     requests: list[Form]
+    forms: list[CallForm]
+    errands: Errands
     retelling: Retelling
     calendar: Calendar
     speech: Rewrites
@@ -130,7 +152,12 @@ def rewrite(text: str, rewrites: Rewrites) -> str:
 
 @cache
 def load_language(code: str) -> Language:
-    files = {path.stem: path for path in Path(__file__).parent.glob("*.toml")}
-    if code not in files:
-        raise ConfigError(f"language: there is no {code!r}. {choose_from(files)}")
-    return Language.model_validate(read_toml(files[code]))
+    files = sorted(Path(__file__).parent.glob("*/*.toml"))
+    if code not in (codes := {path.parent.name for path in files}):
+        raise ConfigError(f"language: there is no {code!r}. {choose_from(codes)}")
+    sections: dict[str, Any] = {}
+    for name, section in (each for path in files if path.parent.name == code for each in read_toml(path).items()):
+        sections[name] = (
+            sections.get(name, []) + section if isinstance(section, list) else sections.get(name, {}) | section
+        )
+    return Language.model_validate(sections)

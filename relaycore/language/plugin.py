@@ -24,6 +24,7 @@ _TOOLS = {
     "opt_out": ToolCall("forget_my_voice", {"learn_again": False}),
     "wrong_speaker": ToolCall("report_wrong_speaker"),
 }
+_OPPOSITES = {"add_to_list": "remove_from_list", "remove_from_list": "add_to_list", "tick_off": "tick_off"}
 #: Finds a message's id. Its own text is not spoken.
 _LOOK_UP = ToolCall("get_family_memory")
 
@@ -37,13 +38,18 @@ class Sentences:
     def respond(self, prompt: Prompt) -> str | ToolCall | None:
         """Goes through the steps from the start each time, taking each call's result from those made so far."""
         results, answers = iter(prompt.results), []
-        for request in requests_in(prompt, self._language):
+        requests = requests_in(prompt, self._language)
+        while requests:
+            request = requests.pop(0)
             for step in self._steps(request, prompt):
                 if isinstance(step, str):
                     answers.append(step)
                     continue
                 if not (result := next(results, None)):
                     return step
+                if request.instead and result.refusal in ("no_address", "not_confirmed"):
+                    requests[:0] = request.instead
+                    break
                 if step is not _LOOK_UP or result.refusal:
                     answers.append(result.text)
                 if result.refusal and request.intent not in WRITES:
@@ -54,6 +60,12 @@ class Sentences:
         language, name = self._language, prompt.speaker.name
         if request.intent in WRITES:
             yield from self._write(request, prompt)
+        elif request.call:
+            yield request.call
+        elif request.intent == "cancel" and not request.recipients and (errand := _just_done(prompt)):
+            yield _undoing(errand) or language.say("cannot_undo")
+        elif request.intent == "redirect" and _just_done(prompt):
+            yield language.say("cannot_undo")
         elif request.intent == "redirect":
             yield from self._redirect(request, prompt)
         elif request.intent == "cancel" and request.recipients:
@@ -142,6 +154,23 @@ def _just_saved(prompt: Prompt, request: Request, language: Language) -> list[To
     results = prompt.history[-1].results if prompt.history else ()
     saved = [each for each in results if "fades_at" in each.data]
     return [each for each in saved if _may_mean(request, each.data["recipient"], language)]
+
+
+def _just_done(prompt: Prompt) -> ToolResult | None:
+    """The errand that the last exchange ended with. "Cancel that" must not reach past it to a message."""
+    results = prompt.history[-1].results if prompt.history else ()
+    return results[-1] if results and "viewer" in results[-1].data else None
+
+
+def _undoing(done: ToolResult) -> ToolCall | None:
+    if done.call.name in ("order_list", "request_contact"):
+        return ToolCall("cancel_task", {"task_id": done.data["tasks"][0]["id"]})
+    if done.call.name not in _OPPOSITES or not done.data["changed"]:
+        return None
+    arguments = {"thread": done.data["threads"][0]["id"], "items": done.data["changed"]}
+    if done.call.name == "tick_off":
+        arguments["done"] = not done.call.arguments.get("done", True)
+    return ToolCall(_OPPOSITES[done.call.name], arguments)
 
 
 def _just_spoken_of(prompt: Prompt) -> list[str]:

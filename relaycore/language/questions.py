@@ -1,15 +1,19 @@
-"""Completes a half-understood message from the answers to the device's questions.
+"""Completes a half-understood request from the answers to the device's questions.
 
 It keeps no state: a question that was asked is found again by reading the conversation again.
 """
 
 from dataclasses import replace
 
+from relaycore.language import titles
 from relaycore.language.dictation import WRITES, Request, recipients_in
 from relaycore.language.pack import Language
-from relaycore.language.requests import SMALL_TALK, find_requests
+from relaycore.language.requests import SMALL_TALK, find_requests, spoken_requests
 from relaycore.language.sentence import Sentence
 from relaycore.values import Exchange, Prompt
+
+#: For each refusal that asks a question, the argument that the answer is.
+_CHOOSES = {"ambiguous_thread": "thread", "ambiguous_shop": "shop", "ambiguous_item": "items"}
 
 
 def requests_in(prompt: Prompt, language: Language) -> list[Request]:
@@ -17,14 +21,38 @@ def requests_in(prompt: Prompt, language: Language) -> list[Request]:
     for exchange in prompt.history:
         sentence = Sentence(exchange.words, prompt.names, language)
         unfinished = _asked_about(_read(sentence, unfinished, prompt), exchange)
-    return _read(Sentence(prompt.words, prompt.names, language), unfinished, prompt)
+    sentence = Sentence(prompt.words, prompt.names, language)
+    requests = _read(sentence, unfinished, prompt)
+    return requests or _choice(sentence, prompt)
+
+
+def _choice(sentence: Sentence, prompt: Prompt) -> list[Request]:
+    """The last call again, with the answer to "Do you mean this or that?"."""
+    asked = [each for exchange in prompt.history[-1:] for each in exchange.results if each.refusal in _CHOOSES]
+    if not asked:
+        return []
+    if sentence.match("<courtesy>* <drops_it> <courtesy>* <end>"):
+        return [Request("never_mind")]
+    call, argument = asked[0].call, _CHOOSES[asked[0].refusal or ""]
+    chosen = sentence.said(
+        sentence.skip("<filler> | i (mean | meant)", 0), sentence.skip_back("<sign_off> | one", 0, len(sentence))
+    )
+    offered = titles.gist(asked[0].text, sentence.language)
+    if not chosen or not set(titles.gist(chosen, sentence.language)) <= set(offered):
+        return []
+    arguments = {**call.arguments, argument: [chosen] if argument == "items" else chosen}
+    return [Request("call", call=replace(call, arguments=arguments))]
 
 
 def _read(sentence: Sentence, unfinished: Request | None, prompt: Prompt) -> list[Request]:
     """The requests in a sentence, which may be the answer to a question about `unfinished`."""
-    requests = find_requests(sentence, prompt.now)
     if unfinished is None:
-        return requests
+        return find_requests(sentence, prompt.now, prompt.threads)
+    # Said after "What should I tell Hannah?", "add milk to the list" is the message.
+    is_dictating = unfinished.recipients and not unfinished.message
+    requests = (
+        spoken_requests(sentence, prompt.now) if is_dictating else find_requests(sentence, prompt.now, prompt.threads)
+    )
     if sentence.match("<courtesy>* <drops_it> <courtesy>* <end>") or [each.intent for each in requests] == ["cancel"]:
         return [Request("never_mind")]
     if sentence.match("<courtesy>* <stalls> <courtesy>* <end>"):

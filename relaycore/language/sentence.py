@@ -35,8 +35,8 @@ class Found:
 class Sentence:
     def __init__(self, text: str, names: Iterable[str], language: Language) -> None:
         self.text = unicodedata.normalize("NFC", text)
-        self.language = language
-        self._spelt = {fold(name) for name in names}
+        self.language, self._names = language, tuple(names)
+        self._spelt = {fold(name) for name in self._names}
         self._sounds = {sound(name, language) for name in self._spelt}
         plain = [
             Word(*m.span(), fold(m[0].replace(".", ":" if m[0][0].isdigit() else "")))
@@ -87,6 +87,9 @@ class Sentence:
         last = self.words[end].start if end < len(self) else len(self.text)
         text = _LOOSE_ENDS.sub("", self.text[first:last])
         return _LOOSE_ENDS.sub("", quoted[1]) if (quoted := _QUOTED.fullmatch(text)) else text
+
+    def after(self, start: int) -> "Sentence":
+        return Sentence(self.text[self.words[start].start :], self._names, self.language)
 
     def name(self, index: int) -> str:
         """The name at this word, without a possessive ending."""

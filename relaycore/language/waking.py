@@ -20,7 +20,10 @@ _LEAD = 2
 class Waking:
     """One household's wake word."""
 
-    def __init__(self, wake_word: str, names: Iterable[str], now: datetime, language: Language) -> None:
+    def __init__(
+        self, wake_word: str, names: Iterable[str], now: datetime, language: Language, threads: Iterable[str] = ()
+    ) -> None:
+        self._threads = tuple(threads)
         self._wake_word, self._names, self._now, self._language = wake_word, tuple(names), now, language
 
     def request_in(self, words: str) -> str | None:
@@ -75,7 +78,7 @@ class Waking:
         return 0 if is_member else likeness
 
     def _intents(self, sentence: Sentence, small_talk: bool = False) -> set[str]:
-        found = {request.intent for request in find_requests(sentence, self._now)}
+        found = {request.intent for request in find_requests(sentence, self._now, self._threads)} - {"loose_call"}
         return found if small_talk else found.difference(SMALL_TALK)
 
     def _sentence(self, words: str) -> Sentence:

@@ -8,7 +8,7 @@ import anyio
 from relaycore.audio import Audio
 from relaycore.errors import RelayError
 from relaycore.hooks import Changes, Stage
-from relaycore.household import callers, observing, people, preferences
+from relaycore.household import callers, observing, people, preferences, threads
 from relaycore.household.home import Home
 from relaycore.household.homes import Homes
 from relaycore.pipeline import distrust
@@ -136,4 +136,5 @@ def _prompt(home: Home, turn: Turn) -> Prompt:
     caller = callers.identify(home, callers.Credentials(turn.household, observation=turn.observation))
     heard = observing.answerable(home, caller)
     words = preferences.without_wake_word(home, turn.words or "")
-    return Prompt(words, home.local_now, turn.speaker, people.all_names(home), heard=heard)
+    usable = tuple(each.name for each in threads.visible(home, caller))
+    return Prompt(words, home.local_now, turn.speaker, people.all_names(home), heard=heard, threads=usable)

@@ -15,8 +15,10 @@ from relaycore.language.templates import fold
 from relaycore.language.times import clock_slots
 from relaycore.values import Prompt, Tool, ToolCall, ToolResult
 
-#: These erase a voice, so they take a person's very words, and not a model's reading of them.
-_WITHHELD = {"forget_my_voice", "report_wrong_speaker"}
+#: These erase a voice or widen access, so they take a person's very words, and not a model's reading of them.
+_WITHHELD = {"forget_my_voice", "report_wrong_speaker", "share_thread"}
+#: These refuse every caller of a pipeline anyway.
+_WITHHELD |= {"approve_action", "decline_action", "resume_after_takeover", "choose_channel", "get_task_screenshot"}
 #: Refusals of the call's form. They are for the model to mend, and mean nothing to the speaker.
 _MALFORMED = {"unknown_tool", "bad_input"}
 #: All that a model learns from a result: enough to name a message in its next call.
@@ -45,6 +47,7 @@ def shown(prompt: Prompt, language: Language) -> Prompt:
     return replace(
         prompt,
         instructions=instructions,
+        threads=(),
         tools=tuple(tool for tool in prompt.tools if tool.name not in _WITHHELD),
         history=tuple(replace(each, words=each.words or "(audio)") for each in reversed(list(chat_since))),
         results=tuple(map(_result_shown, prompt.results)),

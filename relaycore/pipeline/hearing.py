@@ -96,7 +96,14 @@ class Hearing:
         is_nobody = turn.words == "" or self.conversations.is_echo(turn, 2 if turn.overheard else math.inf)
         words, voiceprint = ("", None) if is_nobody else (turn.words or "", turn.voiceprint)
         heard = observing.Heard(
-            turn.device, words, voiceprint, turn.overheard, not turn.audio, turn.speaking_now, turn.needs_consent
+            turn.device,
+            words,
+            voiceprint,
+            turn.overheard,
+            not turn.audio,
+            turn.speaking_now,
+            turn.needs_consent,
+            turn.sender,
         )
         observed = await self.homes.run(turn.household, observing.observe, heard)
         return {

@@ -37,6 +37,8 @@ class Said:
     hands_free: HandsFree | None = None
     #: If it has been taken already.
     voiceprint: Voiceprint | None = None
+    #: The channel and the verified address that it was written from.
+    sender: tuple[str, str] | None = None
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from relaycore.errors import NotSetUp, Unavailable
 from relaycore.files import choose_from
 from relaycore.hooks import Provider, Setup
 from relaycore.plugins import Plugins
-from relaycore.protocols import PROTOCOLS, Kind
+from relaycore.protocols import KINDS, PROTOCOLS, Kind
 from relaycore.settings import Settings
 
 T = TypeVar("T")
@@ -57,7 +57,7 @@ class Providers:
         self._choices["local_stt"] = _choices("local_stt", "stt", settings, plugins)
         if cloud := [provider.name for provider in self._choices["local_stt"] if is_cloud(provider, settings)]:
             raise settings.error("local_stt", f"{cloud[0]} is not local")
-        if unknown := settings.options.keys() - (names := {name for _, name in plugins.providers}):
+        if unknown := settings.options.keys() - (names := {each.table for each in plugins.providers.values()}):
             raise settings.error(f"options.{min(unknown)}", f"there is no such provider. {choose_from(names)}")
         for provider in itertools.chain(*self._choices.values()):
             setup_for(provider, settings)
@@ -92,11 +92,7 @@ class Providers:
             try:
                 if cloud and failed_at_home:
                     raise Unavailable(f"it would get what was meant for {failed_at_home}, which is local")
-                setup = setup_for(provider, self._settings)
-                provider.check(setup)
-                instance = provider.load(setup)
-                if not isinstance(instance, PROTOCOLS[provider.kind]):
-                    raise Unavailable(f"it does not implement the {PROTOCOLS[provider.kind].__name__} protocol")
+                instance = load_provider(provider, self._settings)
                 if kind == "speaker" and (path := self._settings.calibration_file(provider.name)).exists():
                     self.own_calibration = Calibration.load(path)
             except Exception as error:
@@ -134,8 +130,16 @@ class Providers:
         raise Unavailable(f"talk between people may not go to {self.one(kind).name}. {advice} it in the settings")
 
 
+def load_provider(provider: Provider, settings: Settings) -> Any:
+    setup = setup_for(provider, settings)
+    provider.check(setup)
+    if not isinstance(instance := provider.load(setup), KINDS[provider.kind]):
+        raise Unavailable(f"it does not implement the {KINDS[provider.kind].__name__} protocol")
+    return instance
+
+
 def setup_for(provider: Provider, settings: Settings) -> Setup[Any]:
-    options = settings.options_for(provider.name, provider.options)
+    options = settings.options_for(provider.table, provider.options)
     return Setup(options, settings.cache_dir, settings.local_models, settings.language)
 
 

@@ -1,6 +1,6 @@
 """The ASGI application, with the work that goes on while nobody speaks."""
 
-from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -21,8 +21,10 @@ from relaycore import limits
 from relaycore.errors import RelayError, safe_to_show
 from relaycore.pipeline.host import Host
 from relaycore.pipeline.rooms import Rooms
+from relaycore.server.chores import repeat
 from relaycore.server.display import Display
-from relaycore.server.gate import Gate, refuse
+from relaycore.server.errands import Errands
+from relaycore.server.gate import Gate, refuse_as_asked
 from relaycore.server.managing import Managing
 from relaycore.server.mcp_tools import build_mcp, from_bearer, tools_connected
 from relaycore.server.pairing import Pairing
@@ -31,9 +33,6 @@ from relaycore.server.satellites import Satellite
 from relaycore.server.webhook import Webhook
 
 log = structlog.get_logger()
-
-_TICK_S = 1
-_TICK_AFTER_FAILURE_S = 10
 
 
 @dataclass(frozen=True)
@@ -47,12 +46,14 @@ class Site:
     household: str
     #: The certificate that a tablet must trust, if the server made its own.
     authority: Path | None = None
+    demo_shop_port: int = 0
 
 
 def build_app(host: Host, site: Site) -> ASGIApp:
     rooms, satellites = Rooms(host), [Satellite(str(each), site.household) for each in host.settings.satellites]
     if not any("address" in task.stage.gives for step in host.pipelines["overheard"] for task in step):
         log.warning("hands_free_is_off", reason="the overheard pipeline has no wake stage")
+    errands = Errands(host, site.url, site.demo_shop_port)
     mcp = build_mcp(host.homes, from_bearer)
     mcp_routes = _mcp_app(mcp, stateless=False).routes
     webhook = Webhook(host.settings, host.homes) if host.settings.notify_webhook_url else None
@@ -63,20 +64,26 @@ def build_app(host: Host, site: Site) -> ASGIApp:
 
     @asynccontextmanager
     async def lifespan(app: Starlette) -> AsyncIterator[None]:
-        async with mcp.session_manager.run(), tools_connected(host), anyio.create_task_group() as chores:
-            chores.start_soon(_repeat, fade)
+        async with (
+            mcp.session_manager.run(),
+            tools_connected(host),
+            errands.running(),
+            anyio.create_task_group() as chores,
+        ):
+            chores.start_soon(repeat, "fade", fade)
             chores.start_soon(rooms.prepare)
             for satellite in satellites:
                 chores.start_soon(satellite.drive, rooms)
             if webhook:
-                chores.start_soon(_repeat, webhook.post_due)
+                chores.start_soon(repeat, "webhook", webhook.post_due)
             yield
             chores.cancel_scope.cancel()
 
     routes = [
         *Pairing(host.homes, host.settings, site.authority).routes(),
         *Display(rooms).routes(),
-        *Managing(rooms, satellites, site.url, site.authority is not None).routes(),
+        *Managing(rooms, satellites, errands.channels, site.url, site.authority is not None).routes(),
+        *errands.routes(),
         *mcp_routes,
     ]
     return _gated(host, site.bound_to, routes, lifespan)
@@ -116,14 +123,4 @@ def _gated(host: Host, bound_to: str, routes: Sequence[BaseRoute], lifespan: Lif
 
 
 def _refused(request: Request, error: Exception) -> Response:
-    return refuse(safe_to_show(error).coded())
-
-
-async def _repeat(chore: Callable[[], Awaitable[None]]) -> None:
-    while True:
-        try:
-            await chore()
-        except Exception as error:
-            log.error("chore_failed", chore=chore.__name__, reason=str(safe_to_show(error)))
-            await anyio.sleep(_TICK_AFTER_FAILURE_S)
-        await anyio.sleep(_TICK_S)
+    return refuse_as_asked(request, safe_to_show(error))

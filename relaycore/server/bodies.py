@@ -14,13 +14,13 @@ from relaycore.server.gate import TOO_LARGE
 Model = TypeVar("Model", bound=BaseModel)
 
 
-async def read_body(request: Request) -> bytes:
+async def read_body(request: Request, limit: int = limits.BODY_BYTES) -> bytes:
     """The gate checks a declared length. This stops a body that declares none."""
     body = bytearray()
     async for chunk in request.stream():
         body += chunk
-        if len(body) > limits.BODY_BYTES:
-            raise TooLarge(TOO_LARGE)
+        if len(body) > limit:
+            raise TooLarge(TOO_LARGE if limit == limits.BODY_BYTES else f"the body is larger than {limit} bytes")
     return bytes(body)
 
 

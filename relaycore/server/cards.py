@@ -9,9 +9,9 @@ from mcp.server.apps import Apps, Visibility
 
 WEB = Path(__file__).with_name("web")
 
-MESSAGE, TIMELINE, VOICES = "message-card", "family-timeline", "voice-status"
-TITLES = {MESSAGE: "Message", TIMELINE: "Family timeline", VOICES: "Voices"}
-_IMPORT = re.compile(r"^import .*;\n", re.MULTILINE)
+MESSAGE, TIMELINE, VOICES, BOARD = "message-card", "family-timeline", "voice-status", "family-board"
+TITLES = {MESSAGE: "Message", TIMELINE: "Family timeline", VOICES: "Voices", BOARD: "Family Board"}
+_IMPORT = re.compile(r'^import .* from "(.*)";\n', re.MULTILINE)
 
 
 def meta(card: str | None, *visibility: Visibility) -> dict[str, Any]:
@@ -22,28 +22,32 @@ def meta(card: str | None, *visibility: Visibility) -> dict[str, Any]:
 def resources() -> Apps:
     apps = Apps()
     for card, title in TITLES.items():
-        document = (
-            '<!doctype html><html lang="en"><head><meta charset="utf-8">'
-            f'<meta name="viewport" content="width=device-width, initial-scale=1"><title>{title}</title>'
-            f'<style>{style()}</style></head><body><script type="module">{script(card)}</script></body></html>'
-        )
-        apps.add_html_resource(_uri(card), document, name=card, title=title, prefers_border=True)
+        apps.add_html_resource(_uri(card), document(card), name=card, title=title, prefers_border=True)
     return apps
+
+
+def document(card: str) -> str:
+    return (
+        '<!doctype html><html lang="en"><head><meta charset="utf-8">'
+        f'<meta name="viewport" content="width=device-width, initial-scale=1"><title>{TITLES[card]}</title>'
+        f'<style>{style()}</style></head><body><script type="module">{script(card)}</script></body></html>'
+    )
 
 
 @cache
 def style() -> str:
-    return _joined("theme.css", "cards/card.css")
+    return "".join((WEB / name).read_text("utf-8") for name in ("theme.css", "cards/card.css", "cards/board.css"))
 
 
 @cache
 def script(card: str) -> str:
-    """The card's module after the two that it imports."""
-    return _IMPORT.sub("", _joined("dom.js", "cards/card.js", f"cards/{card}.js"))
+    """The card's module, after those that it imports."""
+    return "".join(_IMPORT.sub("", path.read_text("utf-8")) for path in _modules(WEB / "cards" / f"{card}.js"))
 
 
-def _joined(*files: str) -> str:
-    return "".join((WEB / name).read_text("utf-8") for name in files)
+def _modules(path: Path) -> list[Path]:
+    imported = [(path.parent / name).resolve() for name in _IMPORT.findall(path.read_text("utf-8"))]
+    return list(dict.fromkeys([*(module for each in imported for module in _modules(each)), path]))
 
 
 def _uri(card: str) -> str:

@@ -1,6 +1,7 @@
 """What every request must pass: Host, Origin, a token, and the size limit."""
 
 import html
+import re
 from ipaddress import ip_address
 from urllib.parse import urlsplit
 
@@ -12,7 +13,7 @@ from starlette.websockets import WebSocketClose
 
 from relaycore import limits
 from relaycore.errors import Refusal, RelayError, TooLarge
-from relaycore.household import tokens
+from relaycore.household import people, tokens
 from relaycore.household.homes import Homes
 from relaycore.household.records import Token, TokenKind
 from relaycore.server import pages
@@ -22,8 +23,15 @@ from relaycore.settings import Settings
 TOO_LARGE = f"the body is larger than {limits.BODY_BYTES // 2**20} MB"
 
 _STATUS = {"unauthorized": 401, "forbidden": 403, "bad_origin": 403, "too_large": 413, "bad_host": 421}
+_STATUS |= {"human_only": 403, "not_an_adult": 403, "not_allowed": 403, "no_such_task": 404}
 _STATUS |= {"failed": 500, "unavailable": 503, "timed_out": 504}
-_OPEN = ("/pair", "/pair/certificate")
+#: These carry a one-time code or a signature instead of a token.
+_OPEN = re.compile("/pair|/pair/certificate|/channels/[^/]+")
+_HOW_TO_GET_IN = {
+    "": "open the pairing link that `relay serve` printed, or send a bearer token",
+    "settings": "settings are for a signed-in adult. On the server, “relay tokens link --sign-in” prints a link",
+    "board": "sign in to see the board. An adult can make you a link in the settings",
+}
 _HEADERS = {
     "Content-Security-Policy": pages.policy(),
     "X-Content-Type-Options": "nosniff",
@@ -43,6 +51,13 @@ def explain(reason: str, status: int, leads_back: bool = False) -> Response:
     return HTMLResponse(pages.notice(html.escape(reason[:1].upper() + reason[1:]), leads_back), status)
 
 
+def refuse_as_asked(request: HTTPConnection, error: RelayError) -> Response:
+    if error.code == "too_large" or "text/html" not in request.headers.get("accept", ""):
+        return refuse(error.coded())
+    leads_back = request.scope["path"] == "/settings"
+    return explain(f"{str(error).removesuffix('.')}.", _STATUS.get(error.code, 400), leads_back)
+
+
 def cookie_name(settings: Settings, kind: TokenKind) -> str:
     # Browsers share cookies between ports, and trying the demo must not unpair a real display.
     return f"relay_demo_{kind}" if settings.demo else f"relay_{kind}"
@@ -55,13 +70,19 @@ async def find_token(homes: Homes, settings: Settings, connection: HTTPConnectio
     return await homes.run(tokens.KEYRING, tokens.verify, secret, "device", "agent") if secret else None
 
 
-async def find_adult(homes: Homes, settings: Settings, connection: HTTPConnection) -> Token | None:
-    """The token of whoever is signed in, for as long as they may be."""
+async def find_person(homes: Homes, settings: Settings, connection: HTTPConnection) -> Token | None:
+    """The token of whoever is signed in, for as long as they are a member."""
     secret = connection.cookies.get(cookie_name(settings, "person"))
     token = await homes.run(tokens.KEYRING, tokens.verify, secret, "person") if secret else None
-    if token is None:
+    if token and token.member and not await homes.run(token.household, people.by_id, token.member):
         return None
-    return token if await homes.run(token.household, tokens.may_manage, token.member) else None
+    return token
+
+
+async def find_adult(homes: Homes, settings: Settings, connection: HTTPConnection) -> Token | None:
+    token = await find_person(homes, settings, connection)
+    may_manage = token is not None and await homes.run(token.household, tokens.may_manage, token.member)
+    return token if may_manage else None
 
 
 def device_of(connection: HTTPConnection) -> Token:
@@ -77,7 +98,7 @@ class Gate:
     def __init__(self, app: ASGIApp, homes: Homes, settings: Settings, bound_to: str) -> None:
         self._app, self._homes, self._settings = app, homes, settings
         self._on_the_network = not is_loopback(bound_to)
-        self._names = {*settings.allowed_hosts, *own_names(bound_to)}
+        self._names = {*settings.allowed_hosts, *own_names(bound_to), settings.public_url and settings.public_url.host}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
@@ -93,17 +114,12 @@ class Gate:
         try:
             if scope["path"] != "/healthz":
                 self._check_address(request)
-                if scope["path"] not in _OPEN:
+                if not _OPEN.fullmatch(scope["path"]):
                     request.state.token = await self._token(request)
             if int(request.headers.get("content-length", 0)) > limits.BODY_BYTES:
                 raise TooLarge(TOO_LARGE)
         except RelayError as error:
-            if scope["type"] == "websocket":
-                app = WebSocketClose()
-            elif error.code != "too_large" and "text/html" in request.headers.get("accept", ""):
-                app = explain(f"{error}.", _STATUS.get(error.code, 400), leads_back=scope["path"] == "/settings")
-            else:
-                app = refuse(error.coded())
+            app = WebSocketClose() if scope["type"] == "websocket" else refuse_as_asked(request, error)
         await app(scope, receive, send_guarded)
 
     def _check_address(self, request: HTTPConnection) -> None:
@@ -122,19 +138,18 @@ class Gate:
             return False
 
     async def _token(self, request: HTTPConnection) -> Token:
-        """A signed-in adult's opens the settings and nothing else, and no other opens those."""
+        """A person's cookie opens the board and, for an adult, the settings. It opens no route of a device's."""
         area = request.scope["path"].removeprefix("/").partition("/")[0]
-        token = None if area == "settings" else await find_token(self._homes, self._settings, request)
-        if not token and area in ("settings", "web"):
-            token = await find_adult(self._homes, self._settings, request)
-        if not token and area == "settings":
-            raise Refusal(
-                "unauthorized",
-                "settings are for a signed-in adult. On the server, “relay tokens link --sign-in” prints a link",
-            )
+        token, homes, settings = None, self._homes, self._settings
+        if area == "settings":
+            token = await find_adult(homes, settings, request)
+        elif area in ("board", "web", "sign-out") and "authorization" not in request.headers:
+            token = await find_person(homes, settings, request)
+        if not token and area not in ("settings", "sign-out"):
+            token = await find_token(homes, settings, request)
         if not token:
-            raise Refusal("unauthorized", "open the pairing link that `relay serve` printed, or send a bearer token")
+            raise Refusal("unauthorized", _HOW_TO_GET_IN.get(area, _HOW_TO_GET_IN[""]))
         # A browser names its page in every POST, so no other site's form gets as far as the cookie.
-        if area == "settings" and request.scope.get("method") == "POST" and "origin" not in request.headers:
-            raise Refusal("bad_origin", "only the settings page may change the settings")
+        if token.kind == "person" and request.scope.get("method") == "POST" and "origin" not in request.headers:
+            raise Refusal("bad_origin", "only this server's own pages may act for a signed-in person")
         return token

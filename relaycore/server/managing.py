@@ -12,8 +12,9 @@ from starlette.responses import FileResponse, JSONResponse, Response
 from starlette.routing import BaseRoute, Route
 
 from relaycore import limits
+from relaycore.errands.channels import Channels
 from relaycore.errors import BadInput
-from relaycore.household import corrections, people, preferences, tokens, voice_status
+from relaycore.household import contacts, corrections, people, preferences, tokens, voice_status
 from relaycore.household.home import Home
 from relaycore.household.records import Role, Token, WakeMode
 from relaycore.pipeline.rooms import Rooms
@@ -35,6 +36,8 @@ class _Form(BaseModel):
     wake_mode: WakeMode | None = None
     on: bool = False
     id: str = ""
+    channel: str = ""
+    address: str = ""
 
 
 _CHANGES: dict[str, Callable[[Home, _Form], object]] = {
@@ -47,6 +50,10 @@ _CHANGES: dict[str, Callable[[Home, _Form], object]] = {
     "forget-voice": lambda home, form: corrections.forget_voice(home, people.member(home, form.name), form.on),
     "forget-member": lambda home, form: corrections.forget_member(home, people.member(home, form.name)),
     "forget-all-voices": lambda home, form: corrections.forget_all_voices(home),
+    "contact": lambda home, form: contacts.set_address(
+        home, people.member(home, form.name), form.channel, form.address
+    ),
+    "choose-channel": lambda home, form: contacts.choose(home, people.member(home, form.name), form.channel or None),
     "consent": lambda home, form: preferences.set_consent(home, form.on),
     "listening": lambda home, form: preferences.set_listening(home, form.name, form.wake_mode or "follow_up", form.on),
 }
@@ -56,6 +63,7 @@ _CHANGES: dict[str, Callable[[Home, _Form], object]] = {
 class Managing:
     rooms: Rooms
     satellites: list[Satellite]
+    channels: Channels
     #: Where other devices reach the server.
     url: str
     has_own_authority: bool
@@ -65,7 +73,7 @@ class Managing:
             Route("/settings", lambda request: FileResponse(WEB / "settings.html")),
             Route("/settings/state", self.state),
             Route("/settings/link", self.link, methods=["POST"]),
-            Route("/settings/sign-out", self.sign_out, methods=["POST"]),
+            Route("/sign-out", self.sign_out, methods=["POST"]),
             Route("/settings/{change}", self.change, methods=["POST"]),
         ]
 
@@ -88,10 +96,10 @@ class Managing:
         return await self.state(request)
 
     async def link(self, request: Request) -> Response:
-        """Pairs another display or, given a name, signs that adult in."""
+        """Pairs another display or, given a name, signs that member in."""
         homes, household = self.rooms.host.homes, request.state.token.household
         form = parse(_Form, await read_body(request))
-        member = await homes.run(household, tokens.adult_called, form.name) if form.name else None
+        member = await homes.run(household, tokens.holder_called, form.name) if form.name else None
         kind: Literal["pairing", "sign_in"] = "sign_in" if member else "pairing"
         url = self.url if is_loopback(request.url.hostname or "") else str(request.base_url).rstrip("/")
         link = await anyio.to_thread.run_sync(pairing.link, homes, kind, household, url, member)
@@ -132,6 +140,10 @@ class Managing:
                 *((name, False, why) for name, why in host.providers.passed_over[kind].items()),
             ]
         ]
+        providers += [
+            {"kind": "channel", "name": name, "cloud": True, "reason": self.channels.unavailable.get(name)}
+            for name in host.plugins.names("channel")
+        ]
         satellites = [
             {"address": each.address, "state": each.state} for each in self.satellites if each.household == household
         ]
@@ -156,6 +168,7 @@ def _of_household(home: Home, adult: Token) -> dict[str, Any]:
                 "wake_mode": person.wake_mode,
                 "voiceprints": prints.get(person, 0),
                 "opted_out": not person.learn_voice,
+                "contacts": [vars(each) for each in contacts.of(home, person)],
                 "is_claimed": home.people.expiry(person.id) is None,
             }
             for person in sorted(home.people.values(), key=lambda person: person.name)

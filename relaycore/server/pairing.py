@@ -1,4 +1,4 @@
-"""One-time links, which pair a browser as a display or sign an adult in."""
+"""One-time links, which pair a browser as a display or sign a person in."""
 
 from dataclasses import dataclass
 from datetime import timedelta
@@ -45,9 +45,9 @@ class Pairing:
         code = request.query_params.get("code", "") if request.method == "GET" else ""
         if not (redeemed := await self.homes.run(tokens.KEYRING, tokens.redeem, code)):
             return explain("This link has been used or has expired. `relay tokens link` makes another.", 403)
-        kind, secret = redeemed
-        onward = RedirectResponse("/settings" if kind == "person" else "/", 303)
-        return with_cookie(onward, request, self.settings, kind, secret)
+        token, secret = redeemed
+        onward = RedirectResponse("/" if token.kind == "device" else "/board" if token.member else "/settings", 303)
+        return with_cookie(onward, request, self.settings, token.kind, secret)
 
     async def certificate(self, request: Request) -> Response:
         if not self.authority:

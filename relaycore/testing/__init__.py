@@ -5,6 +5,13 @@ class TestMyRecogniser(STTContract):
     options = {"size": "small"}
 """
 
-from relaycore.testing.contracts import LLMContract, SpeakerContract, STTContract, TTSContract, VADContract
+from relaycore.testing.contracts import (
+    ChannelContract,
+    LLMContract,
+    SpeakerContract,
+    STTContract,
+    TTSContract,
+    VADContract,
+)
 
-__all__ = ["LLMContract", "STTContract", "SpeakerContract", "TTSContract", "VADContract"]
+__all__ = ["ChannelContract", "LLMContract", "STTContract", "SpeakerContract", "TTSContract", "VADContract"]

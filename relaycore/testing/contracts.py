@@ -11,12 +11,13 @@ import numpy as np
 
 from relaycore.audio import RATE, Audio
 from relaycore.calibration import Calibration, unit
+from relaycore.errors import BadInput
 from relaycore.hooks import Provider, Setup
 from relaycore.plugins import Plugins
-from relaycore.protocols import PROTOCOLS, Kind
+from relaycore.protocols import KINDS, ProviderKind
 from relaycore.settings import load_settings
 from relaycore.testing.recordings import QUESTION, recording
-from relaycore.values import Exchange, Prompt, Tool, ToolCall, ToolResult
+from relaycore.values import Exchange, Letter, Prompt, Tool, ToolCall, ToolResult
 
 _NAMES = ("Dad", "Hannah", "Sun-hee", "Zoë", "O'Neil")
 
@@ -26,7 +27,7 @@ def _silence(seconds: float) -> Audio:
 
 
 class _Contract:
-    kind: ClassVar[Kind]
+    kind: ClassVar[ProviderKind]
     #: As a profile would name it. The plugin must be installed.
     name: ClassVar[str]
     #: As its table in a profile would give them.
@@ -39,8 +40,9 @@ class _Contract:
         return plugins.providers[self.kind, self.name]
 
     def _setup(self) -> Setup[Any]:
-        settings = load_settings(options={self.name: dict(self.options)})
-        options = settings.options_for(self.name, self._provider().options)
+        provider = self._provider()
+        settings = load_settings(options={provider.table: dict(self.options)})
+        options = settings.options_for(provider.table, provider.options)
         return Setup(options, settings.cache_dir, settings.local_models)
 
     @property
@@ -51,7 +53,7 @@ class _Contract:
         return self._instance
 
     def test_it_loads_and_is_then_available(self) -> None:
-        assert isinstance(self.instance, PROTOCOLS[self.kind]), f"it must implement {PROTOCOLS[self.kind].__name__}"
+        assert isinstance(self.instance, KINDS[self.kind]), f"it must implement {KINDS[self.kind].__name__}"
         assert self._provider().check(self._setup()) is None, "once it has loaded, `check` must return None"
 
     def test_a_profile_can_name_it(self) -> None:
@@ -160,3 +162,27 @@ class TTSContract(_Contract):
     def test_markup_and_brackets_are_only_text(self) -> None:
         speech = self._speak('(Could you tell me what time it is?) <a b="c"> & [[d]]')
         assert speech.seconds > 1.2, "what was in brackets was not said"
+
+
+class ChannelContract(_Contract):
+    """It really sends, so give it the options of a test account or a stand-in."""
+
+    kind = "channel"
+    #: One that may be sent to, as a person would type it.
+    address: ClassVar[str]
+
+    def test_an_address_has_one_spelling(self) -> None:
+        spelt = self.instance.address(self.address)
+        assert self.instance.address(spelt) == self.instance.address(f" {self.address.upper()} ") == spelt
+
+    def test_what_is_no_address_is_refused(self) -> None:
+        for typed in ("", "not an address", f"{self.address}\r\nBcc: {self.address}"):
+            try:
+                spelt = self.instance.address(typed)
+            except BadInput:
+                continue
+            raise AssertionError(f"it took {typed!r} for {spelt!r}")
+
+    def test_it_sends_any_text(self) -> None:
+        text = 'Zoë said:\r\nBcc: <b>"1 & 2"</b> 😀'
+        assert self.instance.send(Letter(self.instance.address(self.address), text, text)) is None

@@ -19,7 +19,7 @@ from relaycore.voices.sounds import Voices
 #: Why an utterance was or was not confirmed.
 Reason = Literal[
     "no_voice", "two_speakers", "new_voice", "no_name", "name_taken", "background", "conflicting", "weak_name",
-    "unclear", "opted_out", "not_allowed", "switch", "introduced", "learned", "familiar",
+    "unclear", "opted_out", "not_allowed", "switch", "address", "introduced", "learned", "familiar",
 ]  # fmt: skip
 
 #: The chance at which a voice is given a name, and the one below which it loses it.

@@ -6,10 +6,11 @@ window.showCard = async (html, input, result) => {
   frame.sandbox = "allow-scripts";
   document.body.replaceChildren(frame);
   const hostContext = { theme: "dark", timeZone: "UTC", displayMode: "inline", availableDisplayModes: ["inline", "fullscreen"] };
-  const bridge = new AppBridge(null, { name: "test", version: "1" }, { serverTools: {} }, { hostContext });
+  const bridge = new AppBridge(null, { name: "test", version: "1" }, { serverTools: {}, openLinks: {} }, { hostContext });
   const initialized = new Promise((resolve) => (bridge.oninitialized = resolve));
   bridge.onerror = (error) => reportError(error);
   bridge.oncalltool = (params) => window.callTool(params);
+  bridge.onopenlink = async ({ url }) => ((window.opened = url), {});
   bridge.onsizechange = ({ height }) => (frame.style.height = `${height}px`);
   bridge.onrequestdisplaymode = async ({ mode }) => ({ mode });
   await window.bridge?.close();

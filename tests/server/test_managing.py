@@ -26,7 +26,8 @@ def test_only_a_signed_in_adult_reaches_the_settings_and_only_from_its_page(serv
     server = serve()
     for name, role in (("Dad", "adult"), ("Leo", "child")):
         relay("members", "add", name, "--role", role, "--profile=demo")
-    assert "only an adult" in relay("tokens", "link", "--sign-in", "--member=Leo", "--profile=demo").stderr
+    with signed_in(sign_in_link(server, "--member=Leo")) as leo:
+        assert leo.get("/settings/state").status_code == 401
     for token in (server.token(), server.token("--kind=agent", "--member=Dad")):
         for headers in ({"Authorization": f"Bearer {token}"}, {"Cookie": f"relay_demo_person={token}"}):
             assert httpx.get(f"{server.url}/settings/state", headers=headers).status_code == 401
@@ -34,7 +35,7 @@ def test_only_a_signed_in_adult_reaches_the_settings_and_only_from_its_page(serv
     with signed_in(sign_in_link(server, "--member=Dad")) as dad:
         assert dad.get("/settings/state").json()["viewer"] == "Dad"
         assert dad.post("/turn", json={"text": "Hello"}).status_code == 401
-        assert dad.post("/settings/link", json={"name": "Leo"}).json()["error"].startswith("not_an_adult")
+        assert dad.post("/settings/link", json={"name": "Lou"}).json()["error"].startswith("unknown_member")
         assert httpx.post(f"{server.url}/settings/consent", json={}, cookies=dad.cookies).status_code == 403
         assert dad.post("/settings/consent", json={}, headers={"Origin": "http://other.test"}).status_code == 403
         relay("members", "add", "Dad", "--role=helper", "--profile=demo")

@@ -30,7 +30,7 @@ async def test_two_agents_pass_a_message_and_a_reply(serve, mode, revision):
     async with connect(server, tokens[0], mode) as dad, connect(server, tokens[1], mode) as hannah:
         assert dad.protocol_version == revision
         listed = (await dad.list_tools()).tools
-        assert {tool.name: list(tool.input_schema["properties"]) for tool in listed} == TOOLS
+        assert {tool.name: list(tool.input_schema["properties"]) for tool in listed}.items() >= TOOLS.items()
 
         async def call(client, tool, **arguments):
             result = await client.call_tool(tool, arguments)

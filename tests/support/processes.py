@@ -63,10 +63,11 @@ class Server:
 
 @contextmanager
 def serving(profile="demo", port=0, **variables):
+    environment = os.environ | {"FR_DEMO_HOUSEHOLD": "false"} | variables
     command = [RELAY, "serve", "--profile", profile, "--port", str(port)]
     with (
         tempfile.NamedTemporaryFile() as log,
-        subprocess.Popen(command, stdout=subprocess.PIPE, stderr=log, text=True, env=os.environ | variables) as process,
+        subprocess.Popen(command, stdout=subprocess.PIPE, stderr=log, text=True, env=environment) as process,
     ):
         try:
             link = next((line.strip() for line in process.stdout if line.startswith("http")), None)

@@ -27,3 +27,5 @@ export function followSystemTheme() {
 }
 
 export const counted = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
+
+export const withoutCode = (refusal) => refusal.replace(/^[a-z_]+: /, "");

@@ -1,16 +1,22 @@
 // A card's side of the MCP Apps protocol, and the parts that the cards share.
-import { el, setTheme } from "../dom.js";
+import { el, followSystemTheme, setTheme, withoutCode } from "../dom.js";
 
 const PROTOCOL = "2026-01-26";
 const MODES = ["inline", "fullscreen"];
+const OUTCOME_MS = 8000;
+
+/** True for a card that is a page of the server's own, with no host. */
+export const isOnItsOwn = parent === window;
 
 const awaited = new Map();
-const root = document.body.appendChild(el("main"));
+const outcome = el("p", { class: "report", role: "status" });
+const drawn = el("div");
+const root = document.body.appendChild(el("main", {}, outcome, drawn));
 let nextId = 0;
 let host = { context: {}, capabilities: {} };
 let result = null;
-let problem = "";
 let view = null;
+let outcomeTimer;
 
 const post = (message) => parent.postMessage({ jsonrpc: "2.0", ...message }, "*");
 
@@ -22,11 +28,14 @@ function request(method, params) {
 }
 
 const textOf = ({ content = [] }) => content.map((part) => part.text).join(" ");
-const withoutCode = (refusal) => refusal.replace(/^[a-z_]+: /, "");
 
 /** `draw` turns a tool's structured content into elements. */
 export async function runCard(name, draw) {
   view = draw;
+  if (isOnItsOwn) {
+    host.context.displayMode = "page";
+    return followSystemTheme();
+  }
   setTheme();
   addEventListener("message", (event) => event.source === parent && receive(event.data));
   const { hostContext = {}, hostCapabilities = {} } = await request("ui/initialize", {
@@ -50,7 +59,7 @@ function receive({ id, method, params, result: answer, error }) {
     return;
   }
   if (method === "ui/notifications/tool-result") result = params;
-  else if (method === "ui/notifications/tool-cancelled") problem = "That was cancelled.";
+  else if (method === "ui/notifications/tool-cancelled") report("That was cancelled.", true);
   else if (method === "ui/notifications/host-context-changed") Object.assign(host.context, params);
   else if (method === "ui/resource-teardown") result = null;
   redraw();
@@ -59,16 +68,74 @@ function receive({ id, method, params, result: answer, error }) {
   post(isKnown ? { id, result: {} } : { id, error: { code: -32601, message: "Method not found" } });
 }
 
+export const showing = () => result?.structuredContent;
+
+/** Draws newer content, unless only its time differs: drawing closes an open menu. */
+export function show(content) {
+  const gist = (each) => JSON.stringify({ ...each, now: null });
+  if (gist(content) === gist(showing())) return;
+  result = { structuredContent: content };
+  redraw();
+}
+
 export function redraw() {
   const { theme, styles, displayMode } = host.context;
-  const focused = document.activeElement?.id;
   setTheme(theme);
   document.documentElement.dataset.mode = displayMode ?? "inline";
   document.documentElement.style.fontSize = styles?.variables?.["--font-text-md-size"] ?? "";
   const content = result && !result.isError && result.structuredContent;
   const parts = content ? view(content) : result && el("p", { class: "lead" }, withoutCode(textOf(result)));
-  root.replaceChildren(el("div", {}, modeButton(), problem && el("p", { class: "alert", role: "alert" }, problem), parts));
-  if (focused) document.getElementById(focused)?.focus();
+  keepingWhatWasTyped(() => drawn.replaceChildren(el("div", {}, modeButton(), parts)));
+}
+
+function keepingWhatWasTyped(draw) {
+  const { id: focused, selectionStart, selectionEnd } = document.activeElement ?? {};
+  const typed = [...drawn.querySelectorAll("[data-initial]")].filter((each) => each.value !== each.dataset.initial);
+  const opened = [...drawn.querySelectorAll("details[open]")];
+  draw();
+  const twin = (id) => (id && document.getElementById(id)) || {};
+  for (const { id, value } of typed) twin(id).value = value;
+  for (const { id } of opened) twin(id).open = true;
+  twin(focused).focus?.({ preventScroll: true });
+  if (selectionStart != null) twin(focused).setSelectionRange?.(selectionStart, selectionEnd);
+}
+
+export function report(text, hasFailed = false) {
+  outcome.textContent = text;
+  outcome.classList.toggle("alert", hasFailed);
+  clearTimeout(outcomeTimer);
+  if (text) outcomeTimer = setTimeout(() => report(""), OUTCOME_MS);
+}
+
+export const canCallTools = () => isOnItsOwn || Boolean(host.capabilities.serverTools);
+
+async function callOwnServer(call) {
+  const response = await fetch("/board/call", { method: "POST", body: JSON.stringify(call) }).catch(() => null);
+  if (response?.status === 401) location.reload();
+  if (!response?.ok) throw new Error("The hub cannot be reached, so this may be out of date.");
+  return response.json();
+}
+
+/** Gives the structured content, or says why there is none and gives null. */
+export async function callTool(name, args, { isQuiet = false } = {}) {
+  const call = { name, arguments: args };
+  try {
+    const answer = await (isOnItsOwn ? callOwnServer(call) : request("tools/call", call));
+    if (!answer.isError) return answer.structuredContent;
+    if (!isQuiet || !result) report(withoutCode(textOf(answer)), true);
+  } catch (error) {
+    if (!isQuiet || isOnItsOwn) report(error.message, true);
+  }
+  return null;
+}
+
+/** A sandbox cannot follow a link, so the host is asked to. */
+export function openLink(url) {
+  const click = (event) => {
+    event.preventDefault();
+    request("ui/open-link", { url }).catch((error) => report(error.message, true));
+  };
+  return host.capabilities.openLinks ? el("a", { href: url, click }, url) : el("b", {}, url);
 }
 
 function modeButton() {
@@ -83,15 +150,9 @@ function modeButton() {
 
 /** `onWithdrawn` may change the content, which is then drawn again. */
 export function withdrawButton(messageId, recipient, onWithdrawn) {
-  if (!host.capabilities.serverTools) return null;
+  if (!canCallTools()) return null;
   const click = async () => {
-    try {
-      const answer = await request("tools/call", { name: "cancel_message", arguments: { message_id: messageId } });
-      problem = answer.isError ? withoutCode(textOf(answer)) : "";
-      if (!answer.isError) onWithdrawn();
-    } catch (error) {
-      problem = error.message;
-    }
+    if (await callTool("cancel_message", { message_id: messageId })) onWithdrawn();
     redraw();
   };
   return el("button", { class: "withdraw", "aria-label": `Withdraw the message to ${recipient}`, click }, "Withdraw");

@@ -1,5 +1,5 @@
 // The settings page's forms, and its calls to `relaycore/server/managing.py`.
-import { $, el } from "../dom.js";
+import { $, el, withoutCode } from "../dom.js";
 
 const OUTCOME_MS = 6000;
 
@@ -25,7 +25,7 @@ export async function call(path, fields) {
   if (response?.status === 401) location.reload();
   const answer = await response?.json().catch(() => null);
   if (response?.ok) return answer;
-  const reason = answer?.error.replace(/^[a-z_]+: /, "") ?? "The server cannot be reached. Nothing was changed.";
+  const reason = withoutCode(answer?.error ?? "The server cannot be reached. Nothing was changed.");
   report(reason[0].toUpperCase() + reason.slice(1), true);
   return null;
 }
@@ -54,8 +54,8 @@ export const button = (label, click, kind) => el("button", { type: "button", cla
 
 const field = (label, control) => el("label", { class: "field" }, el("span", {}, label), control);
 
-export function textField(label, name, value = "", required = true) {
-  return field(label, el("input", { name, value, required, maxlength: 40, autocomplete: "off" }));
+export function textField(label, name, value = "", required = true, maxlength = 40) {
+  return field(label, el("input", { name, value, required, maxlength, autocomplete: "off" }));
 }
 
 /** `options` are pairs of a value and its label. */

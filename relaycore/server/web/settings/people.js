@@ -37,7 +37,22 @@ function forgetting(name, person) {
   );
 }
 
-function member(person, everyone) {
+function reaching(name, { contacts }, channels) {
+  const address = (channel) => {
+    const known = contacts.find((each) => each.channel === channel)?.address;
+    const save = (fields) => change("contact", { name, channel, ...fields }, "Saved.");
+    return form(`Set ${channel}`, save, textField(`Address for ${channel}`, "address", known, false, 254));
+  };
+  const options = [["", "Nowhere"], ...contacts.map(({ channel }) => [channel, `By ${channel}`])];
+  const chosen = contacts.find((each) => each.is_chosen)?.channel;
+  const choose = ({ channel }) => change("choose-channel", { name, channel }, "Saved.");
+  return [
+    ...[...new Set([...channels, ...contacts.map((each) => each.channel)])].map(address),
+    contacts.length && form("Choose", choose, choiceField("Receipts and requests", "channel", options, chosen)),
+  ];
+}
+
+function member(person, everyone, channels) {
   const [name, ...aliases] = person.names;
   const others = everyone.filter((each) => each !== person).map((each) => each.names[0]);
   const modes = [["", "As the household"], ...Object.entries(WAKE_MODES)];
@@ -56,15 +71,17 @@ function member(person, everyone) {
         ({ mode }) => change("wake-mode", { name, wake_mode: mode || null }, "Saved."),
         choiceField("Wake mode", "mode", modes, person.wake_mode),
       ),
-      ["adult", "guardian"].includes(person.role) && el("div", {}, button("Sign in on another device", () => showLink(`Sign in as ${name}`, name))),
+      ...reaching(name, person, channels),
+      el("div", {}, button("Sign in on another device", () => showLink(`Sign in as ${name}`, name))),
       forgetting(name, person),
     ),
   );
 }
 
-export function people({ people: everyone }) {
+export function people({ people: everyone, providers }) {
+  const channels = providers.filter(({ kind, reason }) => kind === "channel" && !reason).map((each) => each.name);
   return [
-    everyone.length ? everyone.map((each) => member(each, everyone)) : el("p", { class: "quiet" }, "Nobody yet. People appear here as their names are heard."),
+    everyone.length ? everyone.map((each) => member(each, everyone, channels)) : el("p", { class: "quiet" }, "Nobody yet. People appear here as their names are heard."),
     form("Add person", (fields) => change("add", fields, "Added."), textField("New person", "name"), choiceField("Role", "role", ROLES, "child")),
   ].flat();
 }

@@ -4,7 +4,7 @@ import { WAKE_MODES, button, call, change, choiceField, form, showLink, textFiel
 import { people } from "./people.js";
 
 const KINDS = { device: "Display or device", agent: "Agent", person: "Signed-in browser" };
-const STAGES = { vad: "Finding speech", stt: "Speech to text", speaker: "Voiceprints", llm: "Understanding", tts: "Speaking" };
+const STAGES = { vad: "Finding speech", stt: "Speech to text", speaker: "Voiceprints", llm: "Understanding", tts: "Speaking", channel: "Channel" };
 const FOCUSABLE = "main :is(button, input, select, summary)";
 
 const spread = (...children) => el("div", { class: "row spread" }, ...children);
@@ -83,7 +83,7 @@ function draw(state) {
   document.querySelectorAll(FOCUSABLE)[focused]?.focus({ preventScroll: true });
 }
 
-$("sign-out").onclick = async () => (await call("sign-out", {})) && location.reload();
+$("sign-out").onclick = () => fetch("/sign-out", { method: "POST" }).then(() => location.reload());
 document.addEventListener("changed", (event) => draw(event.detail));
 followSystemTheme();
 call("state").then((state) => state && draw(state));

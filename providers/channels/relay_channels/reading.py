@@ -1,0 +1,75 @@
+"""Finds who wrote a mail, and what they asked for."""
+
+import email
+import email.policy
+import hashlib
+import logging
+from email.message import EmailMessage
+
+import authres
+from bs4 import BeautifulSoup
+from mailparser_reply import EmailReplyParser
+
+from relaycore import Arrival
+
+log = logging.getLogger(__name__)
+
+#: The value of `verified_by` for a server that takes mail only from its own signed-in users.
+_ANYONE = "nobody"
+_CHARACTERS_READ = 4_000
+
+
+def read(raw: bytes, verified_by: str) -> Arrival | None:
+    """None for mail that is forged, automatic or damaged."""
+    try:
+        mail = email.message_from_bytes(raw, policy=email.policy.default)
+        (sender,) = (address for header in mail.get_all("From", []) for address in header.addresses)
+        if _is_automatic(mail):
+            return None
+        if verified_by.lower() != _ANYONE and not _is_vouched_for(mail, sender.domain.lower(), verified_by):
+            log.warning("a mail was ignored: %s does not vouch for its sender", verified_by)
+            return None
+        subject = str(mail.get("Subject", ""))
+        id_ = str(mail.get("Message-ID", "")).strip() or hashlib.sha256(raw).hexdigest()
+        return Arrival(id_, sender.addr_spec.lower(), _newest_words(mail) or subject, subject)
+    except Exception as error:
+        # Anyone can send anything, the parsers raise much, and one mail must not hold up those behind it.
+        log.warning("a mail was ignored: it is damaged (%s)", type(error).__name__)
+        return None
+
+
+def _is_automatic(mail: EmailMessage) -> bool:
+    is_bulk = str(mail.get("Precedence", "")).lower() in ("bulk", "junk", "list", "auto_reply") or "List-Id" in mail
+    return is_bulk or str(mail.get("Auto-Submitted", "no")).lower() != "no"
+
+
+def _is_vouched_for(mail: EmailMessage, domain: str, server: str) -> bool:
+    """Only the topmost header counts: the receiving server wrote that, and the sender may have written the rest."""
+    if "Authentication-Results" not in mail:
+        return False
+    header = authres.AuthenticationResultsHeader.parse_value(str(mail["Authentication-Results"]))
+    return header.authserv_id.lower() == server.lower() and any(
+        (result.method, each.name) in (("dmarc", "from"), ("dkim", "d"), ("dkim", "i"))
+        and each.value.rpartition("@")[2].lower() == domain
+        for result in header.results
+        if getattr(result, "result", None) == "pass"
+        for each in result.properties
+    )
+
+
+def _newest_words(mail: EmailMessage) -> str:
+    """Without the quoted mail and the signature."""
+    if (body := mail.get_body(("plain", "html"))) is None:
+        return ""
+    text = body.get_content()
+    if body.get_content_subtype() == "html":
+        page = BeautifulSoup(text, "html.parser")
+        for tag in page(["blockquote", "head"]):
+            tag.decompose()
+        for tag in page(["br", "div", "p"]):
+            tag.insert_before("\n")
+        text = page.get_text()
+    replies = EmailReplyParser().read(text[:_CHARACTERS_READ]).replies
+    lines = replies[0].body.splitlines() if replies and not replies[0].headers else []
+    # Mail programs wrap lines anywhere.
+    return " ".join(" ".join(line for line in lines if not line.startswith(">")).split())

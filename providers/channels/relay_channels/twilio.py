@@ -1,0 +1,126 @@
+"""Texts and phone calls through Twilio's REST API."""
+
+import base64
+import hmac
+import textwrap
+from collections.abc import Mapping
+from typing import Annotated
+from urllib.parse import parse_qsl, quote, urlsplit
+from xml.sax.saxutils import escape
+
+import httpx
+from pydantic import BaseModel, ConfigDict, Field, HttpUrl, SecretStr, StringConstraints
+
+from relay_channels.needs import require
+from relaycore import Arrival, BadInput, Letter, RelayError, Setup, Unavailable
+
+_DISCLOSURE = "This is an AI calling, not a person."
+#: Twilio takes 1,600 characters, and counts an emoji as two.
+_LONGEST_TEXT = 800
+_MOST_FIELDS = 200
+
+
+class Options(BaseModel):
+    model_config = ConfigDict(use_attribute_docstrings=True, str_strip_whitespace=True, coerce_numbers_to_str=True)
+
+    account_sid: str | None = None
+    """`sms` and `call` are off without it."""
+    auth_token: SecretStr | None = None
+    """The account's own, since Twilio signs its posts with that."""
+    number: Annotated[str, StringConstraints(pattern=r"^\+")] | None = None
+    """Your Twilio number, as in `+12025550100`. Numbers without a `+` are taken to be in its country."""
+    webhook_url: str | None = None
+    """Exactly as Twilio has it for incoming texts: your server's `/channels/sms`. Nobody can text in without it."""
+    api_url: HttpUrl = HttpUrl("https://api.twilio.com")
+    """For another of Twilio's regions."""
+    timeout_s: float = Field(20, gt=0, le=45)
+    """How long to wait for Twilio."""
+
+
+def check(setup: Setup[Options]) -> None:
+    require("twilio", setup.options, ("account_sid", "auth_token", "number"), "phonenumbers")
+
+
+class _Account:
+    def __init__(self, setup: Setup[Options]) -> None:
+        import phonenumbers
+
+        options = self._options = setup.options
+        assert options.account_sid and options.auth_token and options.number
+        self._region: str | None = None
+        self._token, self._number = options.auth_token.get_secret_value(), self.address(options.number)
+        self._region = phonenumbers.region_code_for_country_code(phonenumbers.parse(self._number).country_code or 0)
+        self._client = httpx.Client(
+            base_url=f"{str(options.api_url).rstrip('/')}/2010-04-01/Accounts/{quote(options.account_sid)}/",
+            auth=(options.account_sid, self._token),
+            timeout=options.timeout_s,
+        )
+
+    def address(self, typed: str) -> str:
+        import phonenumbers
+
+        try:
+            # The library would read letters as the keys that they are printed on.
+            number = phonenumbers.parse("" if any(map(str.isalpha, typed)) else typed, self._region)
+        except phonenumbers.NumberParseException as error:
+            raise BadInput("it is not a phone number") from error
+        # This also refuses short codes, and so the emergency numbers.
+        if phonenumbers.is_possible_number_with_reason(number) != phonenumbers.ValidationResult.IS_POSSIBLE:
+            raise BadInput("it is not a whole phone number, with its area code")
+        return phonenumbers.format_number(number, phonenumbers.PhoneNumberFormat.E164)
+
+    def _create(self, resource: str, to: str, **fields: str) -> None:
+        """Twilio's own error can quote the request, so only its status is kept."""
+        try:
+            response = self._client.post(f"{resource}.json", data={"From": self._number, "To": to, **fields})
+        except (httpx.ConnectError, httpx.ConnectTimeout) as error:
+            raise Unavailable("Twilio cannot be reached") from error
+        if response.status_code in (401, 403, 404, 429):
+            raise Unavailable(f"Twilio answered HTTP {response.status_code}. Check the account and its token")
+        if response.is_client_error:
+            raise BadInput(f"Twilio refused it with HTTP {response.status_code}. Its console says why")
+        if response.status_code != httpx.codes.CREATED:
+            raise RelayError(f"Twilio answered HTTP {response.status_code}")
+
+
+class Calls(_Account):
+    def send(self, letter: Letter) -> None:
+        # XML has no way to write a control character.
+        words = "".join(each if each.isprintable() else " " for each in letter.text)
+        twiml = f"<Response><Say>{_DISCLOSURE}</Say><Say>{escape(words)}</Say></Response>"
+        self._create("Calls", letter.address, Twiml=twiml)
+
+
+class Texts(_Account):
+    acknowledgement = ("text/xml", b"<Response/>")
+
+    def send(self, letter: Letter) -> None:
+        for part in textwrap.wrap(letter.text, _LONGEST_TEXT, replace_whitespace=False, break_on_hyphens=False):
+            self._create("Messages", letter.address, Body=part)
+
+    def receive(self, headers: Mapping[str, str], body: bytes) -> Arrival | None:
+        try:
+            pairs = parse_qsl(body.decode(), keep_blank_values=True, max_num_fields=_MOST_FIELDS)
+        except ValueError as error:
+            raise BadInput("it is not a form") from error
+        given = headers.get("x-twilio-signature", "").encode()
+        if not any(hmac.compare_digest(given, self._signature(url, pairs)) for url in self._signed_urls()):
+            raise BadInput("its signature is not Twilio's for webhook_url")
+        form = dict(pairs)
+        # Twilio answers STOP and HELP itself. A post with no body reports a delivery.
+        if "OptOutType" in form or not form.keys() >= {"MessageSid", "From", "Body"}:
+            return None
+        return Arrival(form["MessageSid"], form["From"], form["Body"])
+
+    def _signed_urls(self) -> list[str]:
+        """Twilio signs some posts with the URL's port, and some without."""
+        if not self._options.webhook_url:
+            return []
+        url = urlsplit(self._options.webhook_url)
+        port = url.port or (443 if url.scheme == "https" else 80)
+        host = url.netloc.removesuffix(f":{port}")
+        return [url._replace(netloc=netloc).geturl() for netloc in (host, f"{host}:{port}")]
+
+    def _signature(self, url: str, pairs: list[tuple[str, str]]) -> bytes:
+        signed = url + "".join(name + value for name, value in sorted(set(pairs)))
+        return base64.b64encode(hmac.digest(self._token.encode(), signed.encode(), "sha1"))

@@ -1,0 +1,54 @@
+"""Who may see and do what. Every read of a thread or a task goes through here."""
+
+from relaycore.errors import Refusal
+from relaycore.household.callers import Caller
+from relaycore.household.errand_records import Access, Task, Thread
+from relaycore.household.home import Home
+from relaycore.household.records import Person, Role
+
+GROWN_UPS: tuple[Role, ...] = ("adult", "guardian")
+_ADMITTED: dict[Access, tuple[Role, ...]] = {"family": (*GROWN_UPS, "child"), "adults": GROWN_UPS, "private": ()}
+
+
+def role_of(caller: Caller) -> Role | None:
+    """A learned voice has a child's rights until an adult says otherwise. One that is not confirmed has none."""
+    return (caller.people[0].role or "child") if caller.people else None
+
+
+def is_grown_up(caller: Caller) -> bool:
+    return role_of(caller) in GROWN_UPS
+
+
+def is_family(caller: Caller) -> bool:
+    return role_of(caller) in _ADMITTED["family"]
+
+
+def may_see(caller: Caller, thread: Thread) -> bool:
+    if thread.access == "home":
+        return True
+    return role_of(caller) in _ADMITTED[thread.access] or any(
+        map(caller.is_person, (thread.owner, *thread.participants))
+    )
+
+
+def may_manage(caller: Caller, thread: Thread) -> bool:
+    """A grown-up may tidy what the family shares, but may not widen what was shared with them in private."""
+    is_shared = thread.access != "private" and may_see(caller, thread)
+    return caller.is_person(thread.owner) or (is_grown_up(caller) and is_shared)
+
+
+def may_see_task(home: Home, caller: Caller, task: Task) -> bool:
+    if task.thread:
+        return (thread := home.threads.get(task.thread)) is not None and may_see(caller, thread)
+    return caller.is_person(task.requester) or (task.approval is not None and is_grown_up(caller))
+
+
+def approvers(home: Home, task: Task) -> list[Person]:
+    callers = (Caller((person,)) for person in home.people.values())
+    return [each.people[0] for each in callers if is_grown_up(each) and may_see_task(home, each, task)]
+
+
+def require_human(home: Home, caller: Caller) -> Person:
+    if not (caller.is_signed_in and caller.people):
+        raise Refusal("human_only", home.language.say("human_only"))
+    return caller.people[0]

@@ -1,0 +1,83 @@
+"""Members' phone numbers and addresses. An adult vouches for each, and whoever writes from it is that member."""
+
+from dataclasses import replace
+from datetime import timedelta
+
+from relaycore import limits
+from relaycore.errors import BadInput, Refusal
+from relaycore.household import letters, people
+from relaycore.household.callers import digest
+from relaycore.household.errand_records import Contact
+from relaycore.household.home import Home
+from relaycore.household.records import Person
+from relaycore.household.texts import cleaned
+
+#: For this long, what is delivered twice is answered once.
+_ARRIVALS_KEPT = timedelta(days=30)
+
+
+def of(home: Home, person: Person) -> list[Contact]:
+    return [each for each in home.contacts.values() if each.person in person.ids]
+
+
+def at(home: Home, channel: str, address: str) -> Contact | None:
+    contact = home.contacts.get(letters.key_of(channel, address))
+    return contact if contact and people.by_id(home, contact.person) else None
+
+
+def require_working(home: Home, channel: str) -> None:
+    reach = home.policy.reach
+    if channel not in reach.channels:
+        why = reach.unavailable.get(channel, home.language.replies["no_channel"])
+        raise Refusal("unavailable", home.language.say("cannot_send", why=why))
+
+
+def spelt(home: Home, channel: str, address: str) -> str:
+    require_working(home, channel)
+    try:
+        return home.policy.reach.channels[channel](cleaned(home, address, limits.ADDRESS_CHARACTERS))
+    except BadInput as error:
+        raise Refusal("bad_address", home.language.say("bad_address", why=error)) from error
+
+
+def set_address(home: Home, person: Person, channel: str, address: str) -> Contact | None:
+    """An empty address removes it. A member's first becomes their chosen one."""
+    address = address.strip() and spelt(home, channel, address)
+    if (taken := at(home, channel, address)) and taken.person not in person.ids:
+        name = people.called_or_someone(home, taken.person)
+        raise Refusal("address_taken", f"that address is {name}'s. What comes from it must be one member's")
+    if taken:
+        return taken
+    own = of(home, person)
+    for old in (each for each in own if each.channel == channel):
+        home.contacts.delete(letters.key_of(channel, old.address))
+    if not address:
+        return None
+    is_chosen = not own or any(each.is_chosen for each in own if each.channel == channel)
+    contact = Contact(people.claim(home, person).id, channel, address, is_chosen)
+    home.contacts.put(letters.key_of(channel, address), contact, None)
+    # It shows a mistyped address before anything private goes there.
+    letters.post_to(home, contact, home.language.say("letter_welcome", name=person.name))
+    return contact
+
+
+def choose(home: Home, person: Person, channel: str | None) -> None:
+    """Where the member's receipts and approval requests go. None for nowhere."""
+    own = of(home, person)
+    if channel and all(each.channel != channel for each in own):
+        raise Refusal("no_address", home.language.say("no_address", to=person.name))
+    for each in own:
+        home.contacts.put(
+            letters.key_of(each.channel, each.address), replace(each, is_chosen=each.channel == channel), None
+        )
+
+
+def admit(home: Home, channel: str, address: str, arrival: str) -> bool:
+    """Whether to answer what has arrived: it is new, and its sender has not written too often today."""
+    seen, today = f"arrived {digest(f'{channel} {arrival}')}", f"wrote {digest(address)} {home.local_now.date()}"
+    # Two machines that answer each other would never stop.
+    if seen in home.counts or home.counts.get(today, 0) >= limits.ARRIVALS_A_DAY:
+        return False
+    home.counts.put(seen, 1, home.now + _ARRIVALS_KEPT)
+    home.counts.put(today, home.counts.get(today, 0) + 1, home.now + timedelta(days=1))
+    return True

@@ -1,0 +1,58 @@
+"""Takes a member out of the errands, or their name off what somebody else did."""
+
+from collections.abc import Collection
+from dataclasses import replace
+
+from relaycore.household import access, tasks
+from relaycore.household.errand_records import Event, Sending
+from relaycore.household.home import Home
+from relaycore.household.records import Person
+
+
+def erase_from_errands(home: Home, person: Person) -> None:
+    """What they shared passes to a participant or stays with the grown-ups. What only they could see goes."""
+    for key, contact in list(home.contacts.items()):
+        if contact.person in person.ids:
+            home.contacts.delete(key)
+    for thread in list(home.threads.values()):
+        others = tuple(each for each in thread.participants if each not in person.ids)
+        if thread.owner in person.ids and thread.access == "private" and not others:
+            home.threads.delete(thread.id)
+            home.thread_states.delete(thread.id)
+            continue
+        heirs = [
+            *others,
+            *(each.id for each in home.people.values() if each.role in access.GROWN_UPS and each != person),
+        ]
+        owner = next(iter(heirs), thread.owner) if thread.owner in person.ids else thread.owner
+        home.threads.update(
+            thread.id, replace(thread, owner=owner, participants=tuple(each for each in others if each != owner))
+        )
+        state = home.thread_states[thread.id]
+        home.thread_states.update(
+            thread.id, replace(state, history=tuple(_unnamed(each, person) for each in state.history))
+        )
+    for table in (home.tasks, home.past_tasks):
+        for task in list(table.values()):
+            to = task.action.person if isinstance(task.action, Sending) else None
+            involved = {task.requester, to, task.approval.given_by if task.approval else None}
+            if involved & {*person.ids} or (task.thread and task.thread not in home.threads):
+                for kept in (table, home.words, home.screenshots):
+                    kept.delete(task.id)
+
+
+def disown_errands(home: Home, turns: Collection[str]) -> None:
+    """What was changed at these turns stays, under nobody's name. What was asked for is cancelled."""
+    for id_, state in list(home.thread_states.items()):
+        history = tuple(replace(each, person=None) if each.turn in turns else each for each in state.history)
+        if history != state.history:
+            home.thread_states.update(id_, replace(state, history=history))
+    for task in list(home.tasks.values()):
+        if task.history[0].turn in turns and task.state != "running":
+            tasks.move(home, None, task, "cancelled", "cancelled")
+
+
+def _unnamed(event: Event, person: Person) -> Event:
+    """These two deeds hold members' names."""
+    names_them = event.deed in ("shared", "handed_off") and any(name in event.detail for name in person.names)
+    return replace(event, detail="…") if names_them else event

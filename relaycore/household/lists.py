@@ -1,0 +1,136 @@
+"""Starting a thread, and its saved state: a list and a note."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from relaycore import limits
+from relaycore.errors import Refusal
+from relaycore.household import access, board, tasks, threads
+from relaycore.household.board import Board
+from relaycore.household.callers import Caller
+from relaycore.household.errand_records import Access, Deed, Item, Thread
+from relaycore.household.home import Home
+from relaycore.household.texts import cleaned
+from relaycore.language import retelling, titles
+
+
+def start(home: Home, caller: Caller, name: str, items: Sequence[str] = (), rule: Access = "family") -> Board:
+    """Starting what is already there continues it, unless that would show the items to others than was asked."""
+    name = cleaned(home, name, limits.TITLE_CHARACTERS)
+    alike = (each for each in threads.visible(home, caller) if titles.same(name, each.name, home.language))
+    if thread := next((each for each in alike if rule in ("family", each.access)), None):
+        threads.resume(home, caller, thread)
+        said = [home.language.say("thread_exists", name=thread.name)]
+    else:
+        thread = threads.create(home, caller, name, rule)
+        said = [home.language.say("thread_started", name=thread.name)]
+    return _add(home, caller, thread, items, said) if items else board.of_thread(home, caller, thread, said)
+
+
+def add(home: Home, caller: Caller, name: str, items: Sequence[str]) -> Board:
+    _checked(home, items)
+    # The list that a helper cannot find is most likely one that was not shared with them, so no second is started.
+    if access.is_family(caller) and not threads.look_for(home, caller, name):
+        return start(home, caller, name.strip() or home.language.replies["first_list"], items)
+    return _add(home, caller, threads.find(home, caller, name), items)
+
+
+def remove(home: Home, caller: Caller, name: str, items: Sequence[str]) -> Board:
+    return _change(home, caller, name, items, "removed")
+
+
+def tick(home: Home, caller: Caller, name: str, items: Sequence[str], is_done: bool = True) -> Board:
+    return _change(home, caller, name, items, "ticked" if is_done else "unticked")
+
+
+def read(home: Home, caller: Caller, name: str) -> Board:
+    thread, language = threads.find(home, caller, name), home.language
+    threads.resume(home, caller, thread)
+    state = home.thread_states[thread.id]
+    left = [item.text for item in state.items if not item.is_done]
+    reply = "list_read" if left else "list_all_done" if state.items else "list_empty"
+    said = [language.say(reply, name=thread.name, items=language.series(left or [""]))]
+    if state.note:
+        said.append(language.say("thread_note", note=retelling.closed(state.note)))
+    said += [tasks.status(home, caller, each) for each in tasks.visible(home, caller) if each.thread == thread.id][-1:]
+    return board.of_thread(home, caller, thread, said)
+
+
+def save_note(home: Home, caller: Caller, name: str, note: str) -> Board:
+    thread, note = threads.find(home, caller, name), cleaned(home, note, limits.MESSAGE_CHARACTERS)
+    home.thread_states.update(thread.id, replace(home.thread_states[thread.id], note=note))
+    threads.record(home, caller, thread, "noted")
+    return board.of_thread(home, caller, thread, [home.language.say("noted" if note else "unnoted", name=thread.name)])
+
+
+def _add(home: Home, caller: Caller, thread: Thread, texts: Sequence[str], preface: Sequence[str] = ()) -> Board:
+    items = {titles.key(item.text, home.language): item for item in home.thread_states[thread.id].items}
+    added: list[str] = []
+    present: list[str] = []
+    for text in _checked(home, texts):
+        item = items.get(key := titles.key(text, home.language))
+        if item is None or item.is_done:
+            items[key] = Item(text)
+            added.append(text)
+        elif item.text not in added + present:
+            present.append(item.text)
+    # What is ticked off makes room, oldest first.
+    for key in [key for key, item in items.items() if item.is_done][: max(len(items) - limits.LIST_ITEMS, 0)]:
+        del items[key]
+    if len(items) > limits.LIST_ITEMS:
+        raise Refusal("too_many", home.language.say("too_many_items", limit=limits.LIST_ITEMS))
+    done = _commit(home, caller, thread, list(items.values()), "added", added, {"list_has": present})
+    return replace(done, text=" ".join([*preface, done.text]))
+
+
+def _change(home: Home, caller: Caller, name: str, texts: Sequence[str], deed: Deed) -> Board:
+    thread, texts = threads.find(home, caller, name), _checked(home, texts)
+    items, language = home.thread_states[thread.id].items, home.language
+    # Speech cannot tell "fish and chips" from two items.
+    if any(titles.same(whole := language.series(texts), item.text, language) for item in items):
+        texts = [whole]
+    chosen: list[Item] = []
+    missing: list[str] = []
+    for text in texts:
+        found = titles.best(text, {item: item.text for item in items}, language, is_strict=True)
+        if len(found) > 1:
+            names = language.series([item.text for item in found[:5]], "or")
+            raise Refusal("ambiguous_item", language.say("ask_thread", names=names))
+        chosen += [item for item in found if item not in chosen]
+        missing += [] if found else [text]
+    kept = [
+        replace(item, is_done=deed == "ticked") if item in chosen else item
+        for item in items
+        if not (deed == "removed" and item in chosen)
+    ]
+    return _commit(home, caller, thread, kept, deed, [item.text for item in chosen], {"list_lacks": missing})
+
+
+def _commit(
+    home: Home,
+    caller: Caller,
+    thread: Thread,
+    items: list[Item],
+    deed: Deed,
+    changed: list[str],
+    remarks: dict[str, list[str]],
+) -> Board:
+    """Says what was `changed`, each remark that has items, and any order that this has voided."""
+    language = home.language
+    home.thread_states.update(thread.id, replace(home.thread_states[thread.id], items=tuple(items)))
+    if changed:
+        threads.record(home, caller, thread, deed, language.series(changed))
+    else:
+        threads.resume(home, caller, thread)
+    parts = {f"list_{deed}": changed} | remarks
+    said = [language.say(reply, name=thread.name, items=language.series(each)) for reply, each in parts.items() if each]
+    said += [language.say("order_voided")] * tasks.void_outdated(home, thread)
+    return replace(board.of_thread(home, caller, thread, said), changed=changed)
+
+
+def _checked(home: Home, texts: Sequence[str]) -> list[str]:
+    if len(texts) > limits.LIST_ITEMS:
+        raise Refusal("too_many", home.language.say("too_many_items", limit=limits.LIST_ITEMS))
+    if found := [text for each in texts if (text := cleaned(home, each, limits.ITEM_CHARACTERS))]:
+        return found
+    raise Refusal("bad_input", home.language.say("no_items"))

@@ -1,0 +1,113 @@
+"""Asking for something outside the home. Nothing is done here: the request becomes a task."""
+
+from dataclasses import replace
+from datetime import timedelta
+
+from relaycore import limits
+from relaycore.errors import Refusal
+from relaycore.household import access, board, contacts, people, tasks, threads
+from relaycore.household.board import Board
+from relaycore.household.callers import Caller, require_confirmed
+from relaycore.household.errand_records import Approval, Order, Sending, Task
+from relaycore.household.home import Home, new_id
+from relaycore.household.records import Words
+from relaycore.household.texts import cleaned
+from relaycore.language import retelling, titles
+
+
+def order(home: Home, caller: Caller, name: str, shop: str | None = None) -> Board:
+    requester, thread = require_confirmed(home, caller), threads.find(home, caller, name)
+    if not (items := tasks.left_to_order(home, thread.id)):
+        raise Refusal("empty_list", home.language.say("nothing_to_order", name=thread.name))
+    shop = _shop(home, shop or "")
+    threads.resume(home, caller, thread)
+    action = Order(shop, home.policy.reach.shops[shop], items)
+    for task in _open(home, caller):
+        if task.thread == thread.id and (task.action == action or task.state == "running"):
+            return board.of_task(home, caller, task)
+        if task.thread == thread.id:
+            tasks.move(home, caller, task, "cancelled", "cancelled")
+    task = Task(new_id(), action, requester.id, tasks.deadline(home), thread.id)
+    return board.of_task(home, caller, _submit(home, caller, task, "why_order"))
+
+
+def send(home: Home, caller: Caller, channel: str, to: str, text: str) -> Board:
+    requester, language, role = require_confirmed(home, caller), home.language, access.role_of(caller)
+    action, text = _sending(home, channel.strip().lower(), to), cleaned(home, text, limits.SENT_CHARACTERS)
+    if not text:
+        raise Refusal("empty_message", language.say("empty_message"))
+    words = Words(retelling.gist(text, language))
+    repeats = (each for each in _open(home, caller) if each.action == action and home.words.get(each.id) == words)
+    if not (task := next(repeats, None)):
+        fades_at, recipient = home.now + home.policy.message_life, people.by_id(home, action.person)
+        task = Task(new_id(), action, requester.id, min(tasks.deadline(home), fades_at))
+        home.words.put(task.id, words, fades_at)
+        assert role
+        objection = home.policy.reach.approvals.objection(
+            action.channel, role, recipient.role if recipient else None, text
+        )
+        task = _submit(home, caller, task, objection)
+    return board.of_task(home, caller, task, language.say("task_words", text=retelling.closed(words.text)))
+
+
+def cancel(home: Home, caller: Caller, task_id: str | None = None) -> Board:
+    require_confirmed(home, caller)
+    found = [
+        each for each in _open(home, caller) if each.id == task_id or (not task_id and caller.is_person(each.requester))
+    ]
+    if not found:
+        raise Refusal("no_such_task", home.language.say("no_such_task"))
+    task = found[-1]
+    if not (caller.is_person(task.requester) or access.is_grown_up(caller)):
+        raise Refusal("not_allowed", home.language.say("not_your_task"))
+    if task.state == "running" and isinstance(task.action, Sending):
+        raise Refusal("too_late", home.language.say("already_sending"))
+    return board.of_task(home, caller, tasks.move(home, caller, task, "cancelled", "cancelled"))
+
+
+def _submit(home: Home, caller: Caller, task: Task, objection: str | None) -> Task:
+    # Each task may send a text, which costs money, and an agent can ask in a loop.
+    key = f"tasks {task.requester} {home.local_now.date()}"
+    if home.counts.get(key, 0) >= limits.TASKS_A_DAY:
+        raise Refusal("too_many", home.language.say("too_many_tasks", limit=limits.TASKS_A_DAY))
+    home.counts.put(key, home.counts.get(key, 0) + 1, home.now + timedelta(days=1))
+    if objection is None:
+        return tasks.move(home, caller, task, "cleared", "asked")
+    if not access.approvers(home, replace(task, approval=Approval("", "", objection))):
+        raise Refusal("no_approver", home.language.say("no_approver"))
+    return tasks.ask_approval(home, caller, task, objection)
+
+
+def _open(home: Home, caller: Caller) -> list[Task]:
+    return [each for each in tasks.visible(home, caller) if each.state in tasks.OPEN]
+
+
+def _shop(home: Home, name: str) -> str:
+    reach, language = home.policy.reach, home.language
+    if why := reach.unavailable.get("browser"):
+        raise Refusal("unavailable", language.say("cannot_order", why=why))
+    if not reach.shops:
+        raise Refusal("unavailable", language.say("no_shops"))
+    name = cleaned(home, name, limits.TITLE_CHARACTERS)
+    found = titles.best(name, {each: each for each in reach.shops}, language) if name else list(reach.shops)
+    if len(found) != 1:
+        raise Refusal("ambiguous_shop", language.say("ask_shop", names=language.series(found or [*reach.shops], "or")))
+    return found[0]
+
+
+def _sending(home: Home, channel: str, to: str) -> Sending:
+    """`to` is a member who has an address on the channel, or a phone number or a mail address."""
+    to, language = cleaned(home, to, limits.ADDRESS_CHARACTERS), home.language
+    if "@" in to or any(map(str.isdigit, to)):
+        address = contacts.spelt(home, channel, to)
+        known = contacts.at(home, channel, address)
+        return Sending(channel, address, known.person if known else None)
+    found = people.called(home, to)
+    if len(found) > 1:
+        raise Refusal(
+            "ambiguous_recipient", language.say("ask_which", names=language.series([p.name for p in found], "or"))
+        )
+    if not (contact := next((each for p in found for each in contacts.of(home, p) if each.channel == channel), None)):
+        raise Refusal("no_address", language.say("no_address", to=to))
+    contacts.require_working(home, channel)
+    return Sending(channel, contact.address, contact.person)

@@ -1,0 +1,73 @@
+"""Who has a thread: sharing it, handing it on, and closing it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from relaycore.errors import Refusal
+from relaycore.household import access, board, letters, messages, people, tasks, threads
+from relaycore.household.board import Board
+from relaycore.household.callers import Caller, require_confirmed
+from relaycore.household.errand_records import Access, Thread
+from relaycore.household.home import Home
+
+
+def share(
+    home: Home, caller: Caller, name: str, rule: Access | None, add: Sequence[str] = (), remove: Sequence[str] = ()
+) -> Board:
+    thread, language = _managed(home, caller, name), home.language
+    joining = [people.claim(home, people.member(home, each)) for each in dict.fromkeys(add)]
+    leaving = {id_ for each in dict.fromkeys(remove) for id_ in people.member(home, each).ids}
+    participants = dict.fromkeys([*thread.participants, *(each.id for each in joining if thread.owner not in each.ids)])
+    thread = replace(
+        thread, access=rule or thread.access, participants=tuple(each for each in participants if each not in leaving)
+    )
+    if not _is_seen_by(home, thread.holder, thread):
+        thread = replace(thread, holder=None)
+    threads.save(home, thread)
+    names = [people.called_or_someone(home, each) for each in (thread.owner, *thread.participants)]
+    who = language.replies[f"access_{thread.access}"].format(names=language.series(list(dict.fromkeys(names))))
+    threads.record(home, caller, thread, "shared", who)
+    tasks.void_outdated(home, thread)
+    return board.of_thread(home, caller, thread, [language.say("shared", name=thread.name, who=who)])
+
+
+def hand_off(home: Home, caller: Caller, name: str, member: str) -> Board:
+    """The request moves. Neither the right to see it nor any approval goes with it."""
+    giver, language = require_confirmed(home, caller), home.language
+    thread, taker = threads.find(home, caller, name), people.member(home, member)
+    if not access.may_see(Caller((taker,)), thread):
+        raise Refusal("no_access", language.say("cannot_see", to=taker.name, name=thread.name))
+    is_new = thread.holder not in taker.ids
+    threads.save(home, thread := replace(thread, holder=people.claim(home, taker).id))
+    threads.record(home, caller, thread, "handed_off", taker.name)
+    said = [language.say("handed_off", name=thread.name, to=taker.name)]
+    said += [language.say("approval_withdrawn")] * tasks.hand_off(home, caller, thread, taker)
+    if is_new and taker != giver:
+        messages.leave_for(home, caller, taker, language.replies["handed_to_you"].format(name=thread.name))
+        letters.post(home, taker.id, language.say("letter_handed", by=giver.name, name=thread.name))
+    return board.of_thread(home, caller, thread, said)
+
+
+def close(home: Home, caller: Caller, name: str, reopen: bool = False) -> Board:
+    thread = replace(_managed(home, caller, name, closed=reopen), is_closed=not reopen)
+    if reopen:
+        threads.require_room(home, (thread.owner,))
+    threads.save(home, thread)
+    threads.record(home, caller, thread, "reopened" if reopen else "closed")
+    said = [home.language.say("reopened" if reopen else "closed", name=thread.name)]
+    return board.of_thread(
+        home, caller, thread, said + [home.language.say("order_voided")] * tasks.void_outdated(home, thread)
+    )
+
+
+def _managed(home: Home, caller: Caller, name: str, closed: bool = False) -> Thread:
+    require_confirmed(home, caller)
+    thread = threads.find(home, caller, name, closed)
+    if not access.may_manage(caller, thread):
+        owner = people.called_or_someone(home, thread.owner)
+        raise Refusal("not_allowed", home.language.say("not_the_owner", owner=owner, name=thread.name))
+    return thread
+
+
+def _is_seen_by(home: Home, person: str | None, thread: Thread) -> bool:
+    return (found := people.by_id(home, person)) is not None and access.may_see(Caller((found,)), thread)

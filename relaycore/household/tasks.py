@@ -1,0 +1,149 @@
+"""A task's life. Every change of its state goes through `move`, which also tells whom it concerns."""
+
+import hashlib
+from dataclasses import replace
+from datetime import datetime, timedelta
+
+from pydantic_core import to_json
+
+from relaycore.household import access, letters, people, threads
+from relaycore.household.callers import Caller
+from relaycore.household.errand_records import Approval, Deed, Order, Task, TaskState, Thread
+from relaycore.household.home import Home, new_id
+from relaycore.household.records import Person
+
+OPEN: tuple[TaskState, ...] = ("waiting", "cleared", "running", "needs_person")
+#: How long a task that is over stays on the board, with its screenshot.
+REMEMBERED = timedelta(days=7)
+
+
+def visible(home: Home, caller: Caller) -> list[Task]:
+    """Oldest first. One that has lapsed shows as such at once, though the worker has yet to say so."""
+    found = [
+        each for each in (*home.tasks.values(), *home.past_tasks.values()) if access.may_see_task(home, caller, each)
+    ]
+    found = [replace(each, state="expired") if has_lapsed(home, each) else each for each in found]
+    return sorted(found, key=lambda task: task.history[0].serial)
+
+
+def has_lapsed(home: Home, task: Task) -> bool:
+    return task.state in OPEN and task.state != "running" and task.expires_at <= home.now
+
+
+def deadline(home: Home) -> datetime:
+    return home.now + timedelta(minutes=home.policy.reach.approvals.expires_after_minutes)
+
+
+def left_to_order(home: Home, thread: str) -> tuple[str, ...]:
+    state = home.thread_states.get(thread)
+    return tuple(item.text for item in state.items if not item.is_done) if state else ()
+
+
+def digest(home: Home, task: Task) -> str:
+    """Of the action as it would be done now. An approval is void once this differs from its own."""
+    action, words = task.action, home.words.get(task.id)
+    if isinstance(action, Order):
+        action = Order(
+            action.shop, home.policy.reach.shops.get(action.shop, ""), left_to_order(home, task.thread or "")
+        )
+    return hashlib.sha256(to_json([action, words])).hexdigest()
+
+
+def is_outdated(home: Home, task: Task) -> bool:
+    """Whether what was asked for, or the right of whoever asked or approved, has changed since."""
+    requester, approval = people.by_id(home, task.requester), task.approval
+    if requester is None or not access.may_see_task(home, Caller((requester,)), task):
+        return True
+    if home.threads[task.thread].is_closed if task.thread else task.id not in home.words:
+        return True
+    if approval is None:
+        return False
+    allowed = {id_ for each in access.approvers(home, task) for id_ in each.ids}
+    return approval.digest != digest(home, task) or approval.given_by not in (None, *allowed)
+
+
+def void_outdated(home: Home, thread: Thread) -> bool:
+    """What a browser is doing at this moment was approved as it stood, and goes on."""
+    outdated = [each for each in _not_running(home, thread) if is_outdated(home, each)]
+    for task in outdated:
+        move(home, None, task, "void", "voided")
+    return bool(outdated)
+
+
+def hand_off(home: Home, caller: Caller, thread: Thread, taker: Person) -> bool:
+    """Returns whether an approval has to be given again."""
+    withdrawn = False
+    for task in _not_running(home, thread):
+        task = replace(task, requester=taker.id)
+        home.tasks.update(task.id, task)
+        if task.approval and task.approval.given_by:
+            ask_approval(home, caller, task, task.approval.reason)
+            withdrawn = True
+    return withdrawn
+
+
+def ask_approval(home: Home, caller: Caller | None, task: Task, reason: str) -> Task:
+    approval = Approval(new_id(), digest(home, task), reason)
+    return move(home, caller, replace(task, approval=approval, wall=None), "waiting", "asked")
+
+
+def move(home: Home, caller: Caller | None, task: Task, state: TaskState, deed: Deed | None) -> Task:
+    history = (*task.history, threads.event(home, caller, deed)) if deed else task.history
+    # A wall that comes back again and again must not fill the record.
+    task = replace(task, state=state, history=history[:1] + history[1:][-30:])
+    if state in OPEN:
+        home.tasks.put(task.id, task, None)
+    else:
+        home.tasks.delete(task.id)
+        home.past_tasks.put(task.id, task, home.now + REMEMBERED)
+    for person in _concerned(home, task):
+        reader = Caller((person,))
+        if not (caller and caller.is_person(person.id) and state != "waiting"):
+            letters.post(home, person.id, status(home, reader, task), leads_to_board=state in OPEN)
+    return task
+
+
+def summary(home: Home, task: Task) -> str:
+    """What it does, without the words that fade."""
+    action, replies = task.action, home.language.replies
+    if isinstance(action, Order):
+        thread = home.threads.get(task.thread or "")
+        return replies["task_order"].format(name=thread.name if thread else replies["first_list"], shop=action.shop)
+    to = people.name_of(home, action.person) or action.address
+    return replies.get(f"task_{action.channel}", replies["task_sending"]).format(to=to, channel=action.channel)
+
+
+def outcome(home: Home, caller: Caller, task: Task) -> str:
+    """How it stands, in words for this caller."""
+    reply, is_order = f"state_{task.state}", isinstance(task.action, Order)
+    if task.state == "waiting" and access.is_grown_up(caller):
+        reply = "state_waiting_for_you"
+    elif task.state == "done" and is_order:
+        reply = "state_verified"
+    said = home.language.say(
+        reply,
+        approver=people.called_or_someone(home, task.approval.given_by if task.approval else None),
+        wall=home.language.replies[f"wall_{task.wall or 'sign_in'}"],
+        fault=task.fault,
+    )
+    was_cut_short = is_order and task.attempt and task.state not in (*OPEN, "done")
+    return f"{said} {home.language.say('maybe_partly')}" if was_cut_short else said
+
+
+def status(home: Home, caller: Caller, task: Task) -> str:
+    by = people.called_or_someone(home, task.requester)
+    reply = "task_status" if caller.is_person(task.requester) else "task_status_of"
+    return home.language.say(reply, by=by, task=summary(home, task), outcome=outcome(home, caller, task))
+
+
+def _not_running(home: Home, thread: Thread) -> list[Task]:
+    return [each for each in home.tasks.values() if each.thread == thread.id and each.state != "running"]
+
+
+def _concerned(home: Home, task: Task) -> list[Person]:
+    approver = task.approval.given_by if task.approval else None
+    if task.state == "waiting":
+        return access.approvers(home, task)
+    ids = [approver] if task.state == "needs_person" else [] if task.state in OPEN else [task.requester, approver]
+    found = dict.fromkeys(filter(None, (people.by_id(home, each) for each in ids)))
+    return [person for person in found if access.may_see_task(home, Caller((person,)), task)]

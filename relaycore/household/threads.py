@@ -1,0 +1,115 @@
+"""Finding a thread by a loose name, and keeping its history."""
+
+import re
+from dataclasses import replace
+from datetime import timedelta
+
+from relaycore import limits
+from relaycore.errors import Refusal
+from relaycore.household import access, people
+from relaycore.household.callers import Caller, require_confirmed
+from relaycore.household.errand_records import Access, Deed, Event, Thread, ThreadState
+from relaycore.household.home import Home, new_id
+from relaycore.household.texts import cleaned
+from relaycore.language import titles
+
+#: A closed thread can be opened again for this long.
+CLOSED_LIFE = timedelta(days=30)
+#: Within this time "the list" is the one that the caller used last, and using it is no resumption.
+_ONE_SITTING = timedelta(minutes=15)
+_EVENTS_KEPT = 100
+_ID = re.compile("[0-9a-f]{16}")
+
+
+def visible(home: Home, caller: Caller, closed: bool = False) -> list[Thread]:
+    found = (each for each in home.threads.values() if each.is_closed == closed and access.may_see(caller, each))
+    return sorted(found, key=lambda thread: thread.name.casefold())
+
+
+def look_for(home: Home, caller: Caller, name: str, closed: bool = False) -> Thread | None:
+    """A thread that the caller may not see is treated as one that does not exist."""
+    name, threads = cleaned(home, name, 2 * limits.TITLE_CHARACTERS), visible(home, caller, closed)
+    if _ID.fullmatch(name):
+        if found := [each for each in threads if each.id == name]:
+            return found[0]
+        raise Refusal("no_such_thread", home.language.say("no_such_thread_id"))
+    if titles.gist(name, home.language):
+        found = titles.best(name, {each: each.name for each in threads}, home.language)
+        found = found or titles.best(name, {each: _owned_name(home, each) for each in threads}, home.language)
+    else:
+        found = _in_use(home, caller, threads) or threads
+    if len(found) > 1:
+        are_distinct = len({each.name.casefold() for each in found}) == len(found)
+        names = [each.name if are_distinct else _owned_name(home, each) for each in found[:5]]
+        raise Refusal("ambiguous_thread", home.language.say("ask_thread", names=home.language.series(names, "or")))
+    return next(iter(found), None)
+
+
+def find(home: Home, caller: Caller, name: str, closed: bool = False) -> Thread:
+    if thread := look_for(home, caller, name, closed):
+        return thread
+    require_confirmed(home, caller)
+    raise Refusal("no_such_thread", home.language.say("no_such_thread" if name.strip() else "no_threads"))
+
+
+def create(home: Home, caller: Caller, name: str, rule: Access = "family") -> Thread:
+    owner, name = require_confirmed(home, caller), cleaned(home, name, limits.TITLE_CHARACTERS)
+    if _ID.fullmatch(name) or not any(map(str.isalnum, name)):
+        raise Refusal("bad_input", home.language.say("bad_title"))
+    require_room(home, owner.ids)
+    thread = Thread(
+        new_id(), titles.written(name, home.language) or home.language.replies["first_list"], owner.id, rule
+    )
+    home.threads.put(thread.id, thread, None)
+    home.thread_states.put(thread.id, ThreadState(history=(event(home, caller, "started"),)), None)
+    return thread
+
+
+def require_room(home: Home, owner: tuple[str, ...]) -> None:
+    """Counted for each owner, so that being refused tells nobody of another's threads."""
+    if sum(each.owner in owner and not each.is_closed for each in home.threads.values()) >= limits.OPEN_THREADS:
+        raise Refusal("too_many", home.language.say("too_many_threads", limit=limits.OPEN_THREADS))
+
+
+def save(home: Home, thread: Thread) -> None:
+    expires = (home.threads.expiry(thread.id) or home.now + CLOSED_LIFE) if thread.is_closed else None
+    home.threads.put(thread.id, thread, expires)
+    home.thread_states.put(thread.id, home.thread_states[thread.id], expires)
+
+
+def resume(home: Home, caller: Caller, thread: Thread) -> None:
+    """Note that somebody has picked the thread up, unless they were already at it."""
+    last = home.thread_states[thread.id].history[-1]
+    if (last.person, last.via) != (caller.party.person, caller.via) or home.now - last.at > _ONE_SITTING:
+        _append(home, thread, event(home, caller, "resumed"))
+
+
+def record(home: Home, caller: Caller, thread: Thread, deed: Deed, detail: str = "") -> None:
+    resume(home, caller, thread)
+    _append(home, thread, event(home, caller, deed, detail))
+
+
+def event(home: Home, caller: Caller | None, deed: Deed, detail: str = "") -> Event:
+    if caller is None:
+        return Event(home.now, home.serial, deed, detail=detail)
+    return Event(home.now, home.serial, deed, caller.party.person, caller.via, detail, caller.turn)
+
+
+def _append(home: Home, thread: Thread, happened: Event) -> None:
+    state = home.thread_states[thread.id]
+    first, *later = (*state.history, happened)
+    home.thread_states.update(thread.id, replace(state, history=(first, *later[1 - _EVENTS_KEPT :])))
+
+
+def _in_use(home: Home, caller: Caller, threads: list[Thread]) -> list[Thread]:
+    uses = [
+        (each.serial, thread)
+        for thread in threads
+        for each in home.thread_states[thread.id].history
+        if caller.is_person(each.person) and home.now - each.at <= _ONE_SITTING
+    ]
+    return [max(uses, key=lambda use: use[0])[1]] if uses else []
+
+
+def _owned_name(home: Home, thread: Thread) -> str:
+    return home.language.say("owned", owner=people.called_or_someone(home, thread.owner), name=thread.name)

@@ -1,0 +1,99 @@
+"""Requests that are one tool call, whose arguments are the slots of a form: "add {items} to {thread}"."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from relaycore.language import titles
+from relaycore.language.pack import CallForm, Language
+from relaycore.language.sentence import Found, Sentence
+from relaycore.values import ToolCall
+
+#: The slots whose argument is a list, and those that run on to the end of the utterance.
+_NAME_LISTS, _DICTATED = ("add", "remove"), ("message", "note")
+
+
+@dataclass(frozen=True)
+class Filled:
+    form: CallForm
+    call: ToolCall | None
+    #: Where any further request begins.
+    end: int
+
+
+def fill(sentence: Sentence, start: int, threads: Sequence[str], loose: bool = False) -> Filled | None:
+    """The form that the request at `start` fits. `threads` are the names of those that the speaker can use."""
+    whole = sentence.skip_back("<sign_off>", start, len(sentence))
+    starts = dict.fromkeys([start, sentence.skip("<courtesy>", start, whole)])
+    another = sentence.search("<another_request>", min(max(starts) + 1, whole), whole)
+    ends = [(sentence.skip_back("<sign_off>", start, another.start), another.end)] if another else []
+    forms = [each for each in sentence.language.forms if each.is_loose == loose and (threads or not loose)]
+    for form in forms:
+        for end, rest in [*([] if form.dictates else ends), (whole, len(sentence))]:
+            for first in starts:
+                if first < end and (found := _match(sentence, form, first, end, threads)):
+                    call = ToolCall(form.tool, _arguments(sentence, form, found, end)) if form.tool else None
+                    return Filled(form, call, rest)
+    return None
+
+
+def _match(sentence: Sentence, form: CallForm, start: int, end: int, threads: Sequence[str]) -> Found | None:
+    template = form.says if form.dictates else f"({form.says}) <end>"
+    found = sentence.match(template.replace("<title>", "<any_title>"), start, end)
+    if found is None or "<title>" not in template or _names_a_thread(sentence, found, threads):
+        return found
+    return sentence.match(template.replace("<title>", "<list_title>"), start, end)
+
+
+def _names_a_thread(sentence: Sentence, found: Found, threads: Sequence[str]) -> bool:
+    # "Add a note to Leo" is a message, even where there is a list called "Leo's birthday".
+    if sentence.match("(<known> | <possessive>) <end>", *found.slots["thread"]):
+        return False
+    spoken = sentence.said(*found.slots["thread"])
+    return bool(titles.best(spoken, dict(enumerate(threads)), sentence.language))
+
+
+def _arguments(sentence: Sentence, form: CallForm, found: Found, end: int) -> dict[str, Any]:
+    arguments: dict[str, Any] = dict(form.given)
+    for slot, (first, last) in found.slots.items():
+        if slot == "items":
+            arguments[slot] = _items(sentence, first, last)
+        elif slot in _NAME_LISTS:
+            arguments[slot] = [sentence.name(first)]
+        elif slot in _DICTATED:
+            arguments[slot] = sentence.said(first, end)
+        elif slot in ("to", "member") and not sentence.match("<digits>", first):
+            arguments[slot] = sentence.name(first)
+        else:
+            arguments[slot] = sentence.said(first, last).rstrip("?!")
+    return arguments
+
+
+def _items(sentence: Sentence, start: int, end: int) -> list[str]:
+    """Split at each comma and "and", except inside a pair such as "fish and chips"."""
+    items, first, index = [], start, start
+    while index < end:
+        if pair := sentence.match(_pairs(sentence.language), index, end):
+            index = pair.end
+        elif joint := sentence.match("<between_items>", index, end):
+            items.append(sentence.said(first, index))
+            first = index = joint.end
+            continue
+        else:
+            index += 1
+        if index == end or _is_a_comma(sentence, index):
+            items.append(sentence.said(first, index))
+            first = index
+    return [item.rstrip("?!") for item in items if item]
+
+
+def _is_a_comma(sentence: Sentence, index: int) -> bool:
+    """One inside a number, as in "1,5 litres", is not."""
+    return bool(
+        re.search(r"[,;.]\s|\D[,;]", sentence.text[sentence.words[index - 1].end - 1 : sentence.words[index].start])
+    )
+
+
+def _pairs(language: Language) -> str:
+    return " | ".join(language.errands.pairs)

@@ -1,0 +1,64 @@
+"""When loose words mean a list, an item or a task: "the groceries" for "Sunday groceries", "egg" for "Eggs"."""
+
+import re
+from collections.abc import Mapping
+from difflib import SequenceMatcher
+from itertools import dropwhile
+from typing import TypeVar
+
+from relaycore.language.pack import Language
+from relaycore.language.templates import fold
+
+T = TypeVar("T")
+
+#: Above that of "Tuesday" and "Thursday".
+_MISHEARD = 0.82
+
+
+def gist(text: str, language: Language) -> tuple[str, ...]:
+    """The words that tell it from another, each in the singular."""
+    vocabulary = language.errands
+    # A number keeps its marks, so that 1.5 is not 15.
+    parts = (part.strip(".,!?") for part in re.split(r"\s+|(?<!\d)[,/–—-]", text))
+    words = [part.casefold() if re.search(r"\d", part) else fold(part) or part for part in parts if part]
+    return tuple(_singular(word, language) for word in words if word not in vocabulary.empty_words)
+
+
+def written(text: str, language: Language) -> str:
+    """ "my camping list" as "Camping list". Empty if no word of it tells it from another."""
+    title = " ".join(dropwhile(lambda word: word.islower() and not gist(word, language), text.split()))
+    return title[:1].upper() + title[1:] if gist(title, language) else ""
+
+
+def key(text: str, language: Language) -> str:
+    """Equal for "some eggs" and "Egg", and for "tooth paste" and "toothpaste"."""
+    return "".join(gist(text, language)) or text.casefold()
+
+
+def same(first: str, second: str, language: Language) -> bool:
+    return key(first, language) == key(second, language)
+
+
+def best(spoken: str, titles: Mapping[T, str], language: Language, is_strict: bool = False) -> list[T]:
+    """Those whose titles fit best: the very words, else some of them, else a mishearing or synonym unless strict."""
+    wanted, synonyms = gist(spoken, language), language.errands.synonyms
+
+    def is_near(word: str, other: str) -> bool:
+        is_misheard = word.isalpha() and SequenceMatcher(None, word, other).ratio() >= _MISHEARD
+        return word == other or is_misheard or any({word, other} <= group for group in synonyms)
+
+    def rank(title: str) -> int:
+        words = gist(title, language)
+        if same(spoken, title, language):
+            return 3
+        if wanted and set(wanted) <= set(words):
+            return 2
+        return bool(wanted) and not is_strict and all(any(is_near(word, other) for other in words) for word in wanted)
+
+    ranks = {each: rank(title) for each, title in titles.items()}
+    return [each for each in ranks if ranks[each] and ranks[each] == max(ranks.values())]
+
+
+def _singular(word: str, language: Language) -> str:
+    lemmas = language.vocabulary.dictionary(word)
+    return min(lemmas["NOUN"], key=len) if "NOUN" in lemmas else language.vocabulary.possessive.sub("", word) or word

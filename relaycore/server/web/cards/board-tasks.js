@@ -1,0 +1,46 @@
+import { el } from "../dom.js";
+import { actButton, signInHint } from "./board-controls.js";
+import { callTool, canCallTools, moment, redraw } from "./card.js";
+
+const screenshots = new Map();
+
+function screenshot({ id }) {
+  if (!screenshots.has(id) && canCallTools()) {
+    screenshots.set(id, null);
+    callTool("get_task_screenshot", { task_id: id }, { isQuiet: true }).then((found) => {
+      screenshots.set(id, found?.jpeg_base64);
+      redraw();
+    });
+  }
+  const picture = screenshots.get(id);
+  return picture && el("img", { class: "screenshot", alt: "The shop’s page, as the order left it", src: `data:image/jpeg;base64,${picture}` });
+}
+
+function choices(task, board) {
+  const { id, approval_id } = task;
+  if (task.may_approve) {
+    return [actButton("Approve", "approve_action", { approval_id }, { class: "primary" }), actButton("Decline", "decline_action", { approval_id })];
+  }
+  return [
+    task.takeover_url && el("a", { class: "button primary", href: task.takeover_url }, "Take over"),
+    task.may_cancel && board.viewer.name && actButton("Cancel", "cancel_task", { task_id: id }),
+  ];
+}
+
+export function taskCard(task, board) {
+  const { title, state, requester, destination, items, words, reason, expires_at } = task;
+  const mayBeGrownUp = !["child", "helper"].includes(board.viewer.role) && !board.viewer.is_signed_in;
+  return el(
+    "article",
+    { class: `tile task ${state}`, "aria-label": title },
+    el("h3", { dir: "auto" }, title),
+    el("p", { class: "quiet small" }, `For ${requester} · to ${destination}`, expires_at && ` · expires ${moment(expires_at, board.now)}`),
+    items.length && el("ul", { class: "chips" }, items.map((each) => el("li", { dir: "auto" }, each))),
+    words && el("p", { class: "words", dir: "auto" }, words),
+    el("p", { class: "standing" }, task.may_approve ? reason : task.status),
+    mayBeGrownUp && state === "waiting" && signInHint(board, "A grown-up approves"),
+    mayBeGrownUp && state === "needs_person" && signInHint(board, "They take over"),
+    el("div", { class: "row" }, choices(task, board)),
+    task.has_screenshot && screenshot(task),
+  );
+}
