@@ -86,8 +86,8 @@ def test_a_redirect_off_the_allow_list_fails_the_order(make_hub, serve_app, shop
 
 
 def test_a_page_that_only_shows_the_items_is_no_success(make_hub, serve_app):
-    script = "list.appendChild(document.createElement('li')).textContent = document.querySelector('#item').value"
-    page = f"""<ul id="list"></ul><input id="item"><button onclick="{script.replace("list.", "window.list.")}">Add</button>"""
+    script = "window.list.appendChild(document.createElement('li')).textContent = document.querySelector('#item').value"
+    page = f"""<ul id="list"></ul><input id="item"><button onclick="{script}">Add</button>"""
     hub = make_hub(shops=describe(serve_app(HTMLResponse(page)))).add_family()
     task = order(hub.sign_in("Jordan")).task("done", "failed")
     assert (task["state"], "lacked milk" in task["status"], task["has_screenshot"]) == ("failed", True, True)
@@ -101,7 +101,8 @@ def test_a_captcha_is_left_to_the_approver_in_their_own_profile_which_goes_with_
     captcha = (
         """<div data-sitekey="x" style="position: fixed; inset: 50% 0 0 50%" onclick="localStorage.passed = 1"></div>"""
     )
-    page = f"<ul id=list></ul>{captcha}<script>if (localStorage.passed) document.body.innerHTML = '<input type=password>'</script>"
+    script = "if (localStorage.passed) document.body.innerHTML = '<input type=password>'"
+    page = f"<ul id=list></ul>{captcha}<script>{script}</script>"
     hub = make_hub(shops=describe(serve_app(HTMLResponse(page)))).add_family()
     jordan, alex = order(hub.sign_in("Jordan")), hub.sign_in("Alex")
     task = jordan.task("needs_person")

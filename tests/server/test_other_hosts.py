@@ -75,6 +75,12 @@ def test_every_card_runs_in_the_official_host_bridge(dad, open_page, node_module
     button(card, "Withdraw the message to Hannah").click()
     expect(card).to_contain_text("Nothing has been left")
     assert dad("call_tool", "get_family_memory")["structuredContent"]["messages"] == []
+    show("add_to_list", thread="Groceries", items=[markup])
+    button(card, "Order from Demo shop").click()
+    expect(card).to_contain_text("A grown-up approves on the signed-in page")
+    expect(button(card, "Approve")).to_have_count(0)
+    card.get_by_role("link").click()
+    page.wait_for_function("window.opened?.endsWith('/board')")
     page.evaluate("bridge.teardownResource({})")
-    expect(card).to_be_empty()
+    expect(card.get_by_role("article")).to_have_count(0)
     assert set(uris.values()) - {None} == {each["uri"] for each in dad("list_resources")["resources"]}
