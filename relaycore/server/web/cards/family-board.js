@@ -20,7 +20,7 @@ function heading({ viewer, counts }) {
     "header",
     { class: "row" },
     el("div", {}, el("h1", {}, "Family Board"), el("p", { class: "quiet small" }, who), el("p", { class: "quiet small" }, tally.join(" · "))),
-    isOnItsOwn && links,
+    isOnItsOwn && el("nav", { class: "row" }, links),
   );
 }
 

@@ -5,7 +5,7 @@ const KEPT = 20;
 const LONGEST = 200;
 // Any other string may hold somebody's words, including those of a tool that is added later.
 const HARMLESS = new Set(
-  `jsonrpc id method name uri mimeType type resultType state reason outcome key sender recipient known_voices
+  `jsonrpc id method uri mimeType type resultType state reason outcome key sender recipient known_voices
   message_id message_ids at now left_at saved_at fades_at replied_at deliver_after deliver_after_local
   protocolVersion version theme mode displayMode availableDisplayModes locale timeZone platform`.split(/\s+/),
 );
