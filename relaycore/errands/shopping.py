@@ -1,6 +1,7 @@
 """Puts items on a shop's list page. It reads before it writes, so it can be run again after any interruption."""
 
 import base64
+import re
 import unicodedata
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
@@ -16,6 +17,8 @@ from relaycore.household.errand_records import Wall
 _WALLS: tuple[Wall, ...] = ("captcha", "second_factor", "sign_in")
 #: Some pages never fall quiet.
 _SETTLE_MS = 3_000
+#: A page may go elsewhere by itself at any moment, as it does just after a sign-in.
+_MOVED_ON, _RESTARTS = re.compile("by another navigation|context was destroyed|ERR_ABORTED"), 2
 #: In base64 it must fit one item of DynamoDB.
 _SCREENSHOT_BYTES = 250_000
 
@@ -33,6 +36,16 @@ class Shopping:
 
     async def order(self, items: Sequence[str], check_in: Callable[[], Awaitable[None]]) -> None:
         """Returns only if a fresh load of the page shows every item. `check_in` raises if it should stop."""
+        for _ in range(_RESTARTS):
+            try:
+                return await self._order(items, check_in)
+            except Error as error:
+                if not _MOVED_ON.search(str(error)):
+                    raise
+                await self._settle()
+        await self._order(items, check_in)
+
+    async def _order(self, items: Sequence[str], check_in: Callable[[], Awaitable[None]]) -> None:
         await self.open()
         for item in items:
             if await self._missing([item]):

@@ -43,6 +43,10 @@ def may_see_task(home: Home, caller: Caller, task: Task) -> bool:
     return caller.is_person(task.requester) or (task.approval is not None and is_grown_up(caller))
 
 
+def may_cancel(caller: Caller, task: Task) -> bool:
+    return caller.is_person(task.requester) or is_grown_up(caller)
+
+
 def approvers(home: Home, task: Task) -> list[Person]:
     callers = (Caller((person,)) for person in home.people.values())
     return [each.people[0] for each in callers if is_grown_up(each) and may_see_task(home, each, task)]

@@ -47,6 +47,8 @@ class TaskView:
     is_open: bool
     status: str
     requester: str
+    #: Who first asked. It differs from `requester` after a handoff.
+    asked_by: str
     thread_id: str | None
     #: The exact action: the shop's host and the items, or the address and the words until they fade.
     destination: str
@@ -205,18 +207,26 @@ def _task(home: Home, caller: Caller, task: Task) -> TaskView:
         is_open=task.state in tasks.OPEN,
         status=tasks.outcome(home, caller, task),
         requester=people.called_or_someone(home, task.requester),
+        asked_by=people.called_or_someone(home, task.history[0].person),
         thread_id=task.thread,
-        destination=action.host if isinstance(action, Order) else action.address,
+        destination=_destination(home, caller, task),
         items=list(action.items) if isinstance(action, Order) else [],
         words=words.text if words else None,
         approval_id=waiting.id if waiting else None,
         reason=home.language.say(waiting.reason) if waiting else None,
         expires_at=task.expires_at if waiting else None,
         may_approve=bool(waiting) and is_grown_up and caller.is_signed_in,
-        may_cancel=task.state in tasks.OPEN and (is_grown_up or caller.is_person(task.requester)),
+        may_cancel=task.state in tasks.OPEN and access.may_cancel(caller, task),
         has_screenshot=_shows_screenshot(caller, task) and task.has_screenshot,
         takeover_url=f"/board/takeover/{task.id}" if is_own_browser and caller.is_signed_in else None,
     )
+
+
+def _destination(home: Home, caller: Caller, task: Task) -> str:
+    """A member's number or address is for grown-ups to see."""
+    if isinstance(task.action, Order):
+        return task.action.host
+    return (not access.is_grown_up(caller) and people.name_of(home, task.action.person)) or task.action.address
 
 
 def _happening(home: Home, event: Event, about: str) -> Happening:

@@ -6,6 +6,8 @@ from typing import Literal
 
 #: Who may use a thread besides its owner and participants. "home" takes in helpers, unknown voices and the display.
 Access = Literal["home", "family", "adults", "private"]
+#: A thread's access rule and its participants.
+Audience = tuple[Access, tuple[str, ...]]
 Deed = Literal[
     "started", "resumed", "added", "removed", "ticked", "unticked", "noted", "shared", "handed_off", "closed",
     "reopened", "asked", "approved", "declined", "cancelled", "took_over", "voided", "expired", "stopped", "finished",
@@ -30,6 +32,8 @@ class Event:
     detail: str = field(default="", repr=False)
     #: The observation at which it was done.
     turn: str | None = None
+    #: For "shared": how it stood before.
+    was: Audience | None = None
 
 
 @dataclass(frozen=True)

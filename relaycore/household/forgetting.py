@@ -10,7 +10,7 @@ from relaycore.household.records import Person
 
 
 def erase_from_errands(home: Home, person: Person) -> None:
-    """What they shared passes to a participant or stays with the grown-ups. What only they could see goes."""
+    """What they shared passes to a grown-up or, if private, a participant. What only they could see goes."""
     for key, contact in list(home.contacts.items()):
         if contact.person in person.ids:
             home.contacts.delete(key)
@@ -20,10 +20,8 @@ def erase_from_errands(home: Home, person: Person) -> None:
             home.threads.delete(thread.id)
             home.thread_states.delete(thread.id)
             continue
-        heirs = [
-            *others,
-            *(each.id for each in home.people.values() if each.role in access.GROWN_UPS and each != person),
-        ]
+        grown_ups = [each.id for each in home.people.values() if each.role in access.GROWN_UPS and each != person]
+        heirs = [*(each for each in others if each in grown_ups), *grown_ups * (thread.access != "private"), *others]
         owner = next(iter(heirs), thread.owner) if thread.owner in person.ids else thread.owner
         home.threads.update(
             thread.id, replace(thread, owner=owner, participants=tuple(each for each in others if each != owner))
@@ -42,8 +40,10 @@ def erase_from_errands(home: Home, person: Person) -> None:
 
 
 def disown_errands(home: Home, turns: Collection[str]) -> None:
-    """What was changed at these turns stays, under nobody's name. What was asked for is cancelled."""
+    """What was changed at these turns stays, under nobody's name. Requests and sharing are undone."""
     for id_, state in list(home.thread_states.items()):
+        if was := next((each.was for each in state.history if each.turn in turns and each.was), None):
+            home.threads.update(id_, replace(home.threads[id_], access=was[0], participants=was[1]))
         history = tuple(replace(each, person=None) if each.turn in turns else each for each in state.history)
         if history != state.history:
             home.thread_states.update(id_, replace(state, history=history))

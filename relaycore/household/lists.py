@@ -23,7 +23,7 @@ def start(home: Home, caller: Caller, name: str, items: Sequence[str] = (), rule
         said = [home.language.say("thread_exists", name=thread.name)]
     else:
         thread = threads.create(home, caller, name, rule)
-        said = [home.language.say("thread_started", name=thread.name)]
+        said = [home.language.say("thread_started" + "_private" * (rule == "private"), name=thread.name)]
     return _add(home, caller, thread, items, said) if items else board.of_thread(home, caller, thread, said)
 
 
@@ -31,7 +31,13 @@ def add(home: Home, caller: Caller, name: str, items: Sequence[str]) -> Board:
     _checked(home, items)
     # The list that a helper cannot find is most likely one that was not shared with them, so no second is started.
     if access.is_family(caller) and not threads.look_for(home, caller, name):
-        return start(home, caller, name.strip() or home.language.replies["first_list"], items)
+        closed = {each: each.name for each in threads.visible(home, caller, closed=True)}
+        # A new list of that name would show the family what was meant for few.
+        for thread in titles.best(name, closed, home.language):
+            if thread.access in ("adults", "private"):
+                raise Refusal("no_such_thread", home.language.say("thread_is_closed", name=thread.name))
+        rule: Access = "family" if titles.less_privacy(name, home.language) is None else "private"
+        return start(home, caller, name.strip() or home.language.replies["first_list"], items, rule)
     return _add(home, caller, threads.find(home, caller, name), items)
 
 

@@ -50,19 +50,24 @@ def send(home: Home, caller: Caller, channel: str, to: str, text: str) -> Board:
     return board.of_task(home, caller, task, language.say("task_words", text=retelling.closed(words.text)))
 
 
-def cancel(home: Home, caller: Caller, task_id: str | None = None) -> Board:
+def cancel(home: Home, caller: Caller, task_id: str | None = None, kind: str | None = None) -> Board:
+    """Without an id, the caller's latest of that kind, or else the only one that there is of it."""
     require_confirmed(home, caller)
-    found = [
-        each for each in _open(home, caller) if each.id == task_id or (not task_id and caller.is_person(each.requester))
-    ]
+    found = [each for each in _open(home, caller) if task_id in (None, "", each.id) and kind in (None, _kind(each))]
+    if not task_id and not (kind and len(found) == 1):
+        found = [each for each in found if caller.is_person(each.requester)]
     if not found:
         raise Refusal("no_such_task", home.language.say("no_such_task"))
     task = found[-1]
-    if not (caller.is_person(task.requester) or access.is_grown_up(caller)):
+    if not access.may_cancel(caller, task):
         raise Refusal("not_allowed", home.language.say("not_your_task"))
     if task.state == "running" and isinstance(task.action, Sending):
         raise Refusal("too_late", home.language.say("already_sending"))
     return board.of_task(home, caller, tasks.move(home, caller, task, "cancelled", "cancelled"))
+
+
+def _kind(task: Task) -> str:
+    return "order" if isinstance(task.action, Order) else task.action.channel
 
 
 def _submit(home: Home, caller: Caller, task: Task, objection: str | None) -> Task:

@@ -15,6 +15,7 @@ def share(
     home: Home, caller: Caller, name: str, rule: Access | None, add: Sequence[str] = (), remove: Sequence[str] = ()
 ) -> Board:
     thread, language = _managed(home, caller, name), home.language
+    was = thread.access, thread.participants
     joining = [people.claim(home, people.member(home, each)) for each in dict.fromkeys(add)]
     leaving = {id_ for each in dict.fromkeys(remove) for id_ in people.member(home, each).ids}
     participants = dict.fromkeys([*thread.participants, *(each.id for each in joining if thread.owner not in each.ids)])
@@ -26,9 +27,12 @@ def share(
     threads.save(home, thread)
     names = [people.called_or_someone(home, each) for each in (thread.owner, *thread.participants)]
     who = language.replies[f"access_{thread.access}"].format(names=language.series(list(dict.fromkeys(names))))
-    threads.record(home, caller, thread, "shared", who)
+    threads.record(home, caller, thread, "shared", who, was)
     tasks.void_outdated(home, thread)
-    return board.of_thread(home, caller, thread, [language.say("shared", name=thread.name, who=who)])
+    said = [language.say("shared", name=thread.name, who=who)]
+    if remaining := [people.member(home, each).name for each in remove if _sees(home, each, thread)]:
+        said.append(language.say("still_sees", names=language.series(remaining)))
+    return board.of_thread(home, caller, thread, said)
 
 
 def hand_off(home: Home, caller: Caller, name: str, member: str) -> Board:
@@ -67,6 +71,10 @@ def _managed(home: Home, caller: Caller, name: str, closed: bool = False) -> Thr
         owner = people.called_or_someone(home, thread.owner)
         raise Refusal("not_allowed", home.language.say("not_the_owner", owner=owner, name=thread.name))
     return thread
+
+
+def _sees(home: Home, name: str, thread: Thread) -> bool:
+    return access.may_see(Caller((people.member(home, name),)), thread)
 
 
 def _is_seen_by(home: Home, person: str | None, thread: Thread) -> bool:

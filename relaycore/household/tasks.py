@@ -71,9 +71,11 @@ def void_outdated(home: Home, thread: Thread) -> bool:
 
 
 def hand_off(home: Home, caller: Caller, thread: Thread, taker: Person) -> bool:
-    """Returns whether an approval has to be given again."""
+    """Move the requests that the caller could cancel. Returns whether an approval has to be given again."""
     withdrawn = False
     for task in _not_running(home, thread):
+        if not access.may_cancel(caller, task):
+            continue
         task = replace(task, requester=taker.id)
         home.tasks.update(task.id, task)
         if task.approval and task.approval.given_by:
@@ -131,8 +133,8 @@ def outcome(home: Home, caller: Caller, task: Task) -> str:
 
 
 def status(home: Home, caller: Caller, task: Task) -> str:
-    by = people.called_or_someone(home, task.requester)
-    reply = "task_status" if caller.is_person(task.requester) else "task_status_of"
+    asker = task.history[0].person
+    by, reply = people.called_or_someone(home, asker), "task_status" if caller.is_person(asker) else "task_status_of"
     return home.language.say(reply, by=by, task=summary(home, task), outcome=outcome(home, caller, task))
 
 

@@ -8,7 +8,7 @@ from relaycore import limits
 from relaycore.errors import Refusal
 from relaycore.household import access, people
 from relaycore.household.callers import Caller, require_confirmed
-from relaycore.household.errand_records import Access, Deed, Event, Thread, ThreadState
+from relaycore.household.errand_records import Access, Audience, Deed, Event, Thread, ThreadState
 from relaycore.household.home import Home, new_id
 from relaycore.household.texts import cleaned
 from relaycore.language import titles
@@ -36,6 +36,9 @@ def look_for(home: Home, caller: Caller, name: str, closed: bool = False) -> Thr
     if titles.gist(name, home.language):
         found = titles.best(name, {each: each.name for each in threads}, home.language)
         found = found or titles.best(name, {each: _owned_name(home, each) for each in threads}, home.language)
+        if not found and (rest := titles.less_privacy(name, home.language)) is not None:
+            private = {each: each.name for each in threads if each.access == "private"}
+            found = titles.best(rest, private, home.language) if rest else list(private)
     else:
         found = _in_use(home, caller, threads) or threads
     if len(found) > 1:
@@ -57,9 +60,8 @@ def create(home: Home, caller: Caller, name: str, rule: Access = "family") -> Th
     if _ID.fullmatch(name) or not any(map(str.isalnum, name)):
         raise Refusal("bad_input", home.language.say("bad_title"))
     require_room(home, owner.ids)
-    thread = Thread(
-        new_id(), titles.written(name, home.language) or home.language.replies["first_list"], owner.id, rule
-    )
+    untitled = home.language.replies["first_private_list" if rule == "private" else "first_list"]
+    thread = Thread(new_id(), titles.written(name, home.language) or untitled, owner.id, rule)
     home.threads.put(thread.id, thread, None)
     home.thread_states.put(thread.id, ThreadState(history=(event(home, caller, "started"),)), None)
     return thread
@@ -84,9 +86,11 @@ def resume(home: Home, caller: Caller, thread: Thread) -> None:
         _append(home, thread, event(home, caller, "resumed"))
 
 
-def record(home: Home, caller: Caller, thread: Thread, deed: Deed, detail: str = "") -> None:
+def record(
+    home: Home, caller: Caller, thread: Thread, deed: Deed, detail: str = "", was: Audience | None = None
+) -> None:
     resume(home, caller, thread)
-    _append(home, thread, event(home, caller, deed, detail))
+    _append(home, thread, replace(event(home, caller, deed, detail), was=was))
 
 
 def event(home: Home, caller: Caller | None, deed: Deed, detail: str = "") -> Event:

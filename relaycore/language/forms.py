@@ -28,9 +28,10 @@ def fill(sentence: Sentence, start: int, threads: Sequence[str], loose: bool = F
     starts = dict.fromkeys([start, sentence.skip("<courtesy>", start, whole)])
     another = sentence.search("<another_request>", min(max(starts) + 1, whole), whole)
     ends = [(sentence.skip_back("<sign_off>", start, another.start), another.end)] if another else []
+    plain = sentence.skip_back("<sign_off> | <afterthought>", start, whole)
     forms = [each for each in sentence.language.forms if each.is_loose == loose and (threads or not loose)]
     for form in forms:
-        for end, rest in [*([] if form.dictates else ends), (whole, len(sentence))]:
+        for end, rest in [(whole, len(sentence))] if form.dictates else [*ends, (plain, len(sentence))]:
             for first in starts:
                 if first < end and (found := _match(sentence, form, first, end, threads)):
                     call = ToolCall(form.tool, _arguments(sentence, form, found, end)) if form.tool else None
@@ -58,9 +59,9 @@ def _arguments(sentence: Sentence, form: CallForm, found: Found, end: int) -> di
     arguments: dict[str, Any] = dict(form.given)
     for slot, (first, last) in found.slots.items():
         if slot == "items":
-            arguments[slot] = _items(sentence, first, last)
+            arguments[slot] = _items(sentence, first, end if form.dictates else last)
         elif slot in _NAME_LISTS:
-            arguments[slot] = [sentence.name(first)]
+            arguments[slot] = [sentence.name(each.start) for each in sentence.search_all("<name>", first, last)]
         elif slot in _DICTATED:
             arguments[slot] = sentence.said(first, end)
         elif slot in ("to", "member") and not sentence.match("<digits>", first):
@@ -85,13 +86,13 @@ def _items(sentence: Sentence, start: int, end: int) -> list[str]:
         if index == end or _is_a_comma(sentence, index):
             items.append(sentence.said(first, index))
             first = index
-    return [item.rstrip("?!") for item in items if item]
+    return [item.rstrip("?!").strip("*•-– \n") for item in items if item]
 
 
 def _is_a_comma(sentence: Sentence, index: int) -> bool:
     """One inside a number, as in "1,5 litres", is not."""
     return bool(
-        re.search(r"[,;.]\s|\D[,;]", sentence.text[sentence.words[index - 1].end - 1 : sentence.words[index].start])
+        re.search(r"[,;.]\s|\D[,;]|\n", sentence.text[sentence.words[index - 1].end - 1 : sentence.words[index].start])
     )
 
 

@@ -75,6 +75,7 @@ class CallForm(_Section):
 
 class Errands(_Section):
     empty_words: Words
+    private_words: Words
     synonyms: list[Words]
     pairs: list[str]
 

@@ -21,7 +21,16 @@ def gist(text: str, language: Language) -> tuple[str, ...]:
     # A number keeps its marks, so that 1.5 is not 15.
     parts = (part.strip(".,!?") for part in re.split(r"\s+|(?<!\d)[,/–—-]", text))
     words = [part.casefold() if re.search(r"\d", part) else fold(part) or part for part in parts if part]
+    # An emoji counts only where it stands alone.
+    words = [word for word in words if any(map(str.isalnum, word))] or words
     return tuple(_singular(word, language) for word in words if word not in vocabulary.empty_words)
+
+
+def less_privacy(text: str, language: Language) -> str | None:
+    """ "birthday" for "my secret birthday list". None if it has no such word."""
+    words = gist(text, language)
+    rest = [word for word in words if word not in language.errands.private_words]
+    return " ".join(rest) if len(rest) < len(words) else None
 
 
 def written(text: str, language: Language) -> str:
@@ -40,7 +49,10 @@ def same(first: str, second: str, language: Language) -> bool:
 
 
 def best(spoken: str, titles: Mapping[T, str], language: Language, is_strict: bool = False) -> list[T]:
-    """Those whose titles fit best: the very words, else some of them, else a mishearing or synonym unless strict."""
+    """Those whose titles fit best: the very words, else some of them, else a mishearing or synonym.
+
+    If strict, there is no third choice, and the words must hold the title's last: "apples" are not "apple juice".
+    """
     wanted, synonyms = gist(spoken, language), language.errands.synonyms
 
     def is_near(word: str, other: str) -> bool:
@@ -51,7 +63,7 @@ def best(spoken: str, titles: Mapping[T, str], language: Language, is_strict: bo
         words = gist(title, language)
         if same(spoken, title, language):
             return 3
-        if wanted and set(wanted) <= set(words):
+        if wanted and set(wanted) <= set(words) and (not is_strict or words[-1] in wanted):
             return 2
         return bool(wanted) and not is_strict and all(any(is_near(word, other) for other in words) for word in wanted)
 

@@ -100,9 +100,13 @@ def register(server: MCPServer[Any], ask: Asker) -> None:
         return await ask(context, requesting.send, channel, to, message)
 
     @server.tool(annotations=ERASES, meta=shown)
-    async def cancel_task(context: Call, task_id: str | None = None) -> Shown:
+    async def cancel_task(
+        context: Call,
+        task_id: str | None = None,
+        kind: Annotated[str | None, Field(description="order, or a channel such as sms.")] = None,
+    ) -> Shown:
         """Cancel a task: by default, the caller's latest."""
-        return await ask(context, requesting.cancel, task_id)
+        return await ask(context, requesting.cancel, task_id, kind)
 
     @server.tool(annotations=READS, meta=cards.meta(None, "app"))
     async def get_task_screenshot(context: Call, task_id: str) -> Annotated[CallToolResult, board.Screenshot]:

@@ -81,6 +81,13 @@ def test_a_name_that_fits_two_is_asked_about_and_another_day_is_another_list(hom
         (["We're out of rice, add it to the groceries"], ["rice"]),
         (["Oh no, I forgot. Add butter to the list and tell Sam to come down"], ["butter"]),
         (["Tell Sam to add milk to the list", "Don't add milk to the list", "Sam, add milk to the list"], []),
+        (["Add tea to the groceries too", "add limes to groceries 🙏", "We're out of coffee"], ["tea", "limes", "coffee"]),
+        (["Add to the groceries:\n- ham\n- blue cheese\n- tea", "I got the tea"], ["ham", "blue cheese", "tea ✓"]),
+        (["Add go to the bank to the groceries", "Mark the bank as done"], ["go to the bank ✓"]),
+        (["Add apple juice", "Take apples off the list"], ["apple juice"]),
+        (["Write Jordan a message to add eggs to the shopping list", "Write Sam a note to check the list"], []),
+        (["Make sure Jordan gets the groceries", "Tell Sam to eat", "And add that he should lock the door"], []),
+        (["Add bananas to the shopping list and rice to the Costco list"], []),
         (["Leave a message for Sam", "Add milk to the list"], []),
         (["Put the plates on the table", "Add five minutes to the timer", "Add two and two"], []),
     ],
@@ -144,6 +151,50 @@ def test_a_private_list_is_not_merged_into_the_familys_of_that_name(home):
     assert items(home) == []
     assert home.call("Alex", "get_thread", thread="groceries").text.count("'s Sunday groceries") == 2
     assert items(home, "Alex's Sunday groceries", "Alex") == ["marzipan"]
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        ["Make a secret birthday list", "Add marzipan to the secret birthday list"],
+        ["Add marzipan to my private list"],
+        ["Make a private list", "Add marzipan to my secret list"],
+        ["Make a secret gift list", "Close the gift list", "Add marzipan to the gift list"],
+        ["Make a secret gift list", "Add marzipan", "Let anyone use the gift list", "That wasn't me"],
+    ],
+)
+def test_what_was_meant_to_be_private_stays_so(home, said):
+    for words in said:
+        home.say("Jordan", words)
+    assert (names(home, "Sam"), items(home)) == (["Sunday groceries"], [])
+    assert len(names(home, "Jordan")) <= 2
+
+
+def test_removing_a_message_withdraws_it(home):
+    for words in ("Tell Sam to eat", "Remove the message for Sam"):
+        home.say("Jordan", words)
+    assert home.say("Sam", "Hello").passed_on == []
+
+
+def test_unsharing_says_who_can_still_use_it(home):
+    home.say("Jordan", "Share the groceries with Sam and Robin")
+    assert names(home, "Robin") == ["Sunday groceries"]
+    assert home.say("Jordan", "Stop sharing the groceries with Sam and Robin").reply.endswith("So Sam can still use it.")
+
+
+def test_a_helper_inherits_no_list(home):
+    home.say("Jordan", "Share the groceries with Robin")
+    home.apply(lambda each: corrections.forget_member(each, people.member(each, "Jordan")))
+    assert [each["owner"] for each in home.call("Alex", "get_board").data["threads"]] == ["Alex"]
+
+
+def test_an_order_is_cancelled_by_its_kind_and_still_names_who_asked_after_a_handoff(home):
+    for words in ("Add sweets to the groceries and order it", "Hand the groceries to Jordan", "Cancel the email"):
+        home.say("Sam", words)
+    assert "which Sam asked for" in home.say("Alex", "Show the board").reply
+    home.say("Sam", "Hand the groceries to Sam")
+    assert home.say("Sam", "Cancel the order").reply.startswith("Only whoever asked")
+    assert home.say("Alex", "Cancel the grocery order").reply.endswith("Cancelled.")
 
 
 def test_a_handoff_moves_the_request_and_never_the_right_to_see(home):

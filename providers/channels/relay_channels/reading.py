@@ -17,6 +17,8 @@ log = logging.getLogger(__name__)
 #: The value of `verified_by` for a server that takes mail only from its own signed-in users.
 _ANYONE = "nobody"
 _CHARACTERS_READ = 4_000
+#: A line this long was broken by the mail program. A shorter one was ended by its writer.
+_WRAPPED_AT = 55
 
 
 def read(raw: bytes, verified_by: str) -> Arrival | None:
@@ -31,7 +33,7 @@ def read(raw: bytes, verified_by: str) -> Arrival | None:
             return None
         subject = str(mail.get("Subject", ""))
         id_ = str(mail.get("Message-ID", "")).strip() or hashlib.sha256(raw).hexdigest()
-        return Arrival(id_, sender.addr_spec.lower(), _newest_words(mail) or subject, subject)
+        return Arrival(id_, sender.addr_spec.lower(), _newest_words(mail, sender.display_name) or subject, subject)
     except Exception as error:
         # Anyone can send anything, the parsers raise much, and one mail must not hold up those behind it.
         log.warning("a mail was ignored: it is damaged (%s)", type(error).__name__)
@@ -57,7 +59,7 @@ def _is_vouched_for(mail: EmailMessage, domain: str, server: str) -> bool:
     )
 
 
-def _newest_words(mail: EmailMessage) -> str:
+def _newest_words(mail: EmailMessage, writer: str) -> str:
     """Without the quoted mail and the signature."""
     if (body := mail.get_body(("plain", "html"))) is None:
         return ""
@@ -71,5 +73,8 @@ def _newest_words(mail: EmailMessage) -> str:
         text = page.get_text()
     replies = EmailReplyParser().read(text[:_CHARACTERS_READ]).replies
     lines = replies[0].body.splitlines() if replies and not replies[0].headers else []
-    # Mail programs wrap lines anywhere.
-    return " ".join(" ".join(line for line in lines if not line.startswith(">")).split())
+    lines = [" ".join(line.split()) for line in lines if not line.startswith(">")]
+    for index in range(len(lines) - 1, 0, -1):
+        if writer and not lines[index - 1] and lines[index] in (writer, *writer.split()[:1]):
+            del lines[index:]
+    return "".join(line + (" " if len(line) >= _WRAPPED_AT else "\n") for line in lines if line).strip()

@@ -28,13 +28,13 @@ function choices(task, board) {
 }
 
 export function taskCard(task, board) {
-  const { title, state, requester, destination, items, words, reason, expires_at } = task;
+  const { title, state, requester, asked_by, destination, items, words, reason, expires_at } = task;
   const mayBeGrownUp = !["child", "helper"].includes(board.viewer.role) && !board.viewer.is_signed_in;
   return el(
     "article",
     { class: `tile task ${state}`, "aria-label": title },
     el("h3", { dir: "auto" }, title),
-    el("p", { class: "quiet small" }, `For ${requester} · to ${destination}`, expires_at && ` · expires ${moment(expires_at, board.now)}`),
+    el("p", { class: "quiet small" }, `For ${requester} · to ${destination}`, asked_by !== requester && ` · asked for by ${asked_by}`, expires_at && ` · expires ${moment(expires_at, board.now)}`),
     items.length && el("ul", { class: "chips" }, items.map((each) => el("li", { dir: "auto" }, each))),
     words && el("p", { class: "words", dir: "auto" }, words),
     el("p", { class: "standing" }, task.may_approve ? reason : task.status),
