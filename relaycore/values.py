@@ -93,6 +93,17 @@ class Exchange:
     is_chat: bool = False
 
 
+@dataclass(frozen=True, repr=False)
+class Topics:
+    """What the household has that the speaker may mean. It is not part of the plugin API."""
+
+    threads: tuple[str, ...] = ()
+    #: The tasks of its routines and plans.
+    jobs: tuple[str, ...] = ()
+    routines: tuple[str, ...] = ()
+    has_plan: bool = False
+
+
 @dataclass(frozen=True)
 class Prompt:
     """All that an LLM is told for one step of one turn."""
@@ -113,8 +124,8 @@ class Prompt:
     instructions: str = ""
     #: The utterance, under `llm_audio_input` and for a provider that takes it. `words` may then be empty.
     audio: Audio | None = None
-    #: The names of the threads that the speaker can use. Only the grammar is told them.
-    threads: tuple[str, ...] = field(default=(), repr=False)
+    #: Only the grammar is told these.
+    topics: Topics = Topics()
 
 
 @dataclass(frozen=True, repr=False)

@@ -13,6 +13,8 @@ _COMMANDS = {
     "replay": "Play a file of utterances through the real pipeline.",
     "members": "List, add, rename and forget the household's members.",
     "tokens": "Create, list and revoke tokens for devices and agents.",
+    "plan": "Draft a morning plan from a routine's file.",
+    "routines": "Load, list and remove the household's routines.",
     "providers": "List the providers, and whether each is available.",
     "doctor": "Try every stage for real.",
     "models": "Fetch models ahead of time.",

@@ -38,7 +38,8 @@ class Shopping:
         """Returns only if a fresh load of the page shows every item. `check_in` raises if it should stop."""
         for _ in range(_RESTARTS):
             try:
-                return await self._order(items, check_in)
+                await self._order(items, check_in)
+                return
             except Error as error:
                 if not _MOVED_ON.search(str(error)):
                     raise

@@ -1,7 +1,7 @@
 """Who may see and do what. Every read of a thread or a task goes through here."""
 
 from relaycore.errors import Refusal
-from relaycore.household.callers import Caller
+from relaycore.household.callers import Caller, require_confirmed
 from relaycore.household.errand_records import Access, Task, Thread
 from relaycore.household.home import Home
 from relaycore.household.records import Person, Role
@@ -50,6 +50,13 @@ def may_cancel(caller: Caller, task: Task) -> bool:
 def approvers(home: Home, task: Task) -> list[Person]:
     callers = (Caller((person,)) for person in home.people.values())
     return [each.people[0] for each in callers if is_grown_up(each) and may_see_task(home, each, task)]
+
+
+def require_grown_up(home: Home, caller: Caller, reply: str) -> Person:
+    person = require_confirmed(home, caller)
+    if not is_grown_up(caller):
+        raise Refusal("not_an_adult", home.language.say(reply))
+    return person
 
 
 def require_human(home: Home, caller: Caller) -> Person:

@@ -1,11 +1,11 @@
 """The Family Board, as one caller may see it. Its counts and activity are made only of what they may see."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Literal
 
 from relaycore.errors import Refusal
-from relaycore.household import access, contacts, people, tasks, threads
+from relaycore.household import access, contacts, people, snapshot, tasks, threads
 from relaycore.household.callers import Caller
 from relaycore.household.errand_records import Access, Event, Item, Order, Task, TaskState, Thread
 from relaycore.household.home import Home
@@ -91,6 +91,8 @@ class Board:
     counts: dict[str, int] = field(default_factory=dict)
     #: The items that this request added, removed or ticked.
     changed: list[str] = field(default_factory=list)
+    #: Only on the whole board.
+    plans: snapshot.Snapshot | None = None
 
 
 @dataclass(frozen=True, repr=False)
@@ -112,7 +114,8 @@ def whole(home: Home, caller: Caller) -> Board:
     said += [tasks.status(home, caller, each) for each in (open_tasks or shown[-1:])[-3:]]
     waiting = sum(each.state == "waiting" for each in open_tasks)
     counts = {"threads": len(live), "tasks": len(open_tasks), "approvals": waiting}
-    return _board(home, caller, said, every, shown, [_happening(home, *pair) for pair in latest], counts)
+    board = _board(home, caller, said, every, shown, [_happening(home, *pair) for pair in latest], counts)
+    return replace(board, plans=snapshot.whole(home, caller))
 
 
 def of_thread(home: Home, caller: Caller, thread: Thread, said: list[str]) -> Board:

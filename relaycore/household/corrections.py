@@ -54,6 +54,7 @@ def disown(home: Home, caller: Caller) -> Corrected:
             home.messages.update(message.id, corrected)
             outbox.retract_hearings(home, message, corrected)
     forgetting.disown_errands(home, observations)
+    forgetting.disown_plan(home, observations)
     return Corrected(home.language.say("disowned", name=name))
 
 
@@ -72,6 +73,7 @@ def forget_member(home: Home, person: Person) -> None:
         if any(party and party.person in person.ids for party in (message.sender, message.recipient)):
             messages.erase(home, message)
     forgetting.erase_from_errands(home, person)
+    forgetting.erase_from_plans(home, person)
     home.people.delete(person.id)
 
 

@@ -1,11 +1,12 @@
-"""Takes a member out of the errands, or their name off what somebody else did."""
+"""Takes a member out of the errands and plans, or their name off what somebody else did."""
 
 from collections.abc import Collection
 from dataclasses import replace
 
-from relaycore.household import access, tasks
+from relaycore.household import access, plans, routines, tasks
 from relaycore.household.errand_records import Event, Sending
 from relaycore.household.home import Home
+from relaycore.household.plan_records import CONFIRMED, DRAFT
 from relaycore.household.records import Person
 
 
@@ -39,6 +40,13 @@ def erase_from_errands(home: Home, person: Person) -> None:
                     kept.delete(task.id)
 
 
+def erase_from_plans(home: Home, person: Person) -> None:
+    """A plan keeps only their id, and so shows their part as somebody's."""
+    for key, routine in list(home.routines.items()):
+        home.routines.update(key, routine.with_people(lambda id_: None if id_ in person.ids else id_))
+        routines.revise(home)
+
+
 def disown_errands(home: Home, turns: Collection[str]) -> None:
     """What was changed at these turns stays, under nobody's name. Requests and sharing are undone."""
     for id_, state in list(home.thread_states.items()):
@@ -50,6 +58,15 @@ def disown_errands(home: Home, turns: Collection[str]) -> None:
     for task in list(home.tasks.values()):
         if task.history[0].turn in turns and task.state != "running":
             tasks.move(home, None, task, "cancelled", "cancelled")
+
+
+def disown_plan(home: Home, turns: Collection[str]) -> None:
+    """A plan that was confirmed under the wrong name is a draft again."""
+    if (plan := home.plans.get(CONFIRMED)) and plan.confirmed_at_turn in turns:
+        plans.take_back_messages(home, plan)
+        draft = replace(plan, confirmed_by=None, confirmed_at_turn=None, messages=())
+        home.plans.put(DRAFT, draft, home.plans.expiry(CONFIRMED))
+        home.plans.delete(CONFIRMED)
 
 
 def _unnamed(event: Event, person: Person) -> Event:

@@ -10,6 +10,7 @@ from typing import Any, TypeVar, cast
 from pydantic import TypeAdapter
 
 from relaycore.household.errand_records import Contact, QueuedLetter, Task, Thread, ThreadState
+from relaycore.household.plan_records import Plan, Review
 from relaycore.household.reach import Reach
 from relaycore.household.records import (
     Message,
@@ -23,6 +24,7 @@ from relaycore.household.records import (
     Words,
 )
 from relaycore.language.pack import Language
+from relaycore.planning.routine import Routine
 from relaycore.store import Changes, Record
 from relaycore.voices.samples import Sample
 
@@ -126,6 +128,9 @@ class Home:
         self.screenshots = Table("screenshot", str, read)
         self.contacts = Table("contact", Contact, read)
         self.letters = Table("letter", QueuedLetter, read)
+        self.routines = Table("routine", Routine, read)
+        self.plans = Table("plan", Plan, read)
+        self.reviews = Table("review", Review, read)
 
     @property
     def local_now(self) -> datetime:

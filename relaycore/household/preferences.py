@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from relaycore import limits
 from relaycore.errors import Refusal
-from relaycore.household import corrections, people
+from relaycore.household import corrections, people, topics
 from relaycore.household.home import Home
 from relaycore.household.records import Person, Preferences, WakeMode
 from relaycore.language.waking import Waking
@@ -24,8 +24,8 @@ def wake_word(home: Home) -> str:
 
 
 def waking(home: Home) -> Waking:
-    threads = (each.name for each in home.threads.values() if not each.is_closed)
-    return Waking(wake_word(home), people.all_names(home), home.local_now, home.language, threads)
+    about = topics.of(home, (each for each in home.threads.values() if not each.is_closed))
+    return Waking(wake_word(home), people.all_names(home), home.local_now, home.language, about)
 
 
 def without_wake_word(home: Home, words: str) -> str:

@@ -1,17 +1,17 @@
 """Requests that are one tool call, whose arguments are the slots of a form: "add {items} to {thread}"."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from relaycore.language import titles
 from relaycore.language.pack import CallForm, Language
 from relaycore.language.sentence import Found, Sentence
-from relaycore.values import ToolCall
+from relaycore.language.times import number_in
+from relaycore.values import ToolCall, Topics
 
 #: The slots whose argument is a list, and those that run on to the end of the utterance.
-_NAME_LISTS, _DICTATED = ("add", "remove"), ("message", "note")
+_NAME_LISTS, _DICTATED = ("add", "remove", "without", "including", "who"), ("message", "note")
 
 
 @dataclass(frozen=True)
@@ -22,49 +22,58 @@ class Filled:
     end: int
 
 
-def fill(sentence: Sentence, start: int, threads: Sequence[str], loose: bool = False) -> Filled | None:
-    """The form that the request at `start` fits. `threads` are the names of those that the speaker can use."""
+def fill(sentence: Sentence, start: int, topics: Topics, loose: bool = False) -> Filled | None:
+    """The form that the request at `start` fits."""
     whole = sentence.skip_back("<sign_off>", start, len(sentence))
     starts = dict.fromkeys([start, sentence.skip("<courtesy>", start, whole)])
     another = sentence.search("<another_request>", min(max(starts) + 1, whole), whole)
     ends = [(sentence.skip_back("<sign_off>", start, another.start), another.end)] if another else []
     plain = sentence.skip_back("<sign_off> | <afterthought>", start, whole)
-    forms = [each for each in sentence.language.forms if each.is_loose == loose and (threads or not loose)]
+    has = {None: True, "thread": topics.threads, "routine": topics.routines, "plan": topics.has_plan}
+    forms = [each for each in sentence.language.forms if each.is_loose == loose and has[each.needs]]
     for form in forms:
         for end, rest in [(whole, len(sentence))] if form.dictates else [*ends, (plain, len(sentence))]:
             for first in starts:
-                if first < end and (found := _match(sentence, form, first, end, threads)):
-                    call = ToolCall(form.tool, _arguments(sentence, form, found, end)) if form.tool else None
+                if first < end and (found := _match(sentence, form, first, end, topics)):
+                    call = ToolCall(form.tool, _arguments(sentence, form, found, end, topics)) if form.tool else None
                     return Filled(form, call, rest)
     return None
 
 
-def _match(sentence: Sentence, form: CallForm, start: int, end: int, threads: Sequence[str]) -> Found | None:
+def _match(sentence: Sentence, form: CallForm, start: int, end: int, topics: Topics) -> Found | None:
     template = form.says if form.dictates else f"({form.says}) <end>"
     found = sentence.match(template.replace("<title>", "<any_title>"), start, end)
-    if found is None or "<title>" not in template or _names_a_thread(sentence, found, threads):
+    if found and "<job>" in template:
+        return found if titles.deeds(sentence.said(*found.slots["task"]), topics.jobs, sentence.language) else None
+    if found is None or "<title>" not in template or _names_a_thread(sentence, found, topics):
         return found
     return sentence.match(template.replace("<title>", "<list_title>"), start, end)
 
 
-def _names_a_thread(sentence: Sentence, found: Found, threads: Sequence[str]) -> bool:
+def _names_a_thread(sentence: Sentence, found: Found, topics: Topics) -> bool:
     # "Add a note to Leo" is a message, even where there is a list called "Leo's birthday".
     if sentence.match("(<known> | <possessive>) <end>", *found.slots["thread"]):
         return False
     spoken = sentence.said(*found.slots["thread"])
-    return bool(titles.best(spoken, dict(enumerate(threads)), sentence.language))
+    return bool(titles.best(spoken, dict(enumerate(topics.threads)), sentence.language))
 
 
-def _arguments(sentence: Sentence, form: CallForm, found: Found, end: int) -> dict[str, Any]:
+def _arguments(sentence: Sentence, form: CallForm, found: Found, end: int, topics: Topics) -> dict[str, Any]:
     arguments: dict[str, Any] = dict(form.given)
     for slot, (first, last) in found.slots.items():
-        if slot == "items":
+        if slot in ("items", "after"):
             arguments[slot] = _items(sentence, first, end if form.dictates else last)
         elif slot in _NAME_LISTS:
-            arguments[slot] = [sentence.name(each.start) for each in sentence.search_all("<name>", first, last)]
+            arguments[slot] = [sentence.name(each.start) for each in sentence.search_all("<somebody>", first, last)]
+        elif slot == "outing":
+            # "Leave for school" names a routine only if there is one of that name.
+            if titles.best(where := sentence.said(first, last), dict(enumerate(topics.routines)), sentence.language):
+                arguments["routine"] = where
+        elif slot == "minutes":
+            arguments[slot] = number_in(sentence, first, last)
         elif slot in _DICTATED:
             arguments[slot] = sentence.said(first, end)
-        elif slot in ("to", "member") and not sentence.match("<digits>", first):
+        elif slot in ("to", "member", "person") and last == first + 1 and not sentence.match("<digits>", first):
             arguments[slot] = sentence.name(first)
         else:
             arguments[slot] = sentence.said(first, last).rstrip("?!")

@@ -71,6 +71,8 @@ class CallForm(_Section):
     dictates: bool = False
     #: Whether people say this to each other too. It is tried last, and never wakes the device.
     is_loose: bool = False
+    #: What the household must have, for the words to mean this.
+    needs: Literal["thread", "routine", "plan"] | None = None
 
 
 class Errands(_Section):

@@ -157,14 +157,19 @@ def _just_saved(prompt: Prompt, request: Request, language: Language) -> list[To
 
 
 def _just_done(prompt: Prompt) -> ToolResult | None:
-    """The errand that the last exchange ended with. "Cancel that" must not reach past it to a message."""
+    """The errand or plan that the last exchange ended with. "Cancel that" must not reach past it to a message."""
     results = prompt.history[-1].results if prompt.history else ()
-    return results[-1] if results and "viewer" in results[-1].data else None
+    is_errand = results and results[-1].data.keys() & {"viewer", "revision"} and results[-1].call.name != "send_plan"
+    return results[-1] if is_errand else None
 
 
 def _undoing(done: ToolResult) -> ToolCall | None:
     if done.call.name in ("order_list", "request_contact"):
         return ToolCall("cancel_task", {"task_id": done.data["tasks"][0]["id"]})
+    if done.call.name == "create_handoff_plan":
+        return ToolCall("withdraw_plan", {"plan_id": done.data["draft"]["id"]})
+    if done.call.name == "mark_job_done":
+        return ToolCall("mark_job_done", {**done.call.arguments, "done": not done.call.arguments.get("done", True)})
     if done.call.name not in _OPPOSITES or not done.data["changed"]:
         return None
     arguments = {"thread": done.data["threads"][0]["id"], "items": done.data["changed"]}

@@ -14,6 +14,7 @@ from relaycore.values import Exchange, Prompt
 
 #: For each refusal that asks a question, the argument that the answer is.
 _CHOOSES = {"ambiguous_thread": "thread", "ambiguous_shop": "shop", "ambiguous_item": "items"}
+_CHOOSES |= {"ambiguous_routine": "routine", "ambiguous_job": "task"}
 
 
 def requests_in(prompt: Prompt, language: Language) -> list[Request]:
@@ -47,11 +48,11 @@ def _choice(sentence: Sentence, prompt: Prompt) -> list[Request]:
 def _read(sentence: Sentence, unfinished: Request | None, prompt: Prompt) -> list[Request]:
     """The requests in a sentence, which may be the answer to a question about `unfinished`."""
     if unfinished is None:
-        return find_requests(sentence, prompt.now, prompt.threads)
+        return find_requests(sentence, prompt.now, prompt.topics)
     # Said after "What should I tell Hannah?", "add milk to the list" is the message.
     is_dictating = unfinished.recipients and not unfinished.message
     requests = (
-        spoken_requests(sentence, prompt.now) if is_dictating else find_requests(sentence, prompt.now, prompt.threads)
+        spoken_requests(sentence, prompt.now) if is_dictating else find_requests(sentence, prompt.now, prompt.topics)
     )
     if sentence.match("<courtesy>* <drops_it> <courtesy>* <end>") or [each.intent for each in requests] == ["cancel"]:
         return [Request("never_mind")]

@@ -1,6 +1,6 @@
 """Finds the requests in an utterance, wherever they stand in it."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from datetime import datetime
 from itertools import islice
@@ -9,30 +9,30 @@ from relaycore.language.dictation import WRITES, Draft, Request
 from relaycore.language.forms import fill
 from relaycore.language.pack import Form
 from relaycore.language.sentence import Found, Sentence
+from relaycore.values import Topics
 
 #: What people say to each other as often as to the device.
 SMALL_TALK = ("greeting", "welcome", "farewell", "withheld")
 _CLAUSES_TRIED = 3
 
 
-def find_requests(sentence: Sentence, now: datetime, threads: Sequence[str] = ()) -> list[Request]:
-    """`threads` are the names of those that the speaker can use."""
-    if requests := _calls(sentence, 0, now, threads) or spoken_requests(sentence, now):
+def find_requests(sentence: Sentence, now: datetime, topics: Topics = Topics()) -> list[Request]:
+    if requests := _calls(sentence, 0, now, topics) or spoken_requests(sentence, now):
         return requests
     # "Oh no, I forgot. Add milk to the list."
     later = (found.start for found in islice(sentence.search_all("<pause> &<word>"), _CLAUSES_TRIED))
     tries = [*((start, False) for start in later if not sentence.search("<known> | <quoting>", 0, start)), (0, True)]
-    return next(filter(None, (_calls(sentence, start, now, threads, loose) for start, loose in tries)), [])
+    return next(filter(None, (_calls(sentence, start, now, topics, loose) for start, loose in tries)), [])
 
 
-def _calls(sentence: Sentence, start: int, now: datetime, threads: Sequence[str], loose: bool = False) -> list[Request]:
-    if not (filled := fill(sentence, start, threads, loose)):
+def _calls(sentence: Sentence, start: int, now: datetime, topics: Topics, loose: bool = False) -> list[Request]:
+    if not (filled := fill(sentence, start, topics, loose)):
         return []
     instead = spoken_requests(sentence, now) if filled.form.dictates else []
     request = Request(
         filled.form.reply or ("loose_call" if loose else "call"), call=filled.call, instead=tuple(instead)
     )
-    return [request, *(find_requests(sentence.after(filled.end), now, threads) if filled.end < len(sentence) else [])]
+    return [request, *(find_requests(sentence.after(filled.end), now, topics) if filled.end < len(sentence) else [])]
 
 
 def spoken_requests(sentence: Sentence, now: datetime) -> list[Request]:

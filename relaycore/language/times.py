@@ -1,6 +1,6 @@
 """Spoken times: "after six" to a moment, and a moment back to words."""
 
-from datetime import datetime, timedelta
+from datetime import date, datetime, time, timedelta
 
 from relaycore.language.pack import Language
 from relaycore.language.sentence import Found, Sentence
@@ -18,7 +18,7 @@ def hold_until(sentence: Sentence, found: Found, now: datetime) -> datetime | No
         return sentence.search(f"<{rule}>", found.start, found.end) is not None
 
     if "count" in found.slots:
-        count = _number(sentence, *found.slots["count"]) / (2 if has("half") else 1)
+        count = number_in(sentence, *found.slots["count"]) / (2 if has("half") else 1)
         # Through the timestamp, so that an hour is an hour on the night the clocks change.
         seconds = min(count, 100_000) * (3600 if has("hours") else 60)
         return datetime.fromtimestamp(now.timestamp() + seconds, now.tzinfo)
@@ -60,21 +60,31 @@ def _readings(minutes: int, part_of_day: int | None) -> list[int]:
 def _clock_minutes(sentence: Sentence, found: Found) -> int | None:
     first, last = found.slots["hour"]
     written, _, past = sentence.words[first].folded.partition(":")
-    hour, minute = (int(written), int(past)) if past else (_number(sentence, first, last), 0)
+    hour, minute = (int(written), int(past)) if past else (number_in(sentence, first, last), 0)
     for slot, sign in (("minute", 1), ("before", -1)):
-        minute += sign * _number(sentence, *found.slots[slot]) if slot in found.slots else 0
+        minute += sign * number_in(sentence, *found.slots[slot]) if slot in found.slots else 0
     if hour > 23 or abs(minute) > 59:
         return None
     # "Quarter to one" is 12:45, not 00:45.
     return (13 if hour == 1 and minute < 0 else hour) * 60 + minute
 
 
-def _number(sentence: Sentence, start: int, end: int) -> int:
+def number_in(sentence: Sentence, start: int, end: int) -> int:
     numbers = sentence.language.vocabulary.numbers
     return sum(
         int(word.folded) if word.folded.isdecimal() else numbers.get(word.folded, 0)
         for word in sentence.words[start:end]
     )
+
+
+def as_digits(text: str, language: Language) -> str:
+    """ "quarter past eight" or "eight oh five p.m." as a clock would show it. Other text is left as it is."""
+    sentence = Sentence(text.replace("-", " "), (), language)
+    found = sentence.match("<spelt_time> <end>")
+    if not found or (minutes := _clock_minutes(sentence, found)) is None:
+        return text
+    half = "pm" if sentence.search("<afternoon> | <evening>") else "am" if sentence.search("<morning>") else ""
+    return f"{minutes // 60}:{minutes % 60:02} {half}"
 
 
 def clock_slots(moment: datetime, language: Language) -> dict[str, object]:
@@ -95,3 +105,13 @@ def say_moment(moment: datetime, now: datetime, language: Language) -> str:
     local = moment.astimezone(now.tzinfo)
     reply = {0: "at_today", 1: "at_tomorrow", -1: "at_yesterday"}.get((local.date() - now.date()).days, "at_weekday")
     return language.replies[reply].format(**clock_slots(local, language))
+
+
+def say_time(moment: time, language: Language, with_half: bool = False) -> str:
+    slots = clock_slots(datetime.combine(date.min, moment), language)
+    return language.replies["time_with_half" if with_half else "time_of_day"].format(**slots)
+
+
+def say_day(day: date, today: date, language: Language) -> str:
+    reply = {0: "day_today", 1: "day_tomorrow"}.get((day - today).days, "day_other")
+    return language.replies[reply].format(weekday=language.calendar.weekdays[day.weekday()])

@@ -1,7 +1,7 @@
 """When loose words mean a list, an item or a task: "the groceries" for "Sunday groceries", "egg" for "Eggs"."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from difflib import SequenceMatcher
 from itertools import dropwhile
 from typing import TypeVar
@@ -69,6 +69,21 @@ def best(spoken: str, titles: Mapping[T, str], language: Language, is_strict: bo
 
     ranks = {each: rank(title) for each, title in titles.items()}
     return [each for each in ranks if ranks[each] and ranks[each] == max(ranks.values())]
+
+
+def deeds(spoken: str, tasks: Sequence[str], language: Language) -> list[str]:
+    """The tasks that the words may mean: "keys", "finding the keys" and "found the keys" for "Find the keys"."""
+
+    def forms(word: str) -> set[str]:
+        return {word, *language.vocabulary.dictionary(word).get("VERB", ())}
+
+    def fits(task: str) -> bool:
+        own = {form for word in gist(task, language) for form in forms(word)}
+        return all(forms(word) & own for word in wanted)
+
+    wanted = gist(spoken, language)
+    exact = [each for each in tasks if each.casefold() == spoken.casefold()]
+    return exact or [each for each in tasks if same(spoken, each, language)] or [e for e in tasks if wanted and fits(e)]
 
 
 def _singular(word: str, language: Language) -> str:

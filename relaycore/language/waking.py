@@ -10,6 +10,7 @@ from relaycore.language.pack import Language
 from relaycore.language.requests import SMALL_TALK, find_requests
 from relaycore.language.sentence import Sentence
 from relaycore.language.templates import fold
+from relaycore.values import Topics
 
 _WORD = re.compile(r"[^\W_]+(?:['’-][^\W_]+)*")
 _PAUSE = " ,.:;!?…–—-"
@@ -21,9 +22,9 @@ class Waking:
     """One household's wake word."""
 
     def __init__(
-        self, wake_word: str, names: Iterable[str], now: datetime, language: Language, threads: Iterable[str] = ()
+        self, wake_word: str, names: Iterable[str], now: datetime, language: Language, topics: Topics = Topics()
     ) -> None:
-        self._threads = tuple(threads)
+        self._topics = topics
         self._wake_word, self._names, self._now, self._language = wake_word, tuple(names), now, language
 
     def request_in(self, words: str) -> str | None:
@@ -78,7 +79,7 @@ class Waking:
         return 0 if is_member else likeness
 
     def _intents(self, sentence: Sentence, small_talk: bool = False) -> set[str]:
-        found = {request.intent for request in find_requests(sentence, self._now, self._threads)} - {"loose_call"}
+        found = {request.intent for request in find_requests(sentence, self._now, self._topics)} - {"loose_call"}
         return found if small_talk else found.difference(SMALL_TALK)
 
     def _sentence(self, words: str) -> Sentence:

@@ -8,9 +8,10 @@ import anyio
 from relaycore.audio import Audio
 from relaycore.errors import RelayError
 from relaycore.hooks import Changes, Stage
-from relaycore.household import callers, observing, people, preferences, threads
+from relaycore.household import callers, observing, people, preferences, threads, topics
 from relaycore.household.home import Home
 from relaycore.household.homes import Homes
+from relaycore.language.sentence import Sentence
 from relaycore.pipeline import distrust
 from relaycore.pipeline.conversations import Conversations
 from relaycore.pipeline.providers import Loaded, Providers
@@ -48,6 +49,8 @@ class Answering:
         prompt = await self.homes.run(turn.household, _prompt, turn)
         prompt = replace(prompt, tools=self.tools.offered, history=self.conversations.history(turn))
         language, is_chat = self.homes.policy.language, False
+        if (answer := await self._settle_question(prompt, turn)) is not None:
+            return {"answer": answer}
         for model in self.providers.all("llm"):
             heard = audio if model.takes_audio else None
             if not (turn.words or heard):
@@ -101,6 +104,21 @@ class Answering:
 
         return await self.providers.one("tts").call(speak)
 
+    async def _settle_question(self, prompt: Prompt, turn: Turn) -> str | None:
+        """If a tool's question is open at this device, answer it or else cancel it. No model has a say in that."""
+        if not (question := self.tools.question_at(turn.household, turn.device)):
+            return None
+        sentence = Sentence(prompt.words, prompt.names, self.homes.policy.language)
+        is_yes, is_no = (sentence.match(f"<{rule}> <end>") is not None for rule in ("agrees", "disagrees"))
+        with anyio.CancelScope(shield=True):
+            if not (is_yes or is_no):
+                await self.tools.answer(question, "cancel", question.blank_turn())
+                return None
+            turn.calls.append(question.call)
+            turn.results.append(result := await self.tools.answer(question, "accept" if is_yes else "decline", turn))
+        self.conversations.add(turn, Exchange(prompt.words, (result,), result.text))
+        return result.text
+
     async def _converse(self, model: Loaded, prompt: Prompt, turn: Turn) -> str | None:
         """Make the calls that the model asks for, until it answers or passes."""
         language, is_grammar = self.homes.policy.language, model.name == _GRAMMAR
@@ -136,5 +154,5 @@ def _prompt(home: Home, turn: Turn) -> Prompt:
     caller = callers.identify(home, callers.Credentials(turn.household, observation=turn.observation))
     heard = observing.answerable(home, caller)
     words = preferences.without_wake_word(home, turn.words or "")
-    usable = tuple(each.name for each in threads.visible(home, caller))
-    return Prompt(words, home.local_now, turn.speaker, people.all_names(home), heard=heard, threads=usable)
+    usable = topics.of(home, threads.visible(home, caller))
+    return Prompt(words, home.local_now, turn.speaker, people.all_names(home), heard=heard, topics=usable)

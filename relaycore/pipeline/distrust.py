@@ -13,10 +13,10 @@ from typing import Any
 from relaycore.language.pack import Language
 from relaycore.language.templates import fold
 from relaycore.language.times import clock_slots
-from relaycore.values import Prompt, Tool, ToolCall, ToolResult
+from relaycore.values import Prompt, Tool, ToolCall, ToolResult, Topics
 
-#: These erase a voice or widen access, so they take a person's very words, and not a model's reading of them.
-_WITHHELD = {"forget_my_voice", "report_wrong_speaker", "share_thread"}
+#: These erase, widen access or commit the family, so they take a person's very words, not a model's reading.
+_WITHHELD = {"forget_my_voice", "report_wrong_speaker", "share_thread", "apply_handoff_plan", "delete_routine"}
 #: These refuse every caller of a pipeline anyway.
 _WITHHELD |= {"approve_action", "decline_action", "resume_after_takeover", "choose_channel", "get_task_screenshot"}
 #: Refusals of the call's form. They are for the model to mend, and mean nothing to the speaker.
@@ -47,7 +47,7 @@ def shown(prompt: Prompt, language: Language) -> Prompt:
     return replace(
         prompt,
         instructions=instructions,
-        threads=(),
+        topics=Topics(),
         tools=tuple(tool for tool in prompt.tools if tool.name not in _WITHHELD),
         history=tuple(replace(each, words=each.words or "(audio)") for each in reversed(list(chat_since))),
         results=tuple(map(_result_shown, prompt.results)),

@@ -1,9 +1,11 @@
 """The household's tools, reached through the official MCP client as any other host reaches them."""
 
-from typing import Any, cast
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any, Literal, cast
 
 from mcp import Client
-from mcp_types import TextContent
+from mcp_types import ElicitResult, InputRequiredResult, InputResponses, TextContent
 from pydantic import BaseModel
 
 from relaycore.turn import Turn
@@ -12,6 +14,28 @@ from relaycore.values import Tool, ToolCall, ToolResult
 OBSERVATION_KEY = "dev.familyrelay/observation"
 #: Stands for a device token, on the server that only this process can reach.
 HOUSEHOLD_KEY = "dev.familyrelay/household"
+#: Names the one form that a tool may ask to have filled in, and that form's one field.
+FORM_KEY = "confirm"
+_NOT_THEIRS = ("not_confirmed", "not_an_adult", "foreign_answer")
+
+Action = Literal["accept", "decline", "cancel"]
+
+
+@dataclass(frozen=True, repr=False)
+class Question:
+    """An elicitation. A turn does not wait for it: the next one answers it, or a tap."""
+
+    call: ToolCall
+    text: str
+    state: str | None
+    household: str
+    device: str
+    observation: str | None
+    asked_at: datetime
+
+    def blank_turn(self) -> Turn:
+        """Stands for whoever was asked."""
+        return Turn(self.household, self.device, self.asked_at, observation=self.observation)
 
 
 class Tools:
@@ -20,6 +44,7 @@ class Tools:
         #: The `_meta.ui` of each tool that has one: its card, and who may call it.
         self.ui: dict[str, dict[str, Any]] = {}
         self._client: Client | None = None
+        self._questions: dict[tuple[str, str], Question] = {}
 
     async def connect(self, client: Client) -> None:
         listed = await client.list_tools()
@@ -40,12 +65,44 @@ class Tools:
         return _as_json(await self._client.read_resource(uri))
 
     async def call(self, call: ToolCall, turn: Turn) -> ToolResult:
+        """If the tool asks a question, that is its result, and the question stays open at the turn's device."""
+        return await self._call(call, turn)
+
+    def question_at(self, household: str, device: str) -> Question | None:
+        return self._questions.get((household, device))
+
+    async def answer(self, question: Question, action: Action, turn: Turn) -> ToolResult:
+        """Call again, as whoever `turn` is. An answer that is not theirs to give leaves the question open."""
+        answer = ElicitResult(action=action, content={FORM_KEY: True} if action == "accept" else None)
+        result = await self._call(question.call, turn, {FORM_KEY: answer}, question.state)
+        if result.refusal not in _NOT_THEIRS or turn.observation == question.observation:
+            self._questions.pop((question.household, question.device), None)
+        return result
+
+    def drop_questions(self, before: datetime) -> None:
+        self._questions = {key: each for key, each in self._questions.items() if each.asked_at >= before}
+
+    async def _call(
+        self, call: ToolCall, turn: Turn, answers: InputResponses | None = None, state: str | None = None
+    ) -> ToolResult:
         assert self._client
-        meta = {HOUSEHOLD_KEY: turn.household, OBSERVATION_KEY: turn.observation}
-        result = await self._client.call_tool(call.name, dict(call.arguments), meta=cast(Any, meta))
+        result = await self._client.session.call_tool(
+            call.name,
+            dict(call.arguments),
+            meta=cast(Any, {HOUSEHOLD_KEY: turn.household, OBSERVATION_KEY: turn.observation}),
+            input_responses=answers,
+            request_state=state,
+            allow_input_required=True,
+        )
         # The observation is left out: it is a credential.
         params = {"name": call.name, "arguments": dict(call.arguments)}
         turn.traffic.append({"method": "tools/call", "params": params, "result": _as_json(result)})
+        if isinstance(result, InputRequiredResult):
+            text = turn.traffic[-1]["result"]["inputRequests"][FORM_KEY]["params"]["message"]
+            self._questions[turn.household, turn.device] = Question(
+                call, text, result.request_state, turn.household, turn.device, turn.observation, turn.now
+            )
+            return ToolResult(call, " ".join(text.split()), refusal="input_required")
         text = " ".join(part.text for part in result.content if isinstance(part, TextContent))
         if result.is_error:
             code, _, reason = text.partition(": ")

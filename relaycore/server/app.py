@@ -19,6 +19,7 @@ from starlette.types import ASGIApp, Lifespan
 
 from relaycore import limits
 from relaycore.errors import RelayError, safe_to_show
+from relaycore.household.observing import CONVERSATION_PAUSE
 from relaycore.pipeline.host import Host
 from relaycore.pipeline.rooms import Rooms
 from relaycore.server.chores import repeat
@@ -60,6 +61,7 @@ def build_app(host: Host, site: Site) -> ASGIApp:
 
     async def fade() -> None:
         host.conversations.drop_ended(datetime.now(UTC))
+        host.tools.drop_questions(datetime.now(UTC) - CONVERSATION_PAUSE)
         await anyio.to_thread.run_sync(host.homes.fade)
 
     @asynccontextmanager

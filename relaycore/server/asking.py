@@ -23,6 +23,10 @@ ERASES = ToolAnnotations(read_only_hint=False, destructive_hint=True, open_world
 REACHES_OUT = ToolAnnotations(read_only_hint=False, destructive_hint=False, open_world_hint=True)
 
 
+def as_result(result: Any) -> CallToolResult:
+    return CallToolResult(content=[TextContent(text=result.text)], structured_content=to_jsonable_python(result))
+
+
 @dataclass(frozen=True)
 class Asker:
     homes: Homes
@@ -31,8 +35,7 @@ class Asker:
     async def __call__(
         self, context: Call, rule: Callable[Concatenate[Home, Caller, P], Any], *args: P.args, **kwargs: P.kwargs
     ) -> CallToolResult:
-        result = await self.run(context, rule, *args, **kwargs)
-        return CallToolResult(content=[TextContent(text=result.text)], structured_content=to_jsonable_python(result))
+        return as_result(await self.run(context, rule, *args, **kwargs))
 
     async def run(
         self, context: Call, rule: Callable[Concatenate[Home, Caller, P], T], *args: P.args, **kwargs: P.kwargs

@@ -3,7 +3,9 @@
 from contextvars import ContextVar
 from typing import Any
 
-from pydantic import BaseModel
+from mcp.server.mcpserver import Context
+from mcp_types import InputResponseRequestParams
+from pydantic import Field
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, JSONResponse, Response
 from starlette.routing import BaseRoute, Route
@@ -18,9 +20,9 @@ from relaycore.server.mcp_tools import build_mcp
 _CALLER: ContextVar[Credentials] = ContextVar("board_caller")
 
 
-class _ToolCall(BaseModel):
+class _ToolCall(InputResponseRequestParams):
     name: str
-    arguments: dict[str, Any] = {}
+    arguments: dict[str, Any] = Field(default_factory=dict)
 
 
 def credentials_at_board(request: Request) -> Credentials:
@@ -42,5 +44,7 @@ class BoardPage:
     async def call(self, request: Request) -> Response:
         call = parse(_ToolCall, await read_body(request))
         _CALLER.set(credentials_at_board(request))
-        result = await self._tools.call_tool(call.name, call.arguments)
+        result = await self._tools.call_tool(
+            call.name, call.arguments, Context(mcp_server=self._tools, input_params=call)
+        )
         return JSONResponse(result.model_dump(mode="json", by_alias=True, exclude_none=True))

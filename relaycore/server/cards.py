@@ -10,7 +10,9 @@ from mcp.server.apps import Apps, Visibility
 WEB = Path(__file__).with_name("web")
 
 MESSAGE, TIMELINE, VOICES, BOARD = "message-card", "family-timeline", "voice-status", "family-board"
-TITLES = {MESSAGE: "Message", TIMELINE: "Family timeline", VOICES: "Voices", BOARD: "Family Board"}
+PLAN = "handoff-plan"
+TITLES = {MESSAGE: "Message", TIMELINE: "Family timeline", VOICES: "Voices", BOARD: "Family Board", PLAN: "Plan"}
+_STYLES = ("theme.css", "review.css", "cards/card.css", "cards/board.css", "cards/plan.css")
 _IMPORT = re.compile(r'^import .* from "(.*)";\n', re.MULTILINE)
 
 
@@ -36,7 +38,7 @@ def document(card: str) -> str:
 
 @cache
 def style() -> str:
-    return "".join((WEB / name).read_text("utf-8") for name in ("theme.css", "cards/card.css", "cards/board.css"))
+    return "".join((WEB / name).read_text("utf-8") for name in _STYLES)
 
 
 @cache

@@ -13,8 +13,10 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 from relaycore.audio import Audio
 from relaycore.errors import Refusal, RelayError
 from relaycore.household.observing import CONVERSATION_PAUSE
+from relaycore.household.reviews import TIME_TO_ANSWER
 from relaycore.pipeline.host import Host, Outcome
 from relaycore.pipeline.room import Activity
+from relaycore.pipeline.tools import Action
 from relaycore.server.bodies import as_base64, parse
 from relaycore.turn import Turn
 from relaycore.values import ToolCall
@@ -23,7 +25,9 @@ from relaycore.values import ToolCall
 class Command(BaseModel):
     """What the page sends, besides audio. Each type uses a few of the fields."""
 
-    type: Literal["microphone", "hold", "release", "text", "hush", "consent", "step", "played", "read", "call", "end"]
+    type: Literal[
+        "microphone", "hold", "release", "text", "hush", "consent", "step", "played", "read", "call", "verdict", "end"
+    ]
     id: int = 0
     on: bool = False
     rate: int = 0
@@ -31,6 +35,7 @@ class Command(BaseModel):
     speaker: str | None = None
     name: str = ""
     arguments: dict[str, Any] = {}
+    action: Action = "cancel"
 
 
 @dataclass
@@ -50,6 +55,7 @@ class Screen:
         self._playing = _Awaited(0)
         #: A card acts for whoever it was shown to, until their conversation ends.
         self._shown_to: Turn | None = None
+        self._place = ("", "")
 
     async def send(self, type_: str, **fields: Any) -> None:
         # `commands` notices that the page has gone.
@@ -73,7 +79,7 @@ class Screen:
                     self._playing.over.set()
             elif command.type == "end":
                 self._shown_to = None
-            elif command.type in ("read", "call"):
+            elif command.type in ("read", "call", "verdict"):
                 await self._serve_card(command)
             else:
                 yield command
@@ -92,7 +98,7 @@ class Screen:
             # Its words go nowhere.
             await self.send("overheard", error=outcome.error, trace=trace if self.is_inspected else None)
             return
-        self._shown_to = turn
+        self._shown_to, self._place = turn, (turn.household, turn.device)
         trace |= {"answer": turn.answer, "calls": [call.name for call in turn.calls], "traffic": turn.traffic}
         await self.send(
             "turn",
@@ -102,6 +108,7 @@ class Screen:
             error=outcome.error,
             passes_on=bool(turn.deliveries),
             card=None if outcome.error else self._card_for(turn),
+            question=self._question(),
             trace=trace if self.is_inspected else None,
         )
 
@@ -131,7 +138,10 @@ class Screen:
 
     async def _serve_card(self, command: Command) -> None:
         try:
-            result = await (self._host.tools.read(command.name) if command.type == "read" else self._call(command))
+            if command.type == "read":
+                result = await self._host.tools.read(command.name)
+            else:
+                result = await (self._call(command) if command.type == "call" else self._answer(command.action))
         except (RelayError, MCPError) as error:
             await self.send("answer", id=command.id, error=str(error))
         else:
@@ -145,3 +155,16 @@ class Screen:
             raise Refusal("forbidden", "That conversation has ended.")
         await host.tools.call(ToolCall(command.name, command.arguments), turn)
         return turn.traffic.pop()["result"]
+
+    def _question(self) -> dict[str, Any] | None:
+        if not (question := self._host.tools.question_at(*self._place)):
+            return None
+        left = question.asked_at + TIME_TO_ANSWER - self._host.homes.now(question.household)
+        return {"message": question.text, "seconds": left.total_seconds()}
+
+    async def _answer(self, action: Action) -> Any:
+        """A tap on the question, which counts as the word of whoever was asked."""
+        if not (question := self._host.tools.question_at(*self._place)):
+            raise Refusal("review_over", self._host.homes.policy.language.say("review_over"))
+        await self._host.tools.answer(question, action, turn := question.blank_turn())
+        return {"uri": self._host.tools.ui[question.call.name]["resourceUri"], **turn.traffic.pop()}

@@ -181,5 +181,7 @@ def test_a_wrong_policy_stops_the_start_and_names_its_fault(make_family, text, c
 
 
 def test_only_a_grown_up_is_shown_a_members_number(home):
-    shown = [requesting.send(home, agent(home, who), "sms", "Sam", who).tasks[0].destination for who in ("Robin", "Jordan")]
+    shown = [
+        requesting.send(home, agent(home, who), "sms", "Sam", who).tasks[0].destination for who in ("Robin", "Jordan")
+    ]
     assert shown == ["Sam", "+2"]

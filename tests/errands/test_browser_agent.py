@@ -6,6 +6,7 @@ from pathlib import Path
 
 import anyio
 import pytest
+from playwright.async_api import Error, Page
 from starlette.responses import HTMLResponse, RedirectResponse
 
 from relaycore.errors import ConfigError
@@ -76,6 +77,17 @@ def test_only_what_is_missing_is_added_and_nothing_leaves_the_allow_list(make_hu
     assert order(hub.sign_in("Jordan")).task("done", "failed")["state"] == "done"
     assert shop.lists["Jordan"] == ["Oat  Milk", ITEMS[0], ITEMS[2]]
     assert (set(reached["allowed"]), reached["other"]) == ({"/redirect"}, [])
+
+
+def test_a_page_that_goes_elsewhere_by_itself_is_read_afresh(make_hub, serve_app, shop, monkeypatch):
+    def interrupted(page, url):
+        monkeypatch.setattr(Page, "goto", goto)
+        raise Error(f'Navigation to "{url}" is interrupted by another navigation')
+
+    goto = Page.goto
+    monkeypatch.setattr(Page, "goto", interrupted)
+    jordan = order(make_hub(shops=describe(serve_app(shop.app))).add_family().sign_in("Jordan"))
+    assert (jordan.task("done", "failed")["state"], shop.lists["Jordan"]) == ("done", ITEMS)
 
 
 def test_a_redirect_off_the_allow_list_fails_the_order(make_hub, serve_app, shop):

@@ -81,7 +81,10 @@ def test_a_name_that_fits_two_is_asked_about_and_another_day_is_another_list(hom
         (["We're out of rice, add it to the groceries"], ["rice"]),
         (["Oh no, I forgot. Add butter to the list and tell Sam to come down"], ["butter"]),
         (["Tell Sam to add milk to the list", "Don't add milk to the list", "Sam, add milk to the list"], []),
-        (["Add tea to the groceries too", "add limes to groceries 🙏", "We're out of coffee"], ["tea", "limes", "coffee"]),
+        (
+            ["Add tea to the groceries too", "add limes to groceries 🙏", "We're out of coffee"],
+            ["tea", "limes", "coffee"],
+        ),
         (["Add to the groceries:\n- ham\n- blue cheese\n- tea", "I got the tea"], ["ham", "blue cheese", "tea ✓"]),
         (["Add go to the bank to the groceries", "Mark the bank as done"], ["go to the bank ✓"]),
         (["Add apple juice", "Take apples off the list"], ["apple juice"]),
@@ -179,7 +182,9 @@ def test_removing_a_message_withdraws_it(home):
 def test_unsharing_says_who_can_still_use_it(home):
     home.say("Jordan", "Share the groceries with Sam and Robin")
     assert names(home, "Robin") == ["Sunday groceries"]
-    assert home.say("Jordan", "Stop sharing the groceries with Sam and Robin").reply.endswith("So Sam can still use it.")
+    assert home.say("Jordan", "Stop sharing the groceries with Sam and Robin").reply.endswith(
+        "So Sam can still use it."
+    )
 
 
 def test_a_helper_inherits_no_list(home):

@@ -9,9 +9,10 @@ from anyio.from_thread import start_blocking_portal
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect as open_socket
 
-from relaycore.household import approvals, lists, messages, people, requesting, tokens, working
+from relaycore.household import approvals, lists, messages, people, requesting, routines, tokens, working
 from relaycore.household.callers import Caller
 from tests.support.clients import connect
+from tests.support.mornings import confirm, draft, morning
 
 # adult, child, helper, neighbour: signed in. The neighbour is an adult of another household.
 # agent, kid_agent, next_agent: the tokens of the adult, the child and the neighbour.
@@ -46,6 +47,18 @@ approve_action        ok      minor   minor   missing   human   human     human 
 decline_action        ok      minor   minor   missing   human   human     human      human   human   human  401     401
 resume_after_takeover ok      minor   minor   missing   human   human     human      human   human   human  401     401
 choose_channel        ok      ok      ok      ok        human   human     human      human   human   human  401     401
+household_snapshot    ok      ok      ok      ok        ok      ok        ok         ok      ok      obs    401     401
+create_handoff_plan   ok      ok      ok      missing   ok      ok        missing    ok      ok      obs    401     401
+apply_handoff_plan    asks    minor   minor   missing   board   minor     missing    board   unsure  obs    401     401
+withdraw_plan         ok      minor   minor   missing   human   human     missing    human   human   obs    401     401
+send_plan             ok      ok      ok      missing   ok      ok        missing    ok      ok      obs    401     401
+get_my_job            ok      ok      ok      missing   ok      ok        missing    ok      unsure  obs    401     401
+mark_job_done         ok      ok      denied  missing   ok      ok        missing    ok      unsure  obs    401     401
+start_routine         ok      ok      denied  ok        ok      ok        ok         ok      unsure  obs    401     401
+set_routine_task      ok      ok      denied  missing   ok      ok        missing    ok      unsure  obs    401     401
+set_routine_person    ok      ok      denied  ok        ok      ok        ok         ok      unsure  obs    401     401
+remove_from_routine   ok      ok      denied  missing   ok      ok        missing    ok      unsure  obs    401     401
+delete_routine        ok      minor   minor   missing   ok      minor     missing    ok      unsure  obs    401     401
 """
 CODES = {
     "unknown_tool": "-",
@@ -55,6 +68,7 @@ CODES = {
     "not_allowed": "denied",
     "not_an_adult": "minor",
     "human_only": "human",
+    "confirm_on_board": "board",
 }
 # A cell is the HTTP status, and 101 is a WebSocket that opened.
 ROUTES = """
@@ -93,7 +107,7 @@ def read(table):
 
 
 def fill(home):
-    """A message, and an order in each of three states."""
+    """A message, an order in each of three states, a confirmed plan and a draft."""
     jordan, ids = Caller((people.member(home, "Jordan"),), is_signed_in=True), {}
     for state in ("done", "paused", "waiting"):
         lists.start(home, jordan, f"{SECRET} {state}", [SECRET])
@@ -102,6 +116,9 @@ def fill(home):
             approvals.approve(home, jordan, task.approval_id)
             job = working.begin(home, working.due(home)[0])
             working.pause(home, job, "sign_in") if state == "paused" else working.finish(home, job, "done", "", "AAAA")
+    routines.store(home, morning("Jordan", "Sam"))
+    ids["plan"] = confirm(home, jordan, draft(home, "8:12 tomorrow")).confirmed.id
+    draft(home, "8:30 tomorrow")
     return SimpleNamespace(**ids, message=messages.leave(home, jordan, "Alex", SECRET).message_id)
 
 
@@ -139,12 +156,21 @@ def arguments_for(tool, made):
     known |= {"message": "Hi", "reply": "Hi", "about": "Alex", "message_id": made.message, "to": "+12025550199"}
     known |= {"approval_id": made.waiting.approval_id, "task_id": made.paused.id}
     own = {"request_contact": {"channel": "sms"}, "get_task_screenshot": {"task_id": made.done.id}}
+    known |= {"task": "keys", "person": "Alex", "free_from": "8", "routine": ""}
+    own |= {
+        "withdraw_plan": {"plan_id": made.plan},
+        "send_plan": {"to": "Sam"},
+        "remove_from_routine": {"name": "keys"},
+    }
+    own |= {"household_snapshot": {"routine": None}}
     return {
         key: value for key, value in (known | own.get(tool.name, {})).items() if key in tool.input_schema["properties"]
     }
 
 
 def cell(result):
+    if "inputRequests" in result:
+        return "asks"
     code = result["content"][0]["text"].partition(":")[0]
     return "ok" if not result.get("isError") else "missing" if code.startswith("no_such_") else CODES.get(code, code)
 

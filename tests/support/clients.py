@@ -10,10 +10,10 @@ from tests.support.processes import relay
 
 
 @asynccontextmanager
-async def connect(server, token, mode="auto"):
+async def connect(server, token, mode="auto", **options):
     async with (
         httpx2.AsyncClient(headers={"Authorization": f"Bearer {token}"}) as http,
-        Client(streamable_http_client(f"{server.url}/mcp", http_client=http), mode=mode) as client,
+        Client(streamable_http_client(f"{server.url}/mcp", http_client=http), mode=mode, **options) as client,
     ):
         yield client
 

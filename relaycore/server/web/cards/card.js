@@ -1,5 +1,6 @@
 // A card's side of the MCP Apps protocol, and the parts that the cards share.
 import { el, followSystemTheme, setTheme, withoutCode } from "../dom.js";
+import { putToPerson, questionIn } from "../review.js";
 
 const PROTOCOL = "2026-01-26";
 const MODES = ["inline", "fullscreen"];
@@ -113,7 +114,11 @@ async function callOwnServer(call) {
   const response = await fetch("/board/call", { method: "POST", body: JSON.stringify(call) }).catch(() => null);
   if (response?.status === 401) location.reload();
   if (!response?.ok) throw new Error("The hub cannot be reached, so this may be out of date.");
-  return response.json();
+  const answer = await response.json();
+  if (!questionIn(answer)) return answer;
+  const action = (await putToPerson(questionIn(answer))) ?? "cancel";
+  const confirm = { action, content: action === "accept" ? { confirm: true } : undefined };
+  return callOwnServer({ ...call, inputResponses: { confirm }, requestState: answer.requestState });
 }
 
 /** Gives the structured content, or says why there is none and gives null. */

@@ -3,7 +3,9 @@ import { counted, el } from "../dom.js";
 import { act, choiceBox, entry, folded, refresh, section } from "./board-controls.js";
 import { taskCard } from "./board-tasks.js";
 import { happenings, newThread, threadCard } from "./board-threads.js";
+import { routineEditor } from "./board-routines.js";
 import { isOnItsOwn, runCard, showing } from "./card.js";
+import { planTiles } from "./plan-lanes.js";
 
 const REFRESH_MS = 2000;
 const IDLE_MS = 60_000;
@@ -38,6 +40,7 @@ function wholeBoard(board) {
   return [
     heading(board),
     waiting.length && section("Approvals", tiles(waiting, taskCard)),
+    section("Plan", planTiles(board.plans), routineEditor(board.plans)),
     others.length && section("Tasks", tiles(others, taskCard)),
     section(
       "Threads",

@@ -1,5 +1,6 @@
 // The host's side of the MCP Apps protocol: one card at a time, in a sandbox with no origin and no network.
 import { darkScheme, el } from "../dom.js";
+import { questionIn } from "../review.js";
 
 const PROTOCOL = "2026-01-26";
 const MODES = ["inline", "fullscreen"];
@@ -14,7 +15,7 @@ export class CardHost {
   #page;
   #card = null;
 
-  /** `page` has `link()`, `zone()`, `mode()`, `setMode(mode)`, `log(direction, message)`, `onUse()` and `onChange()`. */
+  /** `page` has `link()`, `zone()`, `mode()`, `setMode(mode)`, `log(direction, message)`, `ask(question)`, `onUse()` and `onChange()`. */
   constructor(slot, page) {
     this.#slot = slot;
     this.#page = page;
@@ -111,9 +112,12 @@ export class CardHost {
         this.#page.onUse();
         if (MODES.includes(params.mode)) this.#page.setMode(params.mode);
         return { mode: this.#page.mode() };
-      case "tools/call":
+      case "tools/call": {
         this.#page.onUse();
-        return this.#askServer(method, params, "call", { name: params.name, arguments: params.arguments });
+        const result = await this.#askServer(method, params, "call", { name: params.name, arguments: params.arguments });
+        // The page shows what comes of a question in a new card.
+        return questionIn(result) ? this.#page.ask(questionIn(result)).then(() => ({ content: [] })) : result;
+      }
       case "ping":
         return {};
       default:

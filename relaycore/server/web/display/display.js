@@ -1,5 +1,6 @@
 // The kitchen display: joins the server's messages to the screen, the microphone and the loudspeaker.
-import { $, followSystemTheme } from "../dom.js";
+import { $, followSystemTheme, withoutCode } from "../dom.js";
+import { endReview, putToPerson } from "../review.js";
 import * as captions from "./captions.js";
 import { CardHost } from "./card-host.js";
 import * as clock from "./clock.js";
@@ -48,6 +49,7 @@ const cards = new CardHost($("card"), {
   mode: () => mode,
   setMode,
   log: inspector.log,
+  ask: review,
   onUse: linger,
   onChange: draw,
 });
@@ -76,8 +78,10 @@ const handlers = {
     draw();
   },
 
-  turn({ transcript, name, reply, error, passes_on, card, trace }) {
+  turn({ transcript, name, reply, error, passes_on, card, question, trace }) {
     clearConversation();
+    if (question) review(question);
+    else endReview(null);
     captions.showHeard(name ?? (step && `${step.who}, not recognised`), transcript);
     captions.showReply(reply);
     [unspoken, passesOn, typed] = [reply.length, passes_on, ""];
@@ -143,12 +147,29 @@ function rest() {
   activity = "resting";
   listening.allow(false);
   speaking.stop();
+  endReview(null);
   clearConversation();
 }
 
 function ask(text) {
   typed = text;
   if (!link.send("text", { text, speaker: (setup?.demo && $("speaker").value.trim()) || null })) fail("");
+}
+
+async function review(question) {
+  const action = await putToPerson(question);
+  if (!action) return;
+  link.send("hush");
+  try {
+    const call = await link.request("verdict", { action });
+    clearConversation();
+    captions.showReply(withoutCode(call.result.content[0].text));
+    if (!call.result.isError && mode !== "voice-only") cards.show(call);
+    linger();
+    draw();
+  } catch (error) {
+    notify(error.message);
+  }
 }
 
 function fail(reason) {
@@ -231,6 +252,7 @@ function animate() {
 
 function stopAndClear() {
   link.send("hush");
+  endReview("cancel");
   endConversation();
 }
 

@@ -1,0 +1,102 @@
+"""Living by the confirmed plan: passing it on, asking for one's own part, and ticking tasks off."""
+
+from dataclasses import replace
+
+from relaycore import limits
+from relaycore.errors import Refusal
+from relaycore.household import access, messages, people, plans, routines, snapshot
+from relaycore.household.callers import Caller, require_confirmed
+from relaycore.household.home import Home
+from relaycore.household.plan_records import CONFIRMED, DRAFT, Plan
+from relaycore.household.records import Person
+from relaycore.household.snapshot import Snapshot
+from relaycore.household.texts import cleaned
+from relaycore.language.times import say_time
+from relaycore.planning import clock
+from relaycore.planning.problem import Assignment
+
+#: Even with the longest names, these fit one message.
+_JOBS_A_MESSAGE = 12
+
+
+def own(home: Home, caller: Caller) -> Snapshot:
+    person, plan, language = require_confirmed(home, caller), _confirmed(home), home.language
+    if left := _left_for(plan, person):
+        said = language.say("your_jobs", jobs=snapshot.jobs_told(home, plan, left), **snapshot.heading(home, plan))
+    else:
+        has_any = any(each.person in person.ids for each in plan.schedule.assignments)
+        said = language.say("your_jobs_done" if has_any else "you_have_no_job")
+    return snapshot.saying(home, caller, said)
+
+
+def mark(home: Home, caller: Caller, task: str, is_done: bool) -> Snapshot:
+    require_confirmed(home, caller)
+    plan, language = _confirmed(home), home.language
+    doers = {each.task: each.person for each in plan.schedule.assignments}
+    known = list(dict.fromkeys([*doers, *plan.schedule.deferred, *plan.done]))
+    task = routines.one_task(home, task, known, language.replies["the_plan"])
+    if not (access.is_family(caller) or caller.is_person(doers.get(task))):
+        raise Refusal("not_allowed", language.say("not_your_job"))
+    if is_done != (task in plan.done):
+        plan = replace(plan, done=(*plan.done, task) if is_done else tuple(each for each in plan.done if each != task))
+        home.plans.update(CONFIRMED, plan)
+        routines.revise(home)
+    said = [language.say("job_marked" if is_done else "job_unmarked", task=task)]
+    if not doers.keys() - {*plan.done}:
+        said.append(language.say("all_done"))
+    elif is_done and (left := _left_for(plan, caller.people[0])):
+        said.append(language.say("your_next_job", job=snapshot.jobs_told(home, plan, left[:1])))
+    return snapshot.saying(home, caller, *said)
+
+
+def send(home: Home, caller: Caller, to: str) -> Snapshot:
+    """Leave a person, or everyone else who is in the plan, what they have yet to do."""
+    plan, language, to = _confirmed(home, "nothing_sent"), home.language, cleaned(home, to, limits.NAME_CHARACTERS)
+    if people.means_everyone(home, to):
+        helping = dict.fromkeys(filter(None, (people.by_id(home, each) for each in plan.terms.helping)))
+        recipients = [each for each in helping if each not in caller.people]
+    elif len(recipients := people.called(home, to)) > 1:
+        names = language.series(sorted(each.name for each in recipients), "or")
+        raise Refusal("ambiguous_recipient", language.say("ask_which", names=names))
+    if not recipients:
+        raise Refusal("no_such_job", language.say("part_none", to=to))
+    said = []
+    for person in recipients:
+        left = _left_for(plan, person)
+        reply = "part_none" if not left else "part_waiting" if _is_waiting(home, plan, person) else "part_left"
+        said.append(language.say(reply, to=person.name, jobs=snapshot.jobs_told(home, plan, left) if left else ""))
+        if reply == "part_left":
+            plan = replace(plan, messages=(*plan.messages, *_leave(home, caller, plan, person, left)))
+    if plan != home.plans[CONFIRMED]:
+        kept = tuple(each for each in plan.messages if each in home.messages)
+        home.plans.update(CONFIRMED, replace(plan, messages=kept))
+        said += [language.say("part_not_heard")] + [language.say("draft_not_sent")] * (DRAFT in home.plans)
+    return snapshot.saying(home, caller, *said)
+
+
+def _leave(home: Home, caller: Caller, plan: Plan, person: Person, left: list[Assignment]) -> list[str]:
+    language, terms = home.language, plan.terms
+    # By its weekday, since "tomorrow" may be heard tomorrow.
+    slots = {
+        "time": say_time(clock.at(terms.leave_by), language, with_half=True),
+        "weekday": language.calendar.weekdays[plans.deadline(home, plan).weekday()],
+    }
+    parts = (left[first : first + _JOBS_A_MESSAGE] for first in range(0, len(left), _JOBS_A_MESSAGE))
+    texts = (language.say("part_message", jobs=snapshot.jobs_told(home, plan, each), **slots) for each in parts)
+    return [messages.leave_for(home, caller, person, text).message_id for text in texts]
+
+
+def _is_waiting(home: Home, plan: Plan, person: Person) -> bool:
+    sent = (home.messages[each] for each in plan.messages if each in home.words)
+    return any(each.recipient and each.recipient.person in person.ids and not each.hearings for each in sent)
+
+
+def _left_for(plan: Plan, person: Person) -> list[Assignment]:
+    return [each for each in plan.schedule.assignments if each.person in person.ids and each.task not in plan.done]
+
+
+def _confirmed(home: Home, *consequences: str) -> Plan:
+    if plan := home.plans.get(CONFIRMED):
+        return plan
+    replies = ["only_a_draft" if DRAFT in home.plans else "no_confirmed_plan", *consequences]
+    raise Refusal("no_such_plan", " ".join(map(home.language.say, replies)))

@@ -1,0 +1,240 @@
+"""A household's named routines, and their editing. Each edit leaves one that is whole."""
+
+from collections.abc import Callable, Sequence
+from datetime import time
+from typing import Any
+
+from pydantic import ValidationError
+
+from relaycore import limits
+from relaycore.errors import Refusal, list_faults
+from relaycore.household import access, people
+from relaycore.household.callers import Caller, require_confirmed
+from relaycore.household.home import Home, new_id
+from relaycore.household.texts import cleaned
+from relaycore.language import names, titles
+from relaycore.language.sentence import Sentence
+from relaycore.language.times import as_digits, say_time
+from relaycore.planning import clock
+from relaycore.planning.routine import Person, Routine, Task
+
+_REVISION = "planning"
+
+
+def revision(home: Home) -> int:
+    """Grows whenever a draft may have become wrong. The store's own grows with every word that is overheard."""
+    return home.counts.get(_REVISION, 0)
+
+
+def revise(home: Home) -> None:
+    home.counts.put(_REVISION, revision(home) + 1, None)
+
+
+def named(home: Home, key: str) -> Routine:
+    """With its people's present names."""
+    return home.routines[key].with_people(lambda id_: people.name_of(home, id_))
+
+
+def find(home: Home, name: str, otherwise: str | None = None) -> str:
+    """The key of the one that a loose name means. With no name, `otherwise` or the only one."""
+    language, known = home.language, {key: each.name for key, each in home.routines.items()}
+    if not known:
+        raise Refusal("no_such_routine", language.say("no_routines"))
+    if titles.gist(name := cleaned(home, name, limits.TITLE_CHARACTERS), language):
+        found = titles.best(name, known, language)
+    else:
+        found = [otherwise] if otherwise in known else list(known)
+    if len(found) != 1:
+        choices = language.series(sorted(known[each] for each in found or known), "or")
+        code = "ambiguous_routine" if found else "no_such_routine"
+        raise Refusal(code, language.say(code, names=choices))
+    return found[0]
+
+
+def store(home: Home, routine: Routine) -> Routine:
+    """Add it, or replace the one of that name. A name that is new becomes a member's, with no role."""
+    alike = (key for key, each in home.routines.items() if titles.same(each.name, routine.name, home.language))
+    if (key := next(alike, None)) is None and len(home.routines) >= limits.ROUTINES:
+        raise Refusal("too_many", home.language.say("too_many_routines", limit=limits.ROUTINES))
+    return _save(home, key or new_id(), routine)
+
+
+def discard(home: Home, name: str) -> Routine:
+    routine = home.routines[key := find(home, name)]
+    home.routines.delete(key)
+    revise(home)
+    return routine
+
+
+def start(home: Home, caller: Caller, name: str) -> str:
+    _require_family(home, caller)
+    name = titles.written(cleaned(home, name, limits.TITLE_CHARACTERS), home.language)
+    name = name or home.language.replies["first_routine"]
+    if any(titles.same(each.name, name, home.language) for each in home.routines.values()):
+        return home.language.say("thread_exists", name=name)
+    return home.language.say("routine_started", name=store(home, Routine(name=name)).name)
+
+
+def delete(home: Home, caller: Caller, name: str) -> str:
+    access.require_grown_up(home, caller, "routine_is_for_grown_ups")
+    return home.language.say("routine_deleted", name=discard(home, name).name)
+
+
+def set_task(home: Home, caller: Caller, routine_name: str, name: str, is_new: bool, **changes: Any) -> str:
+    """Add a task, or change those of its fields that are given."""
+    language, name = home.language, cleaned(home, name, limits.TITLE_CHARACTERS)
+    key, routine = _editable(home, caller, routine_name, lambda each: bool(_tasks_called(home, each, name)))
+    changes = {field: value for field, value in changes.items() if value is not None}
+    # A new "Pack" must not overwrite "Pack the bag".
+    is_new = is_new or not _tasks_called(home, routine, name)
+    same = (each for each in routine.tasks if titles.same(each.name, name, language))
+    old = next(same, None) if is_new else _task(home, routine, name)
+    if old is None and "minutes" not in changes:
+        raise Refusal("no_such_job", language.say("needs_minutes", task=name, name=routine.name))
+    if "after" in changes:
+        changes["after"] = [_task(home, routine, each).name for each in changes["after"]]
+    if "who" in changes:
+        changes["who"] = [person_in(home, caller, routine, each) for each in changes["who"]] or None
+    task = Task.model_validate((dict(old) if old else {"name": name[:1].upper() + name[1:]}) | changes)
+    tasks = [task if each is old else each for each in routine.tasks] + [task] * (old is None)
+    _save(home, key, _with(routine, tasks=tasks))
+    return language.say("routine_changed", name=routine.name, change=describe_task(home, task))
+
+
+def set_person(
+    home: Home,
+    caller: Caller,
+    routine_name: str,
+    name: str,
+    free_from: str | None = None,
+    free_until: str | None = None,
+    busy: Sequence[str] | None = None,
+) -> str:
+    """Add a person, or change when they are free. An empty `free_until` lifts it."""
+    name = _meant(home, caller, name)
+    key, routine = _editable(home, caller, routine_name, lambda each: bool(_people_called(home, each, name)))
+    old = next(iter(_people_called(home, routine, name)), None)
+    first = min((each.free_from for each in routine.people), default=None)
+    if not (free_from or first):
+        raise Refusal("bad_routine", home.language.say("needs_time", who=name))
+    fields: dict[str, Any] = dict(old) if old else {"name": people.recipient(home, name).name, "free_from": first}
+    if free_from:
+        fields["free_from"] = read_time(home, free_from, clock.minutes(first) if first else None)
+    if free_until is not None:
+        near = clock.minutes(fields["free_from"]) + 6 * 60
+        fields["free_until"] = read_time(home, free_until, near) if free_until.strip() else None
+    person = Person.model_validate(fields | ({} if busy is None else {"busy": busy}))
+    everybody = [person if each is old else each for each in routine.people] + [person] * (old is None)
+    _save(home, key, _with(routine, people=everybody))
+    return home.language.say("routine_changed", name=routine.name, change=describe_person(home, person))
+
+
+def remove(home: Home, caller: Caller, routine_name: str, name: str) -> str:
+    """A person or, failing that, a task."""
+    name = _meant(home, caller, name)
+    key, routine = _editable(
+        home,
+        caller,
+        routine_name,
+        lambda each: bool(_people_called(home, each, name) or _tasks_called(home, each, name)),
+    )
+    if found := _people_called(home, routine, name):
+        gone = found[0].name
+        _save(home, key, routine.with_people(lambda each: None if each == gone else each))
+    else:
+        gone = _task(home, routine, name).name
+        _save(home, key, routine.without_tasks([gone]))
+    return home.language.say("list_removed", items=gone, name=routine.name)
+
+
+def person_in(home: Home, caller: Caller, routine: Routine, name: str) -> str:
+    if len(found := _people_called(home, routine, name := _meant(home, caller, name))) == 1:
+        return found[0].name
+    known = home.language.series([each.name for each in routine.people] or [home.language.replies["nobody"]])
+    raise Refusal("unknown_member", home.language.say("not_in_routine", who=name, name=routine.name, names=known))
+
+
+def one_task(home: Home, spoken: str, tasks: Sequence[str], where: str) -> str:
+    found = titles.deeds(spoken := cleaned(home, spoken, limits.ITEM_CHARACTERS), tasks, home.language)
+    if len(found) > 1:
+        raise Refusal("ambiguous_job", home.language.say("ask_thread", names=home.language.series(found[:5], "or")))
+    if not found:
+        raise Refusal("no_such_job", home.language.say("no_such_job", task=spoken, name=where))
+    return found[0]
+
+
+def read_time(home: Home, text: str, near: int | None) -> time:
+    return clock.read(as_digits(cleaned(home, text, limits.TITLE_CHARACTERS), home.language), near)
+
+
+def describe_task(home: Home, task: Task) -> str:
+    language = home.language
+    parts = [language.say("task_takes" if task.minutes > 1 else "task_takes_one", task=task.name, minutes=task.minutes)]
+    if task.after:
+        parts.append(language.replies["task_after"].format(tasks=language.series([*task.after])))
+    if task.who is not None:
+        who = language.series([*task.who] or [language.replies["nobody"]], "or")
+        parts.append(language.replies["task_for"].format(names=who))
+    return language.series(parts + [language.replies["task_optional"]] * task.optional)
+
+
+def describe_person(home: Home, person: Person) -> str:
+    times = {"start": person.free_from, "end": person.free_until or person.free_from}
+    said = {slot: say_time(each, home.language, with_half=True) for slot, each in times.items()}
+    return home.language.say("free_between" if person.free_until else "free_from", who=person.name, **said)
+
+
+def _save(home: Home, key: str, routine: Routine) -> Routine:
+    routine, ids = routine.checked(), dict[str, str]()
+    for person in routine.people:
+        member = people.claim(home, people.recipient(home, person.name))
+        if twin := next((name for name, id_ in ids.items() if id_ == member.id), None):
+            raise Refusal("name_taken", home.language.say("sound_alike", one=twin, other=person.name))
+        ids[person.name] = member.id
+    home.routines.put(key, routine.with_people(ids.get), None)
+    revise(home)
+    return routine
+
+
+def _with(routine: Routine, **changes: Any) -> Routine:
+    try:
+        return Routine.model_validate(dict(routine) | changes)
+    except ValidationError as error:
+        raise Refusal("too_many", list_faults(error)) from error
+
+
+def _editable(home: Home, caller: Caller, name: str, has_it: Callable[[Routine], bool]) -> tuple[str, Routine]:
+    """With no name, it is the one routine that has what is being changed. A household's first is started unasked."""
+    _require_family(home, caller)
+    if not home.routines:
+        start(home, caller, name)
+    having = [key for key in home.routines if has_it(named(home, key))]
+    key = find(home, name, having[0] if len(having) == 1 else None)
+    return key, named(home, key)
+
+
+def _require_family(home: Home, caller: Caller) -> None:
+    require_confirmed(home, caller)
+    if not access.is_family(caller):
+        raise Refusal("not_allowed", home.language.say("routine_is_for_family"))
+
+
+def _meant(home: Home, caller: Caller, name: str) -> str:
+    name = cleaned(home, name, limits.TITLE_CHARACTERS)
+    is_self = Sentence(name, (), home.language).match("<oneself> <end>")
+    return require_confirmed(home, caller).name if is_self else name
+
+
+def _people_called(home: Home, routine: Routine, name: str) -> list[Person]:
+    known = names.same_names(name, people.all_names(home), home.language)
+    meant = {person.name for person in home.people.values() if set(person.names) & set(known)}
+    return [each for each in routine.people if each.name in meant]
+
+
+def _tasks_called(home: Home, routine: Routine, name: str) -> list[str]:
+    return titles.deeds(name, [each.name for each in routine.tasks], home.language)
+
+
+def _task(home: Home, routine: Routine, name: str) -> Task:
+    found = one_task(home, name, [each.name for each in routine.tasks], routine.name)
+    return next(each for each in routine.tasks if each.name == found)

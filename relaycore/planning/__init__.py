@@ -1,0 +1,1 @@
+"""Who does which task, and when. It knows nothing of households."""

@@ -1,0 +1,42 @@
+"""Times of day, as people type them."""
+
+import re
+from datetime import time
+
+from relaycore.errors import Refusal
+
+DAY = 24 * 60
+_TIME = re.compile(r"(\d{1,2})(?:[:.h]?([0-5]\d)(:00)?)?\s*(?:([ap])\.?\s?m\.?)?", re.ASCII | re.IGNORECASE)
+
+
+def read(text: str, near: int | None = None) -> time:
+    """ "8:12", "08:12", "8.12" and "8:12 am" are one time.
+
+    With `near`, in minutes after midnight, one that could be on a twelve-hour clock is the reading nearer to that.
+    """
+    found = _TIME.fullmatch(" ".join(text.split()))
+    if not found or int(found[1]) > 23 or (found[4] and not _agrees(int(found[1]), found[4].lower())):
+        raise Refusal("bad_time", f"{text[:40]!r} is not a time. Write it as 08:12 or 8:12 am")
+    written, past, seconds, half = found.groups()
+    moment = int(written) * 60 + int(past or 0)
+    if half:
+        moment = moment % 720 + 720 * (half.lower() == "p")
+    elif near is not None and not seconds and not written.startswith("0") and moment < 720:
+        moment = min(moment, moment + 720, key=lambda each: abs(each - near))
+    return at(moment)
+
+
+def _agrees(hour: int, half: str) -> bool:
+    return hour <= 12 if half == "a" else hour > 0
+
+
+def minutes(moment: time) -> int:
+    return moment.hour * 60 + moment.minute
+
+
+def at(minutes: int) -> time:
+    return time(*divmod(minutes, 60))
+
+
+def written(minutes: int) -> str:
+    return f"{at(minutes):%H:%M}"

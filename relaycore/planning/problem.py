@@ -1,0 +1,73 @@
+"""What the planner is asked, and what it answers. Times are minutes after midnight."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+
+from relaycore.errors import Refusal
+from relaycore.planning.routine import Routine, Task
+
+
+@dataclass(frozen=True)
+class Assignment:
+    task: str
+    person: str
+    start: int
+    end: int
+
+
+@dataclass(frozen=True)
+class Schedule:
+    feasible: bool
+    #: Of the required tasks, whatever the deadline. None if they cannot be done that day at all.
+    earliest_finish: int | None
+    #: By start. If it is not feasible, they are the required tasks at their quickest.
+    assignments: tuple[Assignment, ...]
+    deferred: tuple[str, ...]
+    #: False if the search was cut short, so that a better one may exist.
+    proven_best: bool
+
+
+@dataclass(frozen=True)
+class Problem:
+    #: Each after those that it waits for.
+    tasks: tuple[Task, ...]
+    #: Those that are not optional, and all that they wait for.
+    required: frozenset[str]
+    #: The spans in which each person is free.
+    free: Mapping[str, list[tuple[int, int]]]
+    leave_by: int
+    #: The plan to stay close to.
+    previous: tuple[Assignment, ...] = ()
+
+    @property
+    def start(self) -> int:
+        return min(spans[0][0] for spans in self.free.values())
+
+    def able(self, task: Task) -> list[str]:
+        allowed = (name for name in self.free if task.who is None or name in task.who)
+        return [name for name in allowed if any(end - start >= task.minutes for start, end in self.free[name])]
+
+
+def pose(
+    routine: Routine,
+    leave_by: int,
+    without: Collection[str] = (),
+    not_before: int = 0,
+    previous: tuple[Assignment, ...] = (),
+) -> Problem:
+    absent = {routine.person(name) for name in without}
+    free = {each.name: spans for each in routine.people if each.name not in absent and (spans := each.free(not_before))}
+    if not routine.tasks:
+        raise Refusal("bad_routine", "the routine has no tasks")
+    if not free:
+        names = ", ".join(each.name for each in routine.people)
+        raise Refusal("nobody_free", f"nobody is free: {f'{names} cannot help' if names else 'there are no people'}")
+    tasks, required = routine.in_order(), {each.name for each in routine.tasks if not each.optional}
+    for task in reversed(tasks):
+        required.update(task.after if task.name in required else ())
+    problem = Problem(tuple(tasks), frozenset(required), free, leave_by, previous)
+    for task in tasks:
+        if task.name in required and not problem.able(task):
+            allowed = f", which is only for {', '.join(task.who)}" if task.who else ""
+            raise Refusal("nobody_free", f"nobody is free to do {task.name!r}{allowed}")
+    return problem

@@ -1,0 +1,182 @@
+"""A routine: people with the times they are free, and tasks. It is the file's format and the stored one."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Collection, Iterable
+from datetime import time
+from graphlib import CycleError, TopologicalSorter
+from pathlib import Path
+from typing import Annotated, Any, Self
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ModelWrapValidatorHandler,
+    PlainSerializer,
+    ValidationError,
+    field_validator,
+    model_validator,
+)
+
+from relaycore import limits
+from relaycore.errors import ConfigError, Refusal, list_faults
+from relaycore.files import read_model
+from relaycore.planning import clock
+
+
+def _tidy(name: str) -> str:
+    # Control characters would reach a terminal as commands.
+    name = re.sub(r"[\s\x00-\x1f\x7f-\x9f]+", " ", unicodedata.normalize("NFC", name)).strip()
+    if not name:
+        raise ValueError("it is empty")
+    return name
+
+
+def _listed(value: Any) -> Any:
+    return [value] if isinstance(value, str) else value
+
+
+def _span(value: Any) -> Any:
+    return re.split(r"[-–—]|\bto\b", value[:100]) if isinstance(value, str) else value
+
+
+Name = Annotated[str, Field(max_length=limits.TITLE_CHARACTERS), AfterValidator(_tidy)]
+Names = Annotated[tuple[Name, ...], BeforeValidator(_listed)]
+Time = Annotated[
+    time, BeforeValidator(lambda value: clock.read(str(value))), PlainSerializer(lambda value: f"{value:%H:%M}", str)
+]
+Span = Annotated[tuple[Time, Time], BeforeValidator(_span)]
+
+
+class _Entry(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+    name: Name
+
+    @model_validator(mode="wrap")
+    @classmethod
+    def _faults_name_it(cls, fields: Any, validate: ModelWrapValidatorHandler[Self]) -> Self:
+        try:
+            return validate(fields)
+        except (ValidationError, Refusal) as error:
+            fault = list_faults(error).replace("Value error, ", "") if isinstance(error, ValidationError) else error
+            name = fields.get("name") if isinstance(fields, dict) else None
+            which = repr(name[: limits.TITLE_CHARACTERS]) if isinstance(name, str) else f"a {cls.__name__.lower()}"
+            raise Refusal("bad_routine", f"{which}: {fault}") from error
+
+
+class Person(_Entry):
+    free_from: Time
+    free_until: Time | None = None
+    busy: Annotated[tuple[Span, ...], BeforeValidator(_listed), Field(max_length=limits.BUSY_SPANS)] = ()
+
+    def model_post_init(self, context: Any) -> None:
+        for start, end in [(self.free_from, self.free_until), *self.busy]:
+            if end is not None and end <= start:
+                raise ValueError(f"{end:%H:%M} is not after {start:%H:%M}")
+
+    def free(self, not_before: int) -> list[tuple[int, int]]:
+        """In order, in minutes after midnight."""
+        start, spans = max(clock.minutes(self.free_from), not_before), []
+        end = clock.minutes(self.free_until) if self.free_until else clock.DAY - 1
+        for leaves, returns in sorted(self.busy):
+            spans.append((start, min(clock.minutes(leaves), end)))
+            start = max(start, clock.minutes(returns))
+        return [(first, last) for first, last in [*spans, (start, end)] if first < last]
+
+
+class Task(_Entry):
+    minutes: int
+    after: Names = ()
+    #: None for anyone.
+    who: Names | None = None
+    optional: bool = False
+
+    @field_validator("minutes", mode="before")
+    @classmethod
+    def _whole_minutes(cls, value: Any) -> int:
+        found = re.fullmatch(r"(\d{1,4})(?:\.0+)? ?(?:m|mins?|minutes?)?", str(value).strip().lower())
+        if not found or not 0 < int(found[1]) <= limits.TASK_MINUTES:
+            raise ValueError(f"it must be a whole number from 1 to {limits.TASK_MINUTES}, not {str(value)[:20]!r}")
+        return int(found[1])
+
+
+class Routine(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+    name: Name = "Morning"
+    people: tuple[Person, ...] = Field((), max_length=limits.ROUTINE_PEOPLE)
+    tasks: tuple[Task, ...] = Field((), max_length=limits.ROUTINE_TASKS)
+
+    def checked(self) -> "Routine":
+        """With every name spelt as where it is defined."""
+        for names in ([each.name for each in self.people], [each.name for each in self.tasks]):
+            for index, name in enumerate(names):
+                if _key(name) in map(_key, names[:index]):
+                    raise Refusal("bad_routine", f"{name!r} is there twice")
+        routine = self.model_copy(update={"tasks": tuple(map(self._resolved, self.tasks))})
+        routine.in_order()
+        return routine
+
+    def in_order(self) -> list[Task]:
+        """Each task after those that it waits for."""
+        tasks = {each.name: each for each in self.tasks}
+        try:
+            return [tasks[name] for name in TopologicalSorter({n: t.after for n, t in tasks.items()}).static_order()]
+        except CycleError as error:
+            circle = " after ".join(map(repr, reversed(error.args[1])))
+            raise Refusal("bad_routine", f"these tasks wait for each other in a cycle: {circle}") from error
+
+    def person(self, name: str) -> str:
+        return _one_of([each.name for each in self.people], name, "person")
+
+    def with_people(self, rename: Callable[[str], str | None]) -> "Routine":
+        """Those whose new name is None are left out. Of two who get the same, the first stays."""
+        renamed: dict[str, Person] = {}
+        for person in self.people:
+            if name := rename(person.name):
+                renamed.setdefault(name, person.model_copy(update={"name": name}))
+        tasks = tuple(
+            each.model_copy(update={"who": each.who and _unique(filter(None, map(rename, each.who)))})
+            for each in self.tasks
+        )
+        return self.model_copy(update={"people": tuple(renamed.values()), "tasks": tasks})
+
+    def without_tasks(self, names: Collection[str]) -> "Routine":
+        tasks = tuple(
+            each.model_copy(update={"after": tuple(name for name in each.after if name not in names)})
+            for each in self.tasks
+            if each.name not in names
+        )
+        return self.model_copy(update={"tasks": tasks})
+
+    def _resolved(self, task: Task) -> Task:
+        try:
+            after = _unique(_one_of([each.name for each in self.tasks], name, "task") for name in task.after)
+            return task.model_copy(update={"after": after, "who": task.who and _unique(map(self.person, task.who))})
+        except Refusal as error:
+            raise Refusal(error.code, f"{task.name!r}: {error}") from error
+
+
+def load_routine(path: Path) -> Routine:
+    try:
+        return read_model(path, Routine).checked()
+    except Refusal as error:
+        raise ConfigError(f"{path}: {error}") from error
+
+
+def _key(name: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", name).replace("’", "'").casefold().split())
+
+
+def _unique(names: Iterable[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(names))
+
+
+def _one_of(names: list[str], wanted: str, kind: str) -> str:
+    for name in names:
+        if _key(name) == _key(wanted):
+            return name
+    known = ", ".join(names) or "none"
+    raise Refusal("bad_routine", f"there is no {kind} {wanted[: limits.TITLE_CHARACTERS]!r}. The routine has: {known}")

@@ -1,0 +1,104 @@
+// Editing routines, and drafting from them.
+import { el } from "../dom.js";
+import { act, actButton, entry, folded, textBox } from "./board-controls.js";
+import { canCallTools } from "./card.js";
+
+const spanText = ([start, end]) => `${start}–${end}`;
+// With its seconds, a time cannot be taken for the afternoon's.
+const exactly = (time) => time && `${time}:00`;
+
+function timeBox(id, label, value = "", required = true) {
+  return textBox(id, label, { type: "time", value, required });
+}
+
+const labelled = (control) => el("label", { class: "field" }, el("span", { class: "quiet small" }, control.getAttribute("aria-label")), control);
+
+/** `entry`, with each control's label shown. */
+function fields(action, submitted, ...controls) {
+  const row = entry(action, submitted, ...controls);
+  if (row) row.prepend(...controls.map(labelled));
+  return row;
+}
+
+function ticks(id, legend, options, chosen, changed) {
+  const box = (name) => {
+    const change = (event) => {
+      const wanted = options.filter((each) => (each === name ? event.target.checked : chosen.includes(each)));
+      changed(wanted).then((done) => done || (event.target.checked = chosen.includes(name)));
+    };
+    return el("label", {}, el("input", { id: `${id}-${name}`, type: "checkbox", checked: chosen.includes(name), change }), el("bdi", {}, name));
+  };
+  return options.length && el("fieldset", { class: "row" }, el("legend", { class: "quiet small" }, legend), options.map(box));
+}
+
+function personEditor({ name, free_from, free_until, busy }, routine) {
+  const id = `person-${routine}-${name}`;
+  const save = (from, until, spans) =>
+    act("set_routine_person", { routine, person: name, free_from: exactly(from), free_until: exactly(until), busy: spans.split(",").filter((each) => each.trim()) });
+  return folded(
+    id,
+    `${name} · free from ${free_from}${free_until ? ` until ${free_until}` : ""}`,
+    fields(
+      "Save",
+      save,
+      timeBox(`${id}-from`, "Free from", free_from),
+      timeBox(`${id}-until`, "Until", free_until ?? "", false),
+      textBox(`${id}-busy`, "Busy", { value: busy.map(spanText).join(", "), required: false, placeholder: "07:40–07:50" }),
+    ),
+    el("div", { class: "row" }, actButton(`Remove ${name}`, "remove_from_routine", { routine, name }, { class: "danger" })),
+  );
+}
+
+function minutesBox(id, value = "") {
+  return textBox(id, "Minutes", { type: "number", min: 1, max: 600, value });
+}
+
+function taskEditor({ name, minutes, after, who, optional }, { name: routine, people, tasks }) {
+  const id = `task-${routine}-${name}`;
+  const set = (changes) => act("set_routine_task", { routine, task: name, ...changes });
+  const about = [name, `${minutes} min`, after.length && `after ${after.join(", ")}`, who && `only ${who.join(", ") || "nobody"}`, optional && "optional"];
+  const others = tasks.map((each) => each.name).filter((each) => each !== name);
+  return folded(
+    id,
+    about.filter(Boolean).join(" · "),
+    fields("Save", (typed) => set({ minutes: Number(typed) }), minutesBox(`${id}-minutes`, minutes)),
+    ticks(`${id}-after`, "After", others, after, (wanted) => set({ after: wanted })),
+    ticks(`${id}-who`, "Only for", people.map((each) => each.name), who ?? [], (wanted) => set({ who: wanted })),
+    ticks(`${id}-is`, "If time is short", ["Optional"], optional ? ["Optional"] : [], (wanted) => set({ optional: wanted.length > 0 })),
+    el("div", { class: "row" }, actButton("Remove task", "remove_from_routine", { routine, name }, { class: "danger" })),
+  );
+}
+
+function editing(whole, standing) {
+  const routine = whole.name;
+  const addPerson = (person, from) => act("set_routine_person", { routine, person, free_from: exactly(from) });
+  const addTask = (task, minutes) => act("set_routine_task", { routine, task, minutes: Number(minutes), is_new: true });
+  const remove = actButton("Delete for good", "delete_routine", { routine }, { class: "danger" });
+  return [
+    ...whole.people.map((each) => personEditor(each, routine)),
+    fields("Add person", addPerson, textBox(`new-person-${routine}`, "Person", { maxlength: 40 }), timeBox(`new-from-${routine}`, "From")),
+    ...whole.tasks.map((each) => taskEditor(each, whole)),
+    fields("Add task", addTask, textBox(`new-task-${routine}`, "Task", { maxlength: 60 }), minutesBox(`new-minutes-${routine}`)),
+    standing.endsWith("grown_up") && folded(`delete-${routine}`, "Delete this routine", remove),
+  ];
+}
+
+export function routineEditor({ routines, standing }) {
+  const mayEdit = canCallTools() && !["helper", "nobody"].includes(standing);
+  const tile = (routine) => {
+    const draft = (time) => act("create_handoff_plan", { routine: routine.name, leave_by: exactly(time), redraft: true });
+    return el(
+      "article",
+      { class: "tile routine", "aria-label": `Routine: ${routine.name}` },
+      el("h3", { dir: "auto" }, routine.name),
+      routine.tasks.length && fields("Draft", draft, timeBox(`leave-${routine.name}`, "Leave by")),
+      mayEdit && folded(`edit-${routine.name}`, "People and tasks", ...editing(routine, standing)),
+    );
+  };
+  return el(
+    "div",
+    { class: "routines" },
+    routines.length ? el("div", { class: "tiles" }, routines.map(tile)) : el("p", { class: "quiet" }, "No routine yet."),
+    mayEdit && folded("new-routine", "New routine", entry("Start routine", (name) => act("start_routine", { name }), textBox("new-routine-name", "Name a new routine", { maxlength: 60 }))),
+  );
+}
