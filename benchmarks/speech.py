@@ -13,7 +13,7 @@ VOICES = {"Dad": "john", "Hannah": "kristin", "Leo": "norman", "Mom": "ljspeech"
 
 
 @cache
-def _voice(name: str) -> PiperVoice:
+def piper_voice(name: str) -> PiperVoice:
     path = f"en/en_US/{name}/medium/en_US-{name}-medium.onnx"
     model, config = (hf_hub_download("rhasspy/piper-voices", each) for each in (path, f"{path}.json"))
     return PiperVoice.load(model, config)
@@ -22,7 +22,7 @@ def _voice(name: str) -> PiperVoice:
 @cache
 def wav(voice: str, text: str) -> bytes:
     steady = SynthesisConfig(noise_scale=0, noise_w_scale=0)
-    pieces = [Audio(each.audio_float_array, each.sample_rate) for each in _voice(voice).synthesize(text, steady)]
+    pieces = [Audio(each.audio_float_array, each.sample_rate) for each in piper_voice(voice).synthesize(text, steady)]
     return Audio.join(pieces).to_wav()
 
 

@@ -5,6 +5,7 @@ from relaycore.calibration import Calibration
 from relaycore.errors import BadInput, NotSetUp, RelayError, Unavailable
 from relaycore.hints import speakable_parts, with_names
 from relaycore.hooks import Provider, Setup, Stage, hookimpl, require_modules
+from relaycore.precedence import give_way
 from relaycore.protocols import LLM, STT, TTS, VAD, Channel, Doorbell, Mailbox, Speaker
 from relaycore.turn import Turn
 from relaycore.values import Arrival, Delivery, Exchange, Identity, Letter, Prompt, Tool, ToolCall, ToolResult
@@ -37,6 +38,7 @@ __all__ = [
     "ToolResult",
     "Turn",
     "Unavailable",
+    "give_way",
     "hookimpl",
     "require_modules",
     "speakable_parts",

@@ -6,6 +6,7 @@ from datetime import datetime
 from typing import Any
 
 from relaycore.audio import Audio
+from relaycore.speech import Speech
 from relaycore.values import Address, Delivery, HandsFree, Identity, ToolCall, ToolResult, Voiceprint
 
 
@@ -43,6 +44,8 @@ class Turn:
     conversation: str | None = None
     woven: str = field(default="", repr=False)
     deliveries: tuple[Delivery, ...] = ()
+    #: Given by a door that plays a reply while it is being made. `speech` is then only its first piece.
+    stream: Speech | None = None
     speech: Audio | None = None
     # These are added to in place, so that they outlive a stage that fails.
     calls: list[ToolCall] = field(default_factory=list)

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 import structlog
+from threadpoolctl import threadpool_limits
 
 from relaycore.cli.logs import configure_logging
 from relaycore.hooks import require_modules
@@ -96,6 +97,8 @@ def build_host(settings: Settings, homes: Homes, plugins: Plugins | None = None)
     from relaycore.errands import outside
     from relaycore.pipeline.host import Host
 
+    # The arrays here are small, and NumPy's idle threads would spin on the cores that the models need.
+    threadpool_limits(1, "blas")
     plugins = plugins or Plugins.installed()
     outside.describe(homes, settings, plugins)
     for name, why in plugins.broken.items():

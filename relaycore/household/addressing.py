@@ -26,6 +26,10 @@ def address(home: Home, words: str, voiceprint: Voiceprint | None, invitation: I
     return "request" if (own_mode or preferences.of(home).wake_mode) == "always" else "none"
 
 
+def has_wake_word(home: Home, words: str) -> bool:
+    return preferences.waking(home).request_in(words) is not None
+
+
 def _own_mode(home: Home, voiceprint: Voiceprint | None) -> WakeMode | None:
     """The mode of whoever this is confirmed to be. Nobody is looked for while all have the same."""
     if not any(person.wake_mode for person in home.people.values()):

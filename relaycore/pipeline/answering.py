@@ -1,11 +1,9 @@
-"""The stages that answer, weave messages into the answer, and speak it."""
+"""The stages that answer, and weave messages into the answer."""
 
-import time
 from dataclasses import dataclass, field, replace
 
 import anyio
 
-from relaycore.audio import Audio
 from relaycore.errors import RelayError
 from relaycore.hooks import Changes, Stage
 from relaycore.household import callers, observing, people, preferences, threads, topics
@@ -16,7 +14,6 @@ from relaycore.pipeline import distrust
 from relaycore.pipeline.conversations import Conversations
 from relaycore.pipeline.providers import Loaded, Providers
 from relaycore.pipeline.tools import Tools
-from relaycore.protocols import TTS
 from relaycore.turn import Turn
 from relaycore.values import Delivery, Exchange, Prompt, ToolCall, ToolResult
 
@@ -39,7 +36,6 @@ class Answering:
         return [
             Stage("llm", self.llm, needs=needs, follows=("words",), gives=("answer",), instead=self.apologise),
             Stage("weave", self.weave, needs=("observation",), follows=("answer",), gives=("woven", "deliveries")),
-            Stage("tts", self.tts, follows=("answer", "woven"), gives=("speech",)),
         ]
 
     async def llm(self, turn: Turn) -> Changes | None:
@@ -88,21 +84,6 @@ class Answering:
             "woven": self.homes.policy.language.aside(text) if is_aside else text,
             "deliveries": tuple(Delivery(**each) for each in news.data["messages"]),
         }
-
-    async def tts(self, turn: Turn) -> Changes | None:
-        if not (turn.aloud and turn.reply):
-            return None
-        return {"speech": await self.speak(turn.reply, turn.clock_marks)}
-
-    async def speak(self, text: str, clock_marks: dict[str, float]) -> Audio | None:
-        def speak(tts: TTS) -> Audio | None:
-            pieces = []
-            for piece in tts.speak(self.homes.policy.language.speakable(text)):
-                clock_marks.setdefault("first_audio", time.perf_counter())
-                pieces.append(piece)
-            return Audio.join(pieces) if any(piece.seconds for piece in pieces) else None
-
-        return await self.providers.one("tts").call(speak)
 
     async def _settle_question(self, prompt: Prompt, turn: Turn) -> str | None:
         """If a tool's question is open at this device, answer it or else cancel it. No model has a say in that."""

@@ -35,6 +35,11 @@ class Playing:
     began: float
     ended: float = math.inf
 
+    def extend(self, speech: Audio) -> None:
+        """More of the reply has been made, and `speech` is all of it so far."""
+        self.speech = speech
+        vars(self).pop("_bands", None)
+
     def likeness(self, heard: Audio, start: float) -> float:
         """The best correlation between what was heard from `start` on and any part that could have been playing."""
         pattern = _contours(_bands(heard))

@@ -1,13 +1,16 @@
 """The stages that turn sound into words and a speaker."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
+from relaycore.audio import Audio
 from relaycore.hooks import Changes, Stage
 from relaycore.household import addressing, observing, people, preferences
 from relaycore.household.homes import Homes
 from relaycore.pipeline.conversations import Conversations
-from relaycore.pipeline.providers import Loaded, Providers
+from relaycore.pipeline.providers import Loaded, Providers, Slot
 from relaycore.pipeline.voiceprints import find_speech, print_of, prints_of_parts
 from relaycore.protocols import Kind, Speaker
 from relaycore.turn import Turn
@@ -41,11 +44,23 @@ class Hearing:
             return self.providers.at_home(kind)
         return chosen
 
+    async def warm_up(self, speech: Audio) -> None:
+        """Only the local providers, since a cloud one would charge for it."""
+        trials: dict[Slot, Callable[[Any], object]] = {
+            "vad": lambda vad: vad.find_speech(speech),
+            "stt": lambda stt: stt.transcribe(speech, ()),
+            "speaker": lambda speaker: speaker.voiceprint(speech),
+        }
+        for slot, trial in trials.items():
+            for model in self.providers.loaded.get(slot, ()):
+                if not model.cloud:
+                    await model.call(trial, math.inf)
+
     async def vad(self, turn: Turn) -> Changes:
         audio = turn.audio
         assert audio
         model = await self.provider("vad", turn.household, turn.overheard)
-        around, voiced = await model.call(lambda vad: find_speech(vad, audio))
+        around, voiced = await model.call(lambda vad: find_speech(vad, audio), _rank(turn))
         return {"audio": around, "voiced": voiced}
 
     async def stt(self, turn: Turn) -> Changes | None:
@@ -57,7 +72,7 @@ class Hearing:
             return {"words": ""}
         names = await self.homes.run(turn.household, people.likely_names)
         model = await self.provider("stt", turn.household, turn.overheard)
-        words = await model.call(lambda stt: stt.transcribe(audio, names))
+        words = await model.call(lambda stt: stt.transcribe(audio, names), _rank(turn))
         return {"words": words.strip() if any(map(str.isalnum, words)) else ""}
 
     async def speaker(self, turn: Turn) -> Changes | None:
@@ -73,7 +88,7 @@ class Hearing:
             calibration = self.providers.own_calibration or speaker.calibration
             return Voiceprint(model.name, vector, speech.seconds, calibration, prints_of_parts(speaker, speech))
 
-        return {"voiceprint": await model.call(take)}
+        return {"voiceprint": await model.call(take, _rank(turn))}
 
     async def wake(self, turn: Turn) -> Changes | None:
         """Ends the run if the device is being spoken to, or if another device has heard the same."""
@@ -112,3 +127,8 @@ class Hearing:
             "observation": observed.id,
             "conversation": observed.conversation,
         }
+
+
+def _rank(turn: Turn) -> float:
+    """Requests go first. Of the rest, the shorter is the likelier to turn out to be one."""
+    return turn.audio.seconds if turn.overheard and turn.audio else 0

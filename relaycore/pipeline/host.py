@@ -1,6 +1,7 @@
 """Takes a turn from start to finish. Every door comes through here."""
 
 from dataclasses import dataclass, replace
+from itertools import takewhile
 from typing import Any, get_args
 
 import structlog
@@ -16,12 +17,17 @@ from relaycore.pipeline.definition import Occasion, load_pipeline
 from relaycore.pipeline.hearing import Hearing
 from relaycore.pipeline.providers import Providers
 from relaycore.pipeline.runner import Run, run_pipeline
+from relaycore.pipeline.speaking import Speaking
 from relaycore.plugins import Plugins
 from relaycore.settings import Settings
+from relaycore.speech import Speech
 from relaycore.turn import Turn
 from relaycore.values import HandsFree, Voiceprint
 
 log = structlog.get_logger()
+
+#: The stages that change nothing but the turn, and so may run on speech that turns out to be unfinished.
+_HARMLESS = ("vad", "stt", "speaker")
 
 
 @dataclass(frozen=True, repr=False)
@@ -39,6 +45,11 @@ class Said:
     voiceprint: Voiceprint | None = None
     #: The channel and the verified address that it was written from.
     sender: tuple[str, str] | None = None
+    #: Where the reply's audio goes, if it is to be played while it is being made.
+    stream: Speech | None = None
+
+    def with_what_was(self, heard: "Outcome | None") -> "Said":
+        return replace(self, words=heard.turn.words, voiceprint=heard.turn.voiceprint) if heard else self
 
 
 @dataclass(frozen=True)
@@ -46,6 +57,12 @@ class Outcome:
     turn: Turn
     timings_ms: dict[str, int]
     error: str | None
+
+    def after(self, earlier: "Outcome | None") -> "Outcome":
+        """With the time that each stage took in an earlier run over the same utterance."""
+        before = earlier.timings_ms if earlier else {}
+        timings = {name: before.get(name, 0) + self.timings_ms.get(name, 0) for name in before | self.timings_ms}
+        return replace(self, timings_ms=timings)
 
     def as_json(self) -> dict[str, Any]:
         turn = self.turn
@@ -68,7 +85,8 @@ class Host:
         self.answering = answering = Answering(self.providers, homes, settings.llm_audio_input)
         self.tools, self.conversations = answering.tools, answering.conversations
         self.hearing = Hearing(self.providers, homes, self.conversations)
-        built_in = [*self.hearing.stages(), *answering.stages()]
+        self.speaking = Speaking(self.providers, homes.policy.language)
+        built_in = [*self.hearing.stages(), *answering.stages(), *self.speaking.stages()]
         stages = {stage.name: stage for stage in built_in} | plugins.stages
         self.pipelines = {occasion: load_pipeline(occasion, settings, stages) for occasion in get_args(Occasion)}
 
@@ -95,19 +113,26 @@ class Host:
         run = await self._run("overheard", said, overheard=overheard)
         return Outcome(run.turn, run.timings_ms, run.error(run.aborted_at))
 
-    async def answer_overheard(self, said: Said, heard: Outcome) -> Outcome:
-        """Answer what `listen` found to be a request, without hearing it twice."""
-        # Unless a local model only stood in: a request may go to the one that the profile chose.
-        stt = await self.hearing.provider("stt", said.household, overheard=True)
-        words = heard.turn.words if stt is self.providers.one("stt") else None
-        outcome = await self.answer(replace(said, words=words, voiceprint=heard.turn.voiceprint))
-        timings = {stage: ms + outcome.timings_ms.get(stage, 0) for stage, ms in heard.timings_ms.items()}
-        return replace(outcome, timings_ms=timings | {k: v for k, v in outcome.timings_ms.items() if k not in timings})
+    async def hear_ahead(self, said: Said, overheard: bool) -> Outcome:
+        """Take the words and the voiceprint, as far as the pipeline begins with that. Nothing is learned or stored."""
+        run = await self._run("overheard" if overheard else "spoken", said, overheard=overheard, is_trial=True)
+        return Outcome(run.turn, run.timings_ms, run.error(run.aborted_at))
+
+    async def answer_heard(self, said: Said, heard: Outcome | None) -> Outcome:
+        """Answer what `listen` or `hear_ahead` may have heard already, without hearing it twice."""
+        said = said.with_what_was(heard)
+        if heard and heard.turn.overheard:
+            # Unless a local model only stood in: a request may go to the one that the profile chose.
+            stt = await self.hearing.provider("stt", said.household, overheard=True)
+            said = said if stt is self.providers.one("stt") else replace(said, words=None)
+        return (await self.answer(said)).after(heard)
 
     async def report_playback(self, household: str, observation: str | None, played: bool) -> int:
         return await self.homes.run(household, delivery.report_playback, observation or "", played)
 
-    async def _run(self, occasion: Occasion, said: Said, overheard: bool = False, aloud: bool = False) -> Run:
+    async def _run(
+        self, occasion: Occasion, said: Said, overheard: bool = False, aloud: bool = False, is_trial: bool = False
+    ) -> Run:
         if said.audio is None and said.words is None:
             raise BadInput("there is neither audio nor text")
         if len(said.words or "") > limits.TURN_CHARACTERS:
@@ -117,7 +142,10 @@ class Host:
         words = said.words and said.words.strip()
         now = self.homes.now(said.household)
         turn = Turn(now=now, overheard=overheard, aloud=aloud, **vars(replace(said, words=words)))
+        steps = self.pipelines[occasion]
+        if is_trial:
+            steps = list(takewhile(lambda step: all(task.stage.name in _HARMLESS for task in step), steps))
         with structlog.contextvars.bound_contextvars(turn=new_id()[:8], pipeline=occasion):
-            run = await run_pipeline(self.pipelines[occasion], turn)
+            run = await run_pipeline(steps, turn)
             log.debug("turn_finished", speaker=run.turn.speaker.state, tools=len(turn.calls), timings_ms=run.timings_ms)
         return run

@@ -1,13 +1,10 @@
 """The providers that a profile chose: checked at start-up, loaded once, and called off the event loop."""
 
 import itertools
-import threading
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, Literal, TypeVar
 
-import anyio.from_thread
-import anyio.to_thread
 import structlog
 
 from relaycore.calibration import Calibration
@@ -15,6 +12,7 @@ from relaycore.errors import NotSetUp, Unavailable
 from relaycore.files import choose_from
 from relaycore.hooks import Provider, Setup
 from relaycore.plugins import Plugins
+from relaycore.precedence import Line
 from relaycore.protocols import KINDS, PROTOCOLS, Kind
 from relaycore.settings import Settings
 
@@ -31,21 +29,11 @@ class Loaded:
     instance: Any
     cloud: bool = False
     takes_audio: bool = False
-    _busy: threading.Lock = field(default_factory=threading.Lock)
+    _line: Line = field(default_factory=Line)
 
-    async def call(self, work: Callable[[Any], T]) -> T:
-        """Do `work` on the instance in a worker thread, once no other call is in it."""
-
-        def in_turn() -> T:
-            # A call that timed out may still hold the lock. Those behind it give up when they time out too.
-            while not self._busy.acquire(timeout=0.05):
-                anyio.from_thread.check_cancelled()
-            try:
-                return work(self.instance)
-            finally:
-                self._busy.release()
-
-        return await anyio.to_thread.run_sync(in_turn, abandon_on_cancel=True)
+    async def call(self, work: Callable[[Any], T], rank: float = 0) -> T:
+        """Do `work` on the instance in a worker thread, once no other call is in it. A lower rank goes first."""
+        return await self._line.run(lambda: work(self.instance), rank)
 
 
 class Providers:

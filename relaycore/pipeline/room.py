@@ -2,9 +2,9 @@
 
 import math
 from collections import deque
-from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import partial
 from typing import Literal, Protocol
 
 import anyio
@@ -14,10 +14,12 @@ import structlog
 from relaycore import limits
 from relaycore.audio import Audio
 from relaycore.errors import RelayError, Unavailable
-from relaycore.household import preferences
+from relaycore.household import addressing, preferences
+from relaycore.pipeline.backlog import Backlog, Waiting
 from relaycore.pipeline.endpointing import Endpointer, Utterance
 from relaycore.pipeline.host import Host, Outcome, Said
 from relaycore.pipeline.loudspeaker import Loudspeaker
+from relaycore.speech import Speech
 from relaycore.values import HandsFree, Invitation
 
 log = structlog.get_logger()
@@ -26,8 +28,7 @@ log = structlog.get_logger()
 FOLLOW_UP = 8.0
 #: What is said while an answer is slow, and after how many seconds.
 STALLS = {"filler": 2.5, "apology": 20.0}
-#: The most requests that may wait their turn, and seconds of other speech. Past that, the oldest speech is dropped.
-_WAITING_REQUESTS, _WAITING_SPEECH = 3, 60
+_WAITING_REQUESTS = 3
 #: After a reply is cut off by what was not meant for the device, only words can stop one for this many seconds.
 #: Otherwise a television, or an echo that is hard to recognise, could keep a message from ever being heard.
 _FIRM = 300.0
@@ -46,7 +47,7 @@ class Outlet(Protocol):
 
     async def complain(self, error: RelayError) -> None: ...
 
-    async def play(self, text: str, speech: Audio | None) -> bool:
+    async def play(self, text: str, speech: Speech | None) -> bool:
         """Return when it has been played to its end, or False if it could not be. Cancelling stops it."""
 
 
@@ -71,10 +72,9 @@ class Room:
         blank: Said,
         outlet: Outlet,
         house: Iterable["Room"],
-        stalls: Mapping[str, Audio | None],
         tasks: anyio.abc.TaskGroup,
     ) -> None:
-        self._host, self._blank, self._outlet, self._stalls, self._tasks = host, blank, outlet, stalls, tasks
+        self._host, self._blank, self._outlet, self._tasks = host, blank, outlet, tasks
         self._loudspeaker = Loudspeaker(
             outlet.play, lambda: [room.ears for room in house if room._is_streaming], self._refresh, tasks
         )
@@ -83,7 +83,7 @@ class Room:
         #: What has been said since the button was pressed.
         self._held: list[Audio] | None = None
         self._requests: deque[Said] = deque()
-        self._overheard: deque[Utterance] = deque()
+        self._backlog = Backlog(self._hear_ahead, self._invitation_to, self._start_work, tasks)
         self._in_hand: Utterance | None = None
         self._is_working = self._is_thinking = False
         self._window = _Window()
@@ -104,7 +104,7 @@ class Room:
         self._is_streaming, self._window = is_open, _Window()
         self.ears.forget()
         if not is_open:
-            self._overheard.clear()
+            self._backlog.clear()
         await self._refresh()
 
     async def woken(self) -> None:
@@ -125,10 +125,9 @@ class Room:
             return
         self._last_sound = anyio.current_time()
         for utterance in await self.ears.feed(audio):
-            if self._window.at(utterance.start) == "woken":
-                await self.ask(audio=utterance.audio)
-            else:
-                self._queue(utterance)
+            if self._backlog.add(utterance).is_woken:
+                await self.hush()
+        self._backlog.expect(self.ears.draft)
         onset, may_interrupt = self.ears.onset, self._loudspeaker.is_playing and self.ears.now >= self._firm_until
         if may_interrupt and onset is not None and onset >= self._speaking_since:
             self._interrupted_by = onset
@@ -151,6 +150,7 @@ class Room:
         if len(self._requests) >= _WAITING_REQUESTS:
             raise Unavailable("I am still working on the earlier requests. Try again in a moment")
         self._requests.append(replace(self._blank, audio=audio, words=words, speaking_now=speaking_now))
+        self._backlog.drop_talk()
         await self.hush()
         self._start_work()
 
@@ -159,17 +159,11 @@ class Room:
         self._window = _Window()
         await self._refresh()
 
-    def _queue(self, utterance: Utterance) -> None:
-        while self._overheard and sum(each.audio.seconds for each in self._overheard) > _WAITING_SPEECH:
-            log.warning("speech_dropped", seconds=round(self._overheard.popleft().audio.seconds))
-        self._overheard.append(utterance)
-        self._start_work()
-
     async def _notice_silence(self) -> None:
         """A window is timed by the stream, so one that has stopped arriving would hold it open for ever."""
         while True:
             await anyio.sleep(FOLLOW_UP / 8)
-            if self._is_working or self._loudspeaker.is_playing:
+            if self._is_working or self._backlog or self._loudspeaker.is_playing:
                 self._last_sound = anyio.current_time()
             elif anyio.current_time() - self._last_sound > FOLLOW_UP:
                 self._window = _Window()
@@ -182,31 +176,48 @@ class Room:
             self._tasks.start_soon(self._work)
 
     async def _work(self) -> None:
-        while self._requests or self._overheard:
+        while self._requests or (waiting := self._backlog.take()):
             try:
                 if self._requests:
-                    await self._answer(partial(self._host.answer, self._requests.popleft()), anyio.current_time())
-                else:
-                    self._in_hand = self._overheard.popleft()
-                    await self._overhear(self._in_hand)
+                    await self._answer(self._requests.popleft())
+                elif waiting:
+                    self._in_hand = waiting.utterance
+                    await self._judge(waiting)
             except RelayError as error:
                 await self._outlet.complain(error)
             self._in_hand, self._is_thinking = None, False
             await self._refresh()
         self._is_working = False
 
-    async def _overhear(self, utterance: Utterance) -> None:
+    async def _hear_ahead(self, waiting: Waiting) -> None:
+        """A failure here is met again, and reported, when the utterance is judged."""
+        homes, household = self._host.homes, self._blank.household
+        with suppress(RelayError):
+            if not (waiting.is_woken or (await homes.run(household, preferences.of)).consent):
+                return
+            said = replace(self._blank, audio=waiting.utterance.audio)
+            waiting.heard = await self._host.hear_ahead(said, overheard=not waiting.is_woken)
+            if not waiting.is_request and (words := waiting.heard.turn.words):
+                waiting.is_request = await homes.run(household, addressing.has_wake_word, words)
+
+    async def _judge(self, waiting: Waiting) -> None:
+        utterance = waiting.utterance
+        said = replace(self._blank, audio=utterance.audio).with_what_was(waiting.heard)
+        if waiting.is_woken:
+            await self._answer(said, waiting.heard)
+            return
         if not (await self._host.homes.run(self._blank.household, preferences.of)).consent:
             return
-        invitation, began = self._window.at(utterance.start), anyio.current_time()
+        invitation = self._window.at(utterance.start)
         self._is_thinking = invitation == "answer"
         await self._refresh()
-        moment = HandsFree("answer" if invitation == "woken" else invitation, utterance.over_playback)
-        said = replace(self._blank, audio=utterance.audio, hands_free=moment)
-        heard = await self._host.listen(said, overheard=True)
+        said = replace(
+            said, hands_free=HandsFree("answer" if invitation == "woken" else invitation, utterance.over_playback)
+        )
+        heard = (await self._host.listen(said, overheard=True)).after(waiting.heard)
         match heard.turn.address:
             case "request":
-                await self._answer(partial(self._host.answer_overheard, said, heard), began)
+                await self._answer(said, heard)
             case "summons" if self._is_streaming:
                 await self.hush()
                 self._window = _Window("answer", utterance.end, self.ears.now + FOLLOW_UP)
@@ -217,16 +228,18 @@ class Room:
                     self._firm_until = self.ears.now + _FIRM
                 await self._outlet.present(heard)
 
-    async def _answer(self, take_turn: Callable[[], Awaitable[Outcome]], began: float) -> None:
+    async def _answer(self, said: Said, heard: Outcome | None = None) -> None:
         self._is_thinking = True
         await self.hush()
-        waiting = anyio.CancelScope()
-        self._tasks.start_soon(self._stall, waiting, began)
+        waiting, speech = anyio.CancelScope(), Speech(self._tasks)
+        self._tasks.start_soon(self._stall, waiting)
         try:
-            outcome = await take_turn()
+            outcome = await self._host.answer_heard(replace(said, stream=speech), heard)
         finally:
             waiting.cancel()
         turn = outcome.turn
+        if not turn.speech:
+            speech.abandon()
         await self._outlet.present(outcome)
         mode = await self._host.homes.run(turn.household, preferences.wake_mode, turn.speaker.name)
         await self._loudspeaker.finish()
@@ -240,31 +253,35 @@ class Room:
                 log.error("playback_not_recorded", reason=str(error))
 
         if not turn.reply or self._held is not None or self._requests:
+            speech.abandon()
             await settle(played=False)
             return
         if self._is_streaming and (turn.answer.endswith("?") or mode != "wake_word"):
             window.invitation = "answer" if turn.answer.endswith("?") else "follow_up"
         self._window, self._speaking_since = window, self.ears.now
-        self._loudspeaker.start(turn.reply, turn.speech, settle)
+        self._loudspeaker.start(turn.reply, speech if turn.speech else None, settle)
 
-    async def _stall(self, waiting: anyio.CancelScope, began: float) -> None:
-        blank, homes = self._blank, self._host.homes
+    async def _stall(self, waiting: anyio.CancelScope) -> None:
+        blank, homes, began = self._blank, self._host.homes, anyio.current_time()
         with waiting:
             for reply, seconds in STALLS.items():
                 await anyio.sleep_until(began + seconds)
                 if not self._loudspeaker.is_playing and self._held is None:
                     text = homes.policy.language.say(reply)
                     self._host.conversations.note_reply(blank.household, blank.device, homes.now(blank.household), text)
-                    self._loudspeaker.start(text, self._stalls.get(reply))
+                    self._loudspeaker.start(text, Speech.of(self._host.speaking.kept.get(text)))
 
     async def _find_speech(self, audio: Audio) -> Sequence[tuple[float, float]]:
         model = await self._host.hearing.provider("vad", self._blank.household, overheard=True)
         spans: Sequence[tuple[float, float]] = await model.call(lambda vad: vad.find_speech(audio))
         return spans
 
+    def _invitation_to(self, utterance: Utterance) -> Invitation | Literal["woken"]:
+        return self._window.at(utterance.start)
+
     def _onsets(self) -> list[float]:
         """Of the speech that has not been judged yet."""
-        starts = [each.start for each in (self._in_hand, *self._overheard) if each]
+        starts = [each.start for each in (self._in_hand, *self._backlog) if each]
         return starts if self.ears.onset is None else [*starts, self.ears.onset]
 
     def _is_invited(self) -> bool:
@@ -273,7 +290,7 @@ class Room:
     def _activity(self) -> Activity:
         if self._held is not None:
             return "listening"
-        if self._is_thinking or self._requests:
+        if self._is_thinking or self._requests or self._backlog.has_request:
             return "thinking"
         if self._loudspeaker.is_playing:
             return "speaking"

@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager
 import anyio
 import structlog
 
-from relaycore.audio import Audio
+from relaycore.audio import RATE
 from relaycore.errors import safe_to_show
 from relaycore.pipeline.host import Host, Said
 from relaycore.pipeline.room import STALLS, Outlet, Room
@@ -18,15 +18,20 @@ class Rooms:
     def __init__(self, host: Host) -> None:
         self.host = host
         self._households: dict[str, dict[str, Room]] = {}
-        self._stalls: dict[str, Audio | None] = {}
 
     async def prepare(self) -> None:
-        """Speak the fillers ahead, since it may be the TTS that is slow."""
-        for reply in STALLS if self.host.providers.loaded.get("tts") else ():
-            try:
-                self._stalls[reply] = await self.host.answering.speak(self.host.homes.policy.language.say(reply), {})
-            except Exception as error:
-                log.warning("filler_unavailable", reason=str(safe_to_show(error)))
+        """Speak the fillers ahead, since it may be the TTS that is slow. Hear one too: a model's first call is slow."""
+        host = self.host
+        if not host.providers.loaded.get("tts"):
+            return
+        openings = () if host.providers.one("tts").cloud else host.speaking.openings
+        try:
+            for phrase in [*map(host.homes.policy.language.say, STALLS), *openings]:
+                await host.speaking.speak(phrase, {})
+            if longest := max(host.speaking.kept.values(), key=lambda each: each.seconds, default=None):
+                await host.hearing.warm_up(longest.at_rate(RATE))
+        except Exception as error:
+            log.warning("warm_up_failed", reason=str(safe_to_show(error)))
 
     def is_connected(self, household: str, device: str) -> bool:
         return device in self._households.get(household, {})
@@ -39,7 +44,7 @@ class Rooms:
             if device in rooms:
                 rooms[device].close()
             blank = Said(household, device, needs_consent=True)
-            room = rooms[device] = Room(self.host, blank, outlet, rooms.values(), self._stalls, tasks)
+            room = rooms[device] = Room(self.host, blank, outlet, rooms.values(), tasks)
             try:
                 yield room
             finally:

@@ -3,6 +3,7 @@
 import numpy as np
 
 from relaycore.audio import Audio
+from relaycore.precedence import give_way
 from relaycore.protocols import VAD, Speaker
 from relaycore.values import Vector
 
@@ -23,6 +24,7 @@ def find_speech(vad: VAD, audio: Audio) -> tuple[Audio, Audio]:
 
 def print_of(speaker: Speaker, speech: Audio) -> Vector | None:
     """None unless the model gives a direction: anything else would poison the prints it is compared with."""
+    give_way()
     given = speaker.voiceprint(speech) if speech.seconds >= _SHORTEST_PRINT else None
     if given is None:
         return None

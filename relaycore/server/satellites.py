@@ -21,6 +21,7 @@ from relaycore.pipeline.endpointing import PAUSE
 from relaycore.pipeline.host import Outcome
 from relaycore.pipeline.room import Activity, Room
 from relaycore.pipeline.rooms import Rooms
+from relaycore.speech import Speech
 
 log = structlog.get_logger()
 
@@ -133,20 +134,22 @@ class _Link:
     async def complain(self, error: RelayError) -> None:
         log.warning("satellite_turn_failed", reason=str(error))
 
-    async def play(self, text: str, speech: Audio | None) -> bool:
+    async def play(self, text: str, speech: Speech | None) -> bool:
         if not speech:
             return False
-        speech, began = speech.at_rate(_RATE), anyio.current_time()
-        if began - self._stopped_at > _LOST_S:
+        played_until = anyio.current_time()
+        if played_until - self._stopped_at > _LOST_S:
             self._plays = self._stops
         await self.send(Synthesize(""))
         await self.send(AudioStart(_RATE, 2, 1))
         try:
-            for number in range(int(speech.seconds / _CHUNK_S) + 1):
-                await anyio.sleep_until(began + number * _CHUNK_S - _AHEAD_S)
-                await self.send(
-                    AudioChunk(_RATE, 2, 1, speech.between(number * _CHUNK_S, (number + 1) * _CHUNK_S).to_pcm())
-                )
+            async for piece in speech:
+                samples, size = piece.at_rate(_RATE).samples, round(_CHUNK_S * _RATE)
+                for start in range(0, len(samples), size):
+                    await anyio.sleep_until(played_until - _AHEAD_S)
+                    chunk = Audio(samples[start : start + size], _RATE)
+                    await self.send(AudioChunk(_RATE, 2, 1, chunk.to_pcm()))
+                    played_until = max(played_until, anyio.current_time()) + chunk.seconds
         finally:
             self._stops, self._stopped_at = self._stops + 1, anyio.current_time()
             with anyio.move_on_after(1, shield=True):

@@ -15,6 +15,7 @@ from relaycore.pipeline.loudspeaker import play_in_time
 from relaycore.server.mcp_tools import tools_connected
 from relaycore.server.screen import Command, Screen
 from relaycore.server.storyboard import Step, Studio, load_storyboard
+from relaycore.speech import Speech
 from relaycore.store.sqlite import SQLiteStore
 
 _HOUSEHOLD = "scenario"
@@ -74,7 +75,7 @@ async def _take_step(host: Host, screen: Screen, step: Step, said: Said) -> None
         # The switch stands in for a voice, and noise leaves it at nobody.
         said = replace(said, words=step.says, speaking_now=None if step.noise else step.who)
     await screen.show("hearing" if step.overheard else "listening")
-    await play_in_time(screen.play, step.says, said.audio)
+    await play_in_time(screen.play, step.says, Speech.of(said.audio))
     if step.overheard:
         await screen.present(await host.listen(said, overheard=True))
     else:
@@ -83,6 +84,6 @@ async def _take_step(host: Host, screen: Screen, step: Step, said: Said) -> None
         turn = outcome.turn
         await screen.present(outcome)
         await screen.show("speaking")
-        played = await play_in_time(screen.play, turn.reply, turn.speech)
+        played = await play_in_time(screen.play, turn.reply, Speech.of(turn.speech))
         await host.report_playback(turn.household, turn.observation, played)
     await screen.show("resting")

@@ -10,7 +10,6 @@ from mcp import MCPError
 from pydantic import BaseModel
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
-from relaycore.audio import Audio
 from relaycore.errors import Refusal, RelayError
 from relaycore.household.observing import CONVERSATION_PAUSE
 from relaycore.household.reviews import TIME_TO_ANSWER
@@ -18,6 +17,7 @@ from relaycore.pipeline.host import Host, Outcome
 from relaycore.pipeline.room import Activity
 from relaycore.pipeline.tools import Action
 from relaycore.server.bodies import as_base64, parse
+from relaycore.speech import Speech
 from relaycore.turn import Turn
 from relaycore.values import ToolCall
 
@@ -112,10 +112,16 @@ class Screen:
             trace=trace if self.is_inspected else None,
         )
 
-    async def play(self, text: str, speech: Audio | None) -> bool:
+    async def play(self, text: str, speech: Speech | None) -> bool:
         playing = self._playing = _Awaited(self._playing.id + 1)
         try:
-            await self.send("play", id=playing.id, text=text, audio=as_base64(speech))
+            await self.send("play", id=playing.id, text=text, has_audio=speech is not None)
+            if speech:
+                async for piece in speech:
+                    if playing.over.is_set():
+                        return False
+                    await self.send("piece", audio=as_base64(piece))
+                await self.send("piece", audio=None)
             await playing.over.wait()
         finally:
             if not playing.over.is_set():

@@ -17,6 +17,7 @@ from benchmarks.speech import spoken
 from relaycore import Audio
 from relaycore.audio import PcmStream
 from relaycore.server import satellites
+from relaycore.speech import Speech
 from tests.stand_ins.service import words_in
 from tests.support.processes import eventually, relay, sign_in_link, signed_in
 from tests.support.rooms import silence
@@ -106,7 +107,7 @@ async def test_one_lost_acknowledgement_costs_only_its_own_reply(monkeypatch):
     link = satellites._Link(Client())
     for _ in range(3):
         with anyio.move_on_after(0.5) as waited:
-            await link.play("Hello", silence(0.1))
+            await link.play("Hello", Speech.of(silence(0.1)))
         results.append(not waited.cancelled_caught)
     assert results == [True, False, True]
 

@@ -69,6 +69,15 @@ def hummed(*more):
     )
 
 
+async def _as_played(speech):
+    """With a silence wherever a piece came too late, as on a busy machine."""
+    pieces, began = [], anyio.current_time()
+    async for piece in speech:
+        late = anyio.current_time() - began - sum(each.seconds for each in pieces) if pieces else 0
+        pieces += [Audio(np.zeros(max(round(late * piece.rate), 0), np.float32), piece.rate), piece]
+    return Audio.join(pieces)
+
+
 @dataclass
 class Kitchen:
     """An outlet that notes what it is given. A reply plays until `finish_reply`, unless `plays_at_once`."""
@@ -94,8 +103,9 @@ class Kitchen:
         raise error
 
     async def play(self, text, speech):
-        self.speech, self._end = speech, anyio.Event()
+        self.speech, self._end = None, anyio.Event()
         try:
+            self.speech = speech and await _as_played(speech)
             await (anyio.lowlevel.checkpoint() if self.plays_at_once else self._end.wait())
         except anyio.get_cancelled_exc_class():
             self.stopped.append(text)
@@ -126,7 +136,7 @@ class Kitchen:
 
     def settle(self):
         deadline = time.monotonic() + 60
-        while self.room._is_working or (self.plays_at_once and self.room._loudspeaker.is_playing):
+        while self.room._is_working or self.room._backlog or (self.plays_at_once and self.room._loudspeaker.is_playing):
             assert time.monotonic() < deadline
             time.sleep(0.002)
 

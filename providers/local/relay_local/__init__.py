@@ -25,7 +25,7 @@ def relay_providers() -> list[Provider]:
             "stt",
             "whisper",
             whisper.Whisper,
-            check=_check(["faster_whisper", "safetensors", "filelock"], whisper.on_disk),
+            check=_check(["faster_whisper", "onnx", "onnxruntime", "safetensors", "filelock"], whisper.on_disk),
             options=whisper.Options,
         ),
         *(

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from relay_local.calibrations import shipped_calibration
 from relay_local.fetch import build_once
+from relay_local.runtime import open_session
 from relaycore import Audio, Setup, Unavailable
 
 _PACKAGE = "Resemblyzer==0.1.4"
@@ -28,15 +29,12 @@ _LEVEL = 10 ** (-30 / 20)
 
 class GE2E:
     def __init__(self, setup: Setup[Any]) -> None:
-        import onnxruntime
         from faster_whisper.feature_extractor import FeatureExtractor
 
         from relay_local.ge2e_weights import convert
 
         folder = build_once(setup.cache_dir / "ge2e", lambda out: convert(_weights(setup), out / "model.onnx"))
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
-        self._session = onnxruntime.InferenceSession(folder / "model.onnx", options)
+        self._session = open_session(folder / "model.onnx", threads=1)
         self._mel_filters = FeatureExtractor.get_mel_filters(16_000, _FRAME, _BANDS)
         self.calibration = shipped_calibration("ge2e")
 

@@ -1,14 +1,21 @@
 """Text to speech: Piper."""
 
+import json
+import re
 from collections.abc import Iterator
 
 from pydantic import BaseModel, Field
 
 from relay_local.fetch import HubFiles
-from relaycore import Audio, Setup
+from relay_local.runtime import open_session
+from relaycore import Audio, Setup, Unavailable
 
 # Piper reads [[...]] as raw phonemes, and espeak stops at a NUL.
 _PLAIN = str.maketrans("[]\0", "() ")
+#: Made first, and played while the rest of its sentence is made. Piper mumbles a word that stands alone, so each
+#: side has at least three.
+_WORD = r"[^\s.?!]+"
+_FIRST_CLAUSE = re.compile(rf"(?:{_WORD} ){{2,}}?{_WORD}[,;](?= {_WORD} {_WORD} \w)")
 
 
 class Options(BaseModel):
@@ -32,12 +39,19 @@ def on_disk(setup: Setup[Options]) -> bool:
 
 class Piper:
     def __init__(self, setup: Setup[Options]) -> None:
-        from piper import PiperVoice, SynthesisConfig
+        from piper import PiperConfig, PiperVoice, SynthesisConfig
 
         model, config = _files(setup.options.voice).fetch(setup)
-        self._voice = PiperVoice.load(model, config)
+        try:
+            described = PiperConfig.from_dict(json.loads(config.read_bytes()))
+        except (ValueError, KeyError) as error:
+            raise Unavailable(f"{config} is damaged. Replace or delete it") from error
+        self._voice = PiperVoice(session=open_session(model), config=described)
         self._manner = SynthesisConfig(noise_scale=0, noise_w_scale=0) if setup.options.steady else None
 
     def speak(self, text: str) -> Iterator[Audio]:
-        for sentence in self._voice.synthesize(text.translate(_PLAIN), self._manner):
-            yield Audio(sentence.audio_float_array, sentence.sample_rate)
+        text = text.translate(_PLAIN)
+        cut = clause.end() if (clause := _FIRST_CLAUSE.match(text)) else 0
+        for part in filter(None, (text[:cut], text[cut:])):
+            for sentence in self._voice.synthesize(part, self._manner):
+                yield Audio(sentence.audio_float_array, sentence.sample_rate)

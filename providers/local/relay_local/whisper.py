@@ -1,23 +1,23 @@
-"""Speech to text: Whisper, in int8 on CTranslate2."""
+"""Speech to text: Whisper, in 8 bits on onnxruntime."""
 
 import re
-from collections.abc import Sequence
+import subprocess
+import sys
+from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from itertools import cycle, islice
 from pathlib import Path
 from typing import Literal
 
 import numpy as np
-from numpy.typing import NDArray
 from pydantic import BaseModel, Field
 
 from relay_local.fetch import HubFiles, build_once
-from relaycore import Audio, Setup
+from relay_local.whisper_decoding import WINDOW_SECONDS, Decoder
+from relaycore import Audio, Setup, Unavailable
 
-# Fast talk is about six tokens a second. A decoder that passes this rate is repeating itself.
-_TOKENS_PER_SECOND = 10
-#: Half of Whisper's context. The other half is the prompt's.
-_MOST_TOKENS = 220
+#: Whisper's own test for silence: this probable, with words whose mean log probability is under this.
+_SILENT, _GUESSED = 0.6, -1.0
 # `python -m benchmarks.names` measures the effect of these. The first two are mean log probabilities.
 _SURE, _CLEARLY_BETTER, _ALIKE = -0.05, 0.2, 0.5
 _MOST_NAMES = 16
@@ -30,12 +30,12 @@ class Options(BaseModel):
 
 
 def _files(setup: Setup[Options]) -> HubFiles:
-    names = ("model.safetensors", "config.json", "generation_config.json", "tokenizer.json")
+    names = ("model.safetensors", "config.json", "tokenizer.json")
     return HubFiles(f"openai/whisper-{setup.options.size}", names)
 
 
 def _converted(setup: Setup[Options]) -> Path:
-    return setup.cache_dir / f"whisper-{setup.options.size}-int8"
+    return setup.cache_dir / f"whisper-{setup.options.size}-onnx"
 
 
 def on_disk(setup: Setup[Options]) -> bool:
@@ -44,52 +44,50 @@ def on_disk(setup: Setup[Options]) -> bool:
 
 class Whisper:
     def __init__(self, setup: Setup[Options]) -> None:
-        from faster_whisper import WhisperModel
-
-        from relay_local.whisper_weights import convert
-
-        folder = build_once(_converted(setup), lambda out: convert(out, *_files(setup).fetch(setup)))
-        self._model = WhisperModel(str(folder), device="cpu", compute_type="int8")
-        self._language = setup.language
-        self._encode, self._model.encode = self._model.encode, self._encode_once
-        self._encoded: dict[bytes, object] = {}
+        folder = build_once(_converted(setup), lambda out: _convert(out, _files(setup).fetch(setup)))
+        self._decoder, self._language = Decoder(folder, setup.language), setup.language
 
     def transcribe(self, audio: Audio, names: Sequence[str]) -> str:
+        return " ".join(filter(None, (self._transcribe(each, names) for each in _windows(audio))))
+
+    def _transcribe(self, audio: Audio, names: Sequence[str]) -> str:
         """A prompt of names mends many of them, but it can also invent one. So it only ever gives a second opinion."""
-        try:
-            plain, score = self._decode(audio, None)
-            if not plain or not names or score > _SURE:
-                return plain
-            prompted, prompted_score = self._decode(audio, _prompt(names, self._language))
-        finally:
-            self._encoded.clear()
-        is_alike = SequenceMatcher(None, plain.lower(), prompted.lower(), autojunk=False).ratio() >= _ALIKE
+        prompts = ["", _prompt(names, self._language)] if names else [""]
+        for in_full in (False, True):
+            readings = self._decoder.read(self._decoder.listen(audio, in_full), audio.seconds, prompts)
+            plain, prompted = readings[0], readings[-1]
+            if not plain.is_derailed:
+                break
+        if plain.silence > _SILENT and plain.score < _GUESSED:
+            return ""
+        if not plain.text or plain.score > _SURE:
+            return plain.text
+        is_alike = SequenceMatcher(None, plain.text.lower(), prompted.text.lower(), autojunk=False).ratio() >= _ALIKE
         # Turning one name into another could send a message to the wrong person.
-        drops_a_name = any(word not in prompted for word in _MID_SENTENCE_CAPITAL.findall(plain))
-        return prompted if is_alike and prompted_score >= score + _CLEARLY_BETTER * drops_a_name else plain
+        drops_a_name = any(word not in prompted.text for word in _MID_SENTENCE_CAPITAL.findall(plain.text))
+        is_better = not prompted.is_derailed and prompted.score >= plain.score + _CLEARLY_BETTER * drops_a_name
+        return prompted.text if is_alike and is_better else plain.text
 
-    def _decode(self, audio: Audio, prompt: str | None) -> tuple[str, float]:
-        """The words, and their mean log probability."""
-        found, _ = self._model.transcribe(
-            audio.samples,
-            language=self._language,
-            beam_size=1,
-            temperature=0,
-            condition_on_previous_text=False,
-            initial_prompt=prompt,
-            # Timestamps cost time, and are needed only to cut a long clip between two words.
-            without_timestamps=audio.seconds <= 30,
-            max_new_tokens=min(10 + round(_TOKENS_PER_SECOND * audio.seconds), _MOST_TOKENS),
-        )
-        segments = list(found)
-        text = "".join(segment.text for segment in segments).strip()
-        return text, min((segment.avg_logprob for segment in segments), default=0.0)
 
-    def _encode_once(self, features: NDArray[np.float32]) -> object:
-        """The encoder is most of the cost, and both opinions can share its work."""
-        if (key := features.tobytes()) not in self._encoded:
-            self._encoded[key] = self._encode(features)
-        return self._encoded[key]
+def _convert(out: Path, files: list[Path]) -> None:
+    """In a process of its own, which gives back the memory that it took."""
+    script = "import sys, pathlib, relay_local.whisper_weights as w; w.convert(*map(pathlib.Path, sys.argv[1:]))"
+    if (
+        result := subprocess.run([sys.executable, "-c", script, out, *files], capture_output=True, text=True)
+    ).returncode:
+        cause = result.stderr.strip().rpartition("\n")[2] or f"exit status {result.returncode}"
+        raise Unavailable(f"cannot convert the files in {files[0].parent} ({cause}). If they are damaged, delete them")
+
+
+def _windows(audio: Audio) -> Iterator[Audio]:
+    """A long clip is cut at the quietest moment in the last third of each window."""
+    while audio.seconds > WINDOW_SECONDS:
+        tenths = audio.between(0, WINDOW_SECONDS).samples.reshape(10 * WINDOW_SECONDS, -1)
+        earliest = len(tenths) * 2 // 3
+        cut = (earliest + int(np.abs(tenths[earliest:]).mean(axis=1).argmin()) + 0.5) / 10
+        yield audio.between(0, cut)
+        audio = audio.between(cut, audio.seconds)
+    yield audio
 
 
 def _prompt(names: Sequence[str], language: str) -> str:

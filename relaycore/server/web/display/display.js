@@ -96,13 +96,13 @@ const handlers = {
     if (trace) inspector.addOverheard(trace);
   },
 
-  async play({ id, text, audio }) {
+  async play({ id, text, has_audio: hasAudio }) {
     const asked = link;
     const isPart = scenario && activity !== "speaking";
     if (!isPart) captions.showReply(text);
-    body.classList.toggle("is-browser-voice", !audio);
+    body.classList.toggle("is-browser-voice", !hasAudio);
     draw();
-    const played = await (audio ? speaking.play(audio) : setup.demo && speaking.readAloud(text, isPart ? PITCHES[step.who] : 1));
+    const played = await (hasAudio ? speaking.play(text) : setup.demo && speaking.readAloud(text, isPart ? PITCHES[step.who] : 1));
     if (played) unspoken = 0;
     // A made-up family hears everything, even in a browser with no voice.
     else if (scenario) await new Promise((resolve) => setTimeout(resolve, text.length * READING_MS_A_CHARACTER));
@@ -110,6 +110,7 @@ const handlers = {
     asked.send("played", { id, on: played || Boolean(scenario) });
   },
 
+  piece: ({ audio }) => speaking.add(audio),
   stop: speaking.stop,
   error: ({ reason }) => fail(`${reason[0].toUpperCase()}${reason.slice(1)}`),
   scenario: (message) => scenario.progressed(message),

@@ -3,6 +3,8 @@ import { Meter, context } from "./sound.js";
 
 // A context that a tap has just resumed takes a moment to run.
 const RESUME_MS = 500;
+// For a guess at a reply's length, until all of it has come.
+const CHARACTERS_A_SECOND = 15;
 
 export const meter = new Meter();
 meter.input.connect(context.destination);
@@ -31,25 +33,55 @@ function begin(start) {
   });
 }
 
-export function play(base64) {
+/** Plays the pieces that `add` is given, one after another. */
+export function play(text) {
   return begin(async (playing) => {
-    const buffer = await context.decodeAudioData(Uint8Array.from(atob(base64), (each) => each.charCodeAt(0)).buffer);
-    await Promise.race([context.resume(), new Promise((resolve) => setTimeout(resolve, RESUME_MS))]);
-    if (current !== playing || context.state !== "running") return playing.end(false);
-    const source = new AudioBufferSourceNode(context, { buffer });
-    const began = context.currentTime;
+    const sources = [];
+    let began = null;
+    let until = 0;
+    let isWhole = false;
     // A phone call or a locked screen suspends the sound, and the listener may be gone when it comes back.
     const interrupted = () => playing.end(false);
-    context.addEventListener("statechange", interrupted);
-    playing.progress = () => (context.currentTime - began) / buffer.duration;
+    const endIfOver = () => isWhole && sources.length === 0 && playing.end(began !== null);
+
+    async function schedule(base64) {
+      if (base64 === null) {
+        isWhole = true;
+        return endIfOver();
+      }
+      const buffer = await context.decodeAudioData(Uint8Array.from(atob(base64), (each) => each.charCodeAt(0)).buffer);
+      if (current !== playing || context.state !== "running") return playing.end(false);
+      const source = new AudioBufferSourceNode(context, { buffer });
+      const start = Math.max(until, context.currentTime);
+      if (began === null) began = start;
+      until = start + buffer.duration;
+      sources.push(source);
+      source.onended = () => {
+        sources.shift();
+        endIfOver();
+      };
+      source.connect(meter.input);
+      source.start(start);
+      context.addEventListener("statechange", interrupted);
+    }
+
+    // Decoding takes time, and the pieces must keep their order.
+    let queue = Promise.race([context.resume(), new Promise((resolve) => setTimeout(resolve, RESUME_MS))]);
+    playing.add = (base64) => (queue = queue.then(() => schedule(base64)).catch(interrupted));
+    playing.progress = () => {
+      if (began === null) return 0;
+      return (context.currentTime - began) / Math.max(until - began, isWhole ? 0 : text.length / CHARACTERS_A_SECOND);
+    };
     playing.silence = () => {
       context.removeEventListener("statechange", interrupted);
-      source.stop();
+      for (const source of sources) source.stop();
     };
-    source.onended = () => playing.end(true);
-    source.connect(meter.input);
-    source.start();
   });
+}
+
+/** The next piece, as a WAV in base64. Null says that there are no more. */
+export function add(base64) {
+  current?.add?.(base64);
 }
 
 export function readAloud(text, pitch = 1) {

@@ -1,0 +1,47 @@
+"""The utterances that speed and word errors are measured on, and how errors are counted."""
+
+import itertools
+import json
+import random
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import jiwer
+from whisper_normalizer.english import EnglishTextNormalizer
+
+from benchmarks.corpus import index, readers
+from benchmarks.speech import VOICES, spoken
+from relaycore import Audio
+
+
+@dataclass(frozen=True)
+class Clip:
+    audio: Audio
+    words: str
+
+
+def family(count: int, tuning: bool = False) -> list[Clip]:
+    """Requests to the device, in Piper's voices. Constants are chosen on the `tuning` half, and judged on the other."""
+    lines = map(json.loads, Path(__file__).with_name("sentences.jsonl").read_text().splitlines())
+    requests = [line["text"] for line in lines if line["intent"] != "none"][tuning::2]
+    chosen = zip(itertools.cycle(VOICES.values()), random.Random(1).sample(requests, count))
+    return [Clip(spoken(voice, words), words) for voice, words in chosen]
+
+
+def recorded(count: int, children: bool, tuning: bool = False) -> list[Clip]:
+    """Real people. The `tuning` half has other speakers."""
+    rows, clips = index(), list[Clip]()
+    for reader in [each for each in readers() if each.is_child == children][tuning::2]:
+        texts = [row["text"] for row in rows if row["speaker"] == reader.id]
+        clips += map(Clip, reader.recordings(), texts)
+    return random.Random(1).sample(clips, count)
+
+
+def word_error_rate(clips: Sequence[Clip], heard: Sequence[str]) -> float:
+    """Case, punctuation and the spelling of numbers do not count, as in Whisper's own evaluation."""
+    return float(jiwer.wer([_normalizer()(clip.words) for clip in clips], list(map(_normalizer(), heard))))
+
+
+_normalizer = cache(EnglishTextNormalizer)

@@ -1,0 +1,25 @@
+"""onnxruntime, set up so that several models can share two cores."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+from relaycore import Unavailable
+
+#: Models this small gain nothing from more.
+_MOST_THREADS = 4
+
+
+def open_session(model: Path, threads: int = _MOST_THREADS) -> Any:
+    import onnxruntime
+
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = min(threads, int(os.environ.get("OMP_NUM_THREADS") or 0) or os.cpu_count() or 1)
+    # By default a model's threads go on spinning after it has finished, on the core that the next one needs.
+    options.add_session_config_entry("session.force_spinning_stop", "1")
+    # An arena keeps for good all that the longest input needed.
+    options.enable_cpu_mem_arena = False
+    try:
+        return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
+    except Exception as error:
+        raise Unavailable(f"{model} is damaged ({type(error).__name__}). Replace or delete it") from error

@@ -1,0 +1,113 @@
+"""The speech that a room has heard and not yet judged. Its transcription begins in the pause that ends it."""
+
+from collections import deque
+from collections.abc import Awaitable, Callable, Iterator
+from dataclasses import dataclass, field
+from typing import Literal
+
+import anyio
+import anyio.abc
+import structlog
+
+from relaycore.pipeline.endpointing import Utterance
+from relaycore.pipeline.host import Outcome
+from relaycore.values import Invitation
+
+log = structlog.get_logger()
+
+#: The most seconds of speech that may wait. Past that, the oldest is dropped.
+_WAITING_SPEECH = 60
+#: Longer talk would be transcribed again at each of its pauses, so it is left until it has ended.
+_LONGEST_DRAFT = 15
+
+
+@dataclass(eq=False)
+class Waiting:
+    utterance: Utterance
+    #: Whether it follows a satellite's own wake word.
+    is_woken: bool
+    #: Whether it is known to be meant for the device.
+    is_request: bool
+    #: Whether it came while the device was listening for more.
+    is_invited: bool
+    is_ready: bool = False
+    #: Its words and voiceprint, if they could be had.
+    heard: Outcome | None = None
+    scope: anyio.CancelScope = field(default_factory=anyio.CancelScope)
+
+    @property
+    def is_kept(self) -> bool:
+        """When a request comes."""
+        return self.is_request or self.is_invited
+
+
+class Backlog:
+    def __init__(
+        self,
+        hear: Callable[[Waiting], Awaitable[None]],
+        invitation_to: Callable[[Utterance], Invitation | Literal["woken"]],
+        on_ready: Callable[[], None],
+        tasks: anyio.abc.TaskGroup,
+    ) -> None:
+        self._hear, self._invitation_to, self._on_ready, self._tasks = hear, invitation_to, on_ready, tasks
+        self._draft: Waiting | None = None
+        self._ended: deque[Waiting] = deque()
+
+    def __iter__(self) -> Iterator[Utterance]:
+        return (each.utterance for each in self._ended)
+
+    def __len__(self) -> int:
+        return len(self._ended)
+
+    @property
+    def has_request(self) -> bool:
+        return any(each.is_request for each in self._ended)
+
+    def expect(self, draft: Utterance | None) -> None:
+        """What the utterance under way will be, if no more is said. The work on any other draft is thrown away."""
+        if self._draft and self._draft.utterance is not draft:
+            self._draft.scope.cancel()
+            self._draft = None
+        if draft and not self._draft and draft.audio.seconds <= _LONGEST_DRAFT:
+            self._draft = self._begin(draft)
+
+    def add(self, utterance: Utterance) -> Waiting:
+        self.expect(utterance)
+        added, self._draft = self._draft or self._begin(utterance), None
+        while sum(each.audio.seconds for each in self) > _WAITING_SPEECH:
+            self._drop(min(self._ended, key=lambda each: each.is_kept))
+        self._ended.append(added)
+        self._on_ready()
+        return added
+
+    def take(self) -> Waiting | None:
+        """The oldest, once it is ready. A request does not wait for talk that is still being transcribed."""
+        while self.has_request and not (self._ended[0].is_ready or self._ended[0].is_kept):
+            self._drop(self._ended[0])
+        return self._ended.popleft() if self._ended and self._ended[0].is_ready else None
+
+    def drop_talk(self) -> None:
+        for each in [each for each in self._ended if not each.is_kept]:
+            self._drop(each)
+
+    def clear(self) -> None:
+        self.expect(None)
+        while self._ended:
+            self._ended.pop().scope.cancel()
+
+    def _begin(self, utterance: Utterance) -> Waiting:
+        invitation = self._invitation_to(utterance)
+        waiting = Waiting(utterance, invitation == "woken", invitation in ("woken", "answer"), invitation != "none")
+        self._tasks.start_soon(self._prepare, waiting)
+        return waiting
+
+    async def _prepare(self, waiting: Waiting) -> None:
+        with waiting.scope:
+            await self._hear(waiting)
+            waiting.is_ready = True
+        self._on_ready()
+
+    def _drop(self, waiting: Waiting) -> None:
+        waiting.scope.cancel()
+        self._ended.remove(waiting)
+        log.info("speech_dropped", seconds=round(waiting.utterance.audio.seconds))

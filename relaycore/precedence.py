@@ -1,0 +1,88 @@
+"""One provider's calls, made one at a time and the most urgent first."""
+
+import asyncio
+import contextvars
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future, InvalidStateError
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+
+
+class _GaveWay(BaseException):
+    """Not an `Exception`, so that a provider's own error handling lets it through."""
+
+
+@dataclass(eq=False)
+class _Call:
+    work: Callable[[], Any]
+    rank: float
+    context: contextvars.Context = field(default_factory=contextvars.copy_context)
+    result: Future[Any] = field(default_factory=Future)
+    is_overtaken: bool = False
+
+
+_current = contextvars.ContextVar[_Call | None]("call", default=None)
+
+
+def give_way() -> None:
+    """Call this between the steps of long work. It does not return if the result is no longer wanted, or if a more
+    urgent call is waiting, in which case the provider is asked again afterwards."""
+    if (call := _current.get()) and (call.is_overtaken or call.result.cancelled()):
+        raise _GaveWay
+
+
+class Line:
+    """It has a thread of its own, so that a provider that hangs holds up nothing but the calls behind it."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._waiting: list[_Call] = []
+        self._running: _Call | None = None
+
+    async def run(self, work: Callable[[], T], rank: float = 0) -> T:
+        """A lower rank goes first. Cancelling returns at once, and leaves work that has begun to end by itself."""
+        call = _Call(work, rank)
+        with self._lock:
+            if self._running:
+                self._running.is_overtaken |= rank < self._running.rank
+                self._waiting = [*(each for each in self._waiting if not each.result.cancelled()), call]
+            else:
+                self._running = call
+                threading.Thread(target=self._work, daemon=True).start()
+        result: T = await asyncio.wrap_future(call.result)
+        return result
+
+    def _work(self) -> None:
+        call = self._running
+        while call:
+            is_over = _attempt(call)
+            with self._lock:
+                if not is_over:
+                    call.is_overtaken = False
+                    self._waiting.insert(0, call)
+                if call := min(self._waiting, key=lambda each: each.rank, default=None):
+                    self._waiting.remove(call)
+                self._running = call
+
+
+def _attempt(call: _Call) -> bool:
+    """False if it gave way, and is still wanted."""
+    call.context.run(_current.set, call)
+    # A result cannot be set once its caller has gone.
+    with suppress(InvalidStateError):
+        try:
+            call.context.run(give_way)
+            value = call.context.run(call.work)
+        except _GaveWay:
+            return call.result.cancelled()
+        except BaseException as error:
+            # A future cannot carry StopIteration, and SystemExit would end the server.
+            is_plain = isinstance(error, Exception) and not isinstance(error, StopIteration)
+            call.result.set_exception(error if is_plain else RuntimeError(type(error).__name__))
+        else:
+            call.result.set_result(value)
+    return True
