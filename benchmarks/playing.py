@@ -2,7 +2,7 @@
 
 from collections.abc import AsyncIterator, Iterable
 from contextlib import asynccontextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Any
 
@@ -23,15 +23,17 @@ _ANY_AUDIO = Audio(np.zeros(1, np.float32))
 class Player:
     host: Host
     calibration: Calibration | None
-    voiceprint: Voiceprint | None = None
+    #: By household.
+    voiceprints: dict[str, Voiceprint] = field(default_factory=dict)
 
     async def play(self, spoken: Spoken) -> dict[str, Any]:
         """One line of `relay replay --json`."""
         line, host = spoken.line, self.host
-        self.voiceprint = None
         if spoken.vector is not None:
-            self.voiceprint = Voiceprint("cached", spoken.vector, spoken.seconds, self.calibration, spoken.parts)
-        host.homes.clocks = {line["household"]: datetime.fromisoformat(line["at"])}
+            self.voiceprints[line["household"]] = Voiceprint(
+                "cached", spoken.vector, spoken.seconds, self.calibration, spoken.parts
+            )
+        host.homes.clocks[line["household"]] = datetime.fromisoformat(line["at"])
         host.homes.purge(line["household"])
         said = Said(line["household"], "replay", _ANY_AUDIO, line["text"])
         if line["overheard"]:
@@ -47,7 +49,7 @@ class Player:
         return [await self.play(each) for each in utterances]
 
     async def speaker(self, turn: Turn) -> dict[str, Voiceprint | None]:
-        return {"voiceprint": self.voiceprint}
+        return {"voiceprint": self.voiceprints.pop(turn.household, None)}
 
 
 @asynccontextmanager

@@ -1,5 +1,6 @@
 """Reads the text files that people write, and finds the ones that ship with the package."""
 
+import re
 import tomllib
 from collections.abc import Iterable
 from pathlib import Path
@@ -7,12 +8,14 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
+from relaycore import limits
 from relaycore.errors import ConfigError, list_faults
 
 Model = TypeVar("Model", bound=BaseModel)
 
 #: UTF-8, with or without the byte-order mark that Windows editors add.
 ENCODING = "utf-8-sig"
+_DEEP_KEY = re.compile(r"^[^.\n]*+(?:\.[^.\n]++){200}", re.MULTILINE)
 
 
 def shipped(folder: str) -> Path:
@@ -21,19 +24,28 @@ def shipped(folder: str) -> Path:
     return package / folder if (package / folder).is_dir() else package.parent / folder
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Path, most: int = -1) -> str:
+    """All of it, or its first `most` characters."""
     try:
-        return path.read_text(ENCODING)
+        with path.open(encoding=ENCODING) as file:
+            return file.read(most)
     except UnicodeDecodeError as error:
         raise ConfigError(f"{path}: not UTF-8 text. Save it again with the encoding UTF-8") from error
-    except OSError as error:
-        raise ConfigError(f"{path}: {error.strerror}") from error
+    except (OSError, ValueError) as error:
+        raise ConfigError(f"{path}: {getattr(error, 'strerror', error)}") from error
 
 
 def read_toml(path: Path) -> dict[str, Any]:
+    if len(text := read_text(path, limits.FILE_CHARACTERS + 1)) > limits.FILE_CHARACTERS:
+        raise ConfigError(f"{path}: longer than {limits.FILE_CHARACTERS:,} characters")
+    # The parser's time and memory grow with the square of a dotted key's length.
+    if _DEEP_KEY.search(text):
+        raise ConfigError(f"{path}: nested too deeply")
     try:
-        return tomllib.loads(read_text(path))
-    except tomllib.TOMLDecodeError as error:
+        return tomllib.loads(text)
+    except RecursionError as error:
+        raise ConfigError(f"{path}: nested too deeply") from error
+    except ValueError as error:
         raise ConfigError(f"{path}: not valid TOML: {error}") from error
 
 

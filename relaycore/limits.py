@@ -21,3 +21,7 @@ ROUTINE_PEOPLE = 12
 ROUTINE_TASKS = 40
 TASK_MINUTES = 600
 BUSY_SPANS = 10
+#: Of a profile, a pipeline, a routine, a shop or a policy.
+FILE_CHARACTERS = 200_000
+#: From one address, and from all together.
+WRONG_CODES_A_MINUTE, WRONG_CODES_A_MINUTE_IN_ALL = 10, 100

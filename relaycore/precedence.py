@@ -1,8 +1,10 @@
 """One provider's calls, made one at a time and the most urgent first."""
 
 import asyncio
+import atexit
 import contextvars
 import threading
+import time
 from collections.abc import Callable
 from concurrent.futures import Future, InvalidStateError
 from contextlib import suppress
@@ -10,6 +12,8 @@ from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 T = TypeVar("T")
+
+_THREAD_NAME, _LAST_WAIT_S = "provider", 5
 
 
 class _GaveWay(BaseException):
@@ -52,7 +56,7 @@ class Line:
                 self._waiting = [*(each for each in self._waiting if not each.result.cancelled()), call]
             else:
                 self._running = call
-                threading.Thread(target=self._work, daemon=True).start()
+                threading.Thread(target=self._work, name=_THREAD_NAME, daemon=True).start()
         result: T = await asyncio.wrap_future(call.result)
         return result
 
@@ -86,3 +90,12 @@ def _attempt(call: _Call) -> bool:
         else:
             call.result.set_result(value)
     return True
+
+
+@atexit.register
+def _let_calls_end() -> None:
+    """A model that is still running while the interpreter shuts down can crash it. One that hangs is left."""
+    deadline = time.monotonic() + _LAST_WAIT_S
+    for thread in threading.enumerate():
+        if thread.name == _THREAD_NAME:
+            thread.join(max(deadline - time.monotonic(), 0))

@@ -128,6 +128,8 @@ class Settings(BaseSettings):
     """Where [receipts](interfaces.md#webhook) are posted."""
     notify_webhook_secret: SecretStr | None = None
     """The key that signs them."""
+    metrics_token: Annotated[SecretStr, Field(min_length=16)] | None = None
+    """The bearer token for [`/metrics`](running.md#metrics), of at least 16 characters. Without it there are none."""
     allowed_hosts: Names = []
     """More names that the server answers to, such as a proxy's."""
     tls_certificate: Location | None = None

@@ -19,8 +19,10 @@ _COMMANDS = {
     "doctor": "Try every stage for real.",
     "models": "Fetch models ahead of time.",
     "calibrate": "Calibrate the speaker model on recordings sorted by speaker.",
+    "backup": "Write every household to a file, without its messages.",
+    "restore": "Read such a backup into an empty store.",
     "export": "Write a household to a file, to move it to another store.",
-    "import": "Read a household from such a file.",
+    "import": "Read an exported household.",
 }
 
 

@@ -1,15 +1,14 @@
-import os
 from pathlib import Path
 
 import click
 
-from relaycore.cli import assembly
+from relaycore.cli import assembly, parcels
 from relaycore.errors import Refusal, Unavailable
 from relaycore.household import moving, tokens
 
 
 @click.command()
-@click.argument("file", type=click.Path(dir_okay=False, allow_dash=True, path_type=Path), default="-")
+@parcels.new_file
 @assembly.household_option
 @assembly.profile_option
 @assembly.data_dir_option
@@ -18,17 +17,13 @@ def export(file: Path, household: str, profile: str | None, data_dir: Path | Non
     settings = assembly.configure(profile=profile, data_dir=data_dir)
     with assembly.open_homes(settings) as homes:
         parcel = homes.apply(household, moving.pack, household, settings.demo)
-        homes.apply(tokens.KEYRING, moving.pack_tokens, parcel)
+        moving.add_tokens(parcel, homes.apply(tokens.KEYRING, moving.pack, "", settings.demo).records["token"])
         if not any(parcel.records.values()):
             raise Refusal("unknown_household", f"{homes.store.name} holds nothing of {household!r}")
         if homes.store.revision(household) != parcel.serial:
             raise Unavailable("the household changed while it was being read. Stop its server, and try again")
-    if str(file) == "-":
-        click.echo(parcel.model_dump_json().encode())
-        return
-    try:
-        with open(file, "xb", opener=lambda path, flags: os.open(path, flags, 0o600)) as out:
-            out.write(parcel.model_dump_json().encode())
-    except OSError as error:
-        raise Unavailable(f"cannot write {file}: {error.strerror}") from error
-    click.echo(f"{file} holds messages and voiceprints, and does not fade. Delete it once it is imported.", err=True)
+    parcels.write(file, parcel)
+    if str(file) != "-":
+        click.echo(
+            f"{file} holds messages and voiceprints, and does not fade. Delete it once it is imported.", err=True
+        )

@@ -1,5 +1,7 @@
 import io
+import signal
 import socket
+import sys
 from contextlib import nullcontext, suppress
 from pathlib import Path
 
@@ -33,6 +35,8 @@ _MESSAGE_BYTES = 2**18
 @assembly.data_dir_option
 def serve(profile: str | None, address: str, port: int, data_dir: Path | None) -> None:
     """Serve the display at /, the board at /board and MCP at /mcp, and print a one-time link that pairs a browser."""
+    # uvicorn stops serving, and then raises the signal again. By default that would leave the store unclosed.
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     settings, on_the_network = (
         assembly.configure(profile=profile, data_dir=data_dir),
         not addresses.is_loopback(address),

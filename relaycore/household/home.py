@@ -1,14 +1,16 @@
 """One household at one moment: its records as typed tables, and the changes made to them."""
 
+import math
 import secrets
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, ItemsView, Iterator, Mapping, ValuesView
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta, tzinfo
-from functools import cache
+from functools import cache, cached_property
 from typing import Any, TypeVar, cast
 
-from pydantic import TypeAdapter
+from pydantic import TypeAdapter, ValidationError
 
+from relaycore.errors import Unavailable
 from relaycore.household.errand_records import Contact, QueuedLetter, Task, Thread, ThreadState
 from relaycore.household.plan_records import Plan, Review
 from relaycore.household.reach import Reach
@@ -32,6 +34,8 @@ T = TypeVar("T")
 
 #: Reads a kind's records, or the one with a key.
 Reader = Callable[[str, str | None], Mapping[str, Record]]
+#: Records as values, by key, each with its expiry.
+Rows = dict[str, tuple[T, float | None]]
 
 
 @dataclass(frozen=True)
@@ -59,7 +63,7 @@ class Table(Mapping[str, T]):
         self.changes: dict[str, Record | None] = {}
         self.format: TypeAdapter[T] = _adapter(cast(type, model))
         self._read = read
-        self._rows: dict[str, tuple[T, float | None]] = {}
+        self._rows: Rows[T] = {}
         self._whole = False
 
     def __getitem__(self, key: str) -> T:
@@ -68,13 +72,25 @@ class Table(Mapping[str, T]):
         return self._rows[key][0]
 
     def __iter__(self) -> Iterator[str]:
-        if not self._whole:
-            self._load(None)
-            self._whole = True
-        return iter(list(self._rows))
+        return iter(list(self._all()))
 
     def __len__(self) -> int:
-        return sum(1 for _ in self)
+        return len(self._all())
+
+    def values(self) -> ValuesView[T]:
+        return self._snapshot().values()
+
+    def items(self) -> ItemsView[str, T]:
+        return self._snapshot().items()
+
+    @property
+    def rows(self) -> Rows[T] | None:
+        """All of them, if all have been read."""
+        return self._rows if self._whole else None
+
+    def assume(self, rows: Rows[T], now: float) -> None:
+        """These are all that the store holds, so it need not be read."""
+        self._rows, self._whole = {key: rows[key] for key in sorted(rows) if (rows[key][1] or math.inf) > now}, True
 
     def expiry(self, key: str) -> datetime | None:
         expires = self._rows[key][1] if key in self else None
@@ -92,11 +108,23 @@ class Table(Mapping[str, T]):
         self._rows.pop(key, None)
         self.changes[key] = None
 
+    def _snapshot(self) -> dict[str, T]:
+        return {key: row[0] for key, row in self._all().items()}
+
+    def _all(self) -> Rows[T]:
+        if not self._whole:
+            self._load(None)
+            self._whole = True
+        return self._rows
+
     def _load(self, key: str | None) -> None:
         parse = self.format.validate_json
         for name, record in self._read(self.kind, key).items():
             if name not in self.changes:
-                self._rows[name] = parse(record.body), record.expires
+                try:
+                    self._rows[name] = parse(record.body), record.expires
+                except ValidationError as error:
+                    raise Unavailable(f"a stored {self.kind} record is damaged. Restore a backup") from error
 
 
 class Home:
@@ -136,7 +164,7 @@ class Home:
     def local_now(self) -> datetime:
         return self.now.astimezone(self.policy.zone)
 
-    @property
+    @cached_property
     def tables(self) -> dict[str, Table[Any]]:
         return {value.kind: value for value in vars(self).values() if isinstance(value, Table)}
 

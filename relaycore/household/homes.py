@@ -12,6 +12,7 @@ import anyio.to_thread
 
 from relaycore.errors import Unavailable
 from relaycore.household.home import Home, Policy
+from relaycore.household.recent import Recent
 from relaycore.store import Conflict, Store
 
 P = ParamSpec("P")
@@ -28,6 +29,7 @@ class Homes:
         #: Households whose clock has been set, as replay does. The rest use the machine's.
         self.clocks: dict[str, datetime] = {}
         self._turns: WeakValueDictionary[str, threading.Semaphore] = WeakValueDictionary()
+        self._recent = Recent()
         # The last run may have been cut off between removing a record and scrubbing it.
         self._needs_scrub = True
 
@@ -52,6 +54,7 @@ class Homes:
                     if isinstance(error, Unavailable) or self.store.revision(household) == home.serial:
                         raise
                     continue
+                self._recent.keep(household, home)
                 self._needs_scrub |= home.needs_scrub
                 return result
         raise Unavailable("the household is too busy. Try again")
@@ -73,19 +76,35 @@ class Homes:
 
         return await anyio.to_thread.run_sync(try_out)
 
-    def fade(self) -> None:
-        """Erase all that has expired or been withdrawn, each household by its own clock."""
+    def read_whole(
+        self, household: str, rule: Callable[Concatenate[Home, P], T], *args: P.args, **kwargs: P.kwargs
+    ) -> T:
+        """For a rule that changes nothing, and must see one moment although another process is writing."""
+        for attempt in range(_ATTEMPTS):
+            result = rule(home := self._open(household), *args, **kwargs)
+            if self.store.revision(household) == home.serial:
+                return result
+            time.sleep(random.uniform(0, attempt * _BACK_OFF_S))
+        raise Unavailable("the household is too busy. Try again")
+
+    def fade(self, may_scrub: bool = True) -> bool:
+        """Erase all that has expired or been withdrawn, each household by its own clock. Says whether it scrubbed."""
         if self.clocks:
             kinds = {kind for name in self.store.households() for kind in self.purge(name)}
         else:
             kinds = self.store.purge(datetime.now(UTC).timestamp())
-        if self._needs_scrub or kinds & _PRIVATE:
-            self._needs_scrub = False
-            try:
-                self.store.scrub()
-            except Unavailable:
-                self._needs_scrub = True
-                raise
+        self._recent.drop_stale()
+        if kinds & _PRIVATE:
+            self._needs_scrub = True
+        if not (self._needs_scrub and may_scrub):
+            return False
+        self._needs_scrub = False
+        try:
+            self.store.scrub()
+        except Unavailable:
+            self._needs_scrub = True
+            raise
+        return True
 
     def purge(self, household: str) -> set[str]:
         kinds = self.store.purge(self.now(household).timestamp(), household)
@@ -95,6 +114,8 @@ class Homes:
     def _open(self, household: str) -> Home:
         now = self.now(household)
         revision = self.store.revision(household)
-        return Home(
+        home = Home(
             self.policy, now, revision, lambda kind, key: self.store.read(household, kind, now.timestamp(), key)
         )
+        self._recent.lend(household, home)
+        return home

@@ -106,7 +106,7 @@ def name_voices(home: Home, person_of: dict[str, str]) -> None:
     def named(party: Party) -> Party:
         return Party(person_of[party.sample]) if party.sample in person_of and party.sample else party
 
-    for message in in_order(home):
+    for message in in_order(home) if person_of else ():
         renamed = replace(
             message, sender=named(message.sender), recipient=message.recipient and named(message.recipient)
         )

@@ -1,5 +1,6 @@
 """A whole household as one document, to move it from one store to another."""
 
+from collections.abc import Container
 from datetime import datetime
 from typing import Any
 
@@ -31,20 +32,20 @@ class Parcel(BaseModel):
     records: dict[str, dict[str, _Entry]]
 
 
-def pack(home: Home, household: str, demo: bool) -> Parcel:
+def pack(home: Home, household: str, demo: bool, kinds: Container[str] | None = None) -> Parcel:
     records = {
         kind: {
             key: _Entry(expires=table.expiry(key), value=table.format.dump_python(value, mode="json"))
             for key, value in table.items()
         }
         for kind, table in home.tables.items()
+        if kinds is None or kind in kinds
     }
     return Parcel(format=FORMAT, household=household, demo=demo, serial=home.serial, records=records)
 
 
-def pack_tokens(keyring: Home, parcel: Parcel) -> None:
+def add_tokens(parcel: Parcel, tokens: dict[str, _Entry]) -> None:
     """Their hashes go too, so that every device stays paired."""
-    tokens = pack(keyring, "", parcel.demo).records["token"]
     parcel.records["token"] = {key: each for key, each in tokens.items() if each.value["household"] == parcel.household}
 
 

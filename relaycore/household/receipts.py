@@ -46,4 +46,10 @@ def of(home: Home, message: Message) -> list[Receipt]:
 
 def untold(home: Home, caller: Caller) -> list[Receipt]:
     sent = [message for message in in_order(home) if caller.is_party(message.sender)]
+    # Wording a receipt takes time, and nearly all have been told.
+    sent = [each for each in sent if not _keys(each) <= set(each.told)]
     return [each for message in sent for each in of(home, message) if each.key and each.key not in message.told]
+
+
+def _keys(message: Message) -> set[str]:
+    return {each.person for each in message.hearings} or {"faded"}

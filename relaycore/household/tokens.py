@@ -19,7 +19,7 @@ _LIVES: dict[TokenKind, timedelta] = {
     "sign_in": timedelta(hours=1),
     "person": SIGNED_IN_LIFE,
 }
-_TRADED_FOR: dict[TokenKind, TokenKind] = {"pairing": "device", "sign_in": "person"}
+TRADED_FOR: dict[TokenKind, TokenKind] = {"pairing": "device", "sign_in": "person"}
 
 
 def create(keyring: Home, kind: TokenKind, household: str, member: str | None = None) -> str:
@@ -36,10 +36,10 @@ def verify(keyring: Home, secret: str, *kinds: TokenKind) -> Token | None:
 
 def redeem(keyring: Home, code: str) -> tuple[Token, str] | None:
     """Trade a code, once, for a token."""
-    if not (token := verify(keyring, code, *_TRADED_FOR)):
+    if not (token := verify(keyring, code, *TRADED_FOR)):
         return None
     keyring.tokens.delete(digest(code))
-    secret = create(keyring, _TRADED_FOR[token.kind], token.household, token.member)
+    secret = create(keyring, TRADED_FOR[token.kind], token.household, token.member)
     return keyring.tokens[digest(secret)], secret
 
 
@@ -56,7 +56,7 @@ def holder_called(home: Home, name: str) -> str:
 
 def listed(keyring: Home) -> list[Token]:
     return sorted(
-        (token for token in keyring.tokens.values() if token.kind not in _TRADED_FOR), key=lambda t: t.created_at
+        (token for token in keyring.tokens.values() if token.kind not in TRADED_FOR), key=lambda t: t.created_at
     )
 
 

@@ -4,7 +4,8 @@ import itertools
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import cached_property
 
 from relaycore.language.names import sound, title
 from relaycore.language.pack import Language
@@ -37,7 +38,6 @@ class Sentence:
         self.text = unicodedata.normalize("NFC", text)
         self.language, self._names = language, tuple(names)
         self._spelt = {fold(name) for name in self._names}
-        self._sounds = {sound(name, language) for name in self._spelt}
         plain = [
             Word(*m.span(), fold(m[0].replace(".", ":" if m[0][0].isdigit() else "")))
             for m in _WORD.finditer(self.text)
@@ -127,7 +127,7 @@ class Sentence:
             owner = self._name_classes(stem, word.start)
             if "known" in owner or (owner and not as_name and not spelt.isalpha()):
                 as_name = {"possessive"}
-        return replace(word, classes=frozenset(classes | as_name))
+        return Word(word.start, word.end, word.folded, frozenset(classes | as_name))
 
     def _name_classes(self, spelt: str, position: int) -> set[str]:
         """`name` if the word can fill a place that needs one; `likely_name` if it is probably one anywhere."""
@@ -137,13 +137,20 @@ class Sentence:
         if folded in vocabulary.never_names or not folded.isalpha() or len(folded) < 2:
             return set()
         ordinary = _is_ordinary(spelt, self.language) and folded not in vocabulary.names_that_are_words
-        if not ordinary and sound(folded, self.language) in self._sounds:
+        if not ordinary and self._sounds_known(folded):
             return {"name", "likely_name", "known"}
         if ordinary:
             mid_sentence = self.text[:position].rstrip()[-1:].isalnum()
             return {"name"} if spelt.istitle() and mid_sentence else set()
         # Where capitals are used at all, a new name has one.
         return {"name", "likely_name"} if spelt[0].isupper() or self.text.islower() else {"name"}
+
+    def _sounds_known(self, folded: str) -> bool:
+        return bool(self._sounds) and sound(folded, self.language) in self._sounds
+
+    @cached_property
+    def _sounds(self) -> set[str]:
+        return {sound(name, self.language) for name in self._spelt}
 
     def _join_names(self, words: list[Word]) -> Iterator[Word]:
         """ "soon hee" and "Aunt Mary" are each one name."""
@@ -164,10 +171,10 @@ class Sentence:
             return set()
         # "Tell Ann a story" is for Ann, even in a home that has an Anna.
         is_plain = [part.folded in vocabulary.never_names for part in parts]
-        is_phrase = any(is_plain[1:]) or (is_plain[0] and _is_ordinary(parts[1].folded, self.language))
-        if not is_phrase and (
-            joined in self._spelt or ("known" not in parts[0].classes and sound(joined, self.language) in self._sounds)
-        ):
+        is_known = not any(is_plain[1:]) and (
+            joined in self._spelt or ("known" not in parts[0].classes and self._sounds_known(joined))
+        )
+        if is_known and not (is_plain[0] and _is_ordinary(parts[1].folded, self.language)):
             return {"name", "likely_name", "known"}
         if len(parts) > 2 or "likely_name" not in parts[1].classes:
             return set()

@@ -35,6 +35,8 @@ _CLOSERS = {"(": ")", "[": "]"}
 
 def fold(word: str) -> str:
     """Drop case, accents and punctuation, so that "It's" and "its" are one word."""
+    if word.isascii() and word.isalnum():
+        return word.lower()
     return "".join(c for c in unicodedata.normalize("NFKD", word.casefold()) if c.isalnum() or c == ":")
 
 

@@ -67,9 +67,13 @@ class Conversations:
         return False
 
     def drop_ended(self, now: datetime) -> None:
-        self._replies = {key: each for key, each in self._replies.items() if now - each[0] < CONVERSATION_PAUSE}
-        self._heard = {key: each for key, each in self._heard.items() if now - each[0] < CONVERSATION_PAUSE}
-        self._by_device = {key: each for key, each in self._by_device.items() if now - each.at < CONVERSATION_PAUSE}
+        def is_recent(moment: datetime) -> bool:
+            # A clock that was set back leaves moments in the future.
+            return abs(now - moment) < CONVERSATION_PAUSE
+
+        self._replies = {key: each for key, each in self._replies.items() if is_recent(each[0])}
+        self._heard = {key: each for key, each in self._heard.items() if is_recent(each[0])}
+        self._by_device = {key: each for key, each in self._by_device.items() if is_recent(each.at)}
 
 
 def _shared(first: list[str], second: list[str]) -> int:

@@ -15,6 +15,7 @@ from relaycore.household.homes import Homes
 from relaycore.pipeline.answering import Answering
 from relaycore.pipeline.definition import Occasion, load_pipeline
 from relaycore.pipeline.hearing import Hearing
+from relaycore.pipeline.metrics import Metrics
 from relaycore.pipeline.providers import Providers
 from relaycore.pipeline.runner import Run, run_pipeline
 from relaycore.pipeline.speaking import Speaking
@@ -85,6 +86,7 @@ class Host:
         self.answering = answering = Answering(self.providers, homes, settings.llm_audio_input)
         self.tools, self.conversations = answering.tools, answering.conversations
         self.hearing = Hearing(self.providers, homes, self.conversations)
+        self.metrics = Metrics()
         self.speaking = Speaking(self.providers, homes.policy.language)
         built_in = [*self.hearing.stages(), *answering.stages(), *self.speaking.stages()]
         stages = {stage.name: stage for stage in built_in} | plugins.stages
@@ -148,4 +150,6 @@ class Host:
         with structlog.contextvars.bound_contextvars(turn=new_id()[:8], pipeline=occasion):
             run = await run_pipeline(steps, turn)
             log.debug("turn_finished", speaker=run.turn.speaker.state, tools=len(turn.calls), timings_ms=run.timings_ms)
+        given = {"stt": said.words, "speaker": said.voiceprint}
+        self.metrics.count(occasion, run, [stage for stage, result in given.items() if result is not None])
         return run

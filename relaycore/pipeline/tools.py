@@ -1,7 +1,7 @@
 """The household's tools, reached through the official MCP client as any other host reaches them."""
 
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any, Literal, cast
 
 from mcp import Client
@@ -79,8 +79,8 @@ class Tools:
             self._questions.pop((question.household, question.device), None)
         return result
 
-    def drop_questions(self, before: datetime) -> None:
-        self._questions = {key: each for key, each in self._questions.items() if each.asked_at >= before}
+    def drop_questions(self, now: datetime, after: timedelta) -> None:
+        self._questions = {key: each for key, each in self._questions.items() if abs(now - each.asked_at) <= after}
 
     async def _call(
         self, call: ToolCall, turn: Turn, answers: InputResponses | None = None, state: str | None = None

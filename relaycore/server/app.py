@@ -3,7 +3,6 @@
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
-from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
@@ -19,12 +18,12 @@ from starlette.types import ASGIApp, Lifespan
 
 from relaycore import limits
 from relaycore.errors import RelayError, safe_to_show
-from relaycore.household.observing import CONVERSATION_PAUSE
 from relaycore.pipeline.host import Host
 from relaycore.pipeline.rooms import Rooms
 from relaycore.server.chores import repeat
 from relaycore.server.display import Display
 from relaycore.server.errands import Errands
+from relaycore.server.fading import Fading
 from relaycore.server.gate import Gate, refuse_as_asked
 from relaycore.server.managing import Managing
 from relaycore.server.mcp_tools import build_mcp, from_bearer, tools_connected
@@ -59,11 +58,6 @@ def build_app(host: Host, site: Site) -> ASGIApp:
     mcp_routes = _mcp_app(mcp, stateless=False).routes
     webhook = Webhook(host.settings, host.homes) if host.settings.notify_webhook_url else None
 
-    async def fade() -> None:
-        host.conversations.drop_ended(datetime.now(UTC))
-        host.tools.drop_questions(datetime.now(UTC) - CONVERSATION_PAUSE)
-        await anyio.to_thread.run_sync(host.homes.fade)
-
     @asynccontextmanager
     async def lifespan(app: Starlette) -> AsyncIterator[None]:
         async with (
@@ -72,7 +66,7 @@ def build_app(host: Host, site: Site) -> ASGIApp:
             errands.running(),
             anyio.create_task_group() as chores,
         ):
-            chores.start_soon(repeat, "fade", fade)
+            chores.start_soon(repeat, "fade", Fading(host).fade)
             chores.start_soon(rooms.prepare)
             for satellite in satellites:
                 chores.start_soon(satellite.drive, rooms)

@@ -25,8 +25,8 @@ TOO_LARGE = f"the body is larger than {limits.BODY_BYTES // 2**20} MB"
 _STATUS = {"unauthorized": 401, "forbidden": 403, "bad_origin": 403, "too_large": 413, "bad_host": 421}
 _STATUS |= {"human_only": 403, "not_an_adult": 403, "not_allowed": 403, "no_such_task": 404}
 _STATUS |= {"failed": 500, "unavailable": 503, "timed_out": 504}
-#: These carry a one-time code or a signature instead of a token.
-_OPEN = re.compile("/pair|/pair/certificate|/channels/[^/]+")
+#: These carry a one-time code, a signature or a secret of their own instead of a token.
+_OPEN = re.compile("/metrics|/pair|/pair/certificate|/channels/[^/]+")
 _HOW_TO_GET_IN = {
     "": "open the pairing link that `relay serve` printed, or send a bearer token",
     "settings": "settings are for a signed-in adult. On the server, “relay tokens link --sign-in” prints a link",

@@ -1,6 +1,6 @@
 """One-time links, which pair a browser as a display or sign a person in."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import timedelta
 from pathlib import Path
 from typing import Literal
@@ -12,6 +12,7 @@ from starlette.routing import BaseRoute, Route
 from relaycore.household import tokens
 from relaycore.household.homes import Homes
 from relaycore.household.records import TokenKind
+from relaycore.server.attempts import WINDOW_S, Attempts
 from relaycore.server.gate import cookie_name, explain
 from relaycore.settings import Settings
 
@@ -36,6 +37,7 @@ class Pairing:
     settings: Settings
     #: The certificate that a tablet must trust, if the server made its own.
     authority: Path | None
+    attempts: Attempts = field(default_factory=Attempts)
 
     def routes(self) -> list[BaseRoute]:
         return [Route("/pair", self.pair), Route("/pair/certificate", self.certificate)]
@@ -43,8 +45,14 @@ class Pairing:
     async def pair(self, request: Request) -> Response:
         # A link checker's HEAD must not use the code up.
         code = request.query_params.get("code", "") if request.method == "GET" else ""
+        address = request.client.host if request.client else ""
+        if code and not self.attempts.admit(address):
+            refusal = explain("Too many wrong links have been tried. Wait a minute, and open this one again.", 429)
+            refusal.headers["Retry-After"] = str(WINDOW_S)
+            return refusal
         if not (redeemed := await self.homes.run(tokens.KEYRING, tokens.redeem, code)):
             return explain("This link has been used or has expired. `relay tokens link` makes another.", 403)
+        self.attempts.forgive(address)
         token, secret = redeemed
         onward = RedirectResponse("/" if token.kind == "device" else "/board" if token.member else "/settings", 303)
         return with_cookie(onward, request, self.settings, token.kind, secret)

@@ -1,9 +1,11 @@
 """The HTTP routes for other hosts. docs/interfaces.md describes each."""
 
+import hmac
 import io
 from dataclasses import dataclass
 
 import anyio.to_thread
+from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from pydantic import BaseModel, ConfigDict
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
@@ -36,10 +38,19 @@ class Routes:
     def all(self) -> list[BaseRoute]:
         return [
             Route("/healthz", lambda request: JSONResponse({"status": "ok"})),
+            Route("/metrics", self.metrics),
             Route("/turn", self.turn, methods=["POST"]),
             Route("/speaker/observe", self.observe, methods=["POST"]),
             Route("/playback", self.playback, methods=["POST"]),
         ]
+
+    async def metrics(self, request: Request) -> Response:
+        scheme, _, given = request.headers.get("authorization", "").partition(" ")
+        secret = self.host.settings.metrics_token
+        is_right = secret and hmac.compare_digest(given.strip().encode(), secret.get_secret_value().encode())
+        if not (is_right and scheme.lower() == "bearer"):
+            return refuse("unauthorized: send FR_METRICS_TOKEN as a bearer token")
+        return Response(generate_latest(self.host.metrics.registry), headers={"Content-Type": CONTENT_TYPE_LATEST})
 
     async def turn(self, request: Request) -> Response:
         outcome = await self.host.answer(await _said(request))

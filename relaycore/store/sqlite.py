@@ -22,6 +22,15 @@ MIGRATIONS: Sequence[Sequence[str]] = [
     ],
 ]
 
+_RESTORE = ". Move it aside, and `relay restore` a backup"
+_ADVICE = {
+    sqlite3.SQLITE_BUSY: ". Another program is writing to it",
+    sqlite3.SQLITE_FULL: ". Free some space",
+    sqlite3.SQLITE_IOERR: ". The disk may be full or failing",
+    sqlite3.SQLITE_CORRUPT: _RESTORE,
+    sqlite3.SQLITE_NOTADB: _RESTORE,
+}
+
 
 class SQLiteStore:
     def __init__(self, path: Path | None) -> None:
@@ -105,7 +114,9 @@ class SQLiteStore:
             try:
                 yield self._db
             except sqlite3.Error as error:
-                raise Unavailable(f"{self.name}: {error}") from error
+                # The low byte is the code's family.
+                advice = _ADVICE.get(getattr(error, "sqlite_errorcode", 0) & 0xFF, "")
+                raise Unavailable(f"{self.name}: {error}{advice}") from error
 
     @contextmanager
     def _transaction(self) -> Iterator[sqlite3.Connection]:

@@ -74,6 +74,7 @@ CODES = {
 ROUTES = """
 route                                 adult child helper neighbour agent next_agent device revoked none
 GET:/healthz                          200   200   200    200       200   200        200    200     200
+GET:/metrics                          401   401   401    401       401   401        401    401     401
 GET:/pair                             403   403   403    403       403   403        403    403     403
 GET:/pair/certificate                 404   404   404    404       404   404        404    404     404
 POST:/channels/{name}                 403   403   403    403       403   403        403    403     403
