@@ -7,6 +7,9 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from benchmarks.corpus import SHARED
+from relaycore.household import preferences
+from relaycore.pipeline import room
+from relaycore.pipeline.rooms import Rooms
 from tests.stand_ins import service
 from tests.stand_ins.aws import aws_stand_ins
 from tests.stand_ins.openai import openai_stand_in
@@ -17,6 +20,7 @@ from tests.support.family import open_family
 from tests.support.hub import open_hub
 from tests.support.mail import DOVECOT, mail_servers
 from tests.support.processes import serving
+from tests.support.rooms import HUMMED, entered, hummed
 
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=100, database=None)
 hypothesis.settings.load_profile("seeded")
@@ -184,3 +188,20 @@ def open_page(chromium):
 
         yield open_page
     assert faults == []
+
+
+@pytest.fixture
+def make_kitchen(make_family, monkeypatch):
+    # Or a slow machine would hear a filler that a fast one does not.
+    monkeypatch.setattr(room, "STALLS", {})
+    with ExitStack() as stack:
+
+        def make(*providers, consent=True, devices=("kitchen",), stand_ins=HUMMED, **settings):
+            family = make_family(hummed(*providers), **stand_ins | settings)
+            if consent is not None:
+                family.apply(preferences.set_consent, consent)
+            rooms = Rooms(family.host)
+            made = [stack.enter_context(entered(family, rooms, device)) for device in devices]
+            return made if len(made) > 1 else made[0]
+
+        yield make

@@ -12,6 +12,7 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp_types import CallToolResult, ElicitResult, TextContent
 from pydantic import ValidationError
 
+from relaycore import limits
 from relaycore.errors import BadInput, Refusal, RelayError, list_faults, safe_to_show
 from relaycore.household.callers import Credentials
 from relaycore.household.homes import Homes
@@ -63,6 +64,11 @@ class _Server(MCPServer[Any]):
         context = context or Context(mcp_server=self)
         if name in errand_tools.HUMAN_ONLY and not self._ask.credentials_of(context).is_signed_in:
             return _refusal(Refusal("human_only", self._ask.homes.policy.language.say("human_only")))
+        # Each rule has its own limits. This one spares them all from working through megabytes first.
+        is_long = any(isinstance(each, list) and len(each) > limits.LIST_ITEMS for each in arguments.values())
+        if is_long or len(repr(arguments)) > limits.ARGUMENT_CHARACTERS:
+            most = f"{limits.ARGUMENT_CHARACTERS:,} characters, and a list at most {limits.LIST_ITEMS} entries"
+            return _refusal(BadInput(f"the arguments may have at most {most}"))
         try:
             return await super().call_tool(name, arguments, context)
         except ToolError as error:

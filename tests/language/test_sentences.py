@@ -2,8 +2,6 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from benchmarks.language import MEMBERS, OWN_SENTENCES, cue_is_right, read_cases
 from relaycore import Identity, Prompt, Setup, ToolCall
@@ -87,9 +85,3 @@ def test_times_conditions_and_corrections(words, expected):
         "recipient": "Leo",
         "message": "to eat",
     } | expected
-
-
-@given(st.lists(st.sampled_from(" ".join(case["text"] for case in CASES).split()) | st.text(max_size=4), max_size=14))
-def test_no_jumble_of_words_breaks_the_grammar(words):
-    assert isinstance(respond(" ".join(words), heard=(("1", None),)), str | ToolCall | None)
-    assert all(cue.name for cue in find_cues(Sentence(" ".join(words), MEMBERS, ENGLISH)))

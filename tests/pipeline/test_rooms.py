@@ -1,7 +1,6 @@
 """Hands-free listening."""
 
 import threading
-from contextlib import ExitStack
 
 import pytest
 
@@ -11,29 +10,11 @@ from relaycore import Audio, Provider
 from relaycore.household import people, preferences
 from relaycore.pipeline import room
 from relaycore.pipeline.room import STALLS
-from relaycore.pipeline.rooms import Rooms
 from tests.support.family import bytes_under
 from tests.support.processes import eventually
-from tests.support.rooms import HUMMED, Recogniser, entered, hum, hummed, silence
+from tests.support.rooms import Recogniser, hum, silence
 
 LATER = room.FOLLOW_UP + 1
-
-
-@pytest.fixture
-def make_kitchen(make_family, monkeypatch):
-    # Or a slow machine would hear a filler that a fast one does not.
-    monkeypatch.setattr(room, "STALLS", {})
-    with ExitStack() as stack:
-
-        def make(*providers, consent=True, devices=("kitchen",), stand_ins=HUMMED, **settings):
-            family = make_family(hummed(*providers), **stand_ins | settings)
-            if consent is not None:
-                family.apply(preferences.set_consent, consent)
-            rooms = Rooms(family.host)
-            made = [stack.enter_context(entered(family, rooms, device)) for device in devices]
-            return made if len(made) > 1 else made[0]
-
-        yield make
 
 
 @pytest.fixture

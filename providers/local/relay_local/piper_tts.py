@@ -16,6 +16,8 @@ _PLAIN = str.maketrans("[]\0", "() ")
 #: side has at least three.
 _WORD = r"[^\s.?!]+"
 _FIRST_CLAUSE = re.compile(rf"(?:{_WORD} ){{2,}}?{_WORD}[,;](?= {_WORD} {_WORD} \w)")
+#: Characters. Piper takes about 2 MB for each that it says in one breath.
+_BREATH = 120
 
 
 class Options(BaseModel):
@@ -50,8 +52,21 @@ class Piper:
         self._manner = SynthesisConfig(noise_scale=0, noise_w_scale=0) if setup.options.steady else None
 
     def speak(self, text: str) -> Iterator[Audio]:
-        text = text.translate(_PLAIN)
-        cut = clause.end() if (clause := _FIRST_CLAUSE.match(text)) else 0
-        for part in filter(None, (text[:cut], text[cut:])):
+        for part in _parts(text.translate(_PLAIN)):
             for sentence in self._voice.synthesize(part, self._manner):
                 yield Audio(sentence.audio_float_array, sentence.sample_rate)
+
+
+def _parts(text: str) -> Iterator[str]:
+    """Piper makes each sentence apart. These are the further cuts."""
+    if clause := _FIRST_CLAUSE.match(text):
+        yield clause[0]
+        text = text[clause.end() :]
+    while len(text) > _BREATH:
+        # The best pause within reach. With none, a space that leaves no word alone at the end.
+        pauses = (list(re.finditer(mark, text[: _BREATH + 1])) for mark in (r"\w{4}[.?!]\"? ", "[,;:] "))
+        found = next((each[-1].end() for each in pauses if each and each[-1].end() > _BREATH / 6), None)
+        cut = found or text.rfind(" ", 0, min(_BREATH, len(text) // 2)) + 1 or _BREATH
+        yield text[:cut]
+        text = text[cut:]
+    yield text

@@ -1,6 +1,8 @@
 """onnxruntime, set up so that several models can share two cores."""
 
+import ctypes
 import os
+import platform
 from pathlib import Path
 from typing import Any
 
@@ -8,11 +10,13 @@ from relaycore import Unavailable
 
 #: Models this small gain nothing from more.
 _MOST_THREADS = 4
+_M_ARENA_MAX = -8
 
 
 def open_session(model: Path, threads: int = _MOST_THREADS) -> Any:
     import onnxruntime
 
+    _keep_one_heap()
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = min(threads, int(os.environ.get("OMP_NUM_THREADS") or 0) or os.cpu_count() or 1)
     # By default a model's threads go on spinning after it has finished, on the core that the next one needs.
@@ -23,3 +27,9 @@ def open_session(model: Path, threads: int = _MOST_THREADS) -> Any:
         return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
     except Exception as error:
         raise Unavailable(f"{model} is damaged ({type(error).__name__}). Replace or delete it") from error
+
+
+def _keep_one_heap() -> None:
+    """glibc gives each thread a heap of its own, and each would keep the memory that its largest call took."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)

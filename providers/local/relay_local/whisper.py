@@ -45,7 +45,10 @@ def on_disk(setup: Setup[Options]) -> bool:
 class Whisper:
     def __init__(self, setup: Setup[Options]) -> None:
         folder = build_once(_converted(setup), lambda out: _convert(out, _files(setup).fetch(setup)))
-        self._decoder, self._language = Decoder(folder, setup.language), setup.language
+        try:
+            self._decoder, self._language = Decoder(folder, setup.language), setup.language
+        except Exception as error:
+            raise Unavailable(f"{folder} is damaged ({error}). Delete it, and it is made again") from error
 
     def transcribe(self, audio: Audio, names: Sequence[str]) -> str:
         return " ".join(filter(None, (self._transcribe(each, names) for each in _windows(audio))))

@@ -1,0 +1,89 @@
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+from huggingface_hub import hf_hub_download
+
+from benchmarks import clips
+from benchmarks.speech import spoken
+from relay_local import piper_tts, whisper
+from relay_local.whisper_search import looped
+from relaycore import Audio, Setup, Unavailable
+from relaycore.settings import load_settings
+
+
+@pytest.fixture
+def model():
+    return whisper.Whisper(Setup(whisper.Options(), load_settings().cache_dir))
+
+
+@pytest.mark.parametrize(
+    ("tokens", "extra"), [((1, 2, 1, 2, 1, 2), 0), ((9, *[1] * 12), 11), ((9, *[1, 2, 3, 4, 5] * 3), 10), ((), 0)]
+)
+def test_a_loop_is_told_from_a_repeated_word(tokens, extra):
+    assert looped(tokens) == extra
+
+
+@pytest.mark.models
+def test_real_voices_are_heard_about_as_well_as_in_a_whole_window(model, shared):
+    played = [*clips.family(8, tuning=True), *clips.recorded(12, children=False, tuning=True)]
+    assert clips.word_error_rate(played, [model.transcribe(each.audio, ()) for each in played]) < 0.45
+
+
+@pytest.mark.models
+def test_a_clip_longer_than_a_window_loses_no_sentence(model):
+    days = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"]
+    chores = [
+        "wash the car",
+        "go swimming",
+        "bake a cake",
+        "visit the library",
+        "paint the fence",
+        "walk the dog",
+        "rest",
+    ]
+    pause = Audio(np.zeros(48_000, np.float32))
+    parts = [
+        each
+        for day, chore in zip(days, chores, strict=True)
+        for each in (spoken("john", f"On {day} we {chore}."), pause)
+    ]
+    assert Audio.join(parts).seconds > 30
+    words = model.transcribe(Audio.join(parts), ())
+    assert [words.count(day) for day in days] == [1] * 7
+
+
+def cut_short(source, folder):
+    folder.mkdir(parents=True, exist_ok=True)
+    with Path(source).open("rb") as file:
+        (folder / Path(source).name).write_bytes(file.read(2000))
+
+
+@pytest.mark.models
+def test_a_truncated_download_or_conversion_is_named(model):
+    for name in ("model.safetensors", "config.json", "tokenizer.json"):
+        cut_short(hf_hub_download("openai/whisper-base", name), Path("models/whisper-base"))
+    with pytest.raises(Unavailable, match=r"models/whisper-base .* delete them"):
+        whisper.Whisper(Setup(whisper.Options(), Path("cache"), Path("models")))
+    converted = load_settings().cache_dir / "whisper-base-onnx"
+    for damaged in converted.iterdir():
+        (folder := Path(damaged.name, converted.name)).mkdir(parents=True)
+        cut_short(damaged, folder)
+        if damaged.stat().st_size <= 2000:
+            (folder / damaged.name).write_text("{")
+        for whole in set(converted.iterdir()) - {damaged}:
+            (folder / whole.name).symlink_to(whole)
+        with pytest.raises(Unavailable, match=rf"{converted.name} is damaged"):
+            whisper.Whisper(Setup(whisper.Options(), folder.parent))
+
+
+@pytest.mark.models
+@pytest.mark.parametrize("damaged", ["onnx", "onnx.json"])
+def test_a_truncated_voice_is_named(damaged):
+    stem = "en/en_US/ljspeech/medium/en_US-ljspeech-medium"
+    for suffix in ("onnx", "onnx.json"):
+        shutil.copy(hf_hub_download("rhasspy/piper-voices", f"{stem}.{suffix}"), ".")
+    cut_short(hf_hub_download("rhasspy/piper-voices", f"{stem}.{damaged}"), Path())
+    with pytest.raises(Unavailable, match=rf"medium\.{damaged} is damaged"):
+        piper_tts.Piper(Setup(piper_tts.Options(), Path("cache"), Path()))
