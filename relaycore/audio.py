@@ -51,9 +51,9 @@ class Audio:
         return Audio(self.samples[round(start * self.rate) : round(end * self.rate)], self.rate)
 
     def at_rate(self, rate: int) -> "Audio":
-        from scipy.signal import resample_poly
+        import soxr
 
-        return Audio(resample_poly(self.samples, rate, self.rate).astype(np.float32), rate)
+        return Audio(soxr.resample(self.samples.astype(np.float32), self.rate, rate), rate)
 
     def to_pcm(self) -> bytes:
         """Signed, 16 bits, little-endian."""

@@ -7,6 +7,7 @@ waveform. `python -m benchmarks.talking_over` measures the effect of each consta
 import math
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -55,11 +56,10 @@ class Playing:
 
     @cached_property
     def _bands(self) -> Array:
-        from scipy.signal import lfilter
-
         silence = np.zeros(RATE // 2, np.float32)
-        dry = np.pad(_bands(Audio(np.r_[self.speech.at_rate(RATE).samples, silence])), ((1, 0), (0, 0)))
-        bands: Array = lfilter([1], [1, -_DECAY], dry, axis=0)
+        bands: Array = np.pad(_bands(Audio(np.r_[self.speech.at_rate(RATE).samples, silence])), ((1, 0), (0, 0)))
+        for before, step in pairwise(bands):
+            step += _DECAY * before
         return bands
 
 

@@ -26,7 +26,7 @@ def test_a_loop_is_told_from_a_repeated_word(tokens, extra):
 
 
 @pytest.mark.models
-def test_real_voices_are_heard_about_as_well_as_in_a_whole_window(model, shared):
+def test_most_words_of_requests_and_of_accented_speech_are_heard(model, shared):
     played = [*clips.family(8, tuning=True), *clips.recorded(12, children=False, tuning=True)]
     assert clips.word_error_rate(played, [model.transcribe(each.audio, ()) for each in played]) < 0.45
 

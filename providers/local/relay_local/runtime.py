@@ -10,7 +10,8 @@ from relaycore import Unavailable
 
 #: Models this small gain nothing from more.
 _MOST_THREADS = 4
-_M_ARENA_MAX = -8
+#: glibc's settings, and the size from which memory goes straight back to the system when it is freed.
+_M_ARENA_MAX, _M_MMAP_THRESHOLD, _M_TRIM_THRESHOLD, _LARGE = -8, -3, -1, 4 * 2**20
 
 
 def open_session(model: Path, threads: int = _MOST_THREADS) -> Any:
@@ -21,8 +22,8 @@ def open_session(model: Path, threads: int = _MOST_THREADS) -> Any:
     options.intra_op_num_threads = min(threads, int(os.environ.get("OMP_NUM_THREADS") or 0) or os.cpu_count() or 1)
     # By default a model's threads go on spinning after it has finished, on the core that the next one needs.
     options.add_session_config_entry("session.force_spinning_stop", "1")
-    # An arena keeps for good all that the longest input needed.
-    options.enable_cpu_mem_arena = False
+    # These keep for good all that the longest input needed.
+    options.enable_cpu_mem_arena = options.enable_mem_pattern = False
     try:
         return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
     except Exception as error:
@@ -32,4 +33,5 @@ def open_session(model: Path, threads: int = _MOST_THREADS) -> Any:
 def _keep_one_heap() -> None:
     """glibc gives each thread a heap of its own, and each would keep the memory that its largest call took."""
     if platform.libc_ver()[0] == "glibc":
-        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
+        for setting in [(_M_ARENA_MAX, 1), (_M_MMAP_THRESHOLD, _LARGE), (_M_TRIM_THRESHOLD, 8 * _LARGE)]:
+            ctypes.CDLL(None).mallopt(*setting)

@@ -13,9 +13,13 @@ import numpy as np
 from pydantic import BaseModel, Field
 
 from relay_local.fetch import HubFiles, build_once
-from relay_local.whisper_decoding import WINDOW_SECONDS, Decoder
+from relay_local.whisper_decoding import Decoder
 from relaycore import Audio, Setup, Unavailable
 
+#: If the decoder derails on the first, it tries the finer one. `python -m benchmarks.speed` measures the effect.
+_STRIDES = (16, 4)
+#: Seconds. Attention's memory grows with the square of a clip's length.
+_LONGEST = 20
 #: Whisper's own test for silence: this probable, with words whose mean log probability is under this.
 _SILENT, _GUESSED = 0.6, -1.0
 # `python -m benchmarks.names` measures the effect of these. The first two are mean log probabilities.
@@ -51,13 +55,13 @@ class Whisper:
             raise Unavailable(f"{folder} is damaged ({error}). Delete it, and it is made again") from error
 
     def transcribe(self, audio: Audio, names: Sequence[str]) -> str:
-        return " ".join(filter(None, (self._transcribe(each, names) for each in _windows(audio))))
+        return " ".join(filter(None, (self._transcribe(each, names) for each in _parts(audio))))
 
     def _transcribe(self, audio: Audio, names: Sequence[str]) -> str:
         """A prompt of names mends many of them, but it can also invent one. So it only ever gives a second opinion."""
         prompts = ["", _prompt(names, self._language)] if names else [""]
-        for in_full in (False, True):
-            readings = self._decoder.read(self._decoder.listen(audio, in_full), audio.seconds, prompts)
+        for stride in _STRIDES:
+            readings = self._decoder.read(self._decoder.listen(audio, stride), audio.seconds, prompts)
             plain, prompted = readings[0], readings[-1]
             if not plain.is_derailed:
                 break
@@ -82,10 +86,10 @@ def _convert(out: Path, files: list[Path]) -> None:
         raise Unavailable(f"cannot convert the files in {files[0].parent} ({cause}). If they are damaged, delete them")
 
 
-def _windows(audio: Audio) -> Iterator[Audio]:
-    """A long clip is cut at the quietest moment in the last third of each window."""
-    while audio.seconds > WINDOW_SECONDS:
-        tenths = audio.between(0, WINDOW_SECONDS).samples.reshape(10 * WINDOW_SECONDS, -1)
+def _parts(audio: Audio) -> Iterator[Audio]:
+    """A long clip is cut at the quietest moment in the last third of each part."""
+    while audio.seconds > _LONGEST:
+        tenths = audio.between(0, _LONGEST).samples.reshape(10 * _LONGEST, -1)
         earliest = len(tenths) * 2 // 3
         cut = (earliest + int(np.abs(tenths[earliest:]).mean(axis=1).argmin()) + 0.5) / 10
         yield audio.between(0, cut)

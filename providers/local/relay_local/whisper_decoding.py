@@ -20,9 +20,9 @@ from relay_local.runtime import open_session
 from relay_local.whisper_search import Guess, Logits, Search, log_softmax, looped
 from relaycore import Audio, give_way
 
-WINDOW_SECONDS, _FRAMES_A_SECOND = 30, 50
-#: Frames of silence that are kept one by one after the clip, and how many of the rest each frame stands for.
-_MARGIN, _STRIDE = 50, 16
+_WINDOW_SECONDS, _FRAMES_A_SECOND = 30, 50
+#: Frames of silence that are kept one by one after the clip.
+_MARGIN = 50
 # Fast talk is about six tokens a second. A decoder that passes this rate is repeating itself.
 _TOKENS_PER_SECOND = 10
 #: Half of Whisper's context. The other half is the prompt's.
@@ -66,10 +66,11 @@ class Decoder:
             ]
         }
 
-    def listen(self, audio: Audio, in_full: bool = False) -> Tensors:
-        whole = WINDOW_SECONDS * _FRAMES_A_SECOND
-        dense = whole if in_full else min(math.ceil(audio.seconds * _FRAMES_A_SECOND) + _MARGIN, whole)
-        edges = np.r_[:dense, dense:whole:_STRIDE, whole]
+    def listen(self, audio: Audio, stride: int) -> Tensors:
+        """`stride` is how many frames of the later silence each frame stands for."""
+        whole = _WINDOW_SECONDS * _FRAMES_A_SECOND
+        dense = min(math.ceil(audio.seconds * _FRAMES_A_SECOND) + _MARGIN, whole)
+        edges = np.r_[:dense, dense:whole:stride, whole]
         counts, positions = np.diff(edges), (edges[:-1] + edges[1:]) // 2
         samples = np.pad(audio.samples, (0, len(counts) * audio.rate // _FRAMES_A_SECOND - len(audio.samples)))
         weights = {"log_counts": np.log(counts, dtype=np.float32)}

@@ -88,7 +88,9 @@ class _Graph:
             self._nodes, self._side, list(map(_declared, inputs)), list(map(_declared, self._outputs)), self._constants
         )
         versions = [helper.make_opsetid("", 20), helper.make_opsetid("com.microsoft", 1)]
-        onnx.save(helper.make_model(graph, opset_imports=versions, ir_version=9), folder / f"{self._side}.onnx")
+        model = helper.make_model(graph, opset_imports=versions, ir_version=9)
+        # Weights in a file of their own are mapped, so the rows of the vocabulary that are never used take no memory.
+        onnx.save(model, folder / f"{self._side}.onnx", save_as_external_data=True, location=f"{self._side}.weights")
 
     def _by_head(self, rows: str, name: str, order: list[int]) -> str:
         split = self.op("Reshape", self.linear(rows, name), np.array([0, self._heads, -1]))
