@@ -2,7 +2,6 @@
 
 import asyncio
 from contextlib import ExitStack
-from datetime import UTC, datetime
 from functools import cache
 from typing import Any
 
@@ -19,7 +18,7 @@ _open = ExitStack()
 def handler(event: dict[str, Any], context: Any) -> dict[str, Any]:
     """Answer a request to the function's URL. Any other event is the schedule's, and does the chores."""
     host = _host()
-    host.conversations.drop_ended(datetime.now(UTC))
+    host.conversations.drop_ended(host.homes.now)
     if "requestContext" not in event:
         host.homes.fade()
         if host.settings.notify_webhook_url:

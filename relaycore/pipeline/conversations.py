@@ -1,6 +1,7 @@
 """The last few exchanges at each device. They hold what was said, so they live only in memory, and briefly."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from difflib import SequenceMatcher
@@ -66,14 +67,14 @@ class Conversations:
                     return True
         return False
 
-    def drop_ended(self, now: datetime) -> None:
-        def is_recent(moment: datetime) -> bool:
+    def drop_ended(self, now_in: Callable[[str], datetime]) -> None:
+        def is_recent(place: tuple[str, str], moment: datetime) -> bool:
             # A clock that was set back leaves moments in the future.
-            return abs(now - moment) < CONVERSATION_PAUSE
+            return abs(now_in(place[0]) - moment) < CONVERSATION_PAUSE
 
-        self._replies = {key: each for key, each in self._replies.items() if is_recent(each[0])}
-        self._heard = {key: each for key, each in self._heard.items() if is_recent(each[0])}
-        self._by_device = {key: each for key, each in self._by_device.items() if is_recent(each.at)}
+        self._replies = {key: each for key, each in self._replies.items() if is_recent(key, each[0])}
+        self._heard = {key: each for key, each in self._heard.items() if is_recent(key, each[0])}
+        self._by_device = {key: each for key, each in self._by_device.items() if is_recent(key, each.at)}
 
 
 def _shared(first: list[str], second: list[str]) -> int:

@@ -1,5 +1,6 @@
 """The household's tools, reached through the official MCP client as any other host reaches them."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any, Literal, cast
@@ -79,8 +80,10 @@ class Tools:
             self._questions.pop((question.household, question.device), None)
         return result
 
-    def drop_questions(self, now: datetime, after: timedelta) -> None:
-        self._questions = {key: each for key, each in self._questions.items() if abs(now - each.asked_at) <= after}
+    def drop_questions(self, now_in: Callable[[str], datetime], after: timedelta) -> None:
+        self._questions = {
+            key: each for key, each in self._questions.items() if abs(now_in(each.household) - each.asked_at) <= after
+        }
 
     async def _call(
         self, call: ToolCall, turn: Turn, answers: InputResponses | None = None, state: str | None = None

@@ -1,7 +1,6 @@
 """The chore that erases what has had its time."""
 
 import time
-from datetime import UTC, datetime
 
 import anyio.to_thread
 import structlog
@@ -24,9 +23,9 @@ class Fading:
         self._epoch: float | None = None
 
     async def fade(self) -> None:
-        now = datetime.now(UTC)
-        self._host.conversations.drop_ended(now)
-        self._host.tools.drop_questions(now, CONVERSATION_PAUSE)
+        host = self._host
+        host.conversations.drop_ended(host.homes.now)
+        host.tools.drop_questions(host.homes.now, CONVERSATION_PAUSE)
         await anyio.to_thread.run_sync(self._fade_store)
 
     def _fade_store(self) -> None:

@@ -57,8 +57,8 @@ def test_from_the_voice_request_to_the_verified_order(serve, open_page, node_mod
 
     button(display, "Menu").click()
     display.get_by_role("link", name="Family Board").click()
-    expect(display.get_by_role("article")).to_have_count(1)
-    expect(display.get_by_role("article")).to_contain_text("Chores")
+    expect(display.get_by_role("article")).to_contain_text(["School day", "Chores"])
+    expect(display.get_by_role("article")).to_have_count(2)
 
 
 def test_a_list_is_kept_on_the_board_and_its_words_stay_words(make_hub, open_page):

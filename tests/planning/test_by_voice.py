@@ -3,6 +3,7 @@ from datetime import UTC, datetime
 import pytest
 
 from relaycore.household import corrections, people, preferences, routines
+from relaycore.server.fading import Fading
 from tests.support.family import bytes_under
 from tests.support.mornings import morning
 
@@ -92,6 +93,14 @@ def test_only_a_plain_yes_from_whoever_was_asked_confirms(home, answers, is_conf
     for answer in answers:
         home.say(*answer)
     assert bool(seen(home)["confirmed"]) == is_confirmed
+
+
+def test_a_question_outlasts_the_chores_whatever_the_machines_clock_says(home):
+    home.say("Ada", "We need to leave by 8:12")
+    home.say("Ada", "Confirm the plan")
+    home.portal.call(Fading(home.host).fade)
+    home.say("Ada", "Yes")
+    assert seen(home)["confirmed"]
 
 
 def test_a_plan_confirmed_under_the_wrong_name_is_a_draft_again(planned):
