@@ -9,6 +9,7 @@ from functools import cache
 from pathlib import Path
 
 import jiwer
+import numpy as np
 from whisper_normalizer.english import EnglishTextNormalizer
 
 from benchmarks.corpus import index, readers
@@ -39,9 +40,14 @@ def recorded(count: int, children: bool, tuning: bool = False) -> list[Clip]:
     return random.Random(1).sample(clips, count)
 
 
-def word_error_rate(clips: Sequence[Clip], heard: Sequence[str]) -> float:
-    """Case, punctuation and the spelling of numbers do not count, as in Whisper's own evaluation."""
-    return float(jiwer.wer([_normalizer()(clip.words) for clip in clips], list(map(_normalizer(), heard))))
+def word_error_rate(clips: Sequence[Clip], heard: Sequence[str], is_capped: bool = False) -> float:
+    """Case, punctuation and the spelling of numbers do not count, as in Whisper's own evaluation.
+
+    Capped, a clip has no more errors than words, so that a few transcripts that repeat themselves cannot decide it.
+    """
+    said = [_normalizer()(clip.words) for clip in clips]
+    rates = np.array([jiwer.wer(one, _normalizer()(other)) for one, other in zip(said, heard, strict=True)])
+    return float(np.average(rates.clip(max=1) if is_capped else rates, weights=[len(each.split()) for each in said]))
 
 
 _normalizer = cache(EnglishTextNormalizer)

@@ -50,7 +50,7 @@ async def race(host: Host, stock: Stock, played: list[Clip]) -> tuple[Side, Side
 
 async def compare(host: Host, sets: dict[str, list[Clip]]) -> None:
     stock = Stock()
-    click.echo(f"{'':10}{'clips':>6}{'median: stock, own':>27}{'95th percentile':>27}{'word errors':>18}")
+    click.echo(f"{'':10}{'clips':>6}{'median: stock, own':>27}{'95th percentile':>27}{'word errors':>18}{'capped':>18}")
     async with tools_connected(host):
         await Rooms(host).prepare()
         # This warms both sides up, and gives the home its names and voices.
@@ -59,7 +59,8 @@ async def compare(host: Host, sets: dict[str, list[Clip]]) -> None:
             sides, row = await race(host, stock, played), f"{label:10}{len(played):6}"
             for theirs, ours in np.percentile([side.milliseconds for side in sides], [50, 95], axis=1):
                 row += f"{theirs:11.0f}{ours:6.0f} ms{theirs / ours:6.1f}x"
-            click.echo(row + "".join(f"{word_error_rate(played, side.words):9.1%}" for side in sides))
+            rates = (word_error_rate(played, side.words, is_capped) for is_capped in (False, True) for side in sides)
+            click.echo(row + "".join(f"{rate:9.1%}" for rate in rates))
 
 
 @click.command()
