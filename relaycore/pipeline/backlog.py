@@ -37,8 +37,8 @@ class Waiting:
 
     @property
     def is_kept(self) -> bool:
-        """When a request comes."""
-        return self.is_request or self.is_invited
+        """When a request comes. A follow-up may be one too, but only a short one is worth waiting for."""
+        return self.is_request or (self.is_invited and self.utterance.audio.seconds <= _LONGEST_DRAFT)
 
 
 class Backlog:

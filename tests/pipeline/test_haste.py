@@ -37,8 +37,9 @@ def test_what_was_heard_in_a_pause_is_thrown_away_if_speech_resumes(make_kitchen
     assert [turn.words for turn in kitchen.turns] == ["Relay, tell Leo's sister Hannah nothing"]
 
 
+@pytest.mark.parametrize("follows_an_answer", [False, True])
 @pytest.mark.parametrize("how", ["by its wake word", "typed", "in another room"])
-def test_a_request_does_not_wait_for_overheard_talk(make_kitchen, how):
+def test_a_request_does_not_wait_for_overheard_talk(make_kitchen, how, follows_an_answer):
     has_begun, is_answered = threading.Event(), threading.Event()
 
     class Slow(Recogniser):
@@ -50,6 +51,10 @@ def test_a_request_does_not_wait_for_overheard_talk(make_kitchen, how):
             return super().transcribe(audio, names)
 
     kitchen, hall = make_kitchen(Provider("stt", "slow", lambda setup: Slow()), stt="slow", devices=("kitchen", "hall"))
+    if follows_an_answer:
+        kitchen.say("Hannah", "Relay, what time is it?")
+        kitchen.played.clear()
+        kitchen.family.wait(seconds=5)
     feed(kitchen, hum("Mom", "A long story.", 20), silence(1.5))
     assert has_begun.wait(30)
     asked = hall if how == "in another room" else kitchen
