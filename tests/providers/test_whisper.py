@@ -8,6 +8,7 @@ from huggingface_hub import hf_hub_download
 from benchmarks import clips
 from benchmarks.speech import spoken
 from relay_local import piper_tts, whisper
+from relay_local.whisper_decoding import Reading
 from relay_local.whisper_search import looped
 from relaycore import Audio, Setup, Unavailable
 from relaycore.settings import load_settings
@@ -23,6 +24,23 @@ def model():
 )
 def test_a_loop_is_told_from_a_repeated_word(tokens, extra):
     assert looped(tokens) == extra
+
+
+@pytest.mark.parametrize(
+    ("plain", "prompted", "scores", "is_taken"),
+    [
+        ("Let nor know", "Let Noor know", (-0.3, -0.05), True),
+        ("Yes, that is something", "Yes, Dad is something", (-0.2, -0.15), False),
+        ("There was nose", "There was Noor", (-0.7, -0.4), False),
+        ("Tell Ann to eat", "Tell Anna to eat", (-0.2, -0.1), False),
+        ("Tell Noor to eat", "Tell Nora to eat", (-0.2, -0.1), False),
+        ("Tell Dad to heat", "Tell Dad to eat", (-0.5, -0.45), True),
+        ("Good night", "Dad, Anna, Noor.", (-0.9, -0.01), False),
+    ],
+)
+def test_a_prompt_changes_a_name_only_if_that_is_clearly_right(plain, prompted, scores, is_taken):
+    readings = (Reading(text, score, 0, False) for text, score in zip((plain, prompted), scores, strict=True))
+    assert whisper.is_improvement(*readings, ["Dad", "Anna", "Noor"]) == is_taken
 
 
 @pytest.mark.models

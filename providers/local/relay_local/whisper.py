@@ -13,7 +13,7 @@ import numpy as np
 from pydantic import BaseModel, Field
 
 from relay_local.fetch import HubFiles, build_once
-from relay_local.whisper_decoding import Decoder
+from relay_local.whisper_decoding import Decoder, Reading
 from relaycore import Audio, Setup, Unavailable
 
 #: If the decoder derails on the first, it tries the finer one. `python -m benchmarks.speed` measures the effect.
@@ -22,8 +22,8 @@ _STRIDES = (16, 4)
 _LONGEST = 20
 #: Whisper's own test for silence: this probable, with words whose mean log probability is under this.
 _SILENT, _GUESSED = 0.6, -1.0
-# `python -m benchmarks.names` measures the effect of these. The first two are mean log probabilities.
-_SURE, _CLEARLY_BETTER, _ALIKE = -0.05, 0.2, 0.5
+# `python -m benchmarks.names` measures the effect of these. The first three are mean log probabilities.
+_SURE, _FAIRLY_SURE, _CLEARLY_BETTER, _ALIKE = -0.05, -0.3, 0.2, 0.5
 _MOST_NAMES = 16
 _EXAMPLES = {"en": "Tell {1} I'm home. Hi, it's {0}. Did {2} call?"}
 _MID_SENTENCE_CAPITAL = re.compile(r"(?<=[\w,] )[A-Z]\w+")
@@ -67,13 +67,24 @@ class Whisper:
                 break
         if plain.silence > _SILENT and plain.score < _GUESSED:
             return ""
-        if not plain.text or plain.score > _SURE:
-            return plain.text
-        is_alike = SequenceMatcher(None, plain.text.lower(), prompted.text.lower(), autojunk=False).ratio() >= _ALIKE
-        # Turning one name into another could send a message to the wrong person.
-        drops_a_name = any(word not in prompted.text for word in _MID_SENTENCE_CAPITAL.findall(plain.text))
-        is_better = not prompted.is_derailed and prompted.score >= plain.score + _CLEARLY_BETTER * drops_a_name
-        return prompted.text if is_alike and is_better else plain.text
+        return prompted.text if is_improvement(plain, prompted, names) else plain.text
+
+
+def is_improvement(plain: Reading, prompted: Reading, names: Sequence[str]) -> bool:
+    if not plain.text or plain.score > _SURE or prompted.is_derailed:
+        return False
+    if SequenceMatcher(None, plain.text.lower(), prompted.text.lower(), autojunk=False).ratio() < _ALIKE:
+        return False
+    before, after = _words(plain.text), _words(prompted.text)
+    dropped = _words(*_MID_SENTENCE_CAPITAL.findall(plain.text)) - after
+    # Adding a name, or turning one into another, could send a message to the wrong person.
+    if dropped or (after - before) & _words(*names):
+        return prompted.score >= max(plain.score + _CLEARLY_BETTER, _FAIRLY_SURE)
+    return prompted.score >= plain.score
+
+
+def _words(*texts: str) -> set[str]:
+    return set(re.findall(r"\w+", " ".join(texts).casefold()))
 
 
 def _convert(out: Path, files: list[Path]) -> None:
