@@ -12,9 +12,9 @@ from relaycore.planning.routine import Task
 
 #: For each goal, in CP-SAT's units of work. A limit in seconds would give another plan on a busier machine.
 #: `python -m benchmarks.plans` measures the effect.
-_EFFORT = 0.025
+_EFFORT = 0.015
 #: Whether the morning fits at all is worth a longer search.
-_EFFORT_TO_FIT = 0.08
+_EFFORT_TO_FIT = 0.05
 
 
 def solve(problem: Problem) -> Schedule:
