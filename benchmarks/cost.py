@@ -85,6 +85,7 @@ async def measure(talk: Talk, ears: Ears, days: int, crowd: int, folder: Path, p
         for number in range(1, days):
             await playing.play_all(day_of(talk, number, has_television=number >= days - 7))
         early, late = ([each for each in day_of(talk, n) if not each.line["overheard"]] for n in (1, days))
+        playing.purges = False
 
         click.echo(f"{'':12}{'a day, ms':>10}{'a year':>16}{f'{crowd:,} households':>20}{'turns a second':>16}")
         for kind in ["SQLite", "PostgreSQL"] if postgres else ["SQLite"]:

@@ -33,6 +33,8 @@ from relaycore.pipeline.endpointing import PAUSE
 _CHUNK_S = 0.1
 #: A sample this much quieter than the loudest is no longer part of a word.
 _SILENT = 0.02
+#: Long enough that a slow answer counts as slow, and not as a request that did not wake it.
+_PATIENCE_S = 20
 
 
 @dataclass(frozen=True)
@@ -90,9 +92,16 @@ def ask(socket: ClientConnection, request: Audio, after: Audio | None = None) ->
     last_word = (
         before.seconds + np.flatnonzero(np.abs(request.samples) > _SILENT * np.abs(request.samples).max())[-1] / RATE
     )
-    messages = list(stream(socket, Audio.join([before, request, quiet(PAUSE + (3 if after else 1.5))])))
-    first = next((at for at, each in messages if each["type"] == "piece" and at > last_word), None)
-    return (first - last_word, [each["text"] for _, each in messages if each["type"] == "play"][-1]) if first else None
+    first, reply = None, ""
+    for at, message in stream(socket, Audio.join([before, request, quiet(_PATIENCE_S)])):
+        if message["type"] == "play":
+            reply = message["text"]
+        elif message["type"] == "piece" and at > last_word:
+            first = first or at
+            if not message["audio"]:
+                break
+    list(stream(socket, quiet(1)))
+    return (first - last_word, reply) if first else None
 
 
 def report(label: str, delays: list[float]) -> None:
@@ -117,7 +126,7 @@ def measure(server: Server, socket: ClientConnection, count: int) -> None:
     report("the stock stack, after the same pause", theirs)
     report("hands-free", [delay for delay, _ in ours])
     talk = Audio.join([each for reader in readers()[-2:] for each in reader.recordings()])
-    behind = (ask(socket, request, talk.between(0, 25)) for _, request in ours[:5])
+    behind = (ask(socket, request, talk.between(0, 25)) for _, request in ours[:10])
     report("hands-free, straight after 25 s of talk", [each[0] for each in behind if each])
 
     list(stream(socket, quiet(2)))

@@ -25,6 +25,8 @@ class Player:
     calibration: Calibration | None
     #: By household.
     voiceprints: dict[str, Voiceprint] = field(default_factory=dict)
+    #: Replay erases what has expired before each line. A server does that apart from its turns.
+    purges: bool = True
 
     async def play(self, spoken: Spoken) -> dict[str, Any]:
         """One line of `relay replay --json`."""
@@ -34,7 +36,8 @@ class Player:
                 "cached", spoken.vector, spoken.seconds, self.calibration, spoken.parts
             )
         host.homes.clocks[line["household"]] = datetime.fromisoformat(line["at"])
-        host.homes.purge(line["household"])
+        if self.purges:
+            host.homes.purge(line["household"])
         said = Said(line["household"], "replay", _ANY_AUDIO, line["text"])
         if line["overheard"]:
             outcome = await host.listen(said, overheard=True)
