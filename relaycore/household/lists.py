@@ -49,6 +49,19 @@ def tick(home: Home, caller: Caller, name: str, items: Sequence[str], is_done: b
     return _change(home, caller, name, items, "ticked" if is_done else "unticked")
 
 
+def clear(home: Home, caller: Caller, name: str, only_done: bool = False) -> Board:
+    thread = threads.find(home, caller, name)
+    items = home.thread_states[thread.id].items
+    kept = [item for item in items if only_done and not item.is_done]
+    gone = [item for item in items if item not in kept]
+    cleared = "list_tidied" if only_done else "list_cleared"
+    untouched = "list_none_done" if items else "list_empty"
+    texts = [item.text for item in gone]
+    done = _commit(home, caller, thread, kept, "removed", texts, {}, cleared if gone else untouched)
+    # Undoing it must not put what was already bought on the next order.
+    return replace(done, changed=[item.text for item in gone if not item.is_done])
+
+
 def read(home: Home, caller: Caller, name: str) -> Board:
     thread, language = threads.find(home, caller, name), home.language
     threads.resume(home, caller, thread)
@@ -120,8 +133,9 @@ def _commit(
     deed: Deed,
     changed: list[str],
     remarks: dict[str, list[str]],
+    summary: str | None = None,
 ) -> Board:
-    """Says what was `changed`, each remark that has items, and any order that this has voided."""
+    """Says what was `changed` or its `summary`, each remark that has items, and any order that this has voided."""
     language = home.language
     home.thread_states.update(thread.id, replace(home.thread_states[thread.id], items=tuple(items)))
     if changed:
@@ -130,6 +144,8 @@ def _commit(
         threads.resume(home, caller, thread)
     parts = {f"list_{deed}": changed} | remarks
     said = [language.say(reply, name=thread.name, items=language.series(each)) for reply, each in parts.items() if each]
+    if summary:
+        said = [language.say(summary, name=thread.name)]
     said += [language.say("order_voided")] * tasks.void_outdated(home, thread)
     return replace(board.of_thread(home, caller, thread, said), changed=changed)
 

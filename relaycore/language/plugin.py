@@ -24,7 +24,12 @@ _TOOLS = {
     "opt_out": ToolCall("forget_my_voice", {"learn_again": False}),
     "wrong_speaker": ToolCall("report_wrong_speaker"),
 }
-_OPPOSITES = {"add_to_list": "remove_from_list", "remove_from_list": "add_to_list", "tick_off": "tick_off"}
+_OPPOSITES = {
+    "add_to_list": "remove_from_list",
+    "remove_from_list": "add_to_list",
+    "clear_list": "add_to_list",
+    "tick_off": "tick_off",
+}
 #: Finds a message's id. Its own text is not spoken.
 _LOOK_UP = ToolCall("get_family_memory")
 

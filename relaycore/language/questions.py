@@ -41,8 +41,16 @@ def _choice(sentence: Sentence, prompt: Prompt) -> list[Request]:
     offered = titles.gist(asked[0].text, sentence.language)
     if not chosen or not set(titles.gist(chosen, sentence.language)) <= set(offered):
         return []
-    arguments = {**call.arguments, argument: [chosen] if argument == "items" else chosen}
-    return [Request("call", call=replace(call, arguments=arguments))]
+    answer = _narrowed(call.arguments["items"], chosen, offered, sentence.language) if argument == "items" else chosen
+    return [Request("call", call=replace(call, arguments={**call.arguments, argument: answer}))]
+
+
+def _narrowed(items: list[str], chosen: str, offered: tuple[str, ...], language: Language) -> list[str]:
+    """["jam", "soy milk"] for ["jam", "milk"], whether the answer was "soy milk" or "the soy one"."""
+    # The item that was asked about ends each of the titles that were offered.
+    vague = max(items, key=lambda item: sum(map(offered.count, titles.gist(item, language)[-1:])))
+    is_whole = set(titles.gist(vague, language)) <= set(titles.gist(chosen, language))
+    return [(chosen if is_whole else f"{chosen} {vague}") if item == vague else item for item in items]
 
 
 def _read(sentence: Sentence, unfinished: Request | None, prompt: Prompt) -> list[Request]:

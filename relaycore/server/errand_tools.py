@@ -53,6 +53,11 @@ def register(server: MCPServer[Any], ask: Asker) -> None:
         """Take items off a list."""
         return await ask(context, lists.remove, thread, items)
 
+    @server.tool(annotations=ERASES, meta=shown)
+    async def clear_list(context: Call, thread: _Thread = "", only_done: bool = False) -> Shown:
+        """Take every item off a list, or only those that are ticked off. The thread stays open."""
+        return await ask(context, lists.clear, thread, only_done)
+
     @server.tool(annotations=WRITES, meta=shown)
     async def tick_off(context: Call, items: _Items, thread: _Thread = "", done: bool = True) -> Shown:
         """Mark items as done, or as not done after all."""

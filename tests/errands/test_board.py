@@ -76,6 +76,8 @@ def test_a_list_is_kept_on_the_board_and_its_words_stay_words(make_hub, open_pag
     thread.get_by_role("checkbox", name="half-typed").check()
     expect(field).to_have_value("")
     expect(thread).to_contain_text("1 item left")
+    button(thread, "Clear ticked").click()
+    expect(thread.get_by_role("checkbox")).to_have_count(1)
     thread.get_by_text("Note and sharing").click()
     thread.get_by_label("Hand off to").select_option("Robin")
     button(thread, "Hand off").click()

@@ -77,7 +77,15 @@ def test_a_name_that_fits_two_is_asked_about_and_another_day_is_another_list(hom
         (["Add tea and jam", "Tick off the tea", "Take jam off the list"], ["tea ✓"]),
         (["Add tea", "Cross tea off the groceries", "Add tea"], ["tea"]),
         (["Add oat milk and soy milk", "Remove milk from the list", "Soy milk"], ["oat milk"]),
+        (["Add jam, oat milk and soy milk", "Take jam and milk off the list", "The soy one"], ["oat milk"]),
+        (["Add jam, oat milk and soy milk", "Tick off milk and jam", "Oat milk"], ["jam ✓", "oat milk ✓", "soy milk"]),
         (["Add tea", "Add tea and jam", "Cancel that"], ["tea"]),
+        (["Add tea and jam", "Clear the shopping list"], []),
+        (["Add tea and jam", "Take everything off Sunday groceries"], []),
+        (["Add tea and jam", "Clear jam off the list"], ["tea"]),
+        (["Add tea and jam", "Tick off tea", "Remove the ticked items from the list"], ["jam"]),
+        (["Add tea and jam", "Tick off tea", "Empty the list", "Cancel that"], ["jam"]),
+        (["Add tea", "Clear the table", "Empty the groceries into the fridge", "Don't clear the list"], ["tea"]),
         (["We're out of rice, add it to the groceries"], ["rice"]),
         (["Oh no, I forgot. Add butter to the list and tell Sam to come down"], ["butter"]),
         (["Tell Sam to add milk to the list", "Don't add milk to the list", "Sam, add milk to the list"], []),
@@ -99,6 +107,16 @@ def test_what_is_said_and_what_the_list_then_holds(home, said, expected):
     for words in said:
         home.say("Alex", words)
     assert (names(home, "Alex"), items(home)) == (["Sunday groceries"], expected)
+
+
+def test_clearing_says_what_it_did_and_voids_an_order(home):
+    for words in ("Add tea", "Order the groceries"):
+        home.say("Jordan", words)
+    assert home.call("Sam", "clear_list", only_done=True).text == "Nothing on Sunday groceries is ticked off."
+    assert home.call("Sam", "clear_list").text.startswith(
+        "I've taken everything off Sunday groceries. Its order is off"
+    )
+    assert home.call("Sam", "clear_list").text == "Sunday groceries is empty."
 
 
 def test_cancel_that_does_not_reach_past_an_errand_to_a_message(home):

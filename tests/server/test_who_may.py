@@ -34,6 +34,7 @@ start_thread          ok      ok      ok      ok        ok      ok        ok    
 get_thread            ok      ok      missing missing   ok      ok        missing    ok      missing obs    401     401
 add_to_list           ok      ok      missing missing   ok      ok        missing    ok      missing obs    401     401
 remove_from_list      ok      ok      missing missing   ok      ok        missing    ok      missing obs    401     401
+clear_list            ok      ok      missing missing   ok      ok        missing    ok      missing obs    401     401
 tick_off              ok      ok      missing missing   ok      ok        missing    ok      missing obs    401     401
 save_note             ok      ok      missing missing   ok      ok        missing    ok      missing obs    401     401
 share_thread          ok      denied  missing missing   ok      denied    missing    ok      unsure  obs    401     401

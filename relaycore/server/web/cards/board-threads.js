@@ -55,7 +55,13 @@ export function threadCard(thread, board) {
     note && el("p", { class: "words", dir: "auto" }, note),
     el("ul", { class: "items" }, [...left, ...items.filter((each) => each.is_done)].map((each) => listItem(each, thread))),
     !is_closed && entry("Add", (text) => act("add_to_list", { thread: id, items: [text] }), textBox(`new-${id}`, "Add an item", { maxlength: 100 })),
-    el("div", { class: "row" }, mayOrder && board.shops.map(order), is_closed && thread.may_manage && actButton("Open again", "close_thread", { thread: id, reopen: true })),
+    el(
+      "div",
+      { class: "row" },
+      mayOrder && board.shops.map(order),
+      !is_closed && left.length < items.length && actButton("Clear ticked", "clear_list", { thread: id, only_done: true }),
+      is_closed && thread.may_manage && actButton("Open again", "close_thread", { thread: id, reopen: true }),
+    ),
     folded(`history-${id}`, "History", happenings(thread.history, board)),
     !is_closed && canCallTools() && folded(`manage-${id}`, "Note and sharing", ...managing(thread, board)),
   );
