@@ -8,7 +8,7 @@ from relaycore.household import access, messages, people, plans, routines, snaps
 from relaycore.household.callers import Caller, require_confirmed
 from relaycore.household.home import Home
 from relaycore.household.plan_records import CONFIRMED, DRAFT, Plan
-from relaycore.household.records import Person
+from relaycore.household.records import Message, Person, Words
 from relaycore.household.snapshot import Snapshot
 from relaycore.household.texts import cleaned
 from relaycore.language.times import say_time
@@ -33,7 +33,7 @@ def mark(home: Home, caller: Caller, task: str, is_done: bool) -> Snapshot:
     require_confirmed(home, caller)
     plan, language = _confirmed(home), home.language
     doers = {each.task: each.person for each in plan.schedule.assignments}
-    known = list(dict.fromkeys([*doers, *plan.schedule.deferred, *plan.done]))
+    known = list(dict.fromkeys([*doers, *plan.schedule.deferred, *plan.done, *plans.unplanned(home, plan)]))
     task = routines.one_task(home, task, known, language.replies["the_plan"])
     if not (access.is_family(caller) or caller.is_person(doers.get(task))):
         raise Refusal("not_allowed", language.say("not_your_job"))
@@ -41,9 +41,13 @@ def mark(home: Home, caller: Caller, task: str, is_done: bool) -> Snapshot:
         plan = replace(plan, done=(*plan.done, task) if is_done else tuple(each for each in plan.done if each != task))
         home.plans.update(CONFIRMED, plan)
         routines.revise(home)
+        if doer := people.by_id(home, doers.get(task)):
+            _reword_waiting(home, plan, doer)
     said = [language.say("job_marked" if is_done else "job_unmarked", task=task)]
     if not doers.keys() - {*plan.done}:
-        said.append(language.say("all_done"))
+        said += snapshot.gaps(home, plan) or [language.say("all_done")]
+    elif not is_done and task not in doers:
+        said += snapshot.gaps(home, plan)
     elif is_done and (left := _left_for(plan, caller.people[0])):
         said.append(language.say("your_next_job", job=snapshot.jobs_told(home, plan, left[:1])))
     return snapshot.saying(home, caller, *said)
@@ -54,7 +58,8 @@ def send(home: Home, caller: Caller, to: str) -> Snapshot:
     plan, language, to = _confirmed(home, "nothing_sent"), home.language, cleaned(home, to, limits.NAME_CHARACTERS)
     if people.means_everyone(home, to):
         helping = dict.fromkeys(filter(None, (people.by_id(home, each) for each in plan.terms.helping)))
-        recipients = [each for each in helping if each not in caller.people]
+        if not (recipients := [each for each in helping if each not in caller.people]):
+            raise Refusal("no_such_job", language.say("part_nobody_else"))
     elif len(recipients := people.called(home, to)) > 1:
         names = language.series(sorted(each.name for each in recipients), "or")
         raise Refusal("ambiguous_recipient", language.say("ask_which", names=names))
@@ -63,10 +68,13 @@ def send(home: Home, caller: Caller, to: str) -> Snapshot:
     said = []
     for person in recipients:
         left = _left_for(plan, person)
-        reply = "part_none" if not left else "part_waiting" if _is_waiting(home, plan, person) else "part_left"
+        reply = "part_none" if not left else "part_waiting" if _waiting(home, plan, person) else "part_left"
         said.append(language.say(reply, to=person.name, jobs=snapshot.jobs_told(home, plan, left) if left else ""))
         if reply == "part_left":
-            plan = replace(plan, messages=(*plan.messages, *_leave(home, caller, plan, person, left)))
+            # Heard after the plan has gone, it would send somebody off on yesterday's jobs.
+            until = home.plans.expiry(CONFIRMED)
+            saved = [messages.leave_for(home, caller, person, text, until) for text in _part(home, plan, person)]
+            plan = replace(plan, messages=(*plan.messages, *(each.message_id for each in saved)))
     if plan != home.plans[CONFIRMED]:
         kept = tuple(each for each in plan.messages if each in home.messages)
         home.plans.update(CONFIRMED, replace(plan, messages=kept))
@@ -74,21 +82,31 @@ def send(home: Home, caller: Caller, to: str) -> Snapshot:
     return snapshot.saying(home, caller, *said)
 
 
-def _leave(home: Home, caller: Caller, plan: Plan, person: Person, left: list[Assignment]) -> list[str]:
-    language, terms = home.language, plan.terms
+def _part(home: Home, plan: Plan, person: Person) -> list[str]:
+    """The texts of the messages that pass it on."""
+    language, terms, left = home.language, plan.terms, _left_for(plan, person)
     # By its weekday, since "tomorrow" may be heard tomorrow.
     slots = {
         "time": say_time(clock.at(terms.leave_by), language, with_half=True),
         "weekday": language.calendar.weekdays[plans.deadline(home, plan).weekday()],
     }
     parts = (left[first : first + _JOBS_A_MESSAGE] for first in range(0, len(left), _JOBS_A_MESSAGE))
-    texts = (language.say("part_message", jobs=snapshot.jobs_told(home, plan, each), **slots) for each in parts)
-    return [messages.leave_for(home, caller, person, text).message_id for text in texts]
+    return [language.say("part_message", jobs=snapshot.jobs_told(home, plan, each), **slots) for each in parts]
 
 
-def _is_waiting(home: Home, plan: Plan, person: Person) -> bool:
+def _waiting(home: Home, plan: Plan, person: Person) -> list[Message]:
     sent = (home.messages[each] for each in plan.messages if each in home.words)
-    return any(each.recipient and each.recipient.person in person.ids and not each.hearings for each in sent)
+    return [each for each in sent if each.recipient and each.recipient.person in person.ids and not each.hearings]
+
+
+def _reword_waiting(home: Home, plan: Plan, person: Person) -> None:
+    """Nobody is to be told to do what is done."""
+    texts = iter(_part(home, plan, person))
+    for message in _waiting(home, plan, person):
+        if text := next(texts, None):
+            home.words.update(message.id, Words(text))
+        else:
+            messages.erase(home, message)
 
 
 def _left_for(plan: Plan, person: Person) -> list[Assignment]:

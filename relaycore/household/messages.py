@@ -48,8 +48,9 @@ def leave(
     )
 
 
-def leave_for(home: Home, caller: Caller, recipient: Person, text: str) -> Saved:
-    return _save(home, caller, Party(recipient.id), Words(_text(home, text)))
+def leave_for(home: Home, caller: Caller, recipient: Person, text: str, until: datetime | None = None) -> Saved:
+    """It fades by `until`, if that is sooner than usual."""
+    return _save(home, caller, Party(recipient.id), Words(_text(home, text)), until=until)
 
 
 def reply(home: Home, caller: Caller, text: str, message_id: str | None = None) -> Saved:
@@ -152,8 +153,9 @@ def _save(
     words: Words,
     not_before: datetime | None = None,
     answers: str | None = None,
+    until: datetime | None = None,
 ) -> Saved:
-    language, fades_at = home.language, home.now + home.policy.message_life
+    language, fades_at = home.language, min(filter(None, [home.now + home.policy.message_life, until]))
     if not_before and not_before >= fades_at:
         raise Refusal("too_late", language.say("too_late", hours=home.policy.message_life / timedelta(hours=1)))
     waiting = sum(each.fades_at > home.now and not each.hearings for each in home.messages.values())

@@ -23,8 +23,11 @@ _KEPT = timedelta(hours=2)
 _JUST_MISSED = timedelta(minutes=15)
 #: A draft can no longer be confirmed once its first task is this overdue.
 _OVERDUE = timedelta(minutes=5)
+#: For this long after a draft for tomorrow, "make it 8:20" still means tomorrow.
+_SAME_TALK = timedelta(minutes=15)
 #: "Leave by 6:30" is the reading nearer to this many minutes after a routine begins.
 _USUAL_LENGTH = 4 * 60
+_MIDDLE_OF = {"<morning>": 6 * 60, "<afternoon> | <evening>": 18 * 60}
 
 
 @dataclass(frozen=True)
@@ -52,17 +55,14 @@ def ask(home: Home, caller: Caller, wish: Wish) -> Question:
     latest = (home.plans.get(DRAFT) or confirmed) if wish.redraft or not wish.leave_by.strip() else None
     key = routines.find(home, wish.routine, latest.terms.routine if latest else None)
     routine = routines.named(home, key)
-    if wish.leave_by.strip():
-        day, leave_by = _deadline(home, routine, wish.leave_by)
-    elif latest and latest.terms.routine == key:
-        day, leave_by = latest.terms.day, latest.terms.leave_by
-    else:
-        raise Refusal("no_such_plan", home.language.say("no_plan"))
+    day, leave_by = _deadline(home, routine, wish.leave_by, latest if latest and latest.terms.routine == key else None)
     ids = {each.name: people.member(home, each.name).id for each in routine.people}
 
     def if_same_outing(plan: Plan | None) -> Plan | None:
-        is_near = plan and abs(moment(home, day, leave_by) - deadline(home, plan)) < _KEPT
-        return plan if plan and is_near and plan.terms.routine == key else None
+        if plan is None or plan.terms.routine != key:
+            return None
+        apart = abs(moment(home, day, leave_by) - deadline(home, plan))
+        return None if apart >= _KEPT or (apart and _is_over(home, plan)) else plan
 
     latest, confirmed = if_same_outing(latest), if_same_outing(confirmed)
     absent = {people.name_of(home, each) for each in latest.terms.without} if latest else set()
@@ -73,7 +73,7 @@ def ask(home: Home, caller: Caller, wish: Wish) -> Question:
         raise Refusal("no_such_job", home.language.say("all_done"))
     now = clock.minutes(home.local_now.time()) if day <= home.local_now.date() else 0
     previous = next((assignments(home, each) for each in (latest, confirmed) if each and each.schedule.feasible), ())
-    problem = pose(routine, leave_by, without, now, previous)
+    problem = pose(routine, leave_by, without, now, previous, _begun(home, confirmed, now) if confirmed else ())
     helping, away = (tuple(ids[name] for name in each) for each in (problem.free, without))
     terms = Terms(new_id(), key, routine.name, day, leave_by, helping, away, routines.revision(home))
     return Question(terms, problem, ids, done)
@@ -119,8 +119,17 @@ def take_back_messages(home: Home, plan: Plan) -> list[str]:
 
 def is_fresh(home: Home, draft: Plan) -> bool:
     first = min((each.start for each in draft.schedule.assignments), default=draft.terms.leave_by)
-    is_in_time = home.now <= min(moment(home, draft.terms.day, first) + _OVERDUE, deadline(home, draft))
+    # A task that was already under way is not overdue.
+    begins = max(moment(home, draft.terms.day, first), draft.drafted_at)
+    is_in_time = home.now <= min(begins + _OVERDUE, deadline(home, draft))
     return is_in_time and draft.terms.revision == routines.revision(home)
+
+
+def unplanned(home: Home, plan: Plan) -> list[str]:
+    """The routine's tasks that the plan knows nothing of: added since, or taken for done when it was drafted."""
+    routine = home.routines.get(plan.terms.routine)
+    known = {*(each.task for each in plan.schedule.assignments), *plan.schedule.deferred, *plan.done}
+    return [each.name for each in routine.tasks if each.name not in known] if routine else []
 
 
 def assignments(home: Home, plan: Plan) -> tuple[Assignment, ...]:
@@ -138,17 +147,43 @@ def deadline(home: Home, plan: Plan) -> datetime:
     return moment(home, plan.terms.day, plan.terms.leave_by)
 
 
-def _deadline(home: Home, routine: Routine, text: str) -> tuple[date, int]:
-    """ "8:12", "quarter past eight tomorrow" or "in twenty minutes"."""
+def _is_over(home: Home, plan: Plan) -> bool:
+    return deadline(home, plan) < home.now and all(each.task in plan.done for each in plan.schedule.assignments)
+
+
+def _begun(home: Home, plan: Plan, now: int) -> list[Assignment]:
+    """What each person should be in the middle of, if they have ticked off all that came before it."""
+    left = [each for each in assignments(home, plan) if each.task not in plan.done]
+    firsts = {each.person: each for each in reversed(left)}
+    return [each for each in firsts.values() if each.start < now < each.end]
+
+
+def _deadline(home: Home, routine: Routine, text: str, latest: Plan | None) -> tuple[date, int]:
+    """ "8:12", "quarter past eight tomorrow" or "in twenty minutes". What is left unsaid is as in `latest`."""
     sentence, now = Sentence(cleaned(home, text, limits.TITLE_CHARACTERS), (), home.language), home.local_now
     if (soon := sentence.match("&in <hold> <end>")) and (then := hold_until(sentence, soon, now)):
         return then.date(), clock.minutes(then.time())
     said_day = sentence.search("<which_day> <end>")
-    begins = min((clock.minutes(each.free_from) for each in routine.people), default=None)
-    words = sentence.said(0, said_day.start) if said_day else text
-    leave_by = clock.minutes(routines.read_time(home, words, None if begins is None else begins + _USUAL_LENGTH))
-    if said_day:
-        is_tomorrow = sentence.search("<tomorrow>") is not None
+    if words := sentence.said(0, said_day.start) if said_day else text.strip():
+        leave_by = clock.minutes(routines.read_time(home, words, _likely_time(routine, sentence)))
+    elif latest:
+        leave_by = latest.terms.leave_by
     else:
-        is_tomorrow = moment(home, now.date(), leave_by) + _JUST_MISSED < now
-    return now.date() + timedelta(is_tomorrow), leave_by
+        raise Refusal("no_such_plan", home.language.say("no_plan"))
+    if said_day:
+        return now.date() + timedelta(sentence.search("<tomorrow>") is not None), leave_by
+    if latest and (not words or _goes_on_from(home, latest, leave_by)):
+        return latest.terms.day, leave_by
+    return now.date() + timedelta(moment(home, now.date(), leave_by) + _JUST_MISSED < now), leave_by
+
+
+def _likely_time(routine: Routine, sentence: Sentence) -> int | None:
+    """What tells "am" from "pm"."""
+    begins = min((clock.minutes(each.free_from) for each in routine.people), default=None)
+    said = (middle for part, middle in _MIDDLE_OF.items() if sentence.search(part))
+    return next(said, None if begins is None else begins + _USUAL_LENGTH)
+
+
+def _goes_on_from(home: Home, plan: Plan, leave_by: int) -> bool:
+    is_near = abs(timedelta(minutes=leave_by - plan.terms.leave_by)) < _KEPT
+    return is_near and plan.terms.day > home.local_now.date() and home.now - plan.drafted_at < _SAME_TALK

@@ -140,11 +140,14 @@ def remove(home: Home, caller: Caller, routine_name: str, name: str) -> str:
     )
     if found := _people_called(home, routine, name):
         gone = found[0].name
-        _save(home, key, routine.with_people(lambda each: None if each == gone else each))
+        routine = _save(home, key, routine.with_people(lambda each: None if each == gone else each))
     else:
         gone = _task(home, routine, name).name
-        _save(home, key, routine.without_tasks([gone]))
-    return home.language.say("list_removed", items=gone, name=routine.name)
+        routine = _save(home, key, routine.without_tasks([gone]))
+    said = [home.language.say("list_removed", items=gone, name=routine.name)]
+    if stranded := [each.name for each in routine.tasks if each.who == ()]:
+        said.append(home.language.say("nobody_may", tasks=home.language.series(stranded)))
+    return " ".join(said)
 
 
 def person_in(home: Home, caller: Caller, routine: Routine, name: str) -> str:
@@ -179,9 +182,15 @@ def describe_task(home: Home, task: Task) -> str:
 
 
 def describe_person(home: Home, person: Person) -> str:
-    times = {"start": person.free_from, "end": person.free_until or person.free_from}
-    said = {slot: say_time(each, home.language, with_half=True) for slot, each in times.items()}
-    return home.language.say("free_between" if person.free_until else "free_from", who=person.name, **said)
+    language = home.language
+
+    def span(start: time, end: time | None) -> dict[str, str]:
+        return {"start": say_time(start, language, True), "end": say_time(end or start, language, True)}
+
+    reply = "free_between" if person.free_until else "free_from"
+    free = language.say(reply, who=person.name, **span(person.free_from, person.free_until))
+    busy = [language.replies["busy_span"].format(**span(*each)) for each in person.busy]
+    return language.say("free_except", free=free, spans=language.series(busy)) if busy else free
 
 
 def _save(home: Home, key: str, routine: Routine) -> Routine:

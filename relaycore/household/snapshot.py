@@ -58,6 +58,7 @@ def whole(home: Home, caller: Caller) -> Snapshot:
     language, said = home.language, []
     if confirmed := home.plans.get(CONFIRMED):
         said += [language.say("plan_stands", **heading(home, confirmed)), *lines(home, confirmed)]
+        said += gaps(home, confirmed)
     if draft := home.plans.get(DRAFT):
         said += [language.say("draft_waits", **heading(home, draft))] if confirmed else _draft_told(home, draft)
     if not said:
@@ -105,14 +106,21 @@ def heading(home: Home, plan: Plan) -> dict[str, str]:
 
 
 def lines(home: Home, plan: Plan) -> list[str]:
-    """The exact plan: what is dropped, then a sentence for each person."""
+    """The exact plan: what is left out, then a sentence for each person."""
     language, assignments, said = home.language, plans.assignments(home, plan), []
+    if before := [task for task in plan.done if all(each.task != task for each in assignments)]:
+        said.append(language.say("plan_done_before", tasks=language.series(before)))
     if plan.schedule.deferred:
         said.append(language.say("plan_dropped", tasks=language.series([*plan.schedule.deferred])))
     for name in dict.fromkeys(each.person for each in assignments):
         own = [each for each in assignments if each.person == name]
         said.append(language.say("plan_lane", who=name, jobs=jobs_told(home, plan, own)))
     return said if plan.schedule.proven_best else [*said, language.say("plan_not_proven")]
+
+
+def gaps(home: Home, plan: Plan) -> list[str]:
+    tasks = plans.unplanned(home, plan)
+    return [home.language.say("plan_lacks", tasks=home.language.series(tasks))] if tasks else []
 
 
 def jobs_told(home: Home, plan: Plan, assignments: list[Assignment]) -> str:

@@ -1,5 +1,6 @@
 """Requests that are one tool call, whose arguments are the slots of a form: "add {items} to {thread}"."""
 
+import math
 import re
 from dataclasses import dataclass
 from typing import Any
@@ -7,7 +8,7 @@ from typing import Any
 from relaycore.language import titles
 from relaycore.language.pack import CallForm, Language
 from relaycore.language.sentence import Found, Sentence
-from relaycore.language.times import number_in
+from relaycore.language.times import amount_in
 from relaycore.values import ToolCall, Topics
 
 #: The slots whose argument is a list, and those that run on to the end of the utterance.
@@ -33,11 +34,17 @@ def fill(sentence: Sentence, start: int, topics: Topics, loose: bool = False) ->
     forms = [each for each in sentence.language.forms if each.is_loose == loose and has[each.needs]]
     for form in forms:
         for end, rest in [(whole, len(sentence))] if form.dictates else [*ends, (plain, len(sentence))]:
+            if form.is_statement and _is_a_question(sentence, start, end):
+                continue
             for first in starts:
                 if first < end and (found := _match(sentence, form, first, end, topics)):
                     call = ToolCall(form.tool, _arguments(sentence, form, found, end, topics)) if form.tool else None
                     return Filled(form, call, rest)
     return None
+
+
+def _is_a_question(sentence: Sentence, start: int, end: int) -> bool:
+    return start < end and "?" in sentence.said(end - 1, end) and not sentence.search("<polite>", start)
 
 
 def _match(sentence: Sentence, form: CallForm, start: int, end: int, topics: Topics) -> Found | None:
@@ -70,7 +77,8 @@ def _arguments(sentence: Sentence, form: CallForm, found: Found, end: int, topic
             if titles.best(where := sentence.said(first, last), dict(enumerate(topics.routines)), sentence.language):
                 arguments["routine"] = where
         elif slot == "minutes":
-            arguments[slot] = number_in(sentence, first, last)
+            # Rounded up, since a plan must leave time enough.
+            arguments[slot] = math.ceil(amount_in(sentence, first, last))
         elif slot in _DICTATED:
             arguments[slot] = sentence.said(first, end)
         elif slot in ("to", "member", "person") and last == first + 1 and not sentence.match("<digits>", first):

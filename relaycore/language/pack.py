@@ -71,6 +71,8 @@ class CallForm(_Section):
     dictates: bool = False
     #: Whether people say this to each other too. It is tried last, and never wakes the device.
     is_loose: bool = False
+    #: Whether a question mark, with no "could you" before it, makes this a question and no request: "Keys are done?"
+    is_statement: bool = False
     #: What the household must have, for the words to mean this.
     needs: Literal["thread", "routine", "plan"] | None = None
 

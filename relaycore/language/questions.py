@@ -24,7 +24,9 @@ def requests_in(prompt: Prompt, language: Language) -> list[Request]:
         unfinished = _asked_about(_read(sentence, unfinished, prompt), exchange)
     sentence = Sentence(prompt.words, prompt.names, language)
     requests = _read(sentence, unfinished, prompt)
-    return requests or _choice(sentence, prompt)
+    # "Morning" is no greeting if that was one of the choices.
+    is_small_talk = all(each.intent in SMALL_TALK for each in requests)
+    return (_choice(sentence, prompt) if is_small_talk else []) or requests
 
 
 def _choice(sentence: Sentence, prompt: Prompt) -> list[Request]:

@@ -1,5 +1,6 @@
 """Spoken times: "after six" to a moment, and a moment back to words."""
 
+import re
 from datetime import date, datetime, time, timedelta
 
 from relaycore.language.pack import Language
@@ -18,7 +19,8 @@ def hold_until(sentence: Sentence, found: Found, now: datetime) -> datetime | No
         return sentence.search(f"<{rule}>", found.start, found.end) is not None
 
     if "count" in found.slots:
-        count = number_in(sentence, *found.slots["count"]) / (2 if has("half") else 1)
+        count = max(amount_in(sentence, *found.slots["count"]), 0)
+        count = count + 0.5 if "and_a_half" in found.slots else count / (2 if has("half") else 1)
         # Through the timestamp, so that an hour is an hour on the night the clocks change.
         seconds = min(count, 100_000) * (3600 if has("hours") else 60)
         return datetime.fromtimestamp(now.timestamp() + seconds, now.tzinfo)
@@ -63,7 +65,7 @@ def _clock_minutes(sentence: Sentence, found: Found) -> int | None:
     hour, minute = (int(written), int(past)) if past else (number_in(sentence, first, last), 0)
     for slot, sign in (("minute", 1), ("before", -1)):
         minute += sign * number_in(sentence, *found.slots[slot]) if slot in found.slots else 0
-    if hour > 23 or abs(minute) > 59:
+    if hour > 23 or abs(minute) > 59 or (past and "before" in found.slots):
         return None
     # "Quarter to one" is 12:45, not 00:45.
     return (13 if hour == 1 and minute < 0 else hour) * 60 + minute
@@ -75,6 +77,12 @@ def number_in(sentence: Sentence, start: int, end: int) -> int:
         int(word.folded) if word.folded.isdecimal() else numbers.get(word.folded, 0)
         for word in sentence.words[start:end]
     )
+
+
+def amount_in(sentence: Sentence, start: int, end: int) -> float:
+    """ "twenty two", "2.5", or the upper end of "2-3"."""
+    written = re.findall(r"(?<!\d)-?\d{1,6}(?:[.,]\d\d?(?!\d))?", sentence.said(start, end))
+    return float(written[-1].replace(",", ".")) if written else number_in(sentence, start, end)
 
 
 def as_digits(text: str, language: Language) -> str:

@@ -90,7 +90,9 @@ class Answering:
         if not (question := self.tools.question_at(turn.household, turn.device)):
             return None
         sentence = Sentence(prompt.words, prompt.names, self.homes.policy.language)
-        is_yes, is_no = (sentence.match(f"<{rule}> <end>") is not None for rule in ("agrees", "disagrees"))
+        is_yes, is_no, is_half = (sentence.match(f"<{rule}> <end>") for rule in ("agrees", "disagrees", "half_agrees"))
+        if prompt.words.endswith("?") if is_yes else is_half:
+            return sentence.language.say("review_needs_yes")
         with anyio.CancelScope(shield=True):
             if not (is_yes or is_no):
                 await self.tools.answer(question, "cancel", question.blank_turn())

@@ -13,7 +13,7 @@ def first_fit(problem: Problem, tasks: Sequence[Task], by: int, placed: Sequence
         for name in task.after:
             own = next(each.minutes for each in problem.tasks if each.name == name)
             chain[name] = max(chain[name], own + chain[task.name])
-    done = {each.task: each for each in placed}
+    done = {each.task: each for each in (*problem.under_way, *placed)}
     for task in sorted(tasks, key=lambda each: -chain[each.name]):
         if task.name not in done and all(name in done for name in task.after):
             options = (each for person in problem.able(task) for each in _openings(problem, task, person, done))

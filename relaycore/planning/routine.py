@@ -39,15 +39,20 @@ def _listed(value: Any) -> Any:
     return [value] if isinstance(value, str) else value
 
 
+def _time(value: Any) -> time:
+    # TOML reads 7.50 as 7.5, which could as well be half past.
+    if isinstance(value, float) and re.fullmatch(r"\d+\.[1-9]", str(value)):
+        raise ValueError(f'write the time in quotes, as "{value:.2f}"')
+    return clock.read(f"{value:.2f}" if isinstance(value, float) and value.is_integer() else str(value))
+
+
 def _span(value: Any) -> Any:
     return re.split(r"[-–—]|\bto\b", value[:100]) if isinstance(value, str) else value
 
 
 Name = Annotated[str, Field(max_length=limits.TITLE_CHARACTERS), AfterValidator(_tidy)]
 Names = Annotated[tuple[Name, ...], BeforeValidator(_listed)]
-Time = Annotated[
-    time, BeforeValidator(lambda value: clock.read(str(value))), PlainSerializer(lambda value: f"{value:%H:%M}", str)
-]
+Time = Annotated[time, BeforeValidator(_time), PlainSerializer(lambda value: f"{value:%H:%M}", str)]
 Span = Annotated[tuple[Time, Time], BeforeValidator(_span)]
 
 

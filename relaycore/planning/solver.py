@@ -79,6 +79,8 @@ class _Model:
             for name in task.after:
                 cp.add_implication(is_done, self.is_done[name])
                 cp.add(start >= self.start[name] + minutes[name]).only_enforce_if(is_done)
+        for each in problem.under_way:
+            cp.add(self.start[each.task] == each.start)
         self.loads = [self._add_person(person) for person in problem.free]
 
     def _add_person(self, person: str) -> cp_model.IntVar:

@@ -62,6 +62,7 @@ def test_the_timeline_of_a_file_as_it_is_really_saved():
         (ADA + 'free_until = "8:02"\n' + task("A"), [], "nobody is free to do 'A'"),
         (ADA + 'free_until = "7:00"\n' + task("A"), [], "'Ada': 07:00 is not after 08:00"),
         (ADA.replace("8:00", "8:75") + task("A"), [], "'Ada': '8:75' is not a time"),
+        (ADA.replace('"8:00"', "7.50") + task("A"), [], 'write the time in quotes, as "7.50"'),
         *((ADA + task("A", minutes=each), [], "'A': minutes: it must be") for each in (0, -3, 2.5, "true", 601)),
         (ADA + task("A", "optinal = true"), [], "'A': optinal"),
         (ADA + task("A") + task("a"), [], "'a' is there twice"),

@@ -95,6 +95,7 @@ def test_a_name_that_fits_two_is_asked_about_and_another_day_is_another_list(hom
         ),
         (["Add to the groceries:\n- ham\n- blue cheese\n- tea", "I got the tea"], ["ham", "blue cheese", "tea ✓"]),
         (["Add go to the bank to the groceries", "Mark the bank as done"], ["go to the bank ✓"]),
+        (["Add tea?", "We got the tea?", "We're out of jam?", "We're done with the groceries?"], ["tea"]),
         (["Add apple juice", "Take apples off the list"], ["apple juice"]),
         (["Write Jordan a message to add eggs to the shopping list", "Write Sam a note to check the list"], []),
         (["Make sure Jordan gets the groceries", "Tell Sam to eat", "And add that he should lock the door"], []),

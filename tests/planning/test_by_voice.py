@@ -54,11 +54,66 @@ def test_it_drafts_and_redrafts_and_says_what_it_dropped(home):
         ("We need to leave for school by 8:12", 2, "08:12"),
         ("We need to leave by 3", 2, "15:00"),
         ("We need to leave by 7:30", 3, "07:30"),
+        ("We need to leave by 5:30 tomorrow morning", 3, "05:30"),
+        ("We need to leave by 7:30 tonight", 2, "19:30"),
+        ("We need to leave in 1.5 hours", 2, "09:25"),
+        ("We need to leave by 8:30 to catch the bus", 2, "08:30"),
+        ("We need to leave by 8:12 sharp", 2, "08:12"),
+        ("We have to go by seven minutes to nine at the latest", 2, "08:53"),
     ],
 )
 def test_the_deadline_that_is_meant(home, words, day, time):
     home.say("Ada", words)
     assert (seen(home)["draft"]["day"], seen(home)["draft"]["leave_by"]) == (f"2027-03-0{day}", time)
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "We need to leave by 8:12. Ben can't help.",
+        "We need to leave by 8:12, Ben can't help",
+        "we need to leave by eight twelve but ben is sick today",
+        "Ben can't help and we need to leave by 8:12",
+    ],
+)
+def test_the_deadline_and_an_absence_in_one_breath(home, words):
+    assert home.say("Ada", words).reply.startswith("Here's a draft, to leave by 8:12 AM, without Ben.")
+
+
+def test_a_redraft_keeps_to_the_day_that_is_meant(planned):
+    assert "by 8:12 AM tomorrow, without Ben" in planned.say("Ada", "Ben can't help tomorrow").reply
+    assert "by 8:20 AM tomorrow, without Ben" in planned.say("Ada", "Make it 8:20").reply
+    assert "by 8:20 AM." in planned.say("Ada", "Make it 8:20 today").reply
+
+
+@pytest.mark.parametrize(
+    ("words", "span"),
+    [
+        ("from 8 to 8:30", "8:00 AM until 8:30 AM"),
+        ("from 7:45 to 9", "7:45 AM until 9:00 AM"),
+        ("between eight and half past eight", "8:00 AM until 8:30 AM"),
+        ("from ten to eight", "7:50 AM"),
+        ("from ten to eight to quarter to nine", "7:50 AM until 8:45 AM"),
+        ("from 10 to 11", "10:00 AM until 11:00 AM"),
+    ],
+)
+def test_when_somebody_is_free(home, words, span):
+    assert home.say("Ada", f"Ben is free {words}").reply == f"In Morning: Ben is free from {span}."
+
+
+@pytest.mark.parametrize(
+    ("words", "told"),
+    [("2.5", "takes 3 minutes"), ("2-3", "takes 3 minutes"), ("twenty two", "takes 22"), ("-3", "not '-3'")],
+)
+def test_how_long_a_task_takes(home, words, told):
+    assert told in home.say("Ada", f"The bag takes {words} minutes").reply
+
+
+@pytest.mark.parametrize("words", ["Keys are done?", "We close the windows", "The bag takes 9 minutes?"])
+def test_a_question_or_an_intention_changes_nothing(planned, words):
+    before = seen(planned)
+    planned.say("Ada", words)
+    assert seen(planned) == before
 
 
 @pytest.mark.parametrize(
@@ -82,6 +137,9 @@ def test_only_talk_that_fits_the_plan_is_for_the_device(planned):
         ([("Ada", "Yes, make that the plan")], True),
         ([(None, "Yes"), ("Ben", "Yes"), ("Cleo", "Yes"), ("Ada", "Yes please")], True),
         ([(None, "Yes"), ("Ben", "Yes"), ("Cleo", "Yes")], False),
+        ([("Ada", "Yes, confirm")], True),
+        ([("Ada", "Okay"), ("Ada", "Yes?"), ("Ada", "Confirm it")], False),
+        ([("Ada", "Okay"), ("Ada", "Yes, that's correct")], True),
         ([("Ada", "No"), ("Ada", "Yes")], False),
         ([("Ada", "Yes but not the windows")], False),
         ([("Ben", "What time is it?"), ("Ada", "Yes")], False),
@@ -122,11 +180,56 @@ def test_sending_says_what_was_and_was_not_sent(home):
     assert home.say("Ben", "Hello").passed_on == [("Ada", part)]
 
 
-@pytest.mark.parametrize("then", [["Ben can't help", "Confirm the plan", "Yes"], ["Cancel that"]])
+@pytest.mark.parametrize(
+    "then", [["Ben can't help", "Confirm the plan", "Yes"], ["Cancel that"], ["Keys are done", "The windows are done"]]
+)
 def test_nobody_hears_a_part_that_no_longer_stands(planned, then):
     for words in ("Send everyone the plan", *then):
         planned.say("Ada", words)
     assert planned.say("Ben", "Hello").passed_on == []
+
+
+def test_a_part_that_waits_loses_what_is_done_and_goes_with_the_plan(planned):
+    for words in ("Send Ben the plan", "Keys are done"):
+        planned.say("Ada", words)
+    assert planned.say("Ben", "Hello").passed_on[0][1].endswith("on Tuesday: Close the windows at 8:06.")
+    planned.say("Ada", "Send Ben the plan")
+    planned.wait(hours=3)
+    assert planned.say("Ben", "Hello").passed_on == []
+
+
+def test_a_redraft_leaves_a_task_that_is_under_way_where_it_is(planned):
+    planned.wait(minutes=6)
+    assert "Ada: Fill the bottle at 8:00, " in planned.say("Ada", "Ben can't help").reply
+    assert planned.say("Ada", "Confirm the plan").reply.endswith("in place of the confirmed one?")
+    planned.say("Ada", "Ben can help")
+    planned.say("Ada", "I can't help")
+    assert {each["person"] for each in seen(planned)["draft"]["assignments"]} == {"Ben"}
+
+
+def test_a_task_that_was_taken_for_done_is_not_lost(planned):
+    planned.say("Ada", "The bottle is done")
+    assert "Already done: Fill the bottle." in planned.say("Ada", "Draft it again").reply
+    for words in ("Confirm the plan", "Yes"):
+        planned.say("Ada", words)
+    assert "Nobody has Fill the bottle" in planned.say("Ada", "The bottle is not done").reply
+    replies = [planned.say("Ada", f"{each} done").reply for each in ("Bag", "Keys", "Windows", "Recycling", "Bottle")]
+    assert ["Everything" in each for each in replies] == [False] * 4 + [True]
+
+
+def test_a_second_outing_starts_afresh(planned):
+    for each in ("Bottle", "Bag", "Keys", "Windows", "Recycling"):
+        planned.say("Ada", f"{each} done")
+    planned.wait(hours=1)
+    planned.say("Ada", "We need to leave by 10")
+    assert len(seen(planned)["draft"]["assignments"]) == 5
+
+
+def test_an_edit_says_all_that_it_means(home):
+    text = home.call("Ada", "set_routine_person", person="Ben", busy=["8:07-8:09"]).text
+    assert text == "In Morning: Ben is free from 8:06 AM, except from 8:07 AM until 8:09 AM."
+    home.say("Ada", "Only Ben can find the keys")
+    assert "nobody to do Find the keys" in home.say("Ada", "Take Ben out of the routine").reply
 
 
 def test_jobs_are_asked_for_and_ticked_off_and_a_redraft_starts_from_now(planned):
@@ -138,7 +241,7 @@ def test_jobs_are_asked_for_and_ticked_off_and_a_redraft_starts_from_now(planned
     for words in ("I've filled the bottle", "I packed the bag", "Cancel that", "Ben can't help"):
         planned.say("Ada", words)
     jobs = [(each["task"], each["start"]) for each in seen(planned)["draft"]["assignments"]]
-    assert jobs == [("Pack the bag", "08:04"), ("Close the windows", "08:08")]
+    assert jobs == [("Pack the bag", "08:03"), ("Close the windows", "08:07")]
 
 
 def test_a_routine_is_made_by_voice(family):
@@ -168,6 +271,10 @@ def test_a_routine_is_made_by_voice(family):
 def test_with_two_routines_it_asks_which(home):
     home.apply(routines.store, morning().model_copy(update={"name": "Weekend"}))
     assert home.say("Ada", "We need to leave by 9").reply == "Which routine: Morning or Weekend?"
+    home.say("Ada", "Morning")
+    assert seen(home)["draft"]["routine"] == "Morning"
+    home.say("Ada", "Discard the draft")
+    home.say("Ada", "We need to leave by 9")
     home.say("Ada", "The weekend one")
     assert seen(home)["draft"]["routine"] == "Weekend"
     home.say("Ada", "We need to leave for the morning by 9")

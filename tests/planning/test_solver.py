@@ -77,6 +77,18 @@ def test_it_agrees_with_brute_force(seed):
             previous = found.assignments
 
 
+@pytest.mark.parametrize("seed", range(20))
+def test_a_redraft_midway_keeps_what_is_under_way_and_puts_nothing_else_in_the_past(seed):
+    routine = random_routine(random.Random(seed), 8, 3)
+    plan = solve(pose(routine, 9 * 60)).assignments
+    now = plan[len(plan) // 2].start + 1
+    rest = routine.without_tasks([each.task for each in plan if each.end <= now])
+    begun = [each for each in plan if each.start < now < each.end]
+    found = solve(problem := pose(rest, 9 * 60, (), now, plan, begun))
+    assert_possible(rest, found, 9 * 60)
+    assert {each for each in found.assignments if each.start < now} == {e for e in begun if e.task in problem.required}
+
+
 def test_a_big_morning_is_possible_repeatable_and_left_alone_by_a_redraft():
     routine = random_routine(random.Random(3), 25, 6)
     first = solve(problem := pose(routine, 8 * 60))
