@@ -19,8 +19,13 @@ _LONGEST_GAP = 20
 class Speech:
     """Iterating gives every piece from the first, and raises `RelayError` if the rest could not be made."""
 
-    def __init__(self, tasks: anyio.abc.TaskGroup | None = None) -> None:
-        """`begin` needs the `tasks` in which to go on."""
+    def __init__(
+        self, tasks: anyio.abc.TaskGroup | None = None, on_break: Callable[[RelayError], None] | None = None
+    ) -> None:
+        """`begin` needs the `tasks` in which to go on. `on_break` learns of a failure after `begin` has returned."""
+        self._on_break = on_break
+        #: Each piece puts these off by its own length.
+        self.time_limits: list[anyio.CancelScope] = []
         self.pieces: list[Audio] = []
         self._tasks, self._making = tasks, anyio.CancelScope()
         self._is_over = False
@@ -47,6 +52,7 @@ class Speech:
         return await anext(aiter(self), None)
 
     def abandon(self) -> None:
+        self._on_break = None
         self._making.cancel()
 
     async def __aiter__(self) -> AsyncIterator[Audio]:
@@ -71,10 +77,14 @@ class Speech:
         finally:
             self._is_over = True
             self._changed.set()
+        if self._failure and self.pieces and self._on_break:
+            self._on_break(self._failure)
 
     def _add(self, piece: Audio) -> None:
         if not self._is_over:
             self.pieces.append(piece)
+            for limit in self.time_limits:
+                limit.deadline += piece.seconds
             self._making.deadline = anyio.current_time() + _LONGEST_GAP
             self._changed.set()
             self._changed = anyio.Event()

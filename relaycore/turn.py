@@ -38,6 +38,8 @@ class Turn:
     address: Address = "none"
     voiced: Audio | None = None
     voiceprint: Voiceprint | None = None
+    voiceprint_timed_out: bool = False
+    ended_at: float | None = None
     #: Why the speaker has or lacks a name.
     reason: str | None = None
     observation: str | None = field(default=None, repr=False)

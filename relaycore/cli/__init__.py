@@ -20,7 +20,7 @@ _COMMANDS = {
     "models": "Fetch models ahead of time.",
     "calibrate": "Calibrate the speaker model on recordings sorted by speaker.",
     "backup": "Write every household to a file, without its messages.",
-    "restore": "Read such a backup into an empty store.",
+    "restore": "Read such a backup into a new store.",
     "export": "Write a household to a file, to move it to another store.",
     "import": "Read an exported household.",
 }

@@ -3,6 +3,7 @@
 import logging
 import sys
 import traceback
+from asyncio import CancelledError
 from typing import TextIO
 
 import structlog
@@ -22,6 +23,8 @@ def configure_logging(level: str) -> None:
     )
     handler = logging.StreamHandler()
     handler.setFormatter(_FramesOnly("%(asctime)s [%(levelname)s] %(name)s: %(message)s"))
+    # uvicorn says in a line of its own that it cut requests off at a stop, and then gives each one's stack.
+    handler.addFilter(lambda record: not (record.exc_info and record.exc_info[0] is CancelledError))
     # Below this level, other libraries log transcripts, URLs and the text to be spoken.
     logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
 

@@ -23,10 +23,11 @@ saved_file = click.argument("file", type=click.File("rb"), default="-")
 
 def write(file: Path, document: BaseModel) -> None:
     """To a new file that only its owner can read. One that could not be written whole is removed."""
-    if str(file) == "-":
-        click.echo(document.model_dump_json().encode())
-        return
+    is_piped = str(file) == "-"
     try:
+        if is_piped:
+            click.echo(document.model_dump_json().encode())
+            return
         with open(file, "xb", opener=lambda path, flags: os.open(path, flags, 0o600)) as out:
             try:
                 out.write(document.model_dump_json().encode())
@@ -36,7 +37,7 @@ def write(file: Path, document: BaseModel) -> None:
                 file.unlink()
                 raise
     except OSError as error:
-        raise Unavailable(f"cannot write {file}: {error.strerror}") from error
+        raise Unavailable(f"cannot write {'to standard output' if is_piped else file}: {error.strerror}") from error
 
 
 def read(file: BinaryIO, model: type[Document], command: str) -> Document:
@@ -53,6 +54,8 @@ def read(file: BinaryIO, model: type[Document], command: str) -> Document:
 
 def unpack(homes: Homes, parcels: Sequence[moving.Parcel], demo: bool) -> None:
     """Nothing is stored unless all of it can be."""
+    if len({parcel.household for parcel in parcels}) < len(parcels):
+        raise BadInput("it holds one household twice")
     for parcel in parcels:
         if parcel.demo != demo:
             raise BadInput("a demo's pretend household and a real one are kept apart. Use the profile that wrote it")

@@ -12,7 +12,7 @@ from relaycore.household.backups import Backup
 @assembly.profile_option
 @assembly.data_dir_option
 def restore(file: BinaryIO, profile: str | None, data_dir: Path | None) -> None:
-    """Read what `relay backup` wrote, from FILE or from standard input, into an empty store. It replaces nobody."""
+    """Read what `relay backup` wrote, from FILE or from standard input. It replaces no household."""
     settings, backup = assembly.configure(profile=profile, data_dir=data_dir), parcels.read(file, Backup, "backup")
     with assembly.open_homes(settings) as homes:
         parcels.unpack(homes, backup.households, settings.demo)

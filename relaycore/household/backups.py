@@ -1,6 +1,6 @@
 """What a backup holds: all that lasts, and nothing that fades or that could be acted on a second time."""
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from relaycore.household import moving
 from relaycore.household.home import Home
@@ -14,7 +14,7 @@ KEPT |= {"thread", "thread_state", "past_task", "screenshot", "routine", "plan"}
 
 class Backup(BaseModel):
     format: int
-    households: list[Parcel]
+    households: list[Parcel] = Field(min_length=1)
 
 
 def pack(home: Home, household: str, demo: bool) -> Parcel:

@@ -16,7 +16,7 @@ from relaycore.language.sentence import Sentence
 from relaycore.language.times import hold_until, say_moment
 
 #: How long the sender can ask what became of a message after its words have faded.
-_REMEMBERED = timedelta(days=7)
+REMEMBERED = timedelta(days=7)
 
 
 @dataclass(frozen=True, repr=False)
@@ -164,7 +164,7 @@ def _save(
     message = Message(
         new_id(), home.serial, caller.party, recipient, home.now, fades_at, not_before, answers, caller.turn
     )
-    home.messages.put(message.id, message, fades_at + _REMEMBERED)
+    home.messages.put(message.id, message, fades_at + REMEMBERED)
     home.words.put(message.id, words, fades_at)
     outbox.expect_fading(home, message)
 

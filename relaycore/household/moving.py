@@ -4,7 +4,7 @@ from collections.abc import Container
 from datetime import datetime
 from typing import Any
 
-from pydantic import AwareDatetime, BaseModel, ValidationError
+from pydantic import AwareDatetime, BaseModel, Field, ValidationError
 from pydantic_core import to_json
 
 from relaycore.errors import BadInput, Refusal, list_faults
@@ -27,7 +27,7 @@ class Parcel(BaseModel):
     format: int
     household: str
     demo: bool
-    serial: int
+    serial: int = Field(ge=0, lt=2**53)
     #: By kind and key.
     records: dict[str, dict[str, _Entry]]
 
@@ -52,6 +52,8 @@ def add_tokens(parcel: Parcel, tokens: dict[str, _Entry]) -> None:
 def check(blank: Home, parcel: Parcel) -> None:
     """Refuse a parcel that could be unpacked only in part."""
     _fill(blank, parcel, *parcel.records)
+    if not all(person.names for person in blank.people.values()):
+        raise BadInput("a person record is damaged: it has no name")
     tokens: list[Token] = list(blank.tokens.values())
     if not parcel.household.strip() or any(token.household != parcel.household for token in tokens):
         raise BadInput("it names no household, or holds another household's token")

@@ -1,8 +1,9 @@
 """The speech that a room has heard and not yet judged. Its transcription begins in the pause that ends it."""
 
+import time
 from collections import deque
 from collections.abc import Awaitable, Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 import anyio
@@ -30,6 +31,10 @@ class Waiting:
     is_request: bool
     #: Whether it came while the device was listening for more.
     is_invited: bool
+    #: Whether a request has gone ahead of it. Out of its order it teaches nothing, but it may be a request too.
+    is_overtaken: bool = False
+    #: By `time.perf_counter`, when its closing pause was over.
+    ended_at: float | None = None
     is_ready: bool = False
     #: Its words and voiceprint, if they could be had.
     heard: Outcome | None = None
@@ -52,12 +57,14 @@ class Backlog:
         self._hear, self._invitation_to, self._on_ready, self._tasks = hear, invitation_to, on_ready, tasks
         self._draft: Waiting | None = None
         self._ended: deque[Waiting] = deque()
+        #: What was overtaken before its words were known. It is taken up again once nothing else waits.
+        self._aside: deque[Waiting] = deque()
 
     def __iter__(self) -> Iterator[Utterance]:
-        return (each.utterance for each in self._ended)
+        return (each.utterance for each in (*self._aside, *self._ended))
 
     def __len__(self) -> int:
-        return len(self._ended)
+        return len(self._aside) + len(self._ended)
 
     @property
     def has_request(self) -> bool:
@@ -69,35 +76,50 @@ class Backlog:
             self._draft.scope.cancel()
             self._draft = None
         if draft and not self._draft and draft.audio.seconds <= _LONGEST_DRAFT:
-            self._draft = self._begin(draft)
+            self._draft = self._begin(self._waiting(draft))
 
     def add(self, utterance: Utterance) -> Waiting:
         self.expect(utterance)
-        added, self._draft = self._draft or self._begin(utterance), None
+        added, self._draft = self._draft or self._begin(self._waiting(utterance)), None
+        added.ended_at = time.perf_counter()
         while sum(each.audio.seconds for each in self) > _WAITING_SPEECH:
-            self._drop(min(self._ended, key=lambda each: each.is_kept))
+            self._drop(min((*self._aside, *self._ended), key=lambda each: each.is_kept))
         self._ended.append(added)
         self._on_ready()
         return added
 
     def take(self) -> Waiting | None:
         """The oldest, once it is ready. A request does not wait for talk that is still being transcribed."""
-        while self.has_request and not (self._ended[0].is_ready or self._ended[0].is_kept):
-            self._drop(self._ended[0])
-        return self._ended.popleft() if self._ended and self._ended[0].is_ready else None
+        while self._ended or self._aside:
+            if not self._ended:
+                self._ended.append(self._begin(self._aside.popleft()))
+            oldest = self._ended[0]
+            if not oldest.is_ready and (oldest.is_kept or not self.has_request):
+                break
+            if not oldest.is_ready:
+                self._put_aside(oldest)
+            elif oldest.is_overtaken and not oldest.is_request:
+                self._drop(oldest)
+            else:
+                return self._ended.popleft()
+        return None
 
-    def drop_talk(self) -> None:
+    def make_way(self) -> None:
+        """For a request that was typed, or spoken with the button held."""
         for each in [each for each in self._ended if not each.is_kept]:
-            self._drop(each)
+            (self._drop if each.is_ready else self._put_aside)(each)
 
     def clear(self) -> None:
         self.expect(None)
+        self._aside.clear()
         while self._ended:
             self._ended.pop().scope.cancel()
 
-    def _begin(self, utterance: Utterance) -> Waiting:
+    def _waiting(self, utterance: Utterance) -> Waiting:
         invitation = self._invitation_to(utterance)
-        waiting = Waiting(utterance, invitation == "woken", invitation in ("woken", "answer"), invitation != "none")
+        return Waiting(utterance, invitation == "woken", invitation in ("woken", "answer"), invitation != "none")
+
+    def _begin(self, waiting: Waiting) -> Waiting:
         self._tasks.start_soon(self._prepare, waiting)
         return waiting
 
@@ -107,7 +129,12 @@ class Backlog:
             waiting.is_ready = True
         self._on_ready()
 
-    def _drop(self, waiting: Waiting) -> None:
+    def _put_aside(self, waiting: Waiting) -> None:
         waiting.scope.cancel()
         self._ended.remove(waiting)
+        self._aside.append(replace(waiting, is_overtaken=True, scope=anyio.CancelScope()))
+
+    def _drop(self, waiting: Waiting) -> None:
+        waiting.scope.cancel()
+        (self._aside if waiting in self._aside else self._ended).remove(waiting)
         log.info("speech_dropped", seconds=round(waiting.utterance.audio.seconds))

@@ -78,7 +78,7 @@ class Hearing:
     async def speaker(self, turn: Turn) -> Changes | None:
         speech = turn.voiced or turn.audio
         assert speech
-        if turn.voiceprint:
+        if turn.voiceprint or turn.voiceprint_timed_out:
             return None
         model = await self.provider("speaker", turn.household, turn.overheard)
 

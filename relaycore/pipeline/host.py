@@ -8,7 +8,7 @@ import structlog
 
 from relaycore import limits
 from relaycore.audio import Audio
-from relaycore.errors import BadInput, TooLarge
+from relaycore.errors import BadInput, TimedOut, TooLarge
 from relaycore.household import delivery
 from relaycore.household.home import new_id
 from relaycore.household.homes import Homes
@@ -44,13 +44,22 @@ class Said:
     hands_free: HandsFree | None = None
     #: If it has been taken already.
     voiceprint: Voiceprint | None = None
+    #: Whether taking it has timed out already, and is not worth waiting for again.
+    voiceprint_timed_out: bool = False
+    #: By `time.perf_counter`, if it ended before its turn began.
+    ended_at: float | None = None
     #: The channel and the verified address that it was written from.
     sender: tuple[str, str] | None = None
     #: Where the reply's audio goes, if it is to be played while it is being made.
     stream: Speech | None = None
 
     def with_what_was(self, heard: "Outcome | None") -> "Said":
-        return replace(self, words=heard.turn.words, voiceprint=heard.turn.voiceprint) if heard else self
+        if heard is None:
+            return self
+        turn = heard.turn
+        return replace(
+            self, words=turn.words, voiceprint=turn.voiceprint, voiceprint_timed_out=turn.voiceprint_timed_out
+        )
 
 
 @dataclass(frozen=True)
@@ -150,6 +159,8 @@ class Host:
         with structlog.contextvars.bound_contextvars(turn=new_id()[:8], pipeline=occasion):
             run = await run_pipeline(steps, turn)
             log.debug("turn_finished", speaker=run.turn.speaker.state, tools=len(turn.calls), timings_ms=run.timings_ms)
+        if isinstance(run.failures.get("speaker"), TimedOut):
+            run.turn = replace(run.turn, voiceprint_timed_out=True)
         given = {"stt": said.words, "speaker": said.voiceprint}
         self.metrics.count(occasion, run, [stage for stage, result in given.items() if result is not None])
         return run

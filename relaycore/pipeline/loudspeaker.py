@@ -26,9 +26,10 @@ _SLOW_SPEECH_CHARACTERS_A_SECOND = 8
 
 
 async def play_in_time(play: Play, text: str, speech: Speech | None) -> bool:
-    with anyio.move_on_after(
-        _LATE + max(speech.seconds if speech else 0, len(text) / _SLOW_SPEECH_CHARACTERS_A_SECOND)
-    ):
+    seconds = max(speech.seconds if speech else 0, len(text) / _SLOW_SPEECH_CHARACTERS_A_SECOND)
+    with anyio.move_on_after(_LATE + seconds) as limit:
+        if speech:
+            speech.time_limits.append(limit)
         try:
             return await play(text, speech)
         except RelayError as error:

@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 from prometheus_client import CollectorRegistry, Counter, Histogram, ProcessCollector
 
+from relaycore.errors import RelayError
 from relaycore.pipeline.runner import Run
 
 _SECONDS = (0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 60)
@@ -32,6 +33,9 @@ class Metrics:
             elif name not in done_before:
                 self._stages.labels(pipeline, name).observe(milliseconds / 1000)
         for name, failure in run.failures.items():
-            self._failures.labels(name, failure.code).inc()
+            self.count_failure(name, failure)
         if run.turn.observation:
             self._turns.labels(pipeline, run.turn.speaker.state).inc()
+
+    def count_failure(self, stage: str, failure: RelayError) -> None:
+        self._failures.labels(stage, failure.code).inc()

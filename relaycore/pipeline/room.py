@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Literal, Protocol
 
 import anyio
@@ -13,7 +14,7 @@ import structlog
 
 from relaycore import limits
 from relaycore.audio import Audio
-from relaycore.errors import RelayError, Unavailable
+from relaycore.errors import RelayError, TimedOut, Unavailable
 from relaycore.household import addressing, preferences
 from relaycore.pipeline.backlog import Backlog, Waiting
 from relaycore.pipeline.endpointing import Endpointer, Utterance
@@ -32,6 +33,8 @@ _WAITING_REQUESTS = 3
 #: After a reply is cut off by what was not meant for the device, only words can stop one for this many seconds.
 #: Otherwise a television, or an echo that is hard to recognise, could keep a message from ever being heard.
 _FIRM = 300.0
+#: Typed requests wait behind the microphone's audio. So once finding speech has timed out, that is ignored for a while.
+_VAD_TIMEOUT, _DEAF = 10.0, 60.0
 
 #: "hearing" is speech that may not be for the device; "listening" is being ready for a request.
 Activity = Literal["resting", "hearing", "listening", "thinking", "speaking"]
@@ -90,6 +93,7 @@ class Room:
         self._speaking_since = 0.0
         self._interrupted_by: float | None = None
         self._firm_until = 0.0
+        self._deaf_until = -math.inf
         self._shown: Activity = "resting"
         self._last_sound = anyio.current_time()
         tasks.start_soon(self._notice_silence)
@@ -121,7 +125,7 @@ class Room:
             if sum(each.seconds for each in self._held) >= limits.AUDIO_SECONDS:
                 await self.release()
             return
-        if not (self._is_streaming or self._is_invited()):
+        if not (self._is_streaming or self._is_invited()) or anyio.current_time() < self._deaf_until:
             return
         self._last_sound = anyio.current_time()
         for utterance in await self.ears.feed(audio):
@@ -150,7 +154,7 @@ class Room:
         if len(self._requests) >= _WAITING_REQUESTS:
             raise Unavailable("I am still working on the earlier requests. Try again in a moment")
         self._requests.append(replace(self._blank, audio=audio, words=words, speaking_now=speaking_now))
-        self._backlog.drop_talk()
+        self._backlog.make_way()
         await self.hush()
         self._start_work()
 
@@ -202,7 +206,10 @@ class Room:
 
     async def _judge(self, waiting: Waiting) -> None:
         utterance = waiting.utterance
-        said = replace(self._blank, audio=utterance.audio).with_what_was(waiting.heard)
+        said = replace(self._blank, audio=utterance.audio, ended_at=waiting.ended_at).with_what_was(waiting.heard)
+        if waiting.is_overtaken:
+            # It was said before that reply, so it is no interruption.
+            await self._loudspeaker.finish()
         if waiting.is_woken:
             await self._answer(said, waiting.heard)
             return
@@ -231,7 +238,7 @@ class Room:
     async def _answer(self, said: Said, heard: Outcome | None = None) -> None:
         self._is_thinking = True
         await self.hush()
-        waiting, speech = anyio.CancelScope(), Speech(self._tasks)
+        waiting, speech = anyio.CancelScope(), Speech(self._tasks, partial(self._host.metrics.count_failure, "tts"))
         self._tasks.start_soon(self._stall, waiting)
         try:
             outcome = await self._host.answer_heard(replace(said, stream=speech), heard)
@@ -273,8 +280,15 @@ class Room:
 
     async def _find_speech(self, audio: Audio) -> Sequence[tuple[float, float]]:
         model = await self._host.hearing.provider("vad", self._blank.household, overheard=True)
-        spans: Sequence[tuple[float, float]] = await model.call(lambda vad: vad.find_speech(audio))
-        return spans
+        with anyio.move_on_after(_VAD_TIMEOUT):
+            spans: Sequence[tuple[float, float]] = await model.call(lambda vad: vad.find_speech(audio))
+            return spans
+        failure = TimedOut(f"vad: no result after {_VAD_TIMEOUT:g} s")
+        self._host.metrics.count_failure("vad", failure)
+        log.warning("stage_failed", stage="vad", code=failure.code, reason=str(failure))
+        self._deaf_until = anyio.current_time() + _DEAF
+        self.ears.forget()
+        raise failure
 
     def _invitation_to(self, utterance: Utterance) -> Invitation | Literal["woken"]:
         return self._window.at(utterance.start)

@@ -35,7 +35,7 @@ class Run:
 
 
 async def run_pipeline(pipeline: Pipeline, turn: Turn) -> Run:
-    run, started = Run(turn), time.perf_counter()
+    run, started = Run(turn), turn.ended_at or time.perf_counter()
     for step in pipeline:
         before = run.turn
         async with anyio.create_task_group() as group:

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from functools import partial
 
 from relaycore.audio import Audio
+from relaycore.errors import RelayError
 from relaycore.hooks import Changes, Stage
 from relaycore.language.pack import Language
 from relaycore.pipeline.providers import Providers
@@ -55,8 +56,11 @@ class Speaking:
         for part in (opening[0], text[opening.end() :].lstrip()) if opening and is_kept else (text,):
             if part in self.kept:
                 take(self.kept[part])
-            elif (pieces := await self._synthesise(part, take)) and part in self._fixed:
-                self.kept[part] = Audio.join(pieces)
+            elif pieces := await self._synthesise(part, take):
+                self.kept |= {part: Audio.join(pieces)} if part in self._fixed else {}
+            elif is_kept:
+                # The opening alone must not pass for the whole reply.
+                raise RelayError("the voice gave no audio")
 
     async def _synthesise(self, text: str, take: Callable[[Audio], None]) -> list[Audio]:
         loop = asyncio.get_running_loop()

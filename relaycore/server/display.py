@@ -99,11 +99,17 @@ class Display:
 
     async def _watch(self, socket: WebSocket, screen: Screen) -> None:
         host, sent = self.rooms.host, None
-        while await find_token(host.homes, host.settings, socket):
-            setup = await self._setup(socket)
-            screen.is_inspected = setup["may_inspect"]
-            # A page takes a long silence for a dead connection.
-            await (screen.send("alive") if setup == sent else screen.send("setup", **(sent := setup)))
+        while True:
+            try:
+                if not await find_token(host.homes, host.settings, socket):
+                    break
+                setup = await self._setup(socket)
+            except RelayError as error:
+                await screen.complain(error)
+            else:
+                screen.is_inspected = setup["may_inspect"]
+                # A page takes a long silence for a dead connection.
+                await (screen.send("alive") if setup == sent else screen.send("setup", **(sent := setup)))
             await anyio.sleep(_WATCH_S)
         await _close(socket, 1008)
 

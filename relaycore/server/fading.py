@@ -21,6 +21,8 @@ class Fading:
         self._next_scrub = 0.0
         #: What the clock said when the machine started. It changes when the clock is set.
         self._epoch: float | None = None
+        #: Words that are dated in the future, by household, and when they fade by a clock that nobody sets.
+        self._misdated: list[tuple[float, str, list[str]]] = []
 
     async def fade(self) -> None:
         host = self._host
@@ -36,7 +38,13 @@ class Fading:
         # It may also have been set back while the server was off.
         if self._epoch is None or epoch < self._epoch - skew:
             for household in {name for kind in clock_changes.KINDS for name in homes.store.households(kind)}:
-                homes.apply(household, clock_changes.rein_in)
+                if ids := homes.apply(household, clock_changes.rein_in):
+                    log.warning("dated_in_the_future", count=len(ids))
+                    self._misdated.append((began + homes.policy.message_life.total_seconds(), household, ids))
+        while self._misdated and self._misdated[0][0] <= began:
+            _, household, ids = self._misdated[0]
+            homes.apply(household, clock_changes.fade_now, ids)
+            del self._misdated[0]
         self._epoch, began = epoch, time.monotonic()
         if homes.fade(may_scrub=began >= self._next_scrub):
             self._next_scrub = began + (time.monotonic() - began) / _SCRUBBING_SHARE

@@ -22,7 +22,7 @@ MIGRATIONS: Sequence[Sequence[str]] = [
     ],
 ]
 
-_RESTORE = ". Move it aside, and `relay restore` a backup"
+_RESTORE = ". Stop the server, move it aside, and `relay restore` a backup"
 _ADVICE = {
     sqlite3.SQLITE_BUSY: ". Another program is writing to it",
     sqlite3.SQLITE_FULL: ". Free some space",
@@ -36,12 +36,13 @@ class SQLiteStore:
     def __init__(self, path: Path | None) -> None:
         """With no path, the store is in memory."""
         self.name = str(path or ":memory:")
-        self._lock = threading.Lock()
+        self._lock, self._path = threading.Lock(), path and path.absolute()
         try:
             if path:
                 path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
                 path.touch(mode=0o600)
             self._db = sqlite3.connect(self.name, timeout=5, isolation_level=None, check_same_thread=False)
+            self._file = self._file_at_path()
         except (OSError, sqlite3.Error) as error:
             raise Unavailable(f"cannot open {path}: {error}") from error
         with self._connection() as db:
@@ -62,6 +63,9 @@ class SQLiteStore:
             return {name: Record(body, expires) for name, body, expires in rows}
 
     def commit(self, household: str, revision: int, changes: Changes, advance: int = 1) -> None:
+        # SQLite would go on writing to the old file, which no restart would open.
+        if self._file_at_path() != self._file:
+            raise Unavailable(f"{self.name} has been moved or replaced. Restart the server")
         with self._transaction() as db:
             if _revision(db, household) != revision:
                 raise Conflict
@@ -99,7 +103,17 @@ class SQLiteStore:
         with self._lock:
             self._db.close()
 
+    def _file_at_path(self) -> int | None:
+        try:
+            return self._path.stat().st_ino if self._path else None
+        except OSError:
+            return None
+
     def _migrate(self) -> None:
+        # Looking first lets a command read while another program is writing.
+        with self._connection() as db:
+            if db.execute("PRAGMA user_version").fetchone() == (len(MIGRATIONS),):
+                return
         with self._transaction() as db:
             (version,) = db.execute("PRAGMA user_version").fetchone()
             if version > len(MIGRATIONS):

@@ -5,20 +5,24 @@ import resource
 import signal
 import sqlite3
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
+from types import SimpleNamespace
 
 import pytest
 from websockets.sync.client import connect
 
 from benchmarks import crashes
-from relaycore import Provider
+from relaycore import Provider, Unavailable
+from relaycore.errors import TimedOut
 from relaycore.household import clock_changes, preferences
 from relaycore.server.fading import Fading
 from tests.support.family import bytes_under, plugin
 from tests.support.processes import eventually, relay
-from tests.support.rooms import Hiss
+from tests.support.rooms import Hiss, silence
 
 
 def tell(http, number):
@@ -76,6 +80,34 @@ def test_a_locked_store_is_named_and_works_again_once_it_is_free(family, data_di
     assert family.say("Hannah", "Hello").passed_on == [("Dad", "sleep")]
 
 
+def test_a_locked_store_can_be_backed_up(data_dir):
+    relay("members", "add", "Hannah", "--role=child")
+    with closing(sqlite3.connect(data_dir / "relay.sqlite3", isolation_level=None)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        assert "Hannah" in relay("backup").stdout
+
+
+def test_nothing_is_called_saved_in_a_store_that_has_been_moved_aside(family, data_dir):
+    (data_dir / "demo.sqlite3").rename(data_dir / "aside")
+    refused = family.say("Dad", "Tell Hannah to eat")
+    assert (refused.reply, "Restart the server" in refused.error) == ("Sorry, something went wrong.", True)
+
+
+def test_a_display_is_told_that_the_store_is_failing_and_stays_connected(make_hub, monkeypatch):
+    def fail(household):
+        raise Unavailable("the disk is on fire")
+
+    hub = make_hub()
+    headers = {"Authorization": f"Bearer {hub.token()}"}
+    with connect(f"{hub.url.replace('http', 'ws')}/display", additional_headers=headers) as socket:
+        told = map(json.loads, socket)
+        assert any(each["type"] == "setup" for each in told)
+        with monkeypatch.context() as patch:
+            patch.setattr(hub.host.homes.store, "revision", fail)
+            assert any("on fire" in each.get("reason", "") for each in told)
+        assert any(each["type"] == "alive" for each in told)
+
+
 @pytest.mark.parametrize("damage", ["its pages", "a record"])
 def test_a_damaged_store_says_to_restore_a_backup(data_dir, damage):
     relay("members", "add", "Hannah", "--role=child")
@@ -111,18 +143,61 @@ def test_a_provider_that_hangs_times_out_for_everyone_and_holds_up_nothing_else(
     assert http.post("/turn", json={"text": "Sing"}).json()["reply"] == "Free again."
 
 
-def test_what_was_stored_under_a_clock_that_is_then_set_back_is_passed_on_and_fades_in_its_time(family, data_dir):
+def test_a_vad_that_hangs_times_out_and_typing_goes_on_working(make_kitchen, monkeypatch):
+    is_free = threading.Event()
+    monkeypatch.setattr("relaycore.pipeline.room._VAD_TIMEOUT", 0.1)
+    hanging = SimpleNamespace(find_speech=lambda audio: is_free.wait() and [])
+    kitchen = make_kitchen(Provider("vad", "hanging", lambda setup: hanging), vad="hanging")
+    with pytest.raises(TimedOut, match="vad"):
+        kitchen.hear(silence(1))
+    kitchen.hear(silence(1))
+    kitchen.do("ask", None, "What day is it?")
+    is_free.set()
+    assert kitchen.played == ["It's Tuesday, March 2."]
+
+
+def test_a_request_waits_only_once_for_a_voiceprint_that_hangs(make_kitchen):
+    is_free = threading.Event()
+    hanging = SimpleNamespace(calibration=None, voiceprint=lambda audio: is_free.wait() and None)
+    kitchen = make_kitchen(Provider("speaker", "hanging", lambda setup: hanging), speaker="hanging")
+    host = kitchen.family.host
+    for step in (step for pipeline in host.pipelines.values() for step in pipeline):
+        step[:] = [replace(task, timeout_s=1) if task.stage.name == "speaker" else task for task in step]
+    assert kitchen.say("Dad", "Relay, what day is it?") == "It's Tuesday, March 2."
+    is_free.set()
+    labels = {"stage": "speaker", "code": "timed_out"}
+    assert host.metrics.registry.get_sample_value("relay_stage_failures_total", labels) == 1
+
+
+def test_what_was_stored_under_a_clock_that_is_then_set_back_is_passed_on_and_fades_in_its_time(
+    family, data_dir, monkeypatch
+):
     family.wait(days=400)
     family.say("Dad", "Tell Hannah about the marzipan")
-    lent = family.say("Hannah", "Hello", played=None)
+    family.say("Dad", "Tell Leo about the marzipan")
+    lent, chore = family.say("Hannah", "Hello", played=None), Fading(family.host)
     family.wait(days=-400)
-    family.portal.call(Fading(family.host).fade)
+    family.portal.call(chore.fade)
     call = lent.turn.calls[0]
     assert family.portal.call(family.host.tools.call, call, lent.turn).refusal == "unknown_observation"
     assert "marzipan" in family.say("Hannah", "Hello", device="hall").reply
     family.wait(hours=24)
-    family.host.homes.fade()
+    a_day_on = SimpleNamespace(time=lambda: time.time() + 86_400, monotonic=lambda: time.monotonic() + 86_400)
+    monkeypatch.setattr("relaycore.server.fading.time", a_day_on)
+    family.portal.call(chore.fade)
     assert b"marzipan" not in bytes_under(data_dir)
+    assert "faded before it was heard" in family.say("Dad", "Hello").reply
+
+
+def test_starting_up_in_the_past_costs_no_message_and_moves_no_hold(family):
+    family.say("Dad", "Tell Hannah to eat")
+    family.say("Dad", "In two hours tell Hannah to sleep")
+    family.wait(days=-30)
+    family.portal.call(Fading(family.host).fade)
+    family.wait(days=30, minutes=2)
+    assert family.say("Hannah", "Hello").passed_on == [("Dad", "eat")]
+    family.wait(hours=2)
+    assert family.say("Hannah", "Hello").passed_on == [("Dad", "sleep")]
 
 
 def test_a_clock_that_is_right_is_left_alone(family):

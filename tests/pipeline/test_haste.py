@@ -3,10 +3,13 @@
 import threading
 import time
 
+import anyio
 import pytest
 
 from relaycore import Audio, Provider, give_way
+from relaycore.pipeline.loudspeaker import play_in_time
 from relaycore.pipeline.rooms import Rooms
+from relaycore.speech import Speech
 from tests.support.processes import eventually
 from tests.support.rooms import Hiss, Recogniser, hum, silence
 
@@ -18,6 +21,18 @@ def recogniser_of(kitchen):
 def feed(kitchen, *sounds):
     """Without waiting for the room to finish with it."""
     kitchen.family.portal.call(kitchen.room.feed, Audio.join(sounds))
+
+
+def slow_over_long_speech(has_begun, may_end):
+    class Slow(Recogniser):
+        def transcribe(self, audio, names):
+            while audio.seconds > 10 and not may_end.is_set():
+                has_begun.set()
+                give_way()
+                time.sleep(0.001)
+            return super().transcribe(audio, names)
+
+    return Provider("stt", "slow", lambda setup: Slow())
 
 
 def test_the_words_are_taken_once_and_during_the_pause_but_nothing_is_done_until_it_is_over(make_kitchen):
@@ -42,15 +57,7 @@ def test_what_was_heard_in_a_pause_is_thrown_away_if_speech_resumes(make_kitchen
 def test_a_request_does_not_wait_for_overheard_talk(make_kitchen, how, follows_an_answer):
     has_begun, is_answered = threading.Event(), threading.Event()
 
-    class Slow(Recogniser):
-        def transcribe(self, audio, names):
-            while audio.seconds > 10 and not is_answered.is_set():
-                has_begun.set()
-                give_way()
-                time.sleep(0.001)
-            return super().transcribe(audio, names)
-
-    kitchen, hall = make_kitchen(Provider("stt", "slow", lambda setup: Slow()), stt="slow", devices=("kitchen", "hall"))
+    kitchen, hall = make_kitchen(slow_over_long_speech(has_begun, is_answered), stt="slow", devices=("kitchen", "hall"))
     if follows_an_answer:
         kitchen.say("Hannah", "Relay, what time is it?")
         kitchen.played.clear()
@@ -59,13 +66,70 @@ def test_a_request_does_not_wait_for_overheard_talk(make_kitchen, how, follows_a
     assert has_begun.wait(30)
     asked = hall if how == "in another room" else kitchen
     if how == "typed":
-        asked.do("ask", None, "What day is it?")
+        asked.family.portal.call(asked.room.ask, None, "What day is it?")
     else:
         feed(asked, hum("Dad", "Relay, what day is it?"), silence(1.5))
     assert eventually(lambda: asked.played) == ["It's Tuesday, March 2."]
     is_answered.set()
     kitchen.settle()
     assert [turn.words for turn in kitchen.turns if turn.overheard] == ["A long story."] * (asked is hall)
+
+
+@pytest.mark.parametrize("how", ["by its wake word", "typed"])
+def test_a_long_request_that_a_short_one_overtakes_is_answered_after_it(make_kitchen, how):
+    has_begun, is_answered = threading.Event(), threading.Event()
+    kitchen = make_kitchen(slow_over_long_speech(has_begun, is_answered), stt="slow")
+    feed(kitchen, hum("Mom", "Relay, tell Hannah to take her pills", 20), silence(1.5))
+    assert has_begun.wait(30)
+    if how == "typed":
+        kitchen.family.portal.call(kitchen.room.ask, None, "What day is it?")
+    else:
+        feed(kitchen, hum("Dad", "Relay, what day is it?"), silence(1.5))
+    eventually(lambda: kitchen.played)
+    is_answered.set()
+    kitchen.settle()
+    assert [text[:22] for text in kitchen.played] == ["It's Tuesday, March 2.", "Okay, I'll tell Hannah"]
+
+
+def test_the_time_to_first_audio_takes_in_the_wait_for_the_words(make_kitchen):
+    has_begun, may_end = threading.Event(), threading.Event()
+    kitchen = make_kitchen(slow_over_long_speech(has_begun, may_end), stt="slow")
+    feed(kitchen, hum("Mom", "Relay, what day is it?", 20), silence(1.5))
+    time.sleep(0.5)
+    may_end.set()
+    kitchen.settle()
+    assert kitchen.family.host.metrics.registry.get_sample_value("relay_first_audio_seconds_sum") >= 0.5
+
+
+def test_an_opening_that_was_kept_does_not_pass_for_the_whole_reply(make_kitchen):
+    class Mute(Hiss):
+        def speak(self, text):
+            return iter(()) if "By the way" in text else super().speak(text)
+
+    kitchen = make_kitchen(Provider("tts", "mute", lambda setup: Mute()), tts="mute")
+    host = kitchen.family.host
+    kitchen.family.portal.call(Rooms(host).prepare)
+    kitchen.say("Dad", "Relay, tell Hannah to eat")
+    assert "By the way" in kitchen.say("Hannah", "Relay, it's Hannah. Tell Leo to sleep")
+    assert not kitchen.family.apply(lambda home: any(each.hearings for each in home.messages.values()))
+    assert host.metrics.registry.get_sample_value("relay_stage_failures_total", {"stage": "tts", "code": "failed"}) == 1
+
+
+@pytest.mark.anyio
+async def test_speech_that_is_far_longer_than_its_text_is_given_time_to_play():
+    async def make(hand_over):
+        for _ in range(3):
+            hand_over(silence(40))
+            await anyio.lowlevel.checkpoint()
+            await anyio.wait_all_tasks_blocked()
+
+    async def play(text, speech):
+        seconds = sum([piece.seconds async for piece in speech])
+        return anyio.current_effective_deadline() - anyio.current_time() > seconds
+
+    async with anyio.create_task_group() as tasks:
+        await (speech := Speech(tasks)).begin(make)
+        assert await play_in_time(play, "482917", speech)
 
 
 @pytest.mark.parametrize("ending", ["whole", "broken"])

@@ -11,6 +11,8 @@ from types import SimpleNamespace
 import pytest
 
 from relay_local.fetch import build_once
+from relay_local.runtime import open_session
+from relaycore import Unavailable
 from tests.support.processes import eventually, stand_in
 
 WEIGHTS = bytes(range(256)) * 4096 * 24
@@ -77,6 +79,14 @@ def test_a_killed_download_leaves_nothing_that_passes_for_the_model(hub):
     with hub.fetch() as process:
         eventually(lambda: hub.stalled)
         process.kill()
+    assert fetched(hub) == WEIGHTS
+
+
+def test_deleting_the_file_that_an_error_names_fetches_it_again(hub):
+    (model := Path(hub.fetch().communicate()[0].strip())).write_bytes(b"cut short")
+    with pytest.raises(Unavailable) as raised:
+        open_session(model)
+    Path(str(raised.value).rpartition("delete ")[2]).unlink()
     assert fetched(hub) == WEIGHTS
 
 

@@ -82,7 +82,7 @@ def cut_short(source, folder):
 def test_a_truncated_download_or_conversion_is_named(model):
     for name in ("model.safetensors", "config.json", "tokenizer.json"):
         cut_short(hf_hub_download("openai/whisper-base", name), Path("models/whisper-base"))
-    with pytest.raises(Unavailable, match=r"models/whisper-base .* delete them"):
+    with pytest.raises(Unavailable, match=r"models/whisper-base may be damaged .* Replace or delete"):
         whisper.Whisper(Setup(whisper.Options(), Path("cache"), Path("models")))
     converted = load_settings().cache_dir / "whisper-base-onnx"
     for damaged in converted.iterdir():

@@ -73,3 +73,20 @@ def test_a_backup_that_cannot_be_restored_whole_restores_nothing():
     assert relay("members", "list", "--household=first", "--data-dir=new", "--json").stdout == "[]\n"
     relay("export", "one.json", "--household=first")
     assert "not from `relay backup`" in relay("restore", "one.json", "--data-dir=new").stderr
+
+
+@pytest.mark.parametrize(
+    ("damage", "named"),
+    [
+        (lambda homes: homes.clear(), "at least 1"),
+        (lambda homes: homes.append(homes[0]), "twice"),
+        (lambda homes: homes[0].update(serial=2**70), "serial"),
+        (lambda homes: next(iter(homes[0]["records"]["person"].values()))["value"].update(names=[]), "no name"),
+    ],
+)
+def test_an_edited_backup_is_refused_by_its_fault(damage, named):
+    relay("members", "add", "Dad", "--role=adult")
+    damage((backup := json.loads(relay("backup").stdout))["households"])
+    Path("edited.json").write_text(json.dumps(backup))
+    assert named in relay("restore", "edited.json", "--data-dir=new").stderr
+    assert relay("members", "list", "--data-dir=new", "--json").stdout == "[]\n"

@@ -1,7 +1,8 @@
 """Finds a model's files: in the home's own folder, then in the download cache, then on the hub."""
 
 import shutil
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -64,3 +65,13 @@ def build_once(folder: Path, build: Callable[[Path], None]) -> Path:
             build(partial)
             partial.rename(folder)
     return folder
+
+
+@contextmanager
+def opening_built(folder: Path) -> Iterator[None]:
+    """Only a folder that is missing altogether is built again, so the error names no one file of it."""
+    try:
+        yield
+    except Exception as error:
+        cause = type(error.__cause__ or error).__name__
+        raise Unavailable(f"the folder {folder} is damaged ({cause}). Delete it, and it is made again") from error

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from relay_local.calibrations import shipped_calibration
-from relay_local.fetch import build_once
+from relay_local.fetch import build_once, opening_built
 from relay_local.runtime import open_session
 from relaycore import Audio, Setup, Unavailable
 
@@ -34,7 +34,8 @@ class GE2E:
         from relay_local.ge2e_weights import convert
 
         folder = build_once(setup.cache_dir / "ge2e", lambda out: convert(_weights(setup), out / "model.onnx"))
-        self._session = open_session(folder / "model.onnx", threads=1)
+        with opening_built(folder):
+            self._session = open_session(folder / "model.onnx", threads=1)
         self._mel_filters = FeatureExtractor.get_mel_filters(16_000, _FRAME, _BANDS)
         self.calibration = shipped_calibration("ge2e")
 

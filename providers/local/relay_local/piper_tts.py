@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pydantic import BaseModel, Field
 
 from relay_local.fetch import HubFiles
-from relay_local.runtime import open_session
+from relay_local.runtime import open_session, remedy
 from relaycore import Audio, Setup, Unavailable
 
 # Piper reads [[...]] as raw phonemes, and espeak stops at a NUL.
@@ -47,7 +47,7 @@ class Piper:
         try:
             described = PiperConfig.from_dict(json.loads(config.read_bytes()))
         except (ValueError, KeyError) as error:
-            raise Unavailable(f"{config} is damaged. Replace or delete it") from error
+            raise Unavailable(f"{config} is damaged. {remedy(config)}") from error
         self._voice = PiperVoice(session=open_session(model), config=described)
         self._manner = SynthesisConfig(noise_scale=0, noise_w_scale=0) if setup.options.steady else None
 

@@ -27,7 +27,12 @@ def open_session(model: Path, threads: int = _MOST_THREADS) -> Any:
     try:
         return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
     except Exception as error:
-        raise Unavailable(f"{model} is damaged ({type(error).__name__}). Replace or delete it") from error
+        raise Unavailable(f"{model} is damaged ({type(error).__name__}). {remedy(model)}") from error
+
+
+def remedy(*files: Path) -> str:
+    """In the hub's cache a file is a link, and deleting that would only bring the same bytes back."""
+    return f"Replace or delete {', '.join(str(file.resolve()) for file in files)}"
 
 
 def _keep_one_heap() -> None:

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from relay_local.calibrations import shipped_calibration
 from relay_local.fetch import HubFiles
+from relay_local.runtime import remedy
 from relaycore import Audio, Calibration, Setup, Unavailable
 
 
@@ -65,7 +66,7 @@ class Model:
             return
         trial = f"import sys, {__name__} as sherpa; sherpa.MODELS[sys.argv[1]].build(*sys.argv[2:])"
         if subprocess.run([sys.executable, "-c", trial, self.name, *files], capture_output=True).returncode:
-            raise Unavailable(f"sherpa-onnx cannot load {', '.join(map(str, files))}. Replace or delete the files")
+            raise Unavailable(f"sherpa-onnx cannot load {', '.join(map(str, files))}. {remedy(*files)}")
         # In a cache that cannot be written, the trial is only repeated.
         with suppress(OSError):
             passed.mkdir(parents=True, exist_ok=True)

@@ -12,7 +12,8 @@ from typing import Literal
 import numpy as np
 from pydantic import BaseModel, Field
 
-from relay_local.fetch import HubFiles, build_once
+from relay_local.fetch import HubFiles, build_once, opening_built
+from relay_local.runtime import remedy
 from relay_local.whisper_decoding import Decoder, Reading
 from relaycore import Audio, Setup, Unavailable
 
@@ -49,10 +50,8 @@ def on_disk(setup: Setup[Options]) -> bool:
 class Whisper:
     def __init__(self, setup: Setup[Options]) -> None:
         folder = build_once(_converted(setup), lambda out: _convert(out, _files(setup).fetch(setup)))
-        try:
+        with opening_built(folder):
             self._decoder, self._language = Decoder(folder, setup.language), setup.language
-        except Exception as error:
-            raise Unavailable(f"{folder} is damaged ({error}). Delete it, and it is made again") from error
 
     def transcribe(self, audio: Audio, names: Sequence[str]) -> str:
         return " ".join(filter(None, (self._transcribe(each, names) for each in _parts(audio))))
@@ -94,7 +93,7 @@ def _convert(out: Path, files: list[Path]) -> None:
         result := subprocess.run([sys.executable, "-c", script, out, *files], capture_output=True, text=True)
     ).returncode:
         cause = result.stderr.strip().rpartition("\n")[2] or f"exit status {result.returncode}"
-        raise Unavailable(f"cannot convert the files in {files[0].parent} ({cause}). If they are damaged, delete them")
+        raise Unavailable(f"the files in {files[0].parent} may be damaged ({cause}). {remedy(*files)}")
 
 
 def _parts(audio: Audio) -> Iterator[Audio]:
