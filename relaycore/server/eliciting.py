@@ -6,7 +6,7 @@ from mcp_types import CallToolResult, ElicitRequest, ElicitRequestFormParams, El
 
 from relaycore.household import reviews
 from relaycore.pipeline.tools import FORM_KEY
-from relaycore.server.asking import Asker, Call, as_result
+from relaycore.server.asking import Call, as_result, ask, run_rule, server_of
 
 _FORM = {
     "type": "object",
@@ -18,7 +18,7 @@ _CALLS_AGAIN = "2026-07-28"
 _CLOCK_CHECK_S = 0.25
 
 
-async def review(ask: Asker, context: Call, plan_id: str | None) -> CallToolResult | InputRequiredResult:
+async def review(context: Call, plan_id: str | None) -> CallToolResult | InputRequiredResult:
     # The board's page makes no MCP request, and answers as a newer client does.
     is_board = context.protocol_version is None
     calls_again = is_board or str(context.protocol_version) >= _CALLS_AGAIN
@@ -26,29 +26,30 @@ async def review(ask: Asker, context: Call, plan_id: str | None) -> CallToolResu
         answer = (context.input_responses or {}).get(FORM_KEY)
         return await ask(context, reviews.conclude, context.request_state or "", _verdict(answer))
     can_ask = is_board or (_shows_forms(context) and (calls_again or context.session.can_send_request))
-    asked = await ask.run(context, reviews.begin, plan_id, can_ask)
+    asked = await run_rule(context, reviews.begin, plan_id, can_ask)
     if not isinstance(asked, reviews.Asked):
         return as_result(asked)
     if calls_again:
         form = ElicitRequest(params=ElicitRequestFormParams(message=asked.text, requested_schema=_FORM))
         return InputRequiredResult(input_requests={FORM_KEY: form}, request_state=asked.state)
-    household = ask.credentials_of(context).household
+    server = server_of(context)
+    household = server.credentials_of(context).household
     try:
-        verdict = await _wait_for_answer(ask, context, household, asked)
+        verdict = await _wait_for_answer(context, household, asked)
         if verdict is None:
-            raise await ask.homes.run(household, reviews.too_late)
+            raise await server.homes.run(household, reviews.too_late)
         return await ask(context, reviews.conclude, asked.state, verdict)
     finally:
         with anyio.CancelScope(shield=True):
-            await ask.homes.run(household, reviews.abandon, asked.state)
+            await server.homes.run(household, reviews.abandon, asked.state)
 
 
-async def _wait_for_answer(ask: Asker, context: Call, household: str, asked: reviews.Asked) -> reviews.Verdict | None:
+async def _wait_for_answer(context: Call, household: str, asked: reviews.Asked) -> reviews.Verdict | None:
     verdict: reviews.Verdict | None = None
 
     async def give_up() -> None:
         with anyio.move_on_after(reviews.TIME_TO_ANSWER.total_seconds()):
-            while ask.homes.now(household) < asked.until:  # noqa: ASYNC110 (a clock that is set gives no event)
+            while server_of(context).homes.now(household) < asked.until:  # noqa: ASYNC110 (a clock that is set gives no event)
                 await anyio.sleep(_CLOCK_CHECK_S)
         waiting.cancel_scope.cancel()
 

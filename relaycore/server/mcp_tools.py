@@ -19,7 +19,7 @@ from relaycore.household.homes import Homes
 from relaycore.pipeline.host import Host
 from relaycore.pipeline.tools import HOUSEHOLD_KEY, OBSERVATION_KEY
 from relaycore.server import cards, errand_tools, message_tools, plan_tools
-from relaycore.server.asking import Asker, Call
+from relaycore.server.asking import Call, HouseholdServer, Toolbox
 
 log = structlog.get_logger()
 
@@ -48,22 +48,23 @@ def _meta(context: Call, key: str) -> str:
     return str((context.request_context.meta or {}).get(key) or "")
 
 
-class _Server(MCPServer[Any]):
-    def __init__(self, ask: Asker) -> None:
+class _Server(HouseholdServer):
+    def __init__(self, homes: Homes, credentials_of: Callable[[Call], Credentials], *boxes: Toolbox) -> None:
         super().__init__(
             "family-relay",
             instructions=_INSTRUCTIONS,
             version=version("family-relay"),
             log_level=None,
+            tools=[tool for box in boxes for tool in box.tools],
             extensions=[cards.resources()],
         )
-        self._ask = ask
+        self.homes, self.credentials_of = homes, credentials_of
 
     async def call_tool(self, name: str, arguments: dict[str, Any], context: Call | None = None) -> Any:
         """Begin every error with its code, and keep what was said out of the SDK's log."""
         context = context or Context(mcp_server=self)
-        if name in errand_tools.HUMAN_ONLY and not self._ask.credentials_of(context).is_signed_in:
-            return _refusal(Refusal("human_only", self._ask.homes.policy.language.say("human_only")))
+        if name in errand_tools.HUMAN_ONLY and not self.credentials_of(context).is_signed_in:
+            return _refusal(Refusal("human_only", self.homes.policy.language.say("human_only")))
         # Each rule has its own limits. This one spares them all from working through megabytes first.
         is_long = any(isinstance(each, list) and len(each) > limits.LIST_ITEMS for each in arguments.values())
         if is_long or len(repr(arguments)) > limits.ARGUMENT_CHARACTERS:
@@ -104,9 +105,5 @@ async def tools_connected(host: Host) -> AsyncIterator[None]:
 def build_mcp(
     homes: Homes, credentials_of: Callable[[Call], Credentials], with_messages: bool = True
 ) -> MCPServer[Any]:
-    server = _Server(ask := Asker(homes, credentials_of))
-    if with_messages:
-        message_tools.register(server, ask)
-    errand_tools.register(server, ask)
-    plan_tools.register(server, ask)
-    return server
+    messages = [message_tools.BOX] if with_messages else []
+    return _Server(homes, credentials_of, *messages, errand_tools.BOX, plan_tools.BOX)
