@@ -16,7 +16,7 @@ from wyoming.snd import Played
 from wyoming.tts import Synthesize
 
 from relaycore.audio import RATE, Audio, PcmStream
-from relaycore.errors import RelayError, safe_to_show
+from relaycore.errors import BadInput, RelayError, safe_to_show
 from relaycore.pipeline.endpointing import PAUSE
 from relaycore.pipeline.host import Outcome
 from relaycore.pipeline.room import Activity, Room
@@ -63,7 +63,13 @@ class Satellite:
             tasks.start_soon(link.keep_alive)
             while event := await link.client.read_event():
                 self._report("connected")
-                await link.handle(event, room)
+                try:
+                    await link.handle(event, room)
+                except BadInput:
+                    raise
+                except RelayError as error:
+                    # The fault is this server's, so connecting again would not help.
+                    await link.complain(error)
             tasks.cancel_scope.cancel()
 
     def _report(self, state: str) -> None:

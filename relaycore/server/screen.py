@@ -83,6 +83,10 @@ class Screen:
                 await self._serve_card(command)
             else:
                 yield command
+        # A question that is left open would hold up the next one.
+        if self._question():
+            with suppress(RelayError, MCPError):
+                await self._answer("cancel")
 
     async def show(self, activity: Activity) -> None:
         await self.send("activity", activity=activity)

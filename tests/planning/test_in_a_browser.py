@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from relaycore.household import routines
 from relaycore.planning.routine import load_routine
 from tests.support.browser import HURRY, button, card, say, serious_faults
+from tests.support.processes import eventually
 
 PHONE = (390, 844)
 
@@ -77,6 +78,25 @@ def test_the_reference_morning(start, shared, open_page, node_modules):
         restarted.emulate_media(color_scheme=scheme)
         expect(restarted.locator("html")).to_have_attribute("data-theme", scheme)
         assert serious_faults(restarted) == []
+
+
+@pytest.mark.parametrize("place", ["board", "display"])
+def test_a_page_that_is_reloaded_leaves_no_question_open(start, shared, open_page, place):
+    hub = start()
+    hub.apply(routines.store, load_routine(shared / "morning.toml"))
+    display = open_page(hub.link(), script=HURRY)
+    say(display, "Ada", "We need to leave by 8:12")
+    phone = open_page(hub.link("Ada"), size=PHONE)
+    confirm = button(plan(phone, "Draft"), "Confirm…")
+    page = phone if place == "board" else display
+    button(plan(phone if place == "board" else card(display), "Draft"), "Confirm…").click()
+    expect(page.get_by_role("dialog")).to_be_visible()
+    page.reload()
+    eventually(lambda: not hub.apply(lambda home: len(home.reviews)))
+    expect(plan(phone, "Confirmed plan")).to_have_count(0)
+    confirm.click()
+    button(phone, "Yes, confirm").click()
+    expect(plan(phone, "Confirmed plan")).to_contain_text("Confirmed by Ada")
 
 
 def test_a_routine_is_made_and_confirmed_on_the_board(start, open_page, node_modules):

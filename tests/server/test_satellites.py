@@ -3,9 +3,11 @@
 import re
 import socket
 from contextlib import contextmanager
+from types import SimpleNamespace
 
 import anyio
 import pytest
+from structlog.testing import capture_logs
 from wyoming.audio import AudioChunk, AudioStop
 from wyoming.event import read_event, write_event
 from wyoming.ping import Ping, Pong
@@ -14,8 +16,9 @@ from wyoming.satellite import RunSatellite
 from wyoming.snd import Played
 
 from benchmarks.speech import spoken
-from relaycore import Audio
+from relaycore import Audio, Provider, Unavailable
 from relaycore.audio import PcmStream
+from relaycore.pipeline.rooms import Rooms
 from relaycore.server import satellites
 from relaycore.speech import Speech
 from tests.stand_ins.service import words_in
@@ -110,6 +113,27 @@ async def test_one_lost_acknowledgement_costs_only_its_own_reply(monkeypatch):
             await link.play("Hello", Speech.of(silence(0.1)))
         results.append(not waited.cancelled_caught)
     assert results == [True, False, True]
+
+
+def test_a_fault_of_the_servers_own_is_not_blamed_on_the_satellite(make_kitchen, listener):
+    def broken(audio):
+        raise Unavailable("out of order")
+
+    vad = Provider("vad", "broken", lambda setup: SimpleNamespace(find_speech=broken))
+    family = make_kitchen(vad, vad="broken").family
+    driven = satellites.Satellite(f"tcp://127.0.0.1:{listener.getsockname()[1]}", "home")
+    driving = family.portal.start_task_soon(driven.drive, Rooms(family.host))
+    try:
+        with accepted(listener) as satellite, capture_logs() as logged:
+            satellite.send(RunPipeline(PipelineStage.WAKE, PipelineStage.TTS))
+            satellite.send(AudioChunk(16_000, 2, 1, silence(1).to_pcm()))
+            satellite.send(Ping("still there?"))
+            while not Pong.is_type(read_event(satellite.stream).type):
+                pass
+            assert driven.state == "connected"
+            assert any("out of order" in each.get("reason", "") for each in logged)
+    finally:
+        driving.cancel()
 
 
 @pytest.mark.parametrize(

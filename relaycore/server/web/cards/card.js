@@ -1,6 +1,6 @@
 // A card's side of the MCP Apps protocol, and the parts that the cards share.
 import { el, followSystemTheme, setTheme, withoutCode } from "../dom.js";
-import { putToPerson, questionIn } from "../review.js";
+import { endReview, putToPerson, questionIn } from "../review.js";
 
 const PROTOCOL = "2026-01-26";
 const MODES = ["inline", "fullscreen"];
@@ -35,6 +35,8 @@ export async function runCard(name, draw) {
   view = draw;
   if (isOnItsOwn) {
     host.context.displayMode = "page";
+    // A question that is left open would hold up the next one.
+    addEventListener("pagehide", () => endReview("cancel"));
     return followSystemTheme();
   }
   setTheme();
@@ -111,7 +113,8 @@ export function report(text, hasFailed = false) {
 export const canCallTools = () => isOnItsOwn || Boolean(host.capabilities.serverTools);
 
 async function callOwnServer(call) {
-  const response = await fetch("/board/call", { method: "POST", body: JSON.stringify(call) }).catch(() => null);
+  const keepalive = "inputResponses" in call;
+  const response = await fetch("/board/call", { method: "POST", body: JSON.stringify(call), keepalive }).catch(() => null);
   if (response?.status === 401) location.reload();
   if (!response?.ok) throw new Error("The hub cannot be reached, so this may be out of date.");
   const answer = await response.json();
