@@ -2,7 +2,7 @@
 
 import itertools
 import json
-import multiprocessing
+import os
 import random
 import re
 import socket
@@ -21,7 +21,7 @@ from typing import Any
 import click
 import httpx
 
-from benchmarks.preloaded import run_server
+from benchmarks.preloaded import fork_relay
 from relaycore.cli import assembly
 from relaycore.household import letters, people, tokens
 from relaycore.household.errand_records import Contact
@@ -78,10 +78,8 @@ def outside_world(witness: Witness) -> Iterator[int]:
 
 @contextmanager
 def doomed_server(port: int, variables: dict[str, str], log: Path) -> Iterator[None]:
-    forks = multiprocessing.get_context("forkserver")
-    forks.set_forkserver_preload([run_server.__module__])
-    process = forks.Process(target=run_server, args=(port, variables, log))
-    process.start()
+    inherited = {name: value for name, value in os.environ.items() if not name.startswith("FR_")}
+    process = fork_relay(["serve", f"--port={port}"], inherited | variables, log.parent, log, log)
     try:
         while not _is_up(port):
             if not process.is_alive():

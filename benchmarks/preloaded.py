@@ -1,25 +1,46 @@
-"""Imported once by the process that `benchmarks.crashes` forks its servers from, so that each starts quickly."""
+"""Servers that start quickly, since they are forked from a process that has done the slow imports once."""
 
+import multiprocessing
 import os
-import sys
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from contextlib import chdir
+from multiprocessing import forkserver
+from multiprocessing.process import BaseProcess
 from pathlib import Path
 
 import apprise
 
 from relaycore import Setup
-from relaycore.cli.serve import serve
+from relaycore.cli import main
+from relaycore.cli import serve as _serve  # noqa: F401 (imported for its imports)
 from relaycore.hooks import NoOptions
 from relaycore.language.plugin import Sentences
+from relaycore.server import errand_tools, message_tools, plan_tools
 
 Sentences(Setup(NoOptions(), Path()))
 apprise.Apprise("json://127.0.0.1")
+_SCHEMAS = [each.BOX.tools for each in (errand_tools, message_tools, plan_tools)]
 
 
-def run_server(port: int, variables: Mapping[str, str], log: Path) -> None:
-    for name in [name for name in os.environ if name.startswith("FR_")]:
-        del os.environ[name]
+def fork_relay(
+    arguments: Sequence[str], variables: Mapping[str, str], folder: Path, out: Path, log: Path
+) -> BaseProcess:
+    """Run the `relay` command in `folder`, with only these variables."""
+    forks = multiprocessing.get_context("forkserver")
+    forks.set_forkserver_preload([__name__])
+    # Python 3.11 looks for what it preloads in the current folder, and says nothing if it is not there.
+    with chdir(Path(__file__).parents[1]):
+        forkserver.ensure_running()
+    process = forks.Process(target=_run, args=(arguments, dict(variables), folder, out, log))
+    process.start()
+    return process
+
+
+def _run(arguments: Sequence[str], variables: Mapping[str, str], folder: Path, out: Path, log: Path) -> None:
+    os.environ.clear()
     os.environ.update(variables)
-    os.chdir(log.parent)
-    sys.stdout = sys.stderr = log.open("a", buffering=1)
-    serve([f"--port={port}"])
+    os.chdir(folder)
+    for descriptor, path in ((1, out), (2, log)):
+        with path.open("a") as file:
+            os.dup2(file.fileno(), descriptor)
+    main(arguments)

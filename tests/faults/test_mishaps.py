@@ -4,12 +4,14 @@ import json
 import resource
 import signal
 import sqlite3
+import subprocess
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -21,7 +23,7 @@ from relaycore.errors import TimedOut
 from relaycore.household import clock_changes, preferences
 from relaycore.server.fading import Fading
 from tests.support.family import bytes_under, plugin
-from tests.support.processes import eventually, relay
+from tests.support.processes import RELAY, Server, eventually, relay
 from tests.support.rooms import Hiss, silence
 
 
@@ -255,13 +257,22 @@ def test_a_display_that_leaves_mid_reply_has_heard_nothing(make_hub):
     assert eventually(lambda: collect(http)) == [7]
 
 
-def test_sigterm_closes_the_store_and_exits_with_0_although_a_display_is_connected(serve, data_dir):
-    server = serve()
-    tell(server.client(), 7)
-    headers = {"Authorization": f"Bearer {server.token()}"}
-    with connect(f"{server.url.replace('http', 'ws')}/display", additional_headers=headers):
-        server.process.send_signal(signal.SIGTERM)
-        assert server.process.wait(60) == 0
-    assert "Traceback" not in server.log.read_text()
+def test_sigterm_closes_the_store_and_exits_with_0_although_a_display_is_connected(data_dir):
+    """The installed command itself, where other tests fork theirs."""
+    command, log = [RELAY, "serve", "--profile=demo", "--port=0"], Path("log")
+    with (
+        log.open("w") as errors,
+        subprocess.Popen(command, stdout=subprocess.PIPE, stderr=errors, text=True) as process,
+    ):
+        try:
+            server = Server(process, "demo", next(line for line in process.stdout if line.startswith("http")), log)
+            tell(server.client(), 7)
+            headers = {"Authorization": f"Bearer {server.token()}"}
+            with connect(f"{server.url.replace('http', 'ws')}/display", additional_headers=headers):
+                process.send_signal(signal.SIGTERM)
+                assert process.wait(60) == 0
+        finally:
+            process.kill()
+    assert "Traceback" not in log.read_text()
     assert [path.name for path in data_dir.glob("demo.*")] == ["demo.sqlite3"]
     assert b"parcel 7" in bytes_under(data_dir)

@@ -105,7 +105,7 @@ def test_a_power_cut_loses_no_message_and_what_expired_meanwhile_is_gone_at_star
         say(device, "Dad", "Tell Hannah about the marzipan")
         say(device, "Dad", "Tell Hannah about the nougat")
     server.process.kill()
-    server.process.wait()
+    server.process.join()
     with closing(sqlite3.connect(data_dir / "demo.sqlite3")) as db, db:
         db.execute("UPDATE records SET expires = ? WHERE instr(body, CAST('marzipan' AS BLOB))", [time.time()])
     assert b"marzipan" in bytes_under(data_dir)

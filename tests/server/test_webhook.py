@@ -74,7 +74,7 @@ def test_the_outbox_survives_a_power_cut(receiver, serve, data_dir):
         device.post("/playback", json={"observation": turn["observation"], "played": True})
     eventually(lambda: receiver.posts)
     server.process.kill()
-    server.process.wait()
+    server.process.join()
     receiver.status, receiver.posts = 204, []
     serve()
     assert verified(eventually(lambda: receiver.posts), data_dir)[0]["type"] == "message.heard"

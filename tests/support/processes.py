@@ -2,7 +2,7 @@
 
 import json
 import os
-import subprocess
+import re
 import sys
 import tempfile
 import threading
@@ -10,11 +10,13 @@ import time
 from contextlib import contextmanager
 from dataclasses import dataclass
 from http.server import ThreadingHTTPServer
+from multiprocessing.process import BaseProcess
 from pathlib import Path
 
 import httpx
 from click.testing import CliRunner
 
+from benchmarks.preloaded import fork_relay
 from relaycore.cli import main
 
 RELAY = Path(sys.executable).with_name("relay")
@@ -45,7 +47,7 @@ def eventually(condition, seconds=30):
 
 @dataclass
 class Server:
-    process: subprocess.Popen
+    process: BaseProcess
     profile: str
     link: str
     log: Path
@@ -64,19 +66,22 @@ class Server:
 @contextmanager
 def serving(profile="demo", port=0, **variables):
     environment = os.environ | {"FR_DEMO_HOUSEHOLD": "false"} | variables
-    command = [RELAY, "serve", "--profile", profile, "--port", str(port)]
-    with (
-        tempfile.NamedTemporaryFile() as log,
-        subprocess.Popen(command, stdout=subprocess.PIPE, stderr=log, text=True, env=environment) as process,
-    ):
+    with tempfile.NamedTemporaryFile() as out, tempfile.NamedTemporaryFile() as log:
+        arguments = ["serve", "--profile", profile, "--port", str(port)]
+        process = fork_relay(arguments, environment, Path.cwd(), Path(out.name), Path(log.name))
+
+        def printed_link():
+            assert process.is_alive(), Path(log.name).read_text()
+            return re.search(r"^(http\S+)\n", Path(out.name).read_text(), re.MULTILINE)
+
         try:
-            link = next((line.strip() for line in process.stdout if line.startswith("http")), None)
-            assert link, Path(log.name).read_text()
-            server = Server(process, profile, link, Path(log.name))
+            # It may have to download models first.
+            server = Server(process, profile, eventually(printed_link, 800)[1], Path(log.name))
             httpx.get(f"{server.url}/healthz", timeout=60, verify=False).raise_for_status()
             yield server
         finally:
             process.kill()
+            process.join()
 
 
 def sign_in_link(server, *options):
