@@ -21,7 +21,7 @@ from typing import Any
 import click
 import httpx
 
-from benchmarks.preloaded import fork_relay
+from benchmarks.forking import fork_relay
 from relaycore.cli import assembly
 from relaycore.household import letters, people, tokens
 from relaycore.household.errand_records import Contact
@@ -190,12 +190,17 @@ def survive(kills: int, seed: int) -> tuple[dict[str, int], dict[str, int]]:
                 # Closed again, so that each server has to recover the store by itself.
                 with assembly.open_homes(settings) as homes:
                     *devices, adult = move_in(homes, households[-1])
+            saved = len(witness.saved)
             with doomed_server(port, variables, Path(folder, "log")):
                 jobs: list[tuple[Any, ...]] = [(each, talk, me) for each, me in zip(devices, MEMBERS, strict=True)]
                 clients = [
                     pool.submit(until_killed, port, *job, witness, random.Random(chance.random()))
                     for job in [*jobs, (adult, run_errand)]
                 ]
+                # A busy machine would otherwise kill every server in its slow first turn.
+                deadline = time.monotonic() + (30 if kill % 2 else 0)
+                while len(witness.saved) == saved and time.monotonic() < deadline:
+                    time.sleep(0.02)
                 time.sleep(chance.uniform(0.05, 1.3))
             for client in clients:
                 client.result()

@@ -1,46 +1,15 @@
-"""Servers that start quickly, since they are forked from a process that has done the slow imports once."""
+"""Imported once by the process that `benchmarks.forking` forks its servers from."""
 
-import multiprocessing
-import os
-from collections.abc import Mapping, Sequence
-from contextlib import chdir
-from multiprocessing import forkserver
-from multiprocessing.process import BaseProcess
 from pathlib import Path
 
 import apprise
 
+import relaycore.cli.serve  # noqa: F401 (for all that it imports)
 from relaycore import Setup
-from relaycore.cli import main
-from relaycore.cli import serve as _serve  # noqa: F401 (imported for its imports)
 from relaycore.hooks import NoOptions
 from relaycore.language.plugin import Sentences
 from relaycore.server import errand_tools, message_tools, plan_tools
 
 Sentences(Setup(NoOptions(), Path()))
 apprise.Apprise("json://127.0.0.1")
-_SCHEMAS = [each.BOX.tools for each in (errand_tools, message_tools, plan_tools)]
-
-
-def fork_relay(
-    arguments: Sequence[str], variables: Mapping[str, str], folder: Path, out: Path, log: Path
-) -> BaseProcess:
-    """Run the `relay` command in `folder`, with only these variables."""
-    forks = multiprocessing.get_context("forkserver")
-    forks.set_forkserver_preload([__name__])
-    # Python 3.11 looks for what it preloads in the current folder, and says nothing if it is not there.
-    with chdir(Path(__file__).parents[1]):
-        forkserver.ensure_running()
-    process = forks.Process(target=_run, args=(arguments, dict(variables), folder, out, log))
-    process.start()
-    return process
-
-
-def _run(arguments: Sequence[str], variables: Mapping[str, str], folder: Path, out: Path, log: Path) -> None:
-    os.environ.clear()
-    os.environ.update(variables)
-    os.chdir(folder)
-    for descriptor, path in ((1, out), (2, log)):
-        with path.open("a") as file:
-            os.dup2(file.fileno(), descriptor)
-    main(arguments)
+_TOOLS = [each.BOX.tools for each in (errand_tools, message_tools, plan_tools)]

@@ -66,7 +66,9 @@ def http_service(service, routes, refusal):
                 answer = routes(self, body)
                 if isinstance(step := service.next(), Rejected):
                     raise step
-                status, headers, content = 200, {}, answer(None if step in ("hang", "cut") else step)
+                if step == "hang":
+                    return
+                status, headers, content = 200, {}, answer(None if step == "cut" else step)
             except Rejected as rejected:
                 service.faults += [] if rejected is step else [str(rejected)]
                 status, (headers, content) = rejected.status, refusal(rejected)

@@ -16,7 +16,7 @@ from pathlib import Path
 import httpx
 from click.testing import CliRunner
 
-from benchmarks.preloaded import fork_relay
+from benchmarks.forking import fork_relay
 from relaycore.cli import main
 
 RELAY = Path(sys.executable).with_name("relay")
