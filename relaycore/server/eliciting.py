@@ -45,11 +45,12 @@ async def review(context: Call, plan_id: str | None) -> CallToolResult | InputRe
 
 
 async def _wait_for_answer(context: Call, household: str, asked: reviews.Asked) -> reviews.Verdict | None:
+    homes = server_of(context).homes
     verdict: reviews.Verdict | None = None
 
     async def give_up() -> None:
         with anyio.move_on_after(reviews.TIME_TO_ANSWER.total_seconds()):
-            while server_of(context).homes.now(household) < asked.until:  # noqa: ASYNC110 (a clock that is set gives no event)
+            while homes.now(household) < asked.until:  # noqa: ASYNC110 (a clock that is set gives no event)
                 await anyio.sleep(_CLOCK_CHECK_S)
         waiting.cancel_scope.cancel()
 
