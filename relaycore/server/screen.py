@@ -64,29 +64,31 @@ class Screen:
 
     async def commands(self) -> AsyncGenerator[Command | bytes, None]:
         """Those that the screen does not deal with itself, until the page goes."""
-        while (message := await self._socket.receive())["type"] == "websocket.receive":
-            if message.get("text") is None:
-                yield message["bytes"]
-                continue
-            try:
-                command = parse(Command, message["text"])
-            except RelayError as error:
-                await self.complain(error)
-                continue
-            if command.type == "played":
-                if command.id == self._playing.id:
-                    self._playing.played = command.on
-                    self._playing.over.set()
-            elif command.type == "end":
-                self._shown_to = None
-            elif command.type in ("read", "call", "verdict"):
-                await self._serve_card(command)
-            else:
-                yield command
-        # A question that is left open would hold up the next one.
-        if self._question():
-            with suppress(RelayError, MCPError):
-                await self._answer("cancel")
+        try:
+            while (message := await self._socket.receive())["type"] == "websocket.receive":
+                if message.get("text") is None:
+                    yield message["bytes"]
+                    continue
+                try:
+                    command = parse(Command, message["text"])
+                except RelayError as error:
+                    await self.complain(error)
+                    continue
+                if command.type == "played":
+                    if command.id == self._playing.id:
+                        self._playing.played = command.on
+                        self._playing.over.set()
+                elif command.type == "end":
+                    self._shown_to = None
+                elif command.type in ("read", "call", "verdict"):
+                    await self._serve_card(command)
+                else:
+                    yield command
+        finally:
+            # A question that is left open would hold up the next one. Shielded, as another tab cancels this one.
+            if self._question():
+                with anyio.CancelScope(shield=True), suppress(RelayError, MCPError):
+                    await self._answer("cancel")
 
     async def show(self, activity: Activity) -> None:
         await self.send("activity", activity=activity)

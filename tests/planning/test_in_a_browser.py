@@ -80,8 +80,12 @@ def test_the_reference_morning(start, shared, open_page, node_modules):
         assert serious_faults(restarted) == []
 
 
-@pytest.mark.parametrize("place", ["board", "display"])
-def test_a_page_that_is_reloaded_leaves_no_question_open(start, shared, open_page, place):
+@pytest.mark.parametrize(
+    ("place", "leaving"),
+    [("board", "location.reload()"), ("display", "location.reload()"), ("display", "void open(location.href)")],
+    ids=["board reloaded", "display reloaded", "display opened in another tab"],
+)
+def test_a_page_that_is_left_leaves_no_question_open(start, shared, open_page, place, leaving):
     hub = start()
     hub.apply(routines.store, load_routine(shared / "morning.toml"))
     display = open_page(hub.link(), script=HURRY)
@@ -91,7 +95,7 @@ def test_a_page_that_is_reloaded_leaves_no_question_open(start, shared, open_pag
     page = phone if place == "board" else display
     button(plan(phone if place == "board" else card(display), "Draft"), "Confirm…").click()
     expect(page.get_by_role("dialog")).to_be_visible()
-    page.reload()
+    page.evaluate(leaving)
     eventually(lambda: not hub.apply(lambda home: len(home.reviews)))
     expect(plan(phone, "Confirmed plan")).to_have_count(0)
     confirm.click()
