@@ -2,7 +2,7 @@
 
 from relaycore.audio import Audio
 from relaycore.calibration import Calibration
-from relaycore.errors import BadInput, NotSetUp, RelayError, Unavailable
+from relaycore.errors import BadInput, DownloadRefused, NotSetUp, RelayError, Unavailable
 from relaycore.hints import speakable_parts, with_names
 from relaycore.hooks import Provider, Setup, Stage, hookimpl, require_modules
 from relaycore.precedence import give_way
@@ -22,6 +22,7 @@ __all__ = [
     "Channel",
     "Delivery",
     "Doorbell",
+    "DownloadRefused",
     "Exchange",
     "Identity",
     "Letter",

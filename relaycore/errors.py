@@ -5,6 +5,8 @@ Their messages are shown and logged, so they never quote what somebody said.
 
 from pydantic import ValidationError
 
+_FAULTS_SHOWN, _LONGEST_KEY = 5, 60
+
 
 class RelayError(Exception):
     """A failure whose message is fit to show."""
@@ -35,6 +37,10 @@ class NotSetUp(Unavailable):
     """An optional provider is off, because nobody has configured it. That is no fault."""
 
 
+class DownloadRefused(Unavailable):
+    """A model's source said no, so asking again at the next start would not help."""
+
+
 class TimedOut(RelayError):
     code = "timed_out"
 
@@ -59,5 +65,10 @@ def safe_to_show(error: BaseException) -> RelayError:
 
 
 def list_faults(error: ValidationError) -> str:
-    """Name each wrong field and its fault, without the value."""
-    return "; ".join(": ".join(filter(None, [".".join(map(str, e["loc"])), e["msg"]])) for e in error.errors())
+    """Name the first few wrong fields and their faults, without the values."""
+    faults = error.errors(include_url=False, include_context=False, include_input=False)
+    named = [
+        ": ".join(filter(None, [".".join(str(part)[:_LONGEST_KEY] for part in each["loc"]), each["msg"]]))
+        for each in faults[:_FAULTS_SHOWN]
+    ]
+    return "; ".join([*named, f"and {len(faults) - len(named)} more"] if faults[_FAULTS_SHOWN:] else named)

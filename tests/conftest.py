@@ -37,6 +37,8 @@ def isolated(monkeypatch, tmp_path):
     for name in ("AWS_CONFIG_FILE", "AWS_SHARED_CREDENTIALS_FILE", "BOTO_CONFIG"):
         monkeypatch.setenv(name, str(tmp_path / "no-aws"))
     monkeypatch.setenv("AWS_EC2_METADATA_DISABLED", "true")
+    # Nothing listens here, so every machine tests with the same recogniser.
+    monkeypatch.setenv("FR_OPTIONS__PARAKEET__SOURCE", "http://127.0.0.1:9")
     monkeypatch.chdir(tmp_path)
     # So that a test hears the same voices whichever others have run.
     voices.reseed()

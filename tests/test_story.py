@@ -8,7 +8,9 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from uv import find_uv_bin
 
+from benchmarks.speech import VOICES, wav
 from relaycore import Audio
 from relaycore.audio import decode_file
 from relaycore.files import read_toml, shipped
@@ -114,6 +116,40 @@ def test_the_story_when_installed_outside_the_checkout(tmp_path, data_dir, monke
     subprocess.run([*pip, "install", "--force-reinstall", "--no-deps", f"git+{CHECKOUT.as_uri()}"], check=True)
     assert installed_files(tmp_path) == from_the_wheel, "a git URL installs the last commit: is all committed?"
     try_the_example_plugin(pip, tmp_path / "env/bin", monkeypatch)
+
+
+@pytest.mark.installs
+def test_installed_by_uv_with_no_pip_and_no_cache_it_learns_two_voices_and_delivers(tmp_path, monkeypatch):
+    for name, folder in {"UV_TOOL_DIR": "tools", "UV_TOOL_BIN_DIR": "bin", "FR_CACHE_DIR": "cache"}.items():
+        monkeypatch.setenv(name, str(tmp_path / folder))
+    # Where CAM++ can be fetched, the fallback would otherwise go untested.
+    monkeypatch.setenv("FR_SPEAKER", "ge2e")
+    install = [
+        find_uv_bin(),
+        "tool",
+        "install",
+        "--quiet",
+        "--python",
+        sys.executable,
+        "-c",
+        CHECKOUT / "constraints.txt",
+    ]
+    subprocess.run([*install, f"family-relay[local] @ git+{CHECKOUT.as_uri()}"], check=True)
+    assert not list(tmp_path.glob("tools/*/lib/*/site-packages/pip"))
+    lines = [
+        ("Dad", "Good morning, this is Dad. What time is it?"),
+        ("Hannah", "Hello, my name is Hannah. What day is it today?"),
+        ("Dad", "Tell Hannah that there is stew in the fridge."),
+        ("Dad", "Are there any messages for me?"),
+        ("Hannah", "Could you tell me the time, please?"),
+    ]
+    for number, (who, words) in enumerate(lines):
+        Path(f"{number}.wav").write_bytes(wav(VOICES[who], words))
+    script = write_script({"audio": f"{number}.wav", "at": f"2027-03-02T1{number}:00"} for number in range(len(lines)))
+    run = subprocess.run([tmp_path / "bin/relay", "replay", script, "--json"], capture_output=True, text=True)
+    results = json_lines(run.stdout)
+    assert [[each["from"] for each in result["delivered"]] for result in results] == [[]] * 4 + [["Dad"]], run.stderr
+    assert "fridge" in results[-1]["reply"]
 
 
 def installed_files(folder):

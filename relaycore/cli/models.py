@@ -3,6 +3,7 @@ from pathlib import Path
 import click
 
 from relaycore.cli import assembly
+from relaycore.pipeline import refused_downloads
 from relaycore.protocols import PROTOCOLS
 
 
@@ -17,6 +18,7 @@ def models() -> None:
 def pull(profile: str | None, data_dir: Path | None) -> None:
     """Fetch and prepare the models that the profile will use, so that it can then run offline."""
     settings = assembly.configure(profile=profile, data_dir=data_dir)
+    refused_downloads.forget(settings.cache_dir)
     host = assembly.host_for_its_models(settings)
     assembly.load_models(host)
     for kind in filter(host.uses, PROTOCOLS):

@@ -8,9 +8,10 @@ from typing import Any, Literal, TypeVar
 import structlog
 
 from relaycore.calibration import Calibration
-from relaycore.errors import NotSetUp, Unavailable
+from relaycore.errors import DownloadRefused, NotSetUp, Unavailable
 from relaycore.files import choose_from
 from relaycore.hooks import Provider, Setup
+from relaycore.pipeline import refused_downloads
 from relaycore.plugins import Plugins
 from relaycore.precedence import Line
 from relaycore.protocols import KINDS, PROTOCOLS, Kind
@@ -22,6 +23,14 @@ log = structlog.get_logger()
 #: A setting that lists providers.
 Slot = Kind | Literal["local_stt"]
 
+_WITHOUT: dict[Slot, str] = {
+    "vad": "No model for finding speech is loaded, so nothing that is said is heard.",
+    "stt": "No speech recogniser is loaded, so nothing that is said is understood.",
+    "speaker": "No speaker model is loaded, so no voice is learned and no message is passed on.",
+    "tts": "No voice is loaded, so nothing is spoken and no message is passed on.",
+}
+_REMEDY = "On the server, run “relay models pull”, which fetches it or says what is missing. Then restart the server."
+
 
 @dataclass
 class Loaded:
@@ -29,6 +38,7 @@ class Loaded:
     instance: Any
     cloud: bool = False
     takes_audio: bool = False
+    acts: bool | None = None
     _line: Line = field(default_factory=Line)
 
     async def call(self, work: Callable[[Any], T], rank: float = 0) -> T:
@@ -80,7 +90,7 @@ class Providers:
             try:
                 if cloud and failed_at_home:
                     raise Unavailable(f"it would get what was meant for {failed_at_home}, which is local")
-                instance = load_provider(provider, self._settings)
+                instance = load_provider(provider, self._settings, has_fallback=provider is not self._choices[kind][-1])
                 if kind == "speaker" and (path := self._settings.calibration_file(provider.name)).exists():
                     self.own_calibration = Calibration.load(path)
             except Exception as error:
@@ -90,7 +100,7 @@ class Providers:
                 elif not cloud:
                     failed_at_home = provider.name
                 continue
-            loaded.append(Loaded(provider.name, instance, cloud, provider.takes_audio))
+            loaded.append(Loaded(provider.name, instance, cloud, provider.takes_audio, provider.acts))
             if kind != "llm":
                 break
         for name, why in passed_over.items():
@@ -100,6 +110,10 @@ class Providers:
             log.info("provider_ready", kind=kind, provider=each.name)
         if kind == "stt" and loaded and loaded[0].cloud:
             self.load("local_stt")
+
+    def lack(self, slot: Slot) -> str | None:
+        """If no provider could be loaded: what that costs the family, and what to do about it."""
+        return f"{_WITHOUT[slot]} {_REMEDY}" if slot in _WITHOUT and self.loaded.get(slot) == [] else None
 
     def all(self, kind: Kind) -> list[Loaded]:
         if loaded := self.loaded.get(kind):
@@ -118,10 +132,17 @@ class Providers:
         raise Unavailable(f"talk between people may not go to {self.one(kind).name}. {advice} it in the settings")
 
 
-def load_provider(provider: Provider, settings: Settings) -> Any:
+def load_provider(provider: Provider, settings: Settings, has_fallback: bool = False) -> Any:
     setup = setup_for(provider, settings)
-    provider.check(setup)
-    if not isinstance(instance := provider.load(setup), KINDS[provider.kind]):
+    must_fetch = provider.check(setup)
+    if must_fetch and has_fallback and (refused := refused_downloads.recall(provider, setup)):
+        raise Unavailable(f"{refused}. It is tried again after a week, or by `relay models pull`")
+    try:
+        instance = provider.load(setup)
+    except DownloadRefused as error:
+        refused_downloads.note(provider, setup, str(error))
+        raise
+    if not isinstance(instance, KINDS[provider.kind]):
         raise Unavailable(f"it does not implement the {KINDS[provider.kind].__name__} protocol")
     return instance
 

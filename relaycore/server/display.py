@@ -132,6 +132,7 @@ class Display:
         return await host.homes.run(household, of_household) | {
             "build": _BUILD,
             "demo": settings.demo,
+            "lack": next(filter(None, map(host.providers.lack, host.providers.loaded)), None),
             "may_inspect": settings.demo or adult is not None,
             "zone": str(settings.default_timezone),
             "fades_after_hours": settings.message_ttl_hours,

@@ -6,10 +6,12 @@ from typing import Any
 from relay_local import ge2e, piper_tts, sherpa, silero, whisper
 from relaycore import Provider, Setup, hookimpl, require_modules
 
+_INSTALL = '`scripts/install local` in the checkout, or install "family-relay[local] @ git+URL" with uv, pipx or pip'
+
 
 def _check(packages: list[str], on_disk: Callable[[Setup[Any]], bool]) -> Callable[[Setup[Any]], str | None]:
     def check(setup: Setup[Any]) -> str | None:
-        require_modules(*packages, install='`scripts/install local`, or `pip install ".[local]"` in the checkout')
+        require_modules(*packages, install=_INSTALL)
         return (
             None if on_disk(setup) else "not downloaded yet. `relay models pull` fetches it if the profile selects it"
         )
@@ -30,7 +32,11 @@ def relay_providers() -> list[Provider]:
         ),
         *(
             Provider(
-                model.kind, name, model.load, check=_check(["sherpa_onnx", "huggingface_hub"], model.files.on_disk)
+                model.kind,
+                name,
+                model.load,
+                check=_check(["sherpa_onnx", "huggingface_hub", "filelock"], model.files.on_disk),
+                options=model.options,
             )
             for name, model in sherpa.MODELS.items()
         ),
@@ -38,7 +44,7 @@ def relay_providers() -> list[Provider]:
             "speaker",
             "ge2e",
             ge2e.GE2E,
-            check=_check(["faster_whisper", "onnx", "onnxruntime", "filelock"], ge2e.on_disk),
+            check=_check(["faster_whisper", "onnx", "onnxruntime", "filelock", "unearth"], ge2e.on_disk),
         ),
         Provider(
             "tts",

@@ -1,13 +1,21 @@
-"""Finds a model's files: in the home's own folder, then in the download cache, then on the hub."""
+"""Finds a model's files: in the home's own folder, then in the download cache, then at their source."""
 
+import hashlib
 import shutil
-from collections.abc import Callable, Iterator
+import tarfile
+import tempfile
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from relaycore import Setup, Unavailable
+import httpx
+
+from relaycore import DownloadRefused, Setup, Unavailable
+
+#: The statuses that asking again would not change.
+_REFUSALS = (401, 403, 404, 410, 451)
 
 
 @dataclass(frozen=True)
@@ -24,12 +32,8 @@ class HubFiles:
         return self._in_local_folder(setup) or self._in_cache() or [self._download(path) for path in self.paths]
 
     def _in_local_folder(self, setup: Setup[Any]) -> list[Path] | None:
-        if root := setup.local_models:
-            for folder in [root / Path(self.repo).name, *([root] if self.distinctive else [])]:
-                files = [folder / Path(path).name for path in self.paths]
-                if all(file.is_file() for file in files):
-                    return files
-        return None
+        own = _all_in(setup.local_models, Path(self.repo).name, self.paths)
+        return own or (_all_in(setup.local_models, "", self.paths) if self.distinctive else None)
 
     def _in_cache(self) -> list[Path] | None:
         from huggingface_hub import try_to_load_from_cache
@@ -45,9 +49,58 @@ class HubFiles:
         try:
             return Path(hf_hub_download(self.repo, path))
         except Exception as error:
-            status = getattr(getattr(error.__cause__ or error, "response", None), "status_code", None)
-            cause = f"HTTP {status}" if status else type(error.__cause__ or error).__name__
-            raise Unavailable(f"could not fetch {path} from {self.repo} ({cause})") from error
+            raise _not_fetched(f"{path} from {self.repo}", error) from error
+
+
+@dataclass(frozen=True)
+class ArchiveFiles:
+    """Files in NAME.tar.bz2, which is fetched from the folder that the option `source` names."""
+
+    name: str
+    paths: tuple[str, ...]
+    sha256: str
+
+    def on_disk(self, setup: Setup[Any]) -> bool:
+        return any(_all_in(root, self.name, self.paths) for root in (setup.local_models, setup.cache_dir))
+
+    def fetch(self, setup: Setup[Any]) -> list[Path]:
+        if own := _all_in(setup.local_models, self.name, self.paths):
+            return own
+        url = f"{str(setup.options.source).rstrip('/')}/{self.name}.tar.bz2"
+        folder = setup.cache_dir / self.name
+        # Deleting a damaged file must be enough to have it fetched again.
+        if not _all_in(setup.cache_dir, self.name, self.paths):
+            shutil.rmtree(folder, ignore_errors=True)
+        build_once(folder, lambda out: self._unpack(url, out))
+        return [folder / path for path in self.paths]
+
+    def _unpack(self, url: str, out: Path) -> None:
+        with tempfile.TemporaryFile(dir=out) as file:
+            try:
+                with httpx.stream("GET", url, follow_redirects=True, timeout=httpx.Timeout(60, connect=10)) as response:
+                    file.writelines(response.raise_for_status().iter_bytes())
+            except httpx.HTTPError as error:
+                raise _not_fetched(f"{self.name}.tar.bz2", error) from error
+            file.seek(0)
+            if hashlib.file_digest(file, "sha256").hexdigest() != self.sha256:
+                raise DownloadRefused(f"{self.name}.tar.bz2 does not have the expected SHA-256")
+            file.seek(0)
+            with tarfile.open(fileobj=file) as archive:
+                for member in archive:
+                    if (name := Path(member.name).name) in self.paths and (content := archive.extractfile(member)):
+                        (out / name).write_bytes(content.read())
+
+
+def _all_in(root: Path | None, folder: str, paths: Sequence[str]) -> list[Path] | None:
+    files = [root / folder / Path(path).name for path in paths] if root else []
+    return files if files and all(file.is_file() for file in files) else None
+
+
+def _not_fetched(what: str, error: Exception) -> Unavailable:
+    responses = (getattr(each, "response", None) for each in (error, error.__cause__))
+    status = next((each.status_code for each in responses if each is not None), None)
+    cause = f"HTTP {status}" if status else type(error.__cause__ or error).__name__
+    return (DownloadRefused if status in _REFUSALS else Unavailable)(f"could not fetch {what} ({cause})")
 
 
 def build_once(folder: Path, build: Callable[[Path], None]) -> Path:

@@ -11,11 +11,23 @@ from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
+from pydantic import BaseModel, Field, HttpUrl
 
 from relay_local.calibrations import shipped_calibration
-from relay_local.fetch import HubFiles
+from relay_local.fetch import ArchiveFiles, HubFiles
 from relay_local.runtime import remedy
 from relaycore import Audio, Calibration, Setup, Unavailable
+
+
+class NoOptions(BaseModel):
+    pass
+
+
+class ArchiveOptions(BaseModel):
+    source: HttpUrl = Field(
+        HttpUrl("https://github.com/k2-fsa/sherpa-onnx/releases/download/asr-models"),
+        description="The folder that holds the model's archive. Change it to use a mirror.",
+    )
 
 
 class Recogniser:
@@ -49,8 +61,9 @@ class Extractor:
 class Model:
     name: str
     kind: Literal["stt", "speaker"]
-    files: HubFiles
+    files: HubFiles | ArchiveFiles
     build: Callable[..., Recogniser | Extractor]
+    options: type[BaseModel] = NoOptions
 
     def load(self, setup: Setup[Any]) -> Recogniser | Extractor:
         files = self.files.fetch(setup)
@@ -83,13 +96,18 @@ def _extractor(name: str, file: str) -> Model:
     return Model(name, "speaker", hub, lambda path: Extractor(path, shipped_calibration(name)))
 
 
+_PARAKEET = ArchiveFiles(
+    "sherpa-onnx-nemo-parakeet_tdt_ctc_110m-en-36000-int8",
+    ("model.int8.onnx", "tokens.txt"),
+    "17f945007b52ccd8b7200ffc7c5652e9e8e961dfdf479cefcabd06cf5703630b",
+)
 _MOONSHINE = ["preprocess.onnx", "encode.int8.onnx", "uncached_decode.int8.onnx", "cached_decode.int8.onnx"]
 _SENSE_VOICE = "sense-voice-zh-en-ja-ko-yue-2024-07-17"
 
 MODELS = {
     model.name: model
     for model in [
-        _recogniser("parakeet", "nemo-parakeet_tdt_ctc_110m-en-36000-int8", ["model.int8.onnx"], "from_nemo_ctc"),
+        Model("parakeet", "stt", _PARAKEET, lambda *paths: Recogniser("from_nemo_ctc", *paths), ArchiveOptions),
         _recogniser("sensevoice", _SENSE_VOICE, ["model.int8.onnx"], "from_sense_voice", language="en", use_itn=True),
         _recogniser("moonshine", "moonshine-tiny-en-int8", _MOONSHINE, "from_moonshine"),
         _extractor("campplus", "3dspeaker_speech_campplus_sv_zh_en_16k-common_advanced.onnx"),
