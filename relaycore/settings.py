@@ -1,9 +1,11 @@
 """Settings, from the strongest source to the weakest: flag, `FR_*` variable, `.env`, own profile, built-in profile."""
 
-from collections.abc import Mapping
+import os
+from collections.abc import Iterable, Mapping
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated, Any, Literal
-from zoneinfo import ZoneInfo, available_timezones
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError, available_timezones
 
 import platformdirs
 import tzlocal
@@ -21,7 +23,6 @@ from pydantic import (
 )
 from pydantic_settings import (
     BaseSettings,
-    DotEnvSettingsSource,
     EnvSettingsSource,
     NoDecode,
     PydanticBaseSettingsSource,
@@ -29,8 +30,9 @@ from pydantic_settings import (
     SettingsError,
 )
 
+from relaycore.env_file import PREFIX, read_env_file
 from relaycore.errors import ConfigError
-from relaycore.files import ENCODING, choose_from, read_text, read_toml, shipped
+from relaycore.files import choose_from, read_toml, shipped
 
 _APP = "family-relay"
 _ENV_FILE = Path(".env")
@@ -56,6 +58,21 @@ def _zone(value: Any) -> Any:
     return next((name for name in available_timezones() if name.lower() == wanted), value)
 
 
+def _machine_zone() -> ZoneInfo:
+    named = os.environ.get("TZ", "").strip().removeprefix(":")
+    try:
+        return ZoneInfo(_zone(named)) if named and not named.startswith("/") else tzlocal.get_localzone()
+    except (ZoneInfoNotFoundError, ValueError, OSError) as error:
+        source = f"TZ: {named!r} is no time zone's name" if named else "this machine's time zone cannot be read"
+        raise ConfigError(f"{source}. Set FR_DEFAULT_TIMEZONE to a name such as Europe/Berlin") from error
+
+
+def _origin_only(url: HttpUrl) -> HttpUrl:
+    if (url.path or "").strip("/") or url.query or url.fragment or url.username:
+        raise ValueError("the server needs a host name of its own, so give no path: https://relay.example.com")
+    return url
+
+
 def _database(url: SecretStr) -> SecretStr:
     scheme, separator, rest = url.get_secret_value().strip().partition("://")
     if not separator or scheme.lower() not in ("postgresql", "postgres", "dynamodb"):
@@ -77,7 +94,7 @@ class Settings(BaseSettings):
     """Build one with `load_settings`. `scripts/reference` makes docs/settings.md from these fields."""
 
     model_config = SettingsConfigDict(
-        env_prefix="FR_", env_nested_delimiter="__", env_ignore_empty=True, frozen=True, use_attribute_docstrings=True
+        env_prefix=PREFIX, env_nested_delimiter="__", env_ignore_empty=True, frozen=True, use_attribute_docstrings=True
     )
 
     profile: str = "local"
@@ -120,7 +137,7 @@ class Settings(BaseSettings):
 
     language: Annotated[str, BeforeValidator(_lower)] = "en"
     """The [language file](language.md)."""
-    default_timezone: Annotated[ZoneInfo, BeforeValidator(_zone)] = Field(default_factory=tzlocal.get_localzone)
+    default_timezone: Annotated[ZoneInfo, BeforeValidator(_zone)] = Field(default_factory=_machine_zone)
     """Such as `Europe/Berlin`: by default, the machine's."""
     message_ttl_hours: float = Field(24, gt=0, le=30 * 24)
     """When a message fades. At most 720."""
@@ -138,8 +155,8 @@ class Settings(BaseSettings):
     """Its key, unless that is in the same file."""
     satellites: Annotated[list[Satellite], NoDecode, BeforeValidator(_names)] = []
     """[Wyoming satellites](display.md#wyoming-satellites), as `HOST` or `HOST:PORT`. The default port is 10700."""
-    public_url: HttpUrl | None = None
-    """Where phones reach the server, for links to the board: by default, the address that it prints."""
+    public_url: Annotated[HttpUrl, AfterValidator(_origin_only)] | None = None
+    """Where phones reach the server, with no path: by default, the address that it prints."""
     shops: Annotated[list[str], NoDecode, BeforeValidator(_split)] = []
     """[Files](errands.md#shops) that each describe a shop's list page."""
     chromium: Location | None = None
@@ -154,6 +171,7 @@ class Settings(BaseSettings):
     """`debug`, which adds each stage's time, `info`, `warning` or `error`. No level logs what was said."""
 
     _origins: dict[str, Path | None] = PrivateAttr(default_factory=dict)
+    _unknown: list[str] = PrivateAttr(default_factory=list)
 
     @classmethod
     def settings_customise_sources(
@@ -165,6 +183,11 @@ class Settings(BaseSettings):
     @property
     def database(self) -> Path:
         return self.data_dir / ("demo.sqlite3" if self.demo else "relay.sqlite3")
+
+    @property
+    def unknown_variables(self) -> list[str]:
+        """A line for each `FR_*` variable that is no setting."""
+        return self._unknown
 
     def calibration_file(self, model: str) -> Path:
         """If it exists, it is used instead of the model's own calibration."""
@@ -189,9 +212,10 @@ class Settings(BaseSettings):
 
 
 def load_settings(**flags: Any) -> Settings:
+    in_file = read_env_file(_ENV_FILE) if _ENV_FILE.is_file() else {}
     layers: list[tuple[Path | None, Mapping[str, Any]]] = [
-        (_ENV_FILE, _dotenv()),
-        (None, _variables(EnvSettingsSource(Settings))),
+        (_ENV_FILE, _variables(in_file)),
+        (None, _variables(os.environ)),
         (None, {key: value for key, value in flags.items() if value is not None}),
     ]
     chosen, origins = _merge(layers)
@@ -204,22 +228,25 @@ def load_settings(**flags: Any) -> Settings:
     except ValidationError as error:
         raise _invalid(origins, error) from error
     settings._origins.update(origins)
+    settings._unknown += [*(f"{_ENV_FILE}: {each}" for each in _unknown(in_file)), *_unknown(os.environ)]
     return settings
 
 
-def _dotenv() -> dict[str, Any]:
-    if not _ENV_FILE.is_file():
-        return {}
-    read_text(_ENV_FILE)
-    return _variables(DotEnvSettingsSource(Settings, _ENV_FILE, ENCODING))
+def _unknown(variables: Iterable[str]) -> Iterable[str]:
+    known = [f"{PREFIX}{key.upper()}" for key in Settings.model_fields]
+    for name in sorted(variables):
+        if (upper := name.upper()).startswith(PREFIX) and not (upper in known or upper.startswith("FR_OPTIONS__")):
+            likely = get_close_matches(upper, known, 1, 0.75)
+            yield f"{name} is not a setting, and is ignored.{''.join(f' Did you mean {each}?' for each in likely)}"
 
 
-def _variables(source: PydanticBaseSettingsSource) -> dict[str, Any]:
+def _variables(variables: Mapping[str, str]) -> dict[str, Any]:
+    source = EnvSettingsSource(Settings)
+    source.env_vars = {name.lower(): value for name, value in variables.items() if value}
     try:
         values = {key: value.strip() if isinstance(value, str) else value for key, value in source().items()}
     except SettingsError as error:
         raise ConfigError(f"{error}. Set one option at a time, as in FR_OPTIONS__PIPER__VOICE") from error
-    # Other programs and plugins keep their variables in the same places.
     return {key: value for key, value in values.items() if key in Settings.model_fields and value != ""}
 
 

@@ -46,7 +46,7 @@ def test_a_profile_as_people_save_it(save, monkeypatch):
     own_profile(save('extends = "Demo"\nllm = "Sentences"\n[options.piper]\nvoice = "a"\n'), "Kitchen")
     monkeypatch.setenv("FR_PROFILE", " kitchen ")
     settings = load_settings()
-    assert (settings.demo, settings.llm, settings.options) == (True, ["sentences"], {"piper": {"voice": "a"}})
+    assert (settings.demo, settings.llm, settings.options["piper"]) == (True, ["sentences"], {"voice": "a"})
 
 
 def test_a_time_zone_in_any_case(monkeypatch):
@@ -98,3 +98,62 @@ def test_the_demo_has_its_own_store_and_serves_on_loopback_only():
 
 def test_the_reference_page_is_up_to_date():
     assert reference.PAGE.read_text() == reference.page(), "run: python -m scripts.reference"
+
+
+@pytest.mark.parametrize(
+    ("written", "meant"),
+    [
+        ("'pa${HOME}ss'", "pa${HOME}ss"),
+        ('"pa${HOME}ss"', "pa${HOME}ss"),
+        ('"pa${nothing}ss"', "pa${nothing}ss"),
+        ("'${ELSEWHERE}'", "${ELSEWHERE}"),
+        ('"${ELSEWHERE}"', "kept apart"),
+        ("${ELSEWHERE}!", "kept apart!"),
+        ("pa$$word", "pa$$word"),
+    ],
+)
+def test_a_quoted_password_is_as_typed(written, meant):
+    Path(".env").write_text(
+        f'ELSEWHERE="kept apart"\nFR_NOTIFY_WEBHOOK_SECRET={written}\nFR_CHROMIUM="/${{ELSEWHERE}}/c"'
+    )
+    settings = load_settings()
+    assert (settings.notify_webhook_secret.get_secret_value(), settings.chromium) == (meant, Path("/kept apart/c"))
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ('\nFR_STT="whisper\nFR_TTS="piper"', "line 2: a quote is not closed, so FR_TTS would be lost"),
+        ("OTHER='it\nFR_STT=whisper\nLAST=s'", "line 1: a quote is not closed, so FR_STT would be lost"),
+        ('A=1\nFR_STT="whisper\nFR_TTS=piper', "line 2: FR_STT: write it as NAME=value, and close any quote"),
+        ("FR_STT whisper", "line 1: FR_STT: write it"),
+        (
+            'FR_DATABASE_URL="postgresql://me:a${b}c@db/relay"',
+            "names no variable. To keep it as typed, use single quotes",
+        ),
+        ("FR_PUBLIC_URL=https://home.example/relay", "FR_PUBLIC_URL: the server needs a host name of its own"),
+    ],
+)
+def test_a_dotenv_that_would_be_misread_is_refused(text, expected):
+    Path(".env").write_text(text)
+    with pytest.raises(ConfigError, match=expected):
+        load_settings()
+
+
+def test_an_unknown_variable_is_warned_of_and_fails_the_doctor(monkeypatch):
+    assert relay("doctor", "--profile=demo").exit_code == 0
+    Path(".env").write_text("FR_MESAGE_TTL_HOURS=6\nFRIDGE=cold")
+    monkeypatch.setenv("FR_OPTION__PIPER__VOICE", "x")
+    listed, doctor = relay("members", "list"), relay("doctor", "--profile=demo")
+    assert (listed.exit_code, listed.stderr.count("unknown_setting"), doctor.exit_code) == (0, 2, 1)
+    assert "FR_MESAGE_TTL_HOURS is not a setting, and is ignored. Did you mean FR_MESSAGE_TTL_HOURS?" in doctor.stdout
+
+
+def test_the_machines_zone_is_read_in_any_case_or_refused_by_name(monkeypatch):
+    monkeypatch.delenv("FR_DEFAULT_TIMEZONE")
+    for name in ("Europe/berlin", ":Europe/Berlin"):
+        monkeypatch.setenv("TZ", name)
+        assert load_settings().default_timezone.key == "Europe/Berlin"
+    monkeypatch.setenv("TZ", "CET-1CEST,M3.5.0,M10.5.0/3")
+    result = relay("members", "list")
+    assert (result.exit_code, "Set FR_DEFAULT_TIMEZONE" in result.stderr) == (2, True)

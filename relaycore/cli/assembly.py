@@ -1,7 +1,7 @@
 """Puts the parts together, for every command."""
 
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from datetime import timedelta
 from functools import wraps
 from pathlib import Path
@@ -12,6 +12,7 @@ import structlog
 from threadpoolctl import threadpool_limits
 
 from relaycore.cli.logs import configure_logging
+from relaycore.errors import Unavailable
 from relaycore.hooks import require_modules
 from relaycore.household.home import Policy
 from relaycore.household.homes import Homes
@@ -34,6 +35,8 @@ DEFAULT_HOUSEHOLD = "home"
 def _household(context: click.Context, parameter: click.Parameter, value: str) -> str:
     if not value.strip():
         raise click.BadParameter("it cannot be empty")
+    if not value.strip().isprintable():
+        raise click.BadParameter("it cannot hold control characters")
     return value.strip()
 
 
@@ -48,6 +51,8 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON."
 def configure(**flags: Any) -> Settings:
     settings = load_settings(**flags)
     configure_logging(settings.log_level)
+    for problem in settings.unknown_variables:
+        log.warning("unknown_setting", reason=problem)
     return settings
 
 
@@ -86,6 +91,10 @@ def with_homes(command: Callable[..., None]) -> Callable[..., None]:
     @wraps(command)
     def opened(profile: str | None, data_dir: Path | None, **arguments: Any) -> None:
         with open_homes(configure(profile=profile, data_dir=data_dir)) as homes:
+            if homes.owes_a_wipe():
+                # If the store is still in use, the wipe stays owed, and the command need not fail for that.
+                with suppress(Unavailable):
+                    homes.fade()
             command(homes, **arguments)
 
     return opened

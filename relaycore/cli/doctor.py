@@ -14,6 +14,8 @@ from relaycore.errands.browsers import Browsers, Profile, find_chromium
 from relaycore.errands.channels import Channels
 from relaycore.errands.shops import load_shops
 from relaycore.errors import ConfigError, Unavailable
+from relaycore.household import moving
+from relaycore.pipeline import refused_downloads
 from relaycore.pipeline.host import Host
 from relaycore.pipeline.providers import Loaded, Slot, reason
 from relaycore.settings import Settings
@@ -28,6 +30,9 @@ def doctor(profile: str | None, data_dir: Path | None) -> None:
     """Try every stage for real: find, transcribe and voiceprint a spoken question, then answer it and speak."""
     settings = assembly.configure(profile=profile, data_dir=data_dir, log_level="error")
     click.echo(f"profile: {settings.profile}")
+    refused_downloads.forget(settings.cache_dir)
+    for problem in settings.unknown_variables:
+        click.echo(f"FAIL  settings: {problem}")
     has_store = _report("store", partial(_try_store, settings))
     with assembly.open_homes(settings, throwaway=not has_store) as homes:
         host = assembly.build_host(settings, homes)
@@ -37,7 +42,7 @@ def doctor(profile: str | None, data_dir: Path | None) -> None:
         if "local_stt" in host.providers.loaded:
             passed.append(_try_slot(host, "local_stt"))
         passed += _try_outside(host)
-    if not all(passed):
+    if not all(passed) or settings.unknown_variables:
         raise SystemExit(1)
 
 
@@ -88,6 +93,8 @@ def _try_store(settings: Settings) -> str:
     with assembly.open_homes(settings) as homes:
         # Scrubbing reads and rewrites every page.
         homes.fade()
+        for household in homes.store.households():
+            homes.read_whole(household, moving.require_readable)
         return homes.store.name
 
 
@@ -105,6 +112,8 @@ def _try_slot(host: Host, slot: Slot) -> bool:
             passed.append(False)
     if not passed:
         click.echo(f"FAIL  {slot}: no provider is set up")
+    if lack := providers.lack(slot):
+        click.echo(f"FAIL  {slot}: {lack}")
     return bool(passed) and all(passed)
 
 

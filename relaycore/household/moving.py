@@ -7,11 +7,11 @@ from typing import Any
 from pydantic import AwareDatetime, BaseModel, Field, ValidationError
 from pydantic_core import to_json
 
-from relaycore.errors import BadInput, Refusal, list_faults
+from relaycore.errors import BadInput, Refusal, Unavailable, list_faults
 from relaycore.household.home import Home
 from relaycore.household.records import Token
 
-#: Raise it when a stored record changes, and go on reading the older ones.
+#: A record may gain a field that has a default. For any other change raise this, and go on reading the older ones.
 FORMAT = 1
 
 
@@ -52,11 +52,30 @@ def add_tokens(parcel: Parcel, tokens: dict[str, _Entry]) -> None:
 def check(blank: Home, parcel: Parcel) -> None:
     """Refuse a parcel that could be unpacked only in part."""
     _fill(blank, parcel, *parcel.records)
-    if not all(person.names for person in blank.people.values()):
-        raise BadInput("a person record is damaged: it has no name")
+    if damage := _damage(blank):
+        raise BadInput(damage)
     tokens: list[Token] = list(blank.tokens.values())
     if not parcel.household.strip() or any(token.household != parcel.household for token in tokens):
         raise BadInput("it names no household, or holds another household's token")
+
+
+def require_readable(home: Home) -> None:
+    """Read every record, so that damage is found before a turn trips over it."""
+    for table in home.tables.values():
+        table.values()
+    if damage := _damage(home):
+        raise Unavailable(f"{damage}. Restore a backup")
+
+
+def _damage(home: Home) -> str | None:
+    """What is wrong with records that are each well formed."""
+    if not all(person.names for person in home.people.values()):
+        return "a person record is damaged: it has no name"
+    if not all((state := home.thread_states.get(key)) and state.history for key in home.threads):
+        return "a thread record is damaged: its list or its history is missing"
+    if not all(task.history for task in (*home.tasks.values(), *home.past_tasks.values())):
+        return "a task record is damaged: it has no history"
+    return None
 
 
 def require_vacant(home: Home, parcel: Parcel) -> None:

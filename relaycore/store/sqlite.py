@@ -2,6 +2,7 @@
 
 import sqlite3
 import threading
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -39,8 +40,7 @@ class SQLiteStore:
         self._lock, self._path = threading.Lock(), path and path.absolute()
         try:
             if path:
-                path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-                path.touch(mode=0o600)
+                _create_unless_there(path)
             self._db = sqlite3.connect(self.name, timeout=5, isolation_level=None, check_same_thread=False)
             self._file = self._file_at_path()
         except (OSError, sqlite3.Error) as error:
@@ -137,6 +137,20 @@ class SQLiteStore:
         with self._connection() as db, db:
             db.execute("BEGIN IMMEDIATE")
             yield db
+
+
+def _create_unless_there(path: Path) -> None:
+    """SQLite would take an emptied file for a new store, and delete the log that lies beside it."""
+    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    try:
+        path.resolve().touch(mode=0o600, exist_ok=False)
+    except FileExistsError:
+        # Another process may have made it this moment.
+        for _ in range(20):
+            if path.stat().st_size:
+                return
+            time.sleep(0.1)
+        raise Unavailable(f"{path} is empty, so it is damaged{_RESTORE}. For a new home, delete it") from None
 
 
 def _revision(db: sqlite3.Connection, household: str) -> int:

@@ -1,4 +1,6 @@
 import re
+import sqlite3
+from contextlib import closing
 
 import pytest
 
@@ -39,3 +41,31 @@ def test_a_chat_model_or_a_store_that_is_set_up_and_broken_fails_and_the_rest_is
     box.script.append(Rejected(404, ""))
     output = relay("doctor").stdout
     assert re.search(r"FAIL  store: .*no region(.|\n)*ok    llm: sentences.*\nFAIL  llm: chat: .*404", output), output
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        "UPDATE records SET body = '{\"id\": 7' WHERE kind = 'person'",
+        "UPDATE records SET body = '[]' WHERE kind = 'token'",
+        "DELETE FROM records WHERE kind = 'thread_state'",
+    ],
+)
+def test_a_damaged_record_fails(family, data_dir, damage):
+    family.say("Dad", "Add milk to the shopping list")
+    relay("tokens", "create", "--kind=device", "--profile=demo")
+    assert relay("doctor", "--profile=demo").exit_code == 0
+    with closing(sqlite3.connect(data_dir / "demo.sqlite3")) as db, db:
+        db.execute(damage)
+    result = relay("doctor", "--profile=demo")
+    assert (result.exit_code, bool(re.search("FAIL  store: .*damaged.*backup", result.stdout))) == (1, True)
+
+
+def test_a_store_that_was_emptied_is_not_taken_for_a_new_home(data_dir):
+    relay("members", "add", "Dad", "--role=adult", "--profile=demo")
+    (data_dir / "demo.sqlite3").write_bytes(b"")
+    (log := data_dir / "demo.sqlite3-wal").write_bytes(b"what might yet be saved")
+    for command in ("serve", "doctor"):
+        result = relay(command, "--profile=demo")
+        assert (result.exit_code, "is empty, so it is damaged" in result.output) == (1, True)
+    assert log.read_bytes() == b"what might yet be saved"
