@@ -114,7 +114,7 @@ def forget(homes: Homes, name: str | None, voice_only: bool, opt_out: bool, all_
         homes.apply(household, lambda home: corrections.forget_voice(home, people.member(home, name), not opt_out))
     else:
         homes.apply(household, lambda home: corrections.forget_member(home, people.member(home, name)))
-    homes.store.scrub()
+    homes.fade()
     click.echo("Forgotten.")
 
 

@@ -1,18 +1,62 @@
-"""Mends what was stored under a clock that has since been set back. Left alone, it would last until that time came."""
+"""Mends what was stored under a clock that has since been set, so that it lasts as long as it was meant to."""
 
 from dataclasses import replace
-from datetime import timedelta
+from datetime import datetime, timedelta
+from typing import Any
 
-from relaycore.household import messages, outbox, working
-from relaycore.household.home import Home
+from relaycore.household import messages, outbox, people, working
+from relaycore.household.home import Home, Table
+from relaycore.household.machine_clock import SKEW
 from relaycore.household.observing import OBSERVATION_LIFE
+from relaycore.household.records import Message
 
-#: Servers that share a store may disagree by this much.
-SKEW = timedelta(minutes=1)
 #: Longer than any reply is lent for.
 _LONGEST_LOAN = timedelta(minutes=10)
 #: The kinds of record that `rein_in` looks for in a household.
 KINDS = ("words", "observation", "playback", "task", "notice", "letter")
+
+
+def follow_jump(home: Home, jump: timedelta) -> None:
+    """Move the dates of all that was stored under the clock which is about to jump. `home.now` is still by that clock.
+
+    Nobody can tell which clock is right. This way each record keeps the time that it had left, whichever it is.
+    """
+
+    def is_by_this_clock(stored_at: datetime) -> bool:
+        # What lies in its future was stored under a better one. After a jump back, what lies in the past is no trouble.
+        return stored_at <= home.now + SKEW and (jump > timedelta() or stored_at > home.now + jump)
+
+    def move(table: Table[Any], key: str, **changes: Any) -> None:
+        if key in table:
+            expiry = table.expiry(key)
+            table.put(key, replace(table[key], **changes), expiry and expiry + jump)
+
+    for message in home.messages.values():
+        if is_by_this_clock(message.saved_at):
+            move(home.messages, message.id, **_moved_dates(home, message, jump))
+            move(home.words, message.id)
+            for key, notice in home.notices.items():
+                if notice.message == message.id:
+                    move(home.notices, key, due=notice.due + jump)
+    for key, sample in home.samples.items():
+        if is_by_this_clock(sample.at):
+            move(home.samples, key, at=sample.at + jump)
+    for key, token in home.tokens.items():
+        if home.tokens.expiry(key) and is_by_this_clock(token.created_at):
+            move(home.tokens, key, created_at=token.created_at + jump)
+    # A message may wait for a name that nobody has claimed yet.
+    for key in home.people:
+        if (expiry := home.people.expiry(key)) and expiry <= home.now + SKEW + people.UNCLAIMED_LIFE:
+            move(home.people, key)
+
+
+def _moved_dates(home: Home, message: Message, jump: timedelta) -> dict[str, Any]:
+    hold, fades_at = message.not_before, message.fades_at + jump
+    # "After six" still means six if the clock was only a little out. Otherwise it keeps the wait that it had left.
+    if hold and not (home.now < hold and home.now + jump < hold < fades_at):
+        hold += jump
+    hearings = tuple(replace(each, at=each.at + jump) for each in message.hearings)
+    return {"saved_at": message.saved_at + jump, "fades_at": fades_at, "not_before": hold, "hearings": hearings}
 
 
 def rein_in(home: Home) -> list[str]:

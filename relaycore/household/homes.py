@@ -4,22 +4,26 @@ import random
 import threading
 import time
 from collections.abc import Callable
-from datetime import UTC, datetime
+from contextlib import suppress
+from datetime import datetime
 from typing import Concatenate, ParamSpec, TypeVar
 from weakref import WeakValueDictionary
 
 import anyio.to_thread
 
 from relaycore.errors import Unavailable
-from relaycore.household.home import Home, Policy
+from relaycore.household.home import Home, Policy, new_id
+from relaycore.household.machine_clock import MachineClock
 from relaycore.household.recent import Recent
-from relaycore.store import Conflict, Store
+from relaycore.store import Conflict, Record, Store
 
 P = ParamSpec("P")
 T = TypeVar("T")
 
 #: The kinds of record that must leave no trace when they expire.
-_PRIVATE = {"words", "sample"}
+_PRIVATE = {"words", "sample", "person", "thread_state", "past_task", "screenshot"}
+#: An empty record, committed with an erasure and removed after its scrub. Any process that finds one finishes the job.
+_WIPE = "wipe"
 _ATTEMPTS, _BACK_OFF_S = 20, 0.01
 
 
@@ -28,13 +32,14 @@ class Homes:
         self.store, self.policy = store, policy
         #: Households whose clock has been set, as replay does. The rest use the machine's.
         self.clocks: dict[str, datetime] = {}
+        self.clock = MachineClock()
         self._turns: WeakValueDictionary[str, threading.Semaphore] = WeakValueDictionary()
         self._recent = Recent()
         # The last run may have been cut off between removing a record and scrubbing it.
         self._needs_scrub = True
 
     def now(self, household: str) -> datetime:
-        return self.clocks.get(household) or datetime.now(UTC)
+        return self.clocks.get(household) or self.clock.now()
 
     def apply(self, household: str, rule: Callable[Concatenate[Home, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
         """Commit the rule's changes or, if it raises, none. It runs again if another process got in first."""
@@ -44,7 +49,8 @@ class Homes:
                 try:
                     result = rule(home, *args, **kwargs)
                     if changes := home.changes():
-                        self.store.commit(household, home.serial, changes, home.advance)
+                        owed = {(_WIPE, new_id()): Record(b"{}")} if home.needs_scrub else {}
+                        self.store.commit(household, home.serial, {**changes, **owed}, home.advance)
                 except Conflict:
                     time.sleep(random.uniform(0, attempt * _BACK_OFF_S))
                     continue
@@ -55,7 +61,6 @@ class Homes:
                         raise
                     continue
                 self._recent.keep(household, home)
-                self._needs_scrub |= home.needs_scrub
                 return result
         raise Unavailable("the household is too busy. Try again")
 
@@ -92,11 +97,12 @@ class Homes:
         if self.clocks:
             kinds = {kind for name in self.store.households() for kind in self.purge(name)}
         else:
-            kinds = self.store.purge(datetime.now(UTC).timestamp())
+            kinds = self.store.purge(self.clock.now().timestamp())
         self._recent.drop_stale()
         if kinds & _PRIVATE:
             self._needs_scrub = True
-        if not (self._needs_scrub and may_scrub):
+        owed = {name: self.store.read(name, _WIPE, 0) for name in self.store.households(_WIPE)} if may_scrub else {}
+        if not (owed or (self._needs_scrub and may_scrub)):
             return False
         self._needs_scrub = False
         try:
@@ -104,7 +110,15 @@ class Homes:
         except Unavailable:
             self._needs_scrub = True
             raise
+        for name, marks in owed.items():
+            # After a conflict the marks stay, which costs only another scrub.
+            with self._turns.setdefault(name, threading.Semaphore()), suppress(Conflict):
+                self.store.commit(name, self.store.revision(name), {(_WIPE, key): None for key in marks})
         return True
+
+    def owes_a_wipe(self) -> bool:
+        """Whether something has been erased, and may still lie in the store's files."""
+        return bool(self.store.households(_WIPE))
 
     def purge(self, household: str) -> set[str]:
         kinds = self.store.purge(self.now(household).timestamp(), household)

@@ -61,7 +61,9 @@ def local(folder: Path, names: Sequence[str]) -> Certificate:
         if found.chain.exists() and found.authority.exists():
             if _is_good(x509.load_pem_x509_certificate(found.chain.read_bytes()), names[0]):
                 return found
-            log.warning("certificate_replaced", reason="it was near its end, or for another address. Trust the new one")
+            log.warning(
+                "certificate_replaced", reason="it was out of its dates, or for another address. Trust the new one"
+            )
         authority, server = _issue(names)
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         # The server's file goes first and comes back last, so that a power cut never leaves a mismatched pair.
@@ -77,7 +79,10 @@ def local(folder: Path, names: Sequence[str]) -> Certificate:
 
 def _is_good(certificate: x509.Certificate, name: str) -> bool:
     names = certificate.extensions.get_extension_for_class(x509.SubjectAlternativeName).value
-    return _general_name(name) in names and certificate.not_valid_after_utc > datetime.now(UTC) + _RENEW_WITHIN
+    now = datetime.now(UTC)
+    # A clock that is behind this program's own files has not been set yet, and would date a new one wrongly.
+    has_begun = certificate.not_valid_before_utc <= now or now.timestamp() < Path(__file__).stat().st_mtime
+    return _general_name(name) in names and has_begun and certificate.not_valid_after_utc > now + _RENEW_WITHIN
 
 
 def _issue(names: Sequence[str]) -> tuple[bytes, bytes]:

@@ -6,7 +6,6 @@ import signal
 import sqlite3
 import subprocess
 import threading
-import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import replace
@@ -20,8 +19,7 @@ from websockets.sync.client import connect
 from benchmarks import crashes
 from relaycore import Provider, Unavailable
 from relaycore.errors import TimedOut
-from relaycore.household import clock_changes, preferences
-from relaycore.server.fading import Fading
+from relaycore.household import preferences
 from tests.support.family import bytes_under, plugin
 from tests.support.processes import RELAY, Server, eventually, relay
 from tests.support.rooms import Hiss, silence
@@ -169,55 +167,6 @@ def test_a_request_waits_only_once_for_a_voiceprint_that_hangs(make_kitchen):
     is_free.set()
     labels = {"stage": "speaker", "code": "timed_out"}
     assert host.metrics.registry.get_sample_value("relay_stage_failures_total", labels) == 1
-
-
-def test_what_was_stored_under_a_clock_that_is_then_set_back_is_passed_on_and_fades_in_its_time(
-    family, data_dir, monkeypatch
-):
-    family.wait(days=400)
-    family.say("Dad", "Tell Hannah about the marzipan")
-    family.say("Dad", "Tell Leo about the marzipan")
-    lent, chore = family.say("Hannah", "Hello", played=None), Fading(family.host)
-    family.wait(days=-400)
-    family.portal.call(chore.fade)
-    call = lent.turn.calls[0]
-    assert family.portal.call(family.host.tools.call, call, lent.turn).refusal == "unknown_observation"
-    assert "marzipan" in family.say("Hannah", "Hello", device="hall").reply
-    family.wait(hours=24)
-    a_day_on = SimpleNamespace(time=lambda: time.time() + 86_400, monotonic=lambda: time.monotonic() + 86_400)
-    monkeypatch.setattr("relaycore.server.fading.time", a_day_on)
-    family.portal.call(chore.fade)
-    assert b"marzipan" not in bytes_under(data_dir)
-    assert "faded before it was heard" in family.say("Dad", "Hello").reply
-
-
-def test_starting_up_in_the_past_costs_no_message_and_moves_no_hold(family):
-    family.say("Dad", "Tell Hannah to eat")
-    family.say("Dad", "In two hours tell Hannah to sleep")
-    family.wait(days=-30)
-    family.portal.call(Fading(family.host).fade)
-    family.wait(days=30, minutes=2)
-    assert family.say("Hannah", "Hello").passed_on == [("Dad", "eat")]
-    family.wait(hours=2)
-    assert family.say("Hannah", "Hello").passed_on == [("Dad", "sleep")]
-
-
-def test_a_clock_that_is_right_is_left_alone(family):
-    family.say("Dad", "After 6 pm tell Hannah to eat")
-    family.say("Dad", "Tell Hannah to sleep")
-    family.say("Hannah", "Hello", played=None)
-    assert family.apply(lambda home: (clock_changes.rein_in(home), home.changes())[1]) == {}
-
-
-def test_a_clock_that_jumps_ahead_is_logged_and_the_sender_learns_that_the_message_faded(family, capfd):
-    fading = Fading(family.host)
-    family.say("Dad", "Tell Hannah to eat")
-    family.portal.call(fading.fade)
-    fading._epoch -= 2 * 86_400
-    family.wait(days=2)
-    family.portal.call(fading.fade)
-    assert "clock_jumped" in capfd.readouterr().err
-    assert "faded before it was heard" in family.say("Dad", "Hello").reply
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,7 @@
 import ssl
 import stat
+from datetime import datetime, timedelta
+from types import SimpleNamespace
 
 import httpx
 import pytest
@@ -57,3 +59,16 @@ def test_serving_beyond_loopback_makes_a_certificate_and_shows_a_qr_code(monkeyp
     assert "▀" in printed
     assert "/pair/certificate" in printed
     assert configs[0].ssl_certfile == data_dir / "tls/server.pem"
+
+
+@pytest.mark.parametrize(("made_in", "started_in", "is_kept"), [(400, 0, False), (0, -4000, True), (-900, 0, False)])
+def test_one_made_under_a_wrong_clock_is_replaced_and_a_wrong_clock_replaces_none(
+    tmp_path, monkeypatch, made_in, started_in, is_kept
+):
+    def authority_in(days):
+        monkeypatch.setattr(
+            certificates, "datetime", SimpleNamespace(now=lambda zone: datetime.now(zone) + timedelta(days))
+        )
+        return certificates.local(tmp_path / "tls", ["kitchen.local"]).authority.read_bytes()
+
+    assert (authority_in(made_in) == authority_in(started_in)) == is_kept
