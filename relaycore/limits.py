@@ -2,16 +2,22 @@
 
 AUDIO_SECONDS = 60
 BODY_BYTES = 10 * 1024 * 1024
+#: JSON takes a hundred times its size to parse and check, so a body that is not audio must be far smaller.
+JSON_BYTES = 64 * 1024
+#: Room for `ARGUMENT_CHARACTERS` that are each written as an escape.
+TOOL_CALL_BYTES = 1024 * 1024
 TURN_CHARACTERS = 2_000
 ARGUMENT_CHARACTERS = 50_000
 MESSAGE_CHARACTERS = 1_000
 CONDITION_CHARACTERS = 200
 NAME_CHARACTERS = 40
+#: Of one sender. All whose voices are not known count as one.
 WAITING_MESSAGES = 200
 TITLE_CHARACTERS = 60
 ITEM_CHARACTERS = 100
 LIST_ITEMS = 200
 OPEN_THREADS = 30
+THREAD_EVENTS = 100
 ADDRESS_CHARACTERS = 254
 #: Even if every character needs escaping, they fit the 4,000 characters of TwiML that a call may have.
 SENT_CHARACTERS = 600

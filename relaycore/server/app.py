@@ -103,7 +103,7 @@ def _mcp_app(mcp: MCPServer[Any], stateless: bool) -> Starlette:
     return mcp.streamable_http_app(
         # The gate checks Host and Origin for every route, this one included.
         transport_security=TransportSecuritySettings(enable_dns_rebinding_protection=False),
-        max_request_body_size=limits.BODY_BYTES,
+        max_request_body_size=limits.TOOL_CALL_BYTES,
         stateless_http=stateless,
         json_response=stateless,
     )

@@ -10,6 +10,7 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, JSONResponse, Response
 from starlette.routing import BaseRoute, Route
 
+from relaycore import limits
 from relaycore.household.callers import Credentials
 from relaycore.household.homes import Homes
 from relaycore.household.records import Token
@@ -42,7 +43,7 @@ class BoardPage:
         ]
 
     async def call(self, request: Request) -> Response:
-        call = parse(_ToolCall, await read_body(request))
+        call = parse(_ToolCall, await read_body(request, limits.TOOL_CALL_BYTES))
         _CALLER.set(credentials_at_board(request))
         result = await self._tools.call_tool(
             call.name, call.arguments, Context(mcp_server=self._tools, input_params=call)

@@ -14,7 +14,7 @@ from relaycore.server.gate import TOO_LARGE
 Model = TypeVar("Model", bound=BaseModel)
 
 
-async def read_body(request: Request, limit: int = limits.BODY_BYTES) -> bytes:
+async def read_body(request: Request, limit: int = limits.JSON_BYTES) -> bytes:
     """The gate checks a declared length. This stops a body that declares none."""
     body = bytearray()
     async for chunk in request.stream():

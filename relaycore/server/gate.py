@@ -2,6 +2,7 @@
 
 import html
 import re
+from functools import partial
 from ipaddress import ip_address
 from urllib.parse import urlsplit
 
@@ -18,13 +19,16 @@ from relaycore.household.homes import Homes
 from relaycore.household.records import Token, TokenKind
 from relaycore.server import pages
 from relaycore.server.addresses import is_loopback, own_names
+from relaycore.server.attempts import WINDOW_S, address_of
+from relaycore.server.token_attempts import TokenAttempts
 from relaycore.settings import Settings
 
 TOO_LARGE = f"the body is larger than {limits.BODY_BYTES // 2**20} MB"
 
 _STATUS = {"unauthorized": 401, "forbidden": 403, "bad_origin": 403, "too_large": 413, "bad_host": 421}
 _STATUS |= {"human_only": 403, "not_an_adult": 403, "not_allowed": 403, "no_such_task": 404}
-_STATUS |= {"failed": 500, "unavailable": 503, "timed_out": 504}
+_STATUS |= {"too_many_attempts": 429, "failed": 500, "unavailable": 503, "timed_out": 504}
+_ADVICE = {401: {"WWW-Authenticate": "Bearer"}, 429: {"Retry-After": str(WINDOW_S)}}
 #: These carry a one-time code, a signature or a secret of their own instead of a token.
 _OPEN = re.compile("/metrics|/pair|/pair/certificate|/channels/[^/]+")
 _HOW_TO_GET_IN = {
@@ -43,7 +47,7 @@ _HEADERS = {
 def refuse(coded: str) -> Response:
     """The response for an error that begins with its code."""
     status = _STATUS.get(coded.partition(":")[0], 400)
-    return JSONResponse({"error": coded}, status, {"WWW-Authenticate": "Bearer"} if status == 401 else None)
+    return JSONResponse({"error": coded}, status, _ADVICE.get(status))
 
 
 def explain(reason: str, status: int, leads_back: bool = False) -> Response:
@@ -97,6 +101,7 @@ class Gate:
 
     def __init__(self, app: ASGIApp, homes: Homes, settings: Settings, bound_to: str) -> None:
         self._app, self._homes, self._settings = app, homes, settings
+        self._attempts = TokenAttempts()
         self._on_the_network = not is_loopback(bound_to)
         self._names = {*settings.allowed_hosts, *own_names(bound_to), settings.public_url and settings.public_url.host}
 
@@ -138,18 +143,31 @@ class Gate:
             return False
 
     async def _token(self, request: HTTPConnection) -> Token:
-        """A person's cookie opens the board and, for an adult, the settings. It opens no route of a device's."""
         area = request.scope["path"].removeprefix("/").partition("/")[0]
-        token, homes, settings = None, self._homes, self._settings
-        if area == "settings":
-            token = await find_adult(homes, settings, request)
-        elif area in ("board", "web", "sign-out") and "authorization" not in request.headers:
-            token = await find_person(homes, settings, request)
-        if not token and area not in ("settings", "sign-out"):
-            token = await find_token(homes, settings, request)
+        cookies = (request.cookies.get(cookie_name(self._settings, kind)) for kind in ("device", "person"))
+        sent = " ".join(filter(None, [request.headers.get("authorization"), *cookies]))
+        # A right token that is only at the wrong door is no guess, so this asks whether any is right at all.
+        held = (
+            await self._attempts.verify(address_of(request), sent, partial(self._any_token, request)) if sent else None
+        )
+        token = held and await self._token_for(area, request, held)
         if not token:
             raise Refusal("unauthorized", _HOW_TO_GET_IN.get(area, _HOW_TO_GET_IN[""]))
         # A browser names its page in every POST, so no other site's form gets as far as the cookie.
         if token.kind == "person" and request.scope.get("method") == "POST" and "origin" not in request.headers:
             raise Refusal("bad_origin", "only this server's own pages may act for a signed-in person")
         return token
+
+    async def _any_token(self, request: HTTPConnection) -> Token | None:
+        homes, settings = self._homes, self._settings
+        return await find_token(homes, settings, request) or await find_person(homes, settings, request)
+
+    async def _token_for(self, area: str, request: HTTPConnection, held: Token) -> Token | None:
+        """A person's cookie opens the board and, for an adult, the settings. It opens no route of a device's."""
+        if area == "settings":
+            return await find_adult(self._homes, self._settings, request)
+        if area in ("board", "web", "sign-out") and "authorization" not in request.headers:
+            person = held if held.kind == "person" else await find_person(self._homes, self._settings, request)
+            if person:
+                return person
+        return held if held.kind != "person" and area != "sign-out" else None

@@ -12,7 +12,7 @@ from starlette.routing import BaseRoute, Route
 from relaycore.household import tokens
 from relaycore.household.homes import Homes
 from relaycore.household.records import TokenKind
-from relaycore.server.attempts import WINDOW_S, Attempts
+from relaycore.server.attempts import WINDOW_S, Attempts, address_of
 from relaycore.server.gate import cookie_name, explain
 from relaycore.settings import Settings
 
@@ -45,7 +45,7 @@ class Pairing:
     async def pair(self, request: Request) -> Response:
         # A link checker's HEAD must not use the code up.
         code = request.query_params.get("code", "") if request.method == "GET" else ""
-        address = request.client.host if request.client else ""
+        address = address_of(request)
         if code and not self.attempts.admit(address):
             refusal = explain("Too many wrong links have been tried. Wait a minute, and open this one again.", 429)
             refusal.headers["Retry-After"] = str(WINDOW_S)

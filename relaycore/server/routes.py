@@ -2,7 +2,7 @@
 
 import hmac
 import io
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import anyio.to_thread
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
@@ -11,12 +11,15 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import BaseRoute, Route
 
+from relaycore import limits
 from relaycore.audio import decode
 from relaycore.errors import BadInput
 from relaycore.household.observing import OBSERVATION_LIFE
 from relaycore.pipeline.host import Host, Said
+from relaycore.server.attempts import Attempts, address_of
 from relaycore.server.bodies import as_base64, parse, read_body
 from relaycore.server.gate import device_of, refuse
+from relaycore.server.token_attempts import too_many_attempts
 
 
 class _Typed(BaseModel):
@@ -34,6 +37,8 @@ class _Played(BaseModel):
 @dataclass(frozen=True)
 class Routes:
     host: Host
+    #: A person chooses the metrics' token, so past the limit not even the right one is looked at.
+    attempts: Attempts = field(default_factory=Attempts)
 
     def all(self) -> list[BaseRoute]:
         return [
@@ -47,9 +52,12 @@ class Routes:
     async def metrics(self, request: Request) -> Response:
         scheme, _, given = request.headers.get("authorization", "").partition(" ")
         secret = self.host.settings.metrics_token
+        if given and not self.attempts.admit(address_of(request)):
+            raise too_many_attempts()
         is_right = secret and hmac.compare_digest(given.strip().encode(), secret.get_secret_value().encode())
         if not (is_right and scheme.lower() == "bearer"):
             return refuse("unauthorized: send FR_METRICS_TOKEN as a bearer token")
+        self.attempts.forgive(address_of(request))
         return Response(generate_latest(self.host.metrics.registry), headers={"Content-Type": CONTENT_TYPE_LATEST})
 
     async def turn(self, request: Request) -> Response:
@@ -78,11 +86,11 @@ class Routes:
 
 
 async def _said(request: Request) -> Said:
-    device, body = device_of(request), await read_body(request)
-    content_type = request.headers.get("content-type", "").lower()
+    device, content_type = device_of(request), request.headers.get("content-type", "").lower()
     if content_type.startswith("multipart/"):
         raise BadInput("send the audio as the whole body, not as a form")
     if content_type.startswith("application/json"):
-        typed = parse(_Typed, body)
+        typed = parse(_Typed, await read_body(request))
         return Said(device.household, device.id, words=typed.text, speaking_now=typed.speaker)
+    body = await read_body(request, limits.BODY_BYTES)
     return Said(device.household, device.id, await anyio.to_thread.run_sync(decode, io.BytesIO(body)))

@@ -4,8 +4,10 @@ import io
 import json
 import re
 import resource
+from contextlib import suppress
 from pathlib import Path
 
+import anyio
 import av
 import httpx
 import numpy as np
@@ -14,7 +16,8 @@ from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
 from relaycore import limits
-from relaycore.server import attempts
+from relaycore.errors import Refusal
+from relaycore.server import attempts, token_attempts
 from tests.support.processes import relay, sign_in_link, signed_in
 
 
@@ -51,21 +54,24 @@ def test_each_limit_refuses_under_a_memory_cap_and_the_server_goes_on(serve):
     for route in ("/turn", "/playback", "/board/call", "/mcp"):
         headers = {"Content-Type": "application/json", "Accept": "application/json, text/event-stream"}
         assert http.post(route, content=(b" " * 2**20 for _ in range(300)), headers=headers).status_code == 413
-        assert http.post(route, content=b"[" * 5_000_000, headers=headers).status_code == 400
+        assert http.post(route, content=b"[" * 60_000, headers=headers).status_code == 400
+        for keys in (5_000, 80_000, 700_000):
+            refused = http.post(route, json=dict.fromkeys(map("k{}".format, range(keys)), 0), headers=headers)
+            assert (refused.is_client_error, len(refused.content) < 5_000) == (True, True), (route, keys)
 
     def refusal(tool, **arguments):
         result = agent.post("/board/call", json={"name": tool, "arguments": arguments}).json()
         return result["content"][0]["text"].partition(":")[0] if result.get("isError") else None
 
-    huge = "x" * 5_000_000
+    huge = "x" * 900_000
     assert refusal("start_thread", name="Shopping") is refusal("start_routine", name="Morning") is None
     for tool, arguments in [
         ("start_thread", {"name": huge}),
         ("get_thread", {"thread": huge}),
         ("add_to_list", {"items": [huge]}),
-        ("add_to_list", {"items": ["x"] * 1_000_000}),
+        ("add_to_list", {"items": ["x"] * 200_000}),
         ("save_note", {"note": huge}),
-        ("share_thread", {"add": ["Dad"] * 500_000}),
+        ("share_thread", {"add": ["Dad"] * 150_000}),
         ("start_routine", {"name": huge}),
         ("set_routine_task", {"task": huge, "minutes": 5}),
         ("set_routine_task", {"task": "Keys", "minutes": 10**9}),
@@ -98,3 +104,41 @@ def test_wrong_links_are_limited_by_address_and_a_right_one_is_not_used_up_meanw
 def test_many_addresses_together_are_limited_too():
     tried = attempts.Attempts()
     assert sum(tried.admit(f"address {number}") for number in range(1000)) == limits.WRONG_CODES_A_MINUTE_IN_ALL
+
+
+def test_guessing_tokens_is_limited_and_locks_no_right_one_out(make_hub, monkeypatch):
+    monkeypatch.setattr(token_attempts, "_PAUSE_S", 0)
+    hub = make_hub()
+
+    def status(token):
+        return hub.client(token).post("/playback", json={"observation": "x", "played": True}).status_code
+
+    assert {status("fr_revoked") for _ in range(20)} == {401}
+    guesses = [status(f"fr_{number}") for number in range(12)]
+    assert guesses == [401] * (limits.WRONG_CODES_A_MINUTE - 1) + [429] * 3
+    assert httpx.get(hub.url, cookies={"relay_demo_device": "fr_guess"}).headers["retry-after"] == "60"
+    assert status(hub.token()) == 200
+
+
+@pytest.mark.anyio
+async def test_past_the_limit_guesses_at_once_are_not_even_looked_up():
+    tried, looked_up = token_attempts.TokenAttempts(), []
+
+    async def guess(number):
+        async def look_up():
+            looked_up.append(number)
+            await anyio.lowlevel.checkpoint()
+
+        with suppress(Refusal):
+            await tried.verify("a guesser", str(number), look_up)
+
+    async with anyio.create_task_group() as guessers:
+        for number in range(500):
+            guessers.start_soon(guess, number)
+    assert len(looked_up) == limits.WRONG_CODES_A_MINUTE + 1
+
+
+def test_the_metrics_token_cannot_be_guessed_at_either(make_hub):
+    hub = make_hub(metrics_token="a" * 16)
+    assert [hub.client(f"guess {each}").get("/metrics").status_code for each in range(11)] == [401] * 10 + [429]
+    assert hub.client("a" * 16).get("/metrics").status_code == 429
