@@ -102,6 +102,8 @@ class Topics:
     jobs: tuple[str, ...] = ()
     routines: tuple[str, ...] = ()
     has_plan: bool = False
+    #: The names of those whom a message is likely to be for, as opposed to names that were only overheard.
+    members: tuple[tuple[str, ...], ...] = ()
 
 
 @dataclass(frozen=True)
@@ -137,6 +139,8 @@ class Letter:
     text: str
     #: The id of the `Arrival` that it answers.
     answers: str | None = None
+    #: The text as a voice should be given it, for a channel that says it aloud.
+    spoken: str = ""
 
 
 @dataclass(frozen=True, repr=False)

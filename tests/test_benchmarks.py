@@ -1,6 +1,7 @@
 """Small, seeded slices of the benchmarks, through the real `relay` command."""
 
 import json
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -53,3 +54,8 @@ def test_a_calibration_made_from_a_folder_is_used_and_knows_one_voice_from_two(s
     assert calibration.log_odds(0.8, 0.5) > 0 > calibration.log_odds(0.0, 0.5)
     Path("recordings/loose.wav").touch()
     assert "not in a speaker's folder" in relay("calibrate", "recordings").stderr
+
+
+def test_the_scenes_of_trust_hold(shared):
+    told = run(sys.executable, shared / "scenes/play.py", shared / "scenes/trust.txt", "--relay", RELAY)
+    assert re.fullmatch(r"(\d+) of \1 scenes hold\n", told)

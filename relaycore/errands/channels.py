@@ -1,6 +1,7 @@
 """The channels that are set up, and why each other one is not."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any, TypeVar
 
 import anyio
@@ -8,6 +9,7 @@ import anyio.to_thread
 import structlog
 
 from relaycore.errors import NotSetUp, Unavailable
+from relaycore.language.pack import load_language
 from relaycore.pipeline.providers import load_provider, reason, setup_for
 from relaycore.plugins import Plugins
 from relaycore.settings import Settings
@@ -22,6 +24,7 @@ _TIMEOUT_S = 50
 
 class Channels:
     def __init__(self, settings: Settings, plugins: Plugins) -> None:
+        self._language = load_language(settings.language)
         self.working: dict[str, Any] = {}
         self.unavailable: dict[str, str] = {}
         #: Those among the unavailable that nobody had set up.
@@ -42,6 +45,7 @@ class Channels:
     async def send(self, name: str, letter: Letter) -> None:
         if name not in self.working:
             raise Unavailable(f"{name} is unavailable: {self.unavailable.get(name, 'it is not installed')}")
+        letter = replace(letter, spoken=self._language.speakable(letter.text))
         await in_time(lambda: self.working[name].send(letter))
 
 

@@ -1,8 +1,10 @@
 """Passing messages and receipts on. Each is lent to one turn, and counts as heard only when that turn has played it."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from datetime import timedelta
+from itertools import zip_longest
 
 from relaycore.household import letters, outbox, people, progress, receipts
 from relaycore.household.callers import Caller, digest
@@ -12,6 +14,7 @@ from relaycore.household.progress import Progress
 from relaycore.household.receipts import Receipt
 from relaycore.household.records import Hearing, Message, Party, Playback
 from relaycore.language import retelling
+from relaycore.language.moments import say_moment
 from relaycore.values import Delivery
 
 #: About two minutes of speech. The rest waits for the next turn.
@@ -40,11 +43,12 @@ def pending(home: Home, caller: Caller) -> News:
     due = [each for each in in_order(home) if is_due(home, caller, each) and each.id not in playing]
     chosen: list[Message] = []
     length = 0
-    for message in due:
+    for message in _sender_by_sender(due):
         length += len(home.words[message.id].text) + 40
         if length > _CHARACTERS_A_TURN and chosen:
             break
         chosen.append(message)
+    chosen.sort(key=due.index)
     telling = {pair for each in lent for pair in each.receipts}
     untold = [each for each in receipts.untold(home, caller) if (each.message_id, each.key) not in telling][:5]
 
@@ -107,6 +111,14 @@ def take_back(home: Home, device: str) -> None:
             home.playbacks.update(key, replace(loan, until=home.now))
 
 
+def _sender_by_sender(messages: list[Message]) -> list[Message]:
+    """One of each sender's in turn, so that nobody's many hold up another's one."""
+    by_sender = defaultdict(list)
+    for message in messages:
+        by_sender[message.sender.person].append(message)
+    return [message for turn in zip_longest(*by_sender.values()) for message in turn if message]
+
+
 def _settle(home: Home, loan: Playback, turn: str | None) -> int:
     heard = 0
     for message in filter(None, map(home.messages.get, loan.messages)):
@@ -126,7 +138,12 @@ def _retold(home: Home, caller: Caller, message: Message) -> str:
     words, language = home.words[message.id], home.language
     names = caller.people[0].names if message.recipient else (language.replies["everyone"],)
     told = retelling.retell(words.text, party_name(home, message.sender), names, bool(message.answers), language)
-    return f"{told} {language.say('condition', condition=words.condition)}" if words.condition else told
+    said = [told, language.say("condition", condition=words.condition)] if words.condition else [told]
+    meant_for = (message.not_before or message.saved_at).astimezone(home.policy.zone)
+    if retelling.has_dated(words.text, message.saved_at, meant_for, home.local_now, language):
+        moment = say_moment(message.saved_at, home.local_now, language)
+        said.insert(0, language.say("left_then", moment=moment))
+    return " ".join(said)
 
 
 def _delivery(home: Home, caller: Caller, message: Message) -> Delivery:

@@ -12,8 +12,9 @@ from relaycore.household.home import Home, new_id
 from relaycore.household.records import Message, Party, Person, Words
 from relaycore.household.texts import cleaned
 from relaycore.language import retelling
+from relaycore.language.moments import say_moment
 from relaycore.language.sentence import Sentence
-from relaycore.language.times import hold_until, say_moment
+from relaycore.language.times import hold_until
 
 #: How long the sender can ask what became of a message after its words have faded.
 REMEMBERED = timedelta(days=7)
@@ -39,9 +40,17 @@ class Withdrawn:
 
 
 def leave(
-    home: Home, caller: Caller, recipient: str, text: str, condition: str | None = None, after: str | None = None
+    home: Home,
+    caller: Caller,
+    recipient: str,
+    text: str,
+    condition: str | None = None,
+    after: str | None = None,
+    is_new: bool = False,
 ) -> Saved:
-    party = None if people.means_everyone(home, recipient) else Party(people.recipient(home, recipient).id)
+    party = None
+    if not people.means_everyone(home, recipient):
+        party = Party(people.recipient(home, recipient, is_new, was_heard=caller.via == "display").id)
     words = Words(_text(home, text), cleaned(home, condition or "", limits.CONDITION_CHARACTERS) or None)
     return _save(
         home, caller, party, words, not_before=_moment(home, after.strip()) if after and after.strip() else None
@@ -84,14 +93,26 @@ def cancel(home: Home, caller: Caller, message_id: str | None = None) -> Withdra
     if not own:
         raise Refusal("no_such_message", home.language.say("nothing_to_cancel"))
     latest = [each for each in own if each is own[-1] or (each.turn and each.turn == own[-1].turn)]
+    return _withdraw(home, latest)
+
+
+def cancel_all(home: Home, caller: Caller) -> Withdrawn:
+    require_confirmed(home, caller)
+    if own := [each for each in in_order(home) if each.id in home.words and caller.is_party(each.sender)]:
+        return _withdraw(home, own)
+    raise Refusal("no_such_message", home.language.say("nothing_to_cancel"))
+
+
+def _withdraw(home: Home, wanted: list[Message]) -> Withdrawn:
     playing = {id_ for each in home.playbacks.values() if each.until > home.now for id_ in each.messages}
-    unheard = [each for each in latest if each.recipient is None or not (each.hearings or each.id in playing)]
+    unheard = [each for each in wanted if each.recipient is None or not (each.hearings or each.id in playing)]
     if not unheard:
         raise Refusal("already_heard", home.language.say("already_heard"))
     for message in unheard:
         erase(home, message)
-    recipients = home.language.series([party_name(home, each.recipient) for each in unheard])
-    return Withdrawn(home.language.say("cancelled", to=recipients), [each.id for each in unheard])
+    recipients = home.language.series([*dict.fromkeys(party_name(home, each.recipient) for each in unheard)])
+    reply = "cancelled_several" if len(unheard) > 1 else "cancelled"
+    return Withdrawn(home.language.say(reply, to=recipients, count=len(unheard)), [each.id for each in unheard])
 
 
 def erase(home: Home, message: Message) -> None:
@@ -158,8 +179,8 @@ def _save(
     language, fades_at = home.language, min(filter(None, [home.now + home.policy.message_life, until]))
     if not_before and not_before >= fades_at:
         raise Refusal("too_late", language.say("too_late", hours=home.policy.message_life / timedelta(hours=1)))
-    waiting = sum(each.fades_at > home.now and not each.hearings for each in home.messages.values())
-    if waiting >= limits.WAITING_MESSAGES:
+    waiting = [each.sender for each in home.messages.values() if each.fades_at > home.now and not each.hearings]
+    if sum(caller.is_party(each) if caller.people else not each.person for each in waiting) >= limits.WAITING_MESSAGES:
         raise Refusal("too_many", language.say("too_many", limit=limits.WAITING_MESSAGES))
     message = Message(
         new_id(), home.serial, caller.party, recipient, home.now, fades_at, not_before, answers, caller.turn
@@ -199,7 +220,7 @@ def _moment(home: Home, text: str) -> datetime | None:
         else:
             sentence = Sentence(text[:100], (), home.language)
             found = sentence.match("(<hold> | <clock> [<day>]) <end>")
-            moment = hold_until(sentence, found, now) if found else None
+            moment = hold_until(sentence, found, now, is_lenient=True) if found else None
     except ValueError:
         moment = None
     if moment is None:

@@ -8,7 +8,7 @@ from relaycore.household.callers import Caller
 from relaycore.household.home import Home
 from relaycore.household.messages import in_order, party_name
 from relaycore.household.records import Message, Party
-from relaycore.language.times import say_moment
+from relaycore.language.moments import say_moment
 
 Outcome = Literal["waiting", "held", "heard", "collected", "faded"]
 

@@ -11,8 +11,8 @@ from relaycore.household.progress import Progress
 from relaycore.household.receipts import Receipt
 from relaycore.household.records import Message
 from relaycore.language import retelling
+from relaycore.language.moments import say_moment
 from relaycore.language.sentence import Sentence
-from relaycore.language.times import say_moment
 
 _MOST_SPOKEN = 3
 
@@ -78,7 +78,9 @@ def ask(home: Home, caller: Caller, about: str) -> Status:
 def memory(home: Home, caller: Caller) -> Memory:
     require_confirmed(home, caller)
     own = [each for each in in_order(home) if caller.is_party(each.sender) or _has_reached(home, caller, each)]
-    said = dict.fromkeys(_summary(home, caller, each) for each in own[-_MOST_SPOKEN:])
+    # All that still waits is told, however much has happened since.
+    told = [each for each in own if each in own[-_MOST_SPOKEN:] or (not each.hearings and each.id in home.words)]
+    said = dict.fromkeys(_summary(home, caller, each) for each in told)
     return Memory(
         " ".join(said) or home.language.say("status_none_at_all"), [_remembered(home, caller, m) for m in own], home.now
     )

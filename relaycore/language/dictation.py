@@ -7,7 +7,7 @@ from datetime import datetime
 from relaycore.language.names import fits
 from relaycore.language.pack import Form
 from relaycore.language.sentence import Found, Sentence
-from relaycore.language.times import hold_until
+from relaycore.language.timing import Timing, When
 from relaycore.values import ToolCall
 
 EVERYONE = "everyone"
@@ -20,8 +20,7 @@ class Request:
     intent: str
     recipients: tuple[str, ...] = ()
     message: str = field(default="", repr=False)
-    condition: str | None = field(default=None, repr=False)
-    hold: datetime | None = None
+    when: When = When()
     #: "him" or "her", when that is all that says who is meant.
     pronoun: str | None = None
     #: The people named before the pronoun, any of whom it could mean.
@@ -30,6 +29,8 @@ class Request:
     own_relative: bool = False
     #: The words leave real doubt about who is meant, so no one is guessed.
     needs_asking: bool = False
+    #: Those of the recipients who, the speaker has said, are not the member whom they sound like.
+    outsiders: tuple[str, ...] = ()
     #: For the intents "call" and "loose_call".
     call: ToolCall | None = None
     #: How else the words can be taken, should there be no address to send them to.
@@ -48,40 +49,44 @@ def _names_in(sentence: Sentence, start: int, end: int) -> tuple[str, ...]:
     return tuple(dict.fromkeys(sentence.name(each.start) for each in found))
 
 
+def read_alone(sentence: Sentence, now: datetime) -> Request:
+    """A message that has no opening, because it answers "What should I tell Hannah?"."""
+    return Draft(sentence, Form(intent="message", opens=""), Found(0, 0, {}), now).read((0, 0), len(sentence))
+
+
 class Draft:
     """The parts of a message, gathered from before, inside and after the words that open it."""
 
     def __init__(self, sentence: Sentence, form: Form, opening: Found, now: datetime) -> None:
-        self._sentence, self._form, self._opening, self._now = sentence, form, opening, now
+        self._sentence, self._form, self._opening = sentence, form, opening
         self._slots = opening.slots
-        self._condition: str | None = None
-        self._hold: datetime | None = None
-        self._named_in_condition: tuple[str, ...] = ()
+        self._timing = Timing(sentence, now)
         self._needs_asking = False
 
     def read(self, preface: tuple[int, int], end: int) -> Request:
         sentence = self._sentence
         if sentence.search("<never_mind> <sign_off>* <end>", self._opening.end, end):
             return Request("never_mind")
-        if sentence.match("<far_off> <end>", *preface):
-            return Request("too_far_off")
-        context = self._read_preface(*preface)
+        context = self._timing.read_preface(*preface)
         start = self._read_lead_in(self._read_exclusion(self._opening.end, end), end)
         message = self._message(start, self._read_tail(start, end), context)
         pronoun = sentence.words[self._slots["pronoun"][0]].folded if "pronoun" in self._slots else None
         recipients = recipients_in(sentence, self._slots)
-        if pronoun and not recipients and len(possible := self._could_be(pronoun, self._named_in_condition)) == 1:
+        in_condition = tuple(name for span in self._timing.conditions for name in _names_in(sentence, *span))
+        if pronoun and not recipients and len(possible := self._could_be(pronoun, in_condition)) == 1:
             recipients = possible
         # In "When my brother gets home, tell him", he is not whoever was spoken of before.
         self._needs_asking |= bool(pronoun and sentence.search("<relative> | (my | the) <somebodys>", *preface))
+        self._needs_asking |= "relative" in self._slots
+        if (when := self._timing.result(recipients)).refusal:
+            return Request(when.refusal)
         return Request(
             self._form.intent,
             () if self._needs_asking else recipients,
             message,
-            self._condition,
-            self._hold,
+            when,
             pronoun,
-            self._could_be(pronoun, self._named_in_condition + _names_in(self._sentence, *context)) if pronoun else (),
+            self._could_be(pronoun, in_condition + _names_in(self._sentence, *context)) if pronoun else (),
             "own" in self._slots,
             self._needs_asking,
         )
@@ -92,30 +97,12 @@ class Draft:
         self._needs_asking |= found is not None
         return found.end if found and found.start == start else start
 
-    def _read_preface(self, start: int, end: int) -> tuple[int, int]:
-        """Take a time and a condition from what stands before the opening. The rest is context."""
-        sentence = self._sentence
-        if (hold := sentence.search("<hold> <end>", start, end)) and self._take_hold(hold, after=start):
-            end = sentence.skip_back("<courtesy>", start, hold.start)
-        elif (hold := sentence.match("<hold> &<condition_word>", start, end)) and self._take_hold(hold):
-            start = hold.end
-        clause = sentence.match("<condition_word>", start, end) or sentence.search(
-            "<pause> <condition_word>", start, end
-        )
-        if clause:
-            self._take_condition(clause.start, end)
-            end = clause.start
-        return start, end
-
     def _read_lead_in(self, start: int, end: int) -> int:
-        """Step over "from me", "after six" and "when she gets home" to where the message itself starts."""
+        """Step over "from me", any time, and "that", to where the message itself starts."""
         sentence = self._sentence
-        start = sentence.skip("<aside>", start, end)
-        if (hold := sentence.match("<hold> &<message_follows>", start, end)) and self._take_hold(hold):
-            start = hold.end
-        if clause := sentence.match("<inner_condition> &<message_follows>", start, end):
-            self._take_condition(start, clause.end)
-            start = clause.end
+        if sentence.search("<note>", self._opening.start, self._opening.end):
+            start = sentence.skip("<for_a_time>", start, end)
+        start = self._timing.read_lead_in(sentence.skip("<aside>", start, end), end)
         link = sentence.match("<link>", start, end)
         return link.end if link else start
 
@@ -133,13 +120,12 @@ class Draft:
                 self._needs_asking = True
             else:
                 self._slots, end = corrected.slots, corrected.start
-        if (hold := sentence.search("<late_hold> <end>", start + 1, end)) and self._take_hold(hold):
-            return hold.start
-        # "Remind Leo to call after six" waits until six, and keeps its words in case it meant the call.
-        is_reminder = sentence.match("<reminds>", self._opening.start) and sentence.match("<command>", start)
-        if is_reminder and (hold := sentence.search("<not_before> <end>", start + 1, end)):
-            self._take_hold(hold)
-        return end
+        if more := sentence.search("<one_more_recipient> <end>", start + 1, end):
+            # In "Tell Leo I love him, and Hannah too", she may be a recipient or part of the message.
+            self._needs_asking, end = True, more.start
+        reminds = sentence.search("<reminds>", self._opening.start, self._opening.end)
+        is_timely = sentence.match("<good_wishes>" + " | <command> | <topic>" * bool(reminds), start)
+        return self._timing.read_tail(start, end, is_timely is not None)
 
     def _message(self, start: int, end: int, context: tuple[int, int]) -> str:
         sentence, form = self._sentence, self._form
@@ -147,7 +133,10 @@ class Draft:
         says = sentence.said(*self._opening.slots["says"]) if "says" in self._opening.slots else form.says
         if sentence.match("<nothing_new> <end>", start, end) and not says:
             return before
-        if before and sentence.search("<refers_back>", start, end):
+        # In "The bus comes at six, tell Leo to hurry", the time must not be lost.
+        if before and (
+            sentence.search("<refers_back>", start, end) or sentence.search("<clock_word> | <repeats>", *context)
+        ):
             command = sentence.match("<command>", start, end)
             text = sentence.said(start + 1 if command else start, end)
             return f"{before.rstrip('?!')}. {text[:1].upper()}{text[1:]}"
@@ -159,18 +148,3 @@ class Draft:
 
     def _could_be(self, pronoun: str, names: tuple[str, ...]) -> tuple[str, ...]:
         return tuple(name for name in names if fits(pronoun, name, self._sentence.language))
-
-    def _take_hold(self, found: Found, after: int | None = None) -> bool:
-        # In "The bus comes at six, tell Leo" the time is part of the news.
-        if after is not None and found.start > after and not self._sentence.match("<pause>", found.start):
-            return False
-        moment = hold_until(self._sentence, found, self._now)
-        if moment and moment > self._now:
-            self._hold = moment
-        return moment is not None
-
-    def _take_condition(self, start: int, end: int) -> None:
-        self._named_in_condition += _names_in(self._sentence, start, end)
-        if not self._sentence.match("<next_time_they_speak> <end>", start, end):
-            text = self._sentence.said(start, end)
-            self._condition = text[:1].lower() + text[1:]

@@ -6,13 +6,15 @@ from dataclasses import dataclass
 from typing import Any
 
 from relaycore.language import titles
+from relaycore.language.numbers import amount_in
 from relaycore.language.pack import CallForm, Language
 from relaycore.language.sentence import Found, Sentence
-from relaycore.language.times import amount_in
 from relaycore.values import ToolCall, Topics
 
 #: The slots whose argument is a list, and those that run on to the end of the utterance.
 _NAME_LISTS, _DICTATED = ("add", "remove", "without", "including", "who"), ("message", "note")
+#: These lie inside another slot, whose words the tool reads again.
+_PARTS_OF_A_TIME = ("duration", "amount", "unit", "more")
 
 
 @dataclass(frozen=True)
@@ -21,6 +23,8 @@ class Filled:
     call: ToolCall | None
     #: Where any further request begins.
     end: int
+    #: The words of a time that the call has no place for.
+    unread_time: str = ""
 
 
 def fill(sentence: Sentence, start: int, topics: Topics, loose: bool = False) -> Filled | None:
@@ -39,8 +43,21 @@ def fill(sentence: Sentence, start: int, topics: Topics, loose: bool = False) ->
             for first in starts:
                 if first < end and (found := _match(sentence, form, first, end, topics)):
                     call = ToolCall(form.tool, _arguments(sentence, form, found, end, topics)) if form.tool else None
-                    return Filled(form, call, rest)
+                    return Filled(form, call, rest, _unread_time(sentence, form, found, end, min(rest, whole)))
     return None
+
+
+def _unread_time(sentence: Sentence, form: CallForm, found: Found, end: int, whole: int) -> str:
+    """ "Add milk every week to the list", "order it at six", "text Alex's phone at five saying…"."""
+    times = [sentence.search("<repeats> !<noun>", *found.slots["items"])] if "items" in found.slots else []
+    if "shop" in found.slots:
+        first, last = found.slots["shop"]
+        times.append(sentence.search("<clock_word> | <repeats> | <time_word> <end>", first - 1, last))
+    if "message" in found.slots:
+        times.append(sentence.match("(<hold> | <vague_lead_in>) &<tells_them>", found.slots["message"][0]))
+    if not form.is_timeless:
+        times.append(sentence.search("<another_time>", end, whole))
+    return next((sentence.said(each.start, each.end) for each in times if each), "")
 
 
 def _is_a_question(sentence: Sentence, start: int, end: int) -> bool:
@@ -68,8 +85,10 @@ def _names_a_thread(sentence: Sentence, found: Found, topics: Topics) -> bool:
 def _arguments(sentence: Sentence, form: CallForm, found: Found, end: int, topics: Topics) -> dict[str, Any]:
     arguments: dict[str, Any] = dict(form.given)
     for slot, (first, last) in found.slots.items():
+        if slot in _PARTS_OF_A_TIME:
+            continue
         if slot in ("items", "after"):
-            arguments[slot] = _items(sentence, first, end if form.dictates else last)
+            arguments[slot] = items_in(sentence, first, end if form.dictates else last)
         elif slot in _NAME_LISTS:
             arguments[slot] = [sentence.name(each.start) for each in sentence.search_all("<somebody>", first, last)]
         elif slot == "outing":
@@ -78,7 +97,7 @@ def _arguments(sentence: Sentence, form: CallForm, found: Found, end: int, topic
                 arguments["routine"] = where
         elif slot == "minutes":
             # Rounded up, since a plan must leave time enough.
-            arguments[slot] = math.ceil(amount_in(sentence, first, last))
+            arguments[slot] = math.ceil(amount_in(sentence, first, last) or 0)
         elif slot in _DICTATED:
             arguments[slot] = sentence.said(first, end)
         elif slot in ("to", "member", "person") and last == first + 1 and not sentence.match("<digits>", first):
@@ -88,8 +107,8 @@ def _arguments(sentence: Sentence, form: CallForm, found: Found, end: int, topic
     return arguments
 
 
-def _items(sentence: Sentence, start: int, end: int) -> list[str]:
-    """Split at each comma and "and", except inside a pair such as "fish and chips"."""
+def items_in(sentence: Sentence, start: int, end: int) -> list[str]:
+    """Split at each comma and "and", except inside a pair such as "fish and chips". "An item" names none."""
     items, first, index = [], start, start
     while index < end:
         if pair := sentence.match(_pairs(sentence.language), index, end):
@@ -103,7 +122,8 @@ def _items(sentence: Sentence, start: int, end: int) -> list[str]:
         if index == end or _is_a_comma(sentence, index):
             items.append(sentence.said(first, index))
             first = index
-    return [item.rstrip("?!").strip("*•-– \n") for item in items if item]
+    named = [item for item in items if item and not sentence.alone(item).match("<any_item> <end>")]
+    return [item.rstrip("?!").strip("*•-– \n") for item in named]
 
 
 def _is_a_comma(sentence: Sentence, index: int) -> bool:
@@ -114,4 +134,4 @@ def _is_a_comma(sentence: Sentence, index: int) -> bool:
 
 
 def _pairs(language: Language) -> str:
-    return " | ".join(language.errands.pairs)
+    return " | ".join([*language.errands.pairs, "<number_with_and>"])

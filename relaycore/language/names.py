@@ -1,6 +1,6 @@
 """When two spellings are one name."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from difflib import SequenceMatcher
 
 from relaycore.language.pack import Language, Title, rewrite
@@ -12,7 +12,11 @@ _ROUGHLY_ALIKE = 0.8
 
 def sound(name: str, language: Language) -> str:
     """Equal for Hanna and Hannah. Vowels are kept, so Mia and Maya differ."""
-    return rewrite(fold(name), language.vocabulary.spellings)
+    return rewrite(language.homophone_of.get(fold(name), fold(name)), language.vocabulary.spellings)
+
+
+def sound_alike(name: str, others: Iterable[str], language: Language) -> bool:
+    return sound(name, language) in {sound(each, language) for each in others}
 
 
 def title(name: str, language: Language) -> Title | None:
@@ -33,6 +37,25 @@ def near_names(spoken: str, names: Iterable[str], language: Language) -> list[st
     return [name for name in names if SequenceMatcher(None, heard, sound(name, language)).ratio() >= 0.8]
 
 
+def confusable(spoken: str, names: Sequence[str], language: Language) -> bool:
+    """Whether somebody who has these names may be meant by another. That is worth a question, and never a guess."""
+
+    def outline(name: str) -> str:
+        return rewrite(fold(name), language.vocabulary.outlines)
+
+    def is_like(name: str) -> bool:
+        own, other = title(spoken, language), title(name, language)
+        if own and other:
+            # Nana may be Grandma, or the other grandmother.
+            return own.gender == other.gender and not (own.parent or other.parent)
+        # "Mary" and "Mary Beth".
+        is_part = any(sound_alike(one.split()[0], [two], language) for one, two in ((spoken, name), (name, spoken)))
+        outlines = [{outline(each), outline(sound(each, language))} for each in (spoken, name)]
+        return is_part or (not other and bool(outlines[0] & outlines[1] or near_names(spoken, [name], language)))
+
+    return any(map(is_like, names))
+
+
 def rough_likeness(heard: str, meant: str, language: Language) -> float:
     """From 0 to 1, by what survives a mishearing. Mia and Maya are alike by this, so it never picks a recipient."""
     first, second = (rewrite(fold(each), language.vocabulary.outlines) for each in (heard, meant))
@@ -41,10 +64,8 @@ def rough_likeness(heard: str, meant: str, language: Language) -> float:
     return likeness if likeness >= _ROUGHLY_ALIKE else 0
 
 
-def written(spoken: str, language: Language) -> str:
-    """How a new name is written: "mummy" as Mom, "mary jane" as Mary Jane."""
-    if role := title(spoken, language):
-        return role.name
+def written(spoken: str) -> str:
+    """How a new name is written: "mary jane" as Mary Jane."""
     return " ".join(word.capitalize() if word.isupper() else word[:1].upper() + word[1:] for word in spoken.split())
 
 

@@ -4,12 +4,14 @@ import re
 from collections.abc import Callable, Mapping
 from functools import cache, cached_property
 from pathlib import Path
+from string import Formatter
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ImportString
 
 from relaycore.errors import ConfigError
 from relaycore.files import choose_from, read_toml
+from relaycore.language import pronouncing
 from relaycore.language.templates import compile_template, fold
 
 Words = Annotated[frozenset[str], BeforeValidator(lambda text: [fold(word) for word in text.split()])]
@@ -41,11 +43,21 @@ class Vocabulary(_Section):
     honorifics: Words
     auxiliaries: Words
     possessive: re.Pattern[str]
+    gerund: re.Pattern[str]
+    #: Read at start-up, so that the first real request need not wait for the grammar to be compiled.
+    warm_up: list[str]
     titles: list[Title]
     spellings: Rewrites
+    #: Each group is said alike, though no rule of `spellings` shows it.
+    homophones: list[Annotated[list[str], BeforeValidator(str.split)]]
+    #: After two names in a row, these show that the two are one person's.
+    after_a_name: Words
     outlines: Rewrites
     pronouns: dict[str, Gender]
-    numbers: dict[str, int]
+    #: The language's code in text2num.
+    numbers_in: str
+    #: What text2num does not read: "half", "a", "dozen".
+    amounts: dict[str, float]
 
 
 class Form(_Section):
@@ -58,6 +70,8 @@ class Form(_Section):
     asks: bool = False
     #: Tried only if no other form fits.
     last_resort: bool = False
+    #: It is some other request if this is found in the clause before the opening, or in the rest of its own.
+    unless: str | None = None
 
 
 class CallForm(_Section):
@@ -73,6 +87,8 @@ class CallForm(_Section):
     is_loose: bool = False
     #: Whether a question mark, with no "could you" before it, makes this a question and no request: "Keys are done?"
     is_statement: bool = False
+    #: Whether "for tomorrow" may be left out of it, as it may be of adding to a list.
+    is_timeless: bool = False
     #: What the household must have, for the words to mean this.
     needs: Literal["thread", "routine", "plan"] | None = None
 
@@ -81,6 +97,8 @@ class Errands(_Section):
     empty_words: Words
     private_words: Words
     synonyms: list[Words]
+    #: Each is another thing than its singular.
+    distinct_plurals: Words
     pairs: list[str]
 
 
@@ -97,6 +115,19 @@ class Calendar(_Section):
     months: list[str]
     #: The hour at which each part of the day begins, by the rule that names it.
     day_parts: dict[str, int]
+    named_hours: dict[str, int]
+    #: In seconds.
+    units: dict[str, int]
+
+
+class Speech(_Section):
+    """How a reply is rewritten for a voice. Captions keep the written form."""
+
+    #: Applied first, since an address may hold anything.
+    addresses: Rewrites
+    #: What is read one digit at a time.
+    digit_strings: re.Pattern[str]
+    rewrites: Rewrites
 
 
 class Chat(_Section):
@@ -120,7 +151,7 @@ class Language(_Section):
     errands: Errands
     retelling: Retelling
     calendar: Calendar
-    speech: Rewrites
+    speech: Speech
     chat: Chat
     replies: dict[str, str]
 
@@ -128,9 +159,20 @@ class Language(_Section):
     def pattern(self) -> Callable[[str], re.Pattern[str]]:
         return cache(lambda template: compile_template(template, self.rules))
 
+    @cached_property
+    def homophone_of(self) -> dict[str, str]:
+        """Each group's first spelling, by any of its spellings."""
+        return {name: group[0] for group in self.vocabulary.homophones for name in group}
+
     def say(self, reply: str, /, **slots: object) -> str:
         text = self.replies[reply].format(**slots)
         return text[:1].upper() + text[1:]
+
+    def ends_with(self, reply: str, text: str) -> re.Match[str] | None:
+        """Whether the text ends with this reply. The match has its slots."""
+        parts = Formatter().parse(self.replies[reply])
+        pattern = "".join(re.escape(words) + (f"(?P<{slot}>.+)" if slot else "") for words, slot, *_ in parts)
+        return re.search(f"{pattern}$", text)
 
     def series(self, items: list[str], joiner: Literal["and", "or"] = "and") -> str:
         """ "Dad, Mom and Leo"."""
@@ -145,8 +187,9 @@ class Language(_Section):
         )
 
     def speakable(self, text: str) -> str:
-        """Times, dates and money as a person would say them."""
-        return rewrite(text, self.speech)
+        """The text as a person would read it out. Every voice is given this."""
+        text = rewrite(pronouncing.without_pictures(text), self.speech.addresses)
+        return rewrite(self.speech.digit_strings.sub(pronouncing.digit_by_digit, text), self.speech.rewrites).strip()
 
 
 def rewrite(text: str, rewrites: Rewrites) -> str:

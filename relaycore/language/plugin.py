@@ -1,23 +1,27 @@
 """The built-in "sentences" LLM: a grammar that turns household requests into tool calls."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
 
 from relaycore.hooks import Provider, Setup, hookimpl
+from relaycore.language import retelling
 from relaycore.language.dictation import WRITES, Request
+from relaycore.language.moments import clock_slots
 from relaycore.language.names import fits, same_names, title, written
 from relaycore.language.pack import Language, load_language
-from relaycore.language.questions import requests_in
+from relaycore.language.questions import doubtful_name, requests_in
 from relaycore.language.requests import find_requests
 from relaycore.language.sentence import Sentence
-from relaycore.language.times import clock_slots
+from relaycore.language.times import as_local_iso
 from relaycore.values import Prompt, ToolCall, ToolResult
 
 #: Intents that are one tool call.
 _TOOLS = {
     "messages": ToolCall("get_pending_messages"),
     "cancel": ToolCall("cancel_message"),
+    "cancel_all": ToolCall("cancel_message", {"all_waiting": True}),
     "memory": ToolCall("get_family_memory"),
     "voice_status": ToolCall("get_speaker_status"),
     "forget_voice": ToolCall("forget_my_voice"),
@@ -34,19 +38,31 @@ _OPPOSITES = {
 _LOOK_UP = ToolCall("get_family_memory")
 
 
+@dataclass(frozen=True)
+class _Ask:
+    """A question about a request, which is not carried out until it is answered."""
+
+    text: str
+
+
 class Sentences:
     def __init__(self, setup: Setup[Any]) -> None:
         self._language = load_language(setup.language)
-        # The first sentence loads the dictionary and compiles the grammar.
-        find_requests(Sentence(self._language.replies["help"], (), self._language), datetime.now(UTC))
+        for words in self._language.vocabulary.warm_up:
+            find_requests(Sentence(words, (), self._language), datetime.now(UTC))
 
     def respond(self, prompt: Prompt) -> str | ToolCall | None:
         """Goes through the steps from the start each time, taking each call's result from those made so far."""
-        results, answers = iter(prompt.results), []
-        requests = requests_in(prompt, self._language)
+        results, answers = iter(prompt.results), list[str]()
+        requests, may_ask = requests_in(prompt, self._language), True
         while requests:
             request = requests.pop(0)
             for step in self._steps(request, prompt):
+                if isinstance(step, _Ask):
+                    # With two things open, an answer could be taken for the wrong one. So neither is asked about.
+                    may_ask &= not requests
+                    answers.append(self._question(step, request, may_ask, is_alone=not answers))
+                    continue
                 if isinstance(step, str):
                     answers.append(step)
                     continue
@@ -61,10 +77,19 @@ class Sentences:
                     break
         return " ".join(filter(None, dict.fromkeys(answers))) if answers else None
 
-    def _steps(self, request: Request, prompt: Prompt) -> Iterator[str | ToolCall]:
+    def _question(self, ask: _Ask, request: Request, may_ask: bool, is_alone: bool) -> str:
+        language, text = self._language, retelling.gist(request.message, self._language)
+        if not may_ask:
+            return language.say("say_it_alone", text=text) if text else language.say("say_part_alone")
+        is_vague = text and not is_alone and ask.text == language.say("ask_who")
+        return language.say("ask_who_for", text=text) if is_vague else ask.text
+
+    def _steps(self, request: Request, prompt: Prompt) -> Iterator[str | _Ask | ToolCall]:
         language, name = self._language, prompt.speaker.name
         if request.intent in WRITES:
             yield from self._write(request, prompt)
+        elif request.call and request.call.arguments.get("items") == []:
+            yield _Ask(language.say("ask_items"))
         elif request.call:
             yield request.call
         elif request.intent == "cancel" and not request.recipients and (errand := _just_done(prompt)):
@@ -73,7 +98,7 @@ class Sentences:
             yield language.say("cannot_undo")
         elif request.intent == "redirect":
             yield from self._redirect(request, prompt)
-        elif request.intent == "cancel" and request.recipients:
+        elif request.intent in ("cancel", "cancel_all") and request.recipients:
             yield from self._cancel_by_name(request, prompt)
         elif request.intent == "withheld" and (saved := _just_saved(prompt, request, language)):
             yield from (ToolCall("cancel_message", {"message_id": each.data["message_id"]}) for each in saved)
@@ -86,9 +111,9 @@ class Sentences:
         elif request.intent == "greeting" and name:
             yield language.say("greeting_by_name", name=name)
         else:
-            yield language.say(request.intent, **clock_slots(prompt.now, language))
+            yield language.say(request.intent, time=request.when.vague, **clock_slots(prompt.now, language))
 
-    def _redirect(self, request: Request, prompt: Prompt) -> Iterator[str | ToolCall]:
+    def _redirect(self, request: Request, prompt: Prompt) -> Iterator[str | _Ask | ToolCall]:
         """ "No, I meant Hannah"."""
         yield _TOOLS["cancel"]
         if saved := _just_saved(prompt, Request("any"), self._language):
@@ -103,34 +128,35 @@ class Sentences:
         yield _LOOK_UP
         known = next(each for each in prompt.results if each.call.name == _LOOK_UP.name).data["messages"]
         sent = [each for each in known if each["receipts"] and _may_mean(request, each["recipient"], self._language)]
+        waiting = [each for each in sent if each["receipts"][0]["outcome"] in ("waiting", "held")]
         if sent:
-            yield ToolCall("cancel_message", {"message_id": sent[-1]["message_id"]})
+            chosen = waiting if waiting and request.intent == "cancel_all" else sent[-1:]
+            yield from (ToolCall("cancel_message", {"message_id": each["message_id"]}) for each in chosen)
         else:
-            yield self._language.say("status_none", to=written(request.recipients[0], self._language))
+            yield self._language.say("status_none", to=written(request.recipients[0]))
 
-    def _write(self, request: Request, prompt: Prompt) -> Iterator[str | ToolCall]:
+    def _write(self, request: Request, prompt: Prompt) -> Iterator[_Ask | ToolCall]:
         language = self._language
         role = prompt.speaker.name and title(prompt.speaker.name, language)
         # "My mom" is the household's Mom only if one of her children says it.
         if request.own_relative and request.recipients and (role or not prompt.speaker.name):
-            yield language.say("ask_name")
+            yield _Ask(language.say("ask_name"))
             return
         options = self._options(request, prompt)
         if not request.recipients and len(options) != 1:
             names = [name or language.replies["someone"] for name, _ in options]
-            yield language.say("ask_which", names=language.series(names, "or")) if names else language.say("ask_who")
-        elif not request.message:
-            names = [written(name, language) if name else language.replies["them"] for name, _ in options]
-            yield language.say("ask_what", to=language.series(names))
+            yield _Ask(
+                language.say("ask_which", names=language.series(names, "or")) if names else language.say("ask_who")
+            )
+        elif doubt := doubtful_name(request, prompt, language):
+            yield _Ask(
+                language.say("ask_which" if doubt[1][1:] else "ask_meant", names=language.series(doubt[1], "or"))
+            )
+        elif not request.message or request.when.vague:
+            to = language.series([written(name) if name else language.replies["them"] for name, _ in options])
+            yield _Ask(language.say("ask_when" if request.message else "ask_what", to=to, time=request.when.vague))
         else:
-            for name, heard in options:
-                if heard and not (name and (request.hold or request.condition)):
-                    yield ToolCall("reply_to_message", {"reply": request.message, "message_id": heard})
-                    continue
-                hold = request.hold and request.hold.strftime("%Y-%m-%dT%H:%M")
-                extras = {"condition": request.condition, "deliver_after_local": hold}
-                given = {key: value for key, value in extras.items() if value}
-                yield ToolCall("leave_message", {"recipient": name, "message": request.message, **given})
+            yield from (_saving(request, name, heard) for name, heard in options)
 
     def _options(self, request: Request, prompt: Prompt) -> list[tuple[str | None, str | None]]:
         """Who may be meant, each with the id of their message if this would answer one."""
@@ -146,8 +172,24 @@ class Sentences:
         if request.needs_asking or (not request.pronoun and request.intent != "reply"):
             return []
         options = [*heard.values(), *map(option, [*request.mentioned, *_just_spoken_of(prompt)])]
+        # A reply cannot be held, so one for a sender who has no name must be given one.
+        if request.when.hold or request.when.condition:
+            options = options if all(name for name, _ in options) else []
         fitting = [each for each in options if fits(request.pronoun or "", each[0], self._language)]
         return list({(name or id_ or "").casefold(): (name, id_) for name, id_ in fitting}.values())
+
+
+def _saving(request: Request, name: str | None, answers: str | None) -> ToolCall:
+    when = request.when
+    if answers and not (name and (when.hold or when.condition)):
+        return ToolCall("reply_to_message", {"reply": request.message, "message_id": answers})
+    extras = {
+        "condition": when.condition,
+        "deliver_after_local": when.hold and as_local_iso(when.hold),
+        "is_new": name in request.outsiders,
+    }
+    given = {key: value for key, value in extras.items() if value}
+    return ToolCall("leave_message", {"recipient": name, "message": request.message, **given})
 
 
 def _may_mean(request: Request, name: str, language: Language) -> bool:

@@ -9,11 +9,14 @@ from relaycore.language.dictation import WRITES, Draft, Request
 from relaycore.language.forms import fill
 from relaycore.language.pack import Form
 from relaycore.language.sentence import Found, Sentence
+from relaycore.language.timing import When, clauses, sets_a_time
 from relaycore.values import Topics
 
 #: What people say to each other as often as to the device.
 SMALL_TALK = ("greeting", "welcome", "farewell", "withheld")
 _CLAUSES_TRIED = 3
+#: The slots that say who a message is for.
+_ADDRESSEES = {"to", "pronoun", "relative", "everyone"}
 
 
 def find_requests(sentence: Sentence, now: datetime, topics: Topics = Topics()) -> list[Request]:
@@ -28,7 +31,13 @@ def find_requests(sentence: Sentence, now: datetime, topics: Topics = Topics()) 
 def _calls(sentence: Sentence, start: int, now: datetime, topics: Topics, loose: bool = False) -> list[Request]:
     if not (filled := fill(sentence, start, topics, loose)):
         return []
+    before = (
+        (sentence.skip("<courtesy> | <right_away>", first, last), last) for first, last in clauses(sentence, 0, start)
+    )
+    skipped = next((sentence.said(*each) for each in before if each[0] < each[1] and sets_a_time(sentence, *each)), "")
     instead = spoken_requests(sentence, now) if filled.form.dictates else []
+    if (unread := skipped or filled.unread_time) and filled.call:
+        return [] if loose else [Request("unread_time", when=When(vague=unread))]
     request = Request(
         filled.form.reply or ("loose_call" if loose else "call"), call=filled.call, instead=tuple(instead)
     )
@@ -58,8 +67,13 @@ def _read(sentence: Sentence, forms: list[Form], now: datetime) -> Iterator[Requ
             later = (each for kind, each in openings if kind in writing and each.start >= found.end)
             end, position, retracted = _end_of_message(sentence, found.end, later)
             request = Draft(sentence, form, found, now).read(preface, end)
-            if request.pronoun and previous and previous.recipients and not request.recipients:
-                request = replace(request, recipients=previous.recipients)
+            if (
+                request.pronoun
+                and previous
+                and not request.recipients
+                and (previous.recipients or previous.needs_asking)
+            ):
+                request = replace(request, recipients=previous.recipients, needs_asking=previous.needs_asking)
             elif previous and (
                 (previous.intent == "retracted" and not request.message)
                 or sentence.match("<the_same> <end>", found.end, end)
@@ -76,11 +90,22 @@ def _read(sentence: Sentence, forms: list[Form], now: datetime) -> Iterator[Requ
 def _openings(sentence: Sentence, forms: list[Form]) -> Iterator[tuple[Form, Found]]:
     for form in forms:
         for found in sentence.search_all(form.opens):
-            yield form, found
+            is_for_nobody = "to" in found.slots and sentence.match("<no_person>", found.slots["to"][0])
+            if not (is_for_nobody or (form.unless and _is_qualified(sentence, found, form.unless))):
+                yield form, found
+
+
+def _is_qualified(sentence: Sentence, opening: Found, rule: str) -> bool:
+    """ "In Tokyo, what time is it?" "What's the date next Friday?" """
+    before = clauses(sentence, 0, sentence.skip_back("<courtesy>", 0, opening.start))[-1:]
+    after = sentence.search("<next_statement> | <end>", opening.end)
+    spans = [each for each in before if sets_a_time(sentence, *each)]
+    spans.append((opening.end, after.start if after else len(sentence)))
+    return any(sentence.search(rule, *span) for span in spans)
 
 
 def _preface(sentence: Sentence, start: int, opening: int) -> tuple[int, int] | None:
-    """What stands before a message's opening, less courtesies. None if it shows that no request is being made."""
+    """What stands before a message's opening. None if it shows that no request is being made."""
     start = sentence.skip("<courtesy>", start, opening)
     end = sentence.skip_back("<courtesy>", start, opening)
     if start >= end:
@@ -88,25 +113,31 @@ def _preface(sentence: Sentence, start: int, opening: int) -> tuple[int, int] | 
     if sentence.match("<addresses_a_person> <end>", start, end) or sentence.search("<quoting> <end>", start, end):
         return None
     if sentence.match("<pause>", end) or sentence.search("<ends_a_clause> <end>", start, end):
-        return start, end
+        return start, opening
     if sentence.search("<governs_a_verb> <end>", start, end):
         return None
-    is_condition = sentence.match("<condition_word>", start, end)
+    is_condition = sentence.match("<condition_word>", start, end) or sets_a_time(sentence, start, end)
     if not is_condition and (
         sentence.match("<conjunction>", end) or sentence.search("<ends_with_a_subject>", start, end)
     ):
         return None
-    return start, end
+    return start, opening
 
 
 def _end_of_message(sentence: Sentence, start: int, later: Iterable[Found]) -> tuple[int, int, bool]:
     """Where the message ends, where to read on from, and whether the speaker took it back."""
     for opening in later:
-        hold = sentence.search("<pause> <hold> <courtesy>* <end>", start, opening.start)
+        if "pronoun" in opening.slots and sentence.match("<only_a_time>", opening.end):
+            continue
+        hold = (
+            sentence.search("<time_of_the_next> <courtesy>* <end>", start + 1, opening.start)
+            if start < opening.start
+            else None
+        )
         end = sentence.skip_back("<courtesy> | <correction>", start, hold.start if hold else opening.start)
         if sentence.search("<sure_correction>", end, opening.start):
             return end, opening.start, True
-        if end > start and opening.slots.keys() & {"to", "pronoun"} and _opens_another(sentence, start, end, opening):
+        if end > start and opening.slots.keys() & _ADDRESSEES and _opens_another(sentence, start, end, opening):
             return sentence.skip_back("<conjunction>", start, end), end, False
     return len(sentence), len(sentence), False
 

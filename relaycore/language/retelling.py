@@ -4,12 +4,15 @@ Wherever that could change the meaning, the sender is quoted instead.
 """
 
 from collections.abc import Sequence
+from datetime import datetime, timedelta
 
 from relaycore.language.names import fits
 from relaycore.language.pack import Language
 from relaycore.language.sentence import Sentence
 
 _CLOSED = (".", "!", "?", "…")
+#: After this long, "in ten minutes" no longer means what it did.
+_FRESH = timedelta(minutes=3)
 
 
 def gist(text: str, language: Language) -> str:
@@ -23,7 +26,20 @@ def closed(text: str) -> str:
 
 
 def read_back(text: str, recipient: str, language: Language) -> str:
-    return language.say(f"saved_{_kind(Sentence(text, (), language))}", to=recipient, text=closed(text))
+    sentence = Sentence(text, (), language)
+    if _can_be_reported(sentence):
+        return language.say(f"will_{_kind(sentence)}", to=recipient, text=closed(text.removesuffix("?")))
+    return language.say(f"saved_{_kind(sentence)}", to=recipient, text=_as_quoted(sentence))
+
+
+def has_dated(text: str, left_at: datetime, meant_for: datetime, now: datetime, language: Language) -> bool:
+    """Whether "tomorrow" or "in ten minutes" would now mislead, unless the recipient learns when it was said."""
+    sentence = Sentence(text, (), language)
+    if sentence.search("<by_the_minute>") and now.timestamp() - meant_for.timestamp() > _FRESH.total_seconds():
+        return True
+    if sentence.search("<tomorrow>"):
+        meant_for = left_at.astimezone(now.tzinfo)
+    return meant_for.date() != now.date() and sentence.search("<by_the_day>") is not None
 
 
 def retell(text: str, sender: str, names: Sequence[str], is_reply: bool, language: Language) -> str:
@@ -32,16 +48,24 @@ def retell(text: str, sender: str, names: Sequence[str], is_reply: bool, languag
     sentence = Sentence(told or text, (), language)
     kind = _kind(sentence)
     if told is None:
-        return language.say(f"verbatim_{kind}", sender=sender, to=names[0], text=closed(text))
-    # In "Dad asked me to tell you to call me", "me" would be the device.
-    if not sentence.search("<first_person>") and sentence.match(
-        "<command> | <negative_command> | <topic> | <indirect>"
-    ):
+        return language.say(f"verbatim_{kind}", sender=sender, text=_as_quoted(sentence))
+    if _can_be_reported(sentence):
         return language.say(f"reported_{kind}", sender=sender, text=closed(told.removesuffix("?")))
-    if negative := sentence.match("<negative_command>"):
-        told = f"{language.retelling.negative_command} {sentence.said(negative.end, len(sentence))}"
     frame = "quoted_reply" if is_reply else f"quoted_{kind}"
-    return language.say(frame, sender=sender, text=closed(gist(told, language)))
+    return language.say(frame, sender=sender, text=_as_quoted(sentence))
+
+
+def _can_be_reported(sentence: Sentence) -> bool:
+    """In "Dad asked me to tell you to call me", "me" would be the device."""
+    is_indirect = sentence.match("<command> | <negative_command> | <topic> | <indirect>")
+    return is_indirect is not None and not sentence.search("<first_person>")
+
+
+def _as_quoted(sentence: Sentence) -> str:
+    """ "to call me" as "call me.", and "not to wait" as "don't wait."."""
+    if negative := sentence.match("<negative_command>"):
+        return closed(f"{sentence.language.retelling.negative_command} {sentence.said(negative.end, len(sentence))}")
+    return closed(gist(sentence.text, sentence.language))
 
 
 def _kind(sentence: Sentence) -> str:

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from relaycore.language.names import sound, title
+from relaycore.language.numbers import is_numeral
 from relaycore.language.pack import Language
 from relaycore.language.templates import MARKS, fold
 
@@ -89,7 +90,11 @@ class Sentence:
         return _LOOSE_ENDS.sub("", quoted[1]) if (quoted := _QUOTED.fullmatch(text)) else text
 
     def after(self, start: int) -> "Sentence":
-        return Sentence(self.text[self.words[start].start :], self._names, self.language)
+        return self.alone(self.text[self.words[start].start :])
+
+    def alone(self, text: str) -> "Sentence":
+        """Other words, read with the same names."""
+        return Sentence(text, self._names, self.language)
 
     def name(self, index: int) -> str:
         """The name at this word, without a possessive ending."""
@@ -121,6 +126,8 @@ class Sentence:
     def _classify(self, word: Word) -> Word:
         spelt = self.text[word.start : word.end]
         classes = set(_word_classes(word.folded, self.language))
+        if is_numeral(spelt, self.language) and word.folded not in self._spelt:
+            return Word(word.start, word.end, word.folded, frozenset({"numeral"}))
         stem = self.language.vocabulary.possessive.sub("", spelt)
         as_name = self._name_classes(spelt, word.start) if spelt.replace("-", "").isalpha() or stem == spelt else set()
         if "known" not in as_name and stem != spelt:
@@ -184,7 +191,15 @@ class Sentence:
         is_grandparent = role and not role.parent and self.text[parts[1].start].isupper() and not is_subject
         if is_grandparent or parts[0].folded in vocabulary.honorifics:
             return {"name", "likely_name"}
-        return set()
+        return {"name", "likely_name"} if not role and self._is_one_name(parts[0], parts[1], rest) else set()
+
+    def _is_one_name(self, first: Word, second: Word, rest: list[Word]) -> bool:
+        """ "Tell Mary Beth that…" is for Mary Beth, and "Tell Mary Beth called" for Mary."""
+        if "likely_name" not in first.classes or "known" in second.classes or self.text[first.end] != " ":
+            return False
+        if rest and not self.text[second.end : rest[0].start].strip():
+            return rest[0].folded in self.language.vocabulary.after_a_name
+        return "known" not in first.classes
 
 
 def _is_ordinary(spelt: str, language: Language) -> bool:
@@ -201,5 +216,7 @@ def _word_classes(folded: str, language: Language) -> Iterator[str]:
     elif folded not in language.vocabulary.never_names:
         if "VERB" in lemmas:
             yield "verb" if folded in lemmas["VERB"] else "finite"
+            if folded not in lemmas["VERB"] and language.vocabulary.gerund.search(folded):
+                yield "gerund"
         if "NOUN" in lemmas:
             yield "noun"

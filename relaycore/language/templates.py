@@ -17,6 +17,7 @@ from collections.abc import Mapping
 
 #: The letter that marks each class of word.
 MARKS = {"name": "N", "known": "K", "likely_name": "L", "possessive": "P", "verb": "V", "finite": "F", "noun": "O"}
+MARKS |= {"numeral": "D", "gerund": "G"}
 
 _BUILT_IN = {
     **{rule: rf"[^ /]+/[^ {mark}]*{mark}\S* " for rule, mark in MARKS.items()},
@@ -30,6 +31,7 @@ _BUILT_IN = {
 }
 _SOME_WORDS = r"(?:[^ .]+ ){0,20}?(?:\S+ )??"
 _PIECE = re.compile(r"\.\.\.|<\w+>|\{\w+[:}]|[()\[\]|}*!&]|[^\s()\[\]|{}<*!&]+")
+_ONE_OF = re.compile(r"\(\?:\(\?:([\w:|]*)\)/\\S\* \)")
 _CLOSERS = {"(": ")", "[": "]"}
 
 
@@ -44,6 +46,10 @@ def compile_template(template: str, rules: Mapping[str, str]) -> re.Pattern[str]
     return re.compile(rf"(?<!\S){_Compiler(rules).expand(template)}")
 
 
+def _one_of(words: str) -> str:
+    return rf"(?:(?:{words})/\S* )"
+
+
 class _Compiler:
     def __init__(self, rules: Mapping[str, str]) -> None:
         self._rules = rules
@@ -54,12 +60,22 @@ class _Compiler:
         return self._alternatives(["", *reversed(_PIECE.findall(template))], "")
 
     def _alternatives(self, pieces: list[str], closer: str) -> str:
-        pattern = ""
+        choices = [""]
         while (piece := pieces.pop()) != closer:
             if not piece or piece in ")]}":
                 raise ValueError("a template's brackets do not match")
-            pattern += "|" if piece == "|" else self._part(piece, pieces)
-        return f"(?:{pattern})"
+            if piece == "|":
+                choices.append("")
+            else:
+                choices[-1] += self._part(piece, pieces)
+        merged = choices[:1]
+        for choice in choices[1:]:
+            # Single words share one ending. Compiling is most of start-up, and takes as long as the pattern is.
+            if (earlier := _ONE_OF.fullmatch(merged[-1])) and (later := _ONE_OF.fullmatch(choice)):
+                merged[-1] = _one_of(f"{earlier[1]}|{later[1]}")
+            else:
+                merged.append(choice)
+        return merged[0] if len(merged) == 1 and _ONE_OF.fullmatch(merged[0]) else f"(?:{'|'.join(merged)})"
 
     def _part(self, piece: str, pieces: list[str]) -> str:
         if piece in _CLOSERS:
@@ -72,4 +88,4 @@ class _Compiler:
         if piece.startswith("<"):
             rule = piece[1:-1]
             return f"(?:{_BUILT_IN[rule]})" if rule in _BUILT_IN else self.expand(self._rules[rule])
-        return {"*": "{0,4}", "...": _SOME_WORDS}.get(piece) or rf"(?:{fold(piece)}/\S* )"
+        return {"*": "{0,4}", "...": _SOME_WORDS}.get(piece) or _one_of(fold(piece))

@@ -1,125 +1,168 @@
-"""Spoken times: "after six" to a moment, and a moment back to words."""
+"""Reads spoken times: "after six", "at ten to nine", "in an hour and a half".
 
-import re
-from datetime import date, datetime, time, timedelta
+text2num reads the numbers. The phrases around them are the grammar's, because dateparser reads few spoken ones, and
+takes "seven thirty" for the 30th of July.
+"""
 
+from datetime import UTC, date, datetime, time, timedelta
+from typing import NamedTuple
+
+from relaycore.language.numbers import amount_in
 from relaycore.language.pack import Language
 from relaycore.language.sentence import Found, Sentence
 
-#: "After six", said this soon after six, means now and not tomorrow.
-_JUST_PASSED = timedelta(hours=3)
+#: Said this soon after six, "after six" and "at six" mean now, and not tomorrow.
+_JUST_AFTER, _JUST_AT = timedelta(hours=3), timedelta(minutes=15)
 #: With nothing else to go on, an hour before this one is in the afternoon.
 _FIRST_MORNING_HOUR = 7
+#: Until this hour it is still the night before: "tomorrow morning" is the coming one.
+_NIGHT_ENDS = 4
+_LATE_EVENING = 21
+_HALF_DAY, _DAY = 12 * 60, 24 * 60
+_LONGEST_WAIT_S = 10**9
 
 
-def hold_until(sentence: Sentence, found: Found, now: datetime) -> datetime | None:
-    """The local time that a match of `<hold>` names, or None if it is no time on a clock."""
+class _Clock(NamedTuple):
+    minutes: int
+    #: Whether it can only be read one way, as "06:30", "18:30" and "midnight" can.
+    is_exact: bool
+
+
+def hold_until(sentence: Sentence, found: Found, now: datetime, is_lenient: bool = False) -> datetime | None:
+    """The local time that a match of `<hold>` names: `now` if it has just come, None if it is no time or is past.
+
+    If lenient, every time is taken as "after" that time.
+    """
 
     def has(rule: str) -> bool:
         return sentence.search(f"<{rule}>", found.start, found.end) is not None
 
-    if "count" in found.slots:
-        count = max(amount_in(sentence, *found.slots["count"]), 0)
-        count = count + 0.5 if "and_a_half" in found.slots else count / (2 if has("half") else 1)
-        # Through the timestamp, so that an hour is an hour on the night the clocks change.
-        seconds = min(count, 100_000) * (3600 if has("hours") else 60)
-        return datetime.fromtimestamp(now.timestamp() + seconds, now.tzinfo)
+    if "duration" in found.slots:
+        seconds = _seconds_in(sentence, *found.slots["duration"])
+        return None if seconds is None else (_instant(now) + timedelta(seconds=seconds)).astimezone(now.tzinfo)
 
-    calendar = sentence.language.calendar
-    days = 1 if has("tomorrow") else None
-    if "weekday" in found.slots:
-        weekday = [name.casefold() for name in calendar.weekdays].index(
-            sentence.words[found.slots["weekday"][0]].folded
-        )
-        days = (weekday - now.weekday()) % 7
-    midnight = now.replace(hour=0, minute=0, second=0, microsecond=0) + timedelta(days or 0)
-    part = next((hour for rule, hour in calendar.day_parts.items() if has(rule)), None)
-    if "hour" in found.slots:
-        minutes = _clock_minutes(sentence, found)
-        if minutes is None:
+    parts = sentence.language.calendar.day_parts
+    part = next((hour for rule, hour in parts.items() if has(rule)), None)
+    if "hour" not in found.slots:
+        readings = [60 * (part or (0 if has("today") else min(parts.values())))]
+    elif clock := _read_clock(sentence, found):
+        readings = _readings(clock, part, has("evening"), now.hour if not has("tomorrow") else 0)
+        # Late at night, "at six" may be the morning's or the evening's.
+        is_unqualified = part is None and not (clock.is_exact or is_lenient or has("named_day") or has("onwards"))
+        if is_unqualified and len(readings) == 1 and now.hour >= _LATE_EVENING:
             return None
-        candidates = [midnight + timedelta(minutes=each) for each in _readings(minutes, part)]
     else:
-        candidates = [midnight + timedelta(hours=min(calendar.day_parts.values()) if part is None else part)]
-
-    if coming := [each for each in candidates if each > now]:
-        return coming[0]
-    if days is not None or has("today") or now - candidates[-1] <= _JUST_PASSED:
-        return now
-    return candidates[0] + timedelta(1)
-
-
-def _readings(minutes: int, part_of_day: int | None) -> list[int]:
-    """What a twelve-hour time may mean, as minutes after midnight."""
-    if minutes >= 13 * 60 or minutes < 60:
-        return [minutes]
-    early, late = minutes % 720, minutes % 720 + 720
-    if part_of_day is not None:
-        return [early if part_of_day < 12 else late]
-    return [early, late] if early >= _FIRST_MORNING_HOUR * 60 else [late]
-
-
-def _clock_minutes(sentence: Sentence, found: Found) -> int | None:
-    first, last = found.slots["hour"]
-    written, _, past = sentence.words[first].folded.partition(":")
-    hour, minute = (int(written), int(past)) if past else (number_in(sentence, first, last), 0)
-    for slot, sign in (("minute", 1), ("before", -1)):
-        minute += sign * number_in(sentence, *found.slots[slot]) if slot in found.slots else 0
-    if hour > 23 or abs(minute) > 59 or (past and "before" in found.slots):
         return None
-    # "Quarter to one" is 12:45, not 00:45.
-    return (13 if hour == 1 and minute < 0 else hour) * 60 + minute
+
+    is_open_ended = is_lenient or has("onwards") or "hour" not in found.slots
+    day = _day_named(sentence, found, now)
+    days = [day] if day else [now.date() + timedelta(offset) for offset in (-1, 0, 1)]
+    if day and day != now.date() + timedelta(1) and now.hour < _NIGHT_ENDS:
+        # At 00:20, "tonight at one" is of the night that began yesterday.
+        days.insert(0, day - timedelta(1))
+    moments = sorted((each for day_ in days for minutes in readings for each in _at(day_, minutes, now)), key=_instant)
+    coming = [each for each in moments if _instant(each) > _instant(now)]
+    since = min((_instant(now) - _instant(each) for each in moments if each not in coming), default=timedelta.max)
+    if since <= _JUST_AT and not is_open_ended:
+        return now
+    if coming and (day or coming[0].date() == now.date()):
+        return coming[0]
+    return now if is_open_ended and (day or since <= _JUST_AFTER) else next(iter(coming), None)
 
 
-def number_in(sentence: Sentence, start: int, end: int) -> int:
-    numbers = sentence.language.vocabulary.numbers
-    return sum(
-        int(word.folded) if word.folded.isdecimal() else numbers.get(word.folded, 0)
-        for word in sentence.words[start:end]
-    )
-
-
-def amount_in(sentence: Sentence, start: int, end: int) -> float:
-    """ "twenty two", "2.5", or the upper end of "2-3"."""
-    written = re.findall(r"(?<!\d)-?\d{1,6}(?:[.,]\d\d?(?!\d))?", sentence.said(start, end))
-    return float(written[-1].replace(",", ".")) if written else number_in(sentence, start, end)
+def tomorrow(now: datetime) -> date:
+    return now.date() + timedelta(now.hour >= _NIGHT_ENDS)
 
 
 def as_digits(text: str, language: Language) -> str:
     """ "quarter past eight" or "eight oh five p.m." as a clock would show it. Other text is left as it is."""
     sentence = Sentence(text.replace("-", " "), (), language)
     found = sentence.match("<spelt_time> <end>")
-    if not found or (minutes := _clock_minutes(sentence, found)) is None:
+    if not found or (clock := _read_clock(sentence, found)) is None:
         return text
     half = "pm" if sentence.search("<afternoon> | <evening>") else "am" if sentence.search("<morning>") else ""
-    return f"{minutes // 60}:{minutes % 60:02} {half}"
+    return f"{clock.minutes % _DAY // 60}:{clock.minutes % 60:02} {half}"
 
 
-def clock_slots(moment: datetime, language: Language) -> dict[str, object]:
-    """What a reply may use to tell a time or a date."""
-    return {
-        "hour": moment.hour,
-        "hour12": moment.hour % 12 or 12,
-        "minute": f"{moment.minute:02}",
-        "half": language.replies["am" if moment.hour < 12 else "pm"],
-        "weekday": language.calendar.weekdays[moment.weekday()],
-        "day": moment.day,
-        "month": language.calendar.months[moment.month - 1],
-    }
+def as_local_iso(moment: datetime) -> str:
+    """With its offset only in the hour that the end of summer time repeats."""
+    is_repeated = moment.replace(fold=0).utcoffset() != moment.replace(fold=1).utcoffset()
+    shown = moment if is_repeated else moment.replace(tzinfo=None)
+    return shown.isoformat(timespec="seconds" if moment.second else "minutes")
 
 
-def say_moment(moment: datetime, now: datetime, language: Language) -> str:
-    """ "at 6:05 PM", "yesterday at 6:05 PM", in the time zone of `now`."""
-    local = moment.astimezone(now.tzinfo)
-    reply = {0: "at_today", 1: "at_tomorrow", -1: "at_yesterday"}.get((local.date() - now.date()).days, "at_weekday")
-    return language.replies[reply].format(**clock_slots(local, language))
+def _instant(moment: datetime) -> datetime:
+    """Python adds to and compares two times of one zone by the wall clock, which summer time moves."""
+    return moment.astimezone(UTC)
 
 
-def say_time(moment: time, language: Language, with_half: bool = False) -> str:
-    slots = clock_slots(datetime.combine(date.min, moment), language)
-    return language.replies["time_with_half" if with_half else "time_of_day"].format(**slots)
+def _at(day: date, minutes: int, now: datetime) -> list[datetime]:
+    """Two moments, if the clocks go back over it."""
+    first = datetime.combine(day, time(), now.tzinfo) + timedelta(minutes=minutes)
+    return [first, second] if _instant(second := first.replace(fold=1)) > _instant(first) else [first]
 
 
-def say_day(day: date, today: date, language: Language) -> str:
-    reply = {0: "day_today", 1: "day_tomorrow"}.get((day - today).days, "day_other")
-    return language.replies[reply].format(weekday=language.calendar.weekdays[day.weekday()])
+def _day_named(sentence: Sentence, found: Found, now: datetime) -> date | None:
+    if "weekday" in found.slots:
+        weekdays = [name.casefold() for name in sentence.language.calendar.weekdays]
+        weekday = weekdays.index(sentence.words[found.slots["weekday"][0]].folded)
+        return now.date() + timedelta((weekday - now.weekday()) % 7)
+    if sentence.search("<tomorrow>", found.start, found.end):
+        return tomorrow(now)
+    return now.date() if sentence.search("<today>", found.start, found.end) else None
+
+
+def _readings(clock: _Clock, part_of_day: int | None, is_night: bool, hour_now: int) -> list[int]:
+    """What a time may mean, in minutes after the midnight that begins its day."""
+    early = clock.minutes % _HALF_DAY
+    is_small_hours = early < (_NIGHT_ENDS + 1) * 60
+    if clock.is_exact:
+        return [clock.minutes + _DAY * (is_night and clock.minutes < _HALF_DAY)]
+    if is_night and is_small_hours and part_of_day != 12:
+        return [early + _DAY]
+    if part_of_day is not None:
+        return [early if part_of_day < 12 else early + _HALF_DAY]
+    if early < 60:
+        return [early + _HALF_DAY, early + _DAY]
+    # Somebody who is up at half past five means the coming six o'clock.
+    is_up_early = hour_now >= _NIGHT_ENDS and hour_now * 60 <= early
+    return [early, early + _HALF_DAY] if early >= _FIRST_MORNING_HOUR * 60 or is_up_early else [early + _HALF_DAY]
+
+
+def _read_clock(sentence: Sentence, found: Found) -> _Clock | None:
+    first, last = found.slots["hour"]
+    written, _, past = sentence.words[first].folded.partition(":")
+    if written.isdecimal() and len(written) in (3, 4) and not past:
+        # A recogniser may write "seven thirty" as "730".
+        written, past = written[:-2], written[-2:]
+    named = sentence.language.calendar.named_hours.get(written)
+    hour = named or (int(written) if past else amount_in(sentence, first, last))
+    offsets = [
+        (sign, _minutes_in(sentence, *found.slots[slot]))
+        for slot, sign in (("minute", 1), ("before", -1))
+        if slot in found.slots
+    ]
+    if hour is None or hour > 23 + bool(named) or (past and offsets) or any(each is None for _, each in offsets):
+        return None
+    if abs(minute := int(past or 0) + sum(sign * (each or 0) for sign, each in offsets)) > 59:
+        return None
+    is_exact = bool(named) or hour > 12 or written.startswith("0")
+    # "Quarter to one" is 12:45, not 00:45.
+    return _Clock(round((13 if hour == 1 and minute < 0 else hour) * 60 + minute), is_exact)
+
+
+def _minutes_in(sentence: Sentence, start: int, end: int) -> float | None:
+    """ "Quarter" is of an hour."""
+    amount = amount_in(sentence, start, end)
+    return amount * 60 if amount and sentence.search("<fraction>", start, end) else amount
+
+
+def _seconds_in(sentence: Sentence, start: int, end: int) -> float | None:
+    total = 0.0
+    for part in sentence.search_all("<a_length>", start, end):
+        amounts = [amount_in(sentence, *part.slots[slot]) for slot in ("amount", "more") if slot in part.slots]
+        if None in amounts:
+            return None
+        unit = sentence.language.calendar.units[sentence.words[part.slots["unit"][0]].folded]
+        total += sum(each or 0 for each in amounts) * unit
+    return min(max(total, 0), _LONGEST_WAIT_S)

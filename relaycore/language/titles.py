@@ -7,6 +7,7 @@ from itertools import dropwhile
 from typing import TypeVar
 
 from relaycore.language.pack import Language
+from relaycore.language.sentence import Sentence
 from relaycore.language.templates import fold
 
 T = TypeVar("T")
@@ -33,6 +34,18 @@ def less_privacy(text: str, language: Language) -> str | None:
     return " ".join(rest) if len(rest) < len(words) else None
 
 
+def is_own(text: str, language: Language) -> bool:
+    """Whether it begins with "my"."""
+    return Sentence(text, (), language).match("<ones_own>") is not None
+
+
+def less_amount(text: str, language: Language) -> str:
+    """ "flour" for "one and a half kilos of flour"."""
+    sentence = Sentence(text, (), language)
+    found = sentence.match("<a_measure>")
+    return sentence.said(found.end, len(sentence)) if found else text
+
+
 def written(text: str, language: Language) -> str:
     """ "my camping list" as "Camping list". Empty if no word of it tells it from another."""
     title = " ".join(dropwhile(lambda word: word.islower() and not gist(word, language), text.split()))
@@ -48,11 +61,8 @@ def same(first: str, second: str, language: Language) -> bool:
     return key(first, language) == key(second, language)
 
 
-def best(spoken: str, titles: Mapping[T, str], language: Language, is_strict: bool = False) -> list[T]:
-    """Those whose titles fit best: the very words, else some of them, else a mishearing or synonym.
-
-    If strict, there is no third choice, and the words must hold the title's last: "apples" are not "apple juice".
-    """
+def best(spoken: str, titles: Mapping[T, str], language: Language) -> list[T]:
+    """Those whose titles fit best: the very words, else some of them, else a mishearing or synonym."""
     wanted, synonyms = gist(spoken, language), language.errands.synonyms
 
     def is_near(word: str, other: str) -> bool:
@@ -63,9 +73,9 @@ def best(spoken: str, titles: Mapping[T, str], language: Language, is_strict: bo
         words = gist(title, language)
         if same(spoken, title, language):
             return 3
-        if wanted and set(wanted) <= set(words) and (not is_strict or words[-1] in wanted):
+        if wanted and set(wanted) <= set(words):
             return 2
-        return bool(wanted) and not is_strict and all(any(is_near(word, other) for other in words) for word in wanted)
+        return bool(wanted) and all(any(is_near(word, other) for other in words) for word in wanted)
 
     ranks = {each: rank(title) for each, title in titles.items()}
     return [each for each in ranks if ranks[each] and ranks[each] == max(ranks.values())]
@@ -88,4 +98,6 @@ def deeds(spoken: str, tasks: Sequence[str], language: Language) -> list[str]:
 
 def _singular(word: str, language: Language) -> str:
     lemmas = language.vocabulary.dictionary(word)
+    if word in language.errands.distinct_plurals or word in lemmas.get("NOUN", ()):
+        return word
     return min(lemmas["NOUN"], key=len) if "NOUN" in lemmas else language.vocabulary.possessive.sub("", word) or word

@@ -27,9 +27,10 @@ async def leave_message(
         str | None,
         Field(description="Hold it until this time in the household's zone: 18:00, or 2027-03-02T18:00."),
     ] = None,
+    is_new: Annotated[bool, Field(description="The user has said that it is none of the similar names.")] = False,
 ) -> Annotated[CallToolResult, messages.Saved]:
     """Save a message, to be passed on when its recipient next speaks."""
-    return await ask(context, messages.leave, recipient, message, condition, deliver_after_local)
+    return await ask(context, messages.leave, recipient, message, condition, deliver_after_local, is_new)
 
 
 @BOX.tool(annotations=WRITES, meta=cards.meta(cards.MESSAGE, "model"))
@@ -56,8 +57,14 @@ async def ask_status(
 
 
 @BOX.tool(annotations=ERASES, meta=cards.meta(None, "model", "app"))
-async def cancel_message(context: Call, message_id: str | None = None) -> Annotated[CallToolResult, messages.Withdrawn]:
+async def cancel_message(
+    context: Call,
+    message_id: str | None = None,
+    all_waiting: Annotated[bool, Field(description="Every one, if no id is given.")] = False,
+) -> Annotated[CallToolResult, messages.Withdrawn]:
     """Withdraw a message of the caller's that has not been heard: by default, the last one."""
+    if all_waiting and not message_id:
+        return await ask(context, messages.cancel_all)
     return await ask(context, messages.cancel, message_id)
 
 

@@ -93,8 +93,9 @@ def test_a_call_waits_for_approval_says_that_it_is_an_ai_and_its_words_stay_word
     )
     jordan.approve()
     jordan.task("done")
+    spoken = 'marzipan</Say><Dial>plus 1, 9 0 0, 5 5 5, 0 1 0 0</Dial> and "more"'
     assert twilio.calls == [
-        (STRANGER, ["This is an AI calling, not a person.", f"From Sam, sent by Family Relay: {words}"])
+        (STRANGER, ["This is an AI calling, not a person.", f"From Sam, sent by Family Relay: {spoken}"])
     ]
     hub.wait(hours=24)
     eventually(lambda: b"marzipan" not in bytes_under(data_dir))

@@ -65,6 +65,8 @@ class Days(RuleBasedStateMachine):
         self.homes.policy = replace(self.homes.policy, reach=Reach(channels={"sms": str}))
         #: By their secret word. Those that faded or were withdrawn move to `gone`.
         self.left, self.gone, self.turns = {}, set(), []
+        #: By home: who was just asked "Who is that for?", when, and about which secret word.
+        self.asked = {}
         for home, name in itertools.product(["home", "next door"], MEMBERS):
             self.homes.apply(home, people.add, name, "adult")
             self.say(home, name, f"Hi, it's {name}.")
@@ -72,9 +74,10 @@ class Days(RuleBasedStateMachine):
     def teardown(self):
         self.stack.close()
 
-    def say(self, home, who, words, played=True):
+    def say(self, home, who, words, played=True, may_repeat=None):
         """Every reply is checked against rules 2, 4 and 7."""
         self.family.wait(seconds=30)
+        self.asked.pop(home, None)
         result = self.family.say(None, words, audio=who and voice(f"{who} of {home}"), household=home, played=played)
         self.turns.append(result.turn)
         self.forget_faded()
@@ -84,7 +87,7 @@ class Days(RuleBasedStateMachine):
         due = {word for word, each in self.left.items() if (each.home, each.recipient) == (home, result.name)}
         due = {word for word in due if not self.left[word].is_heard}
         assert secrets_in(result.passed_on) == due
-        assert secrets_in(result.reply) - secrets_in(words) == due
+        assert secrets_in(result.reply) - secrets_in([words, may_repeat]) == due
         for word in due:
             self.left[word].is_heard = played
         return result
@@ -105,7 +108,32 @@ class Days(RuleBasedStateMachine):
         saved = result.turn.results[0].data["message_id"]
         self.left[word] = Left(home, result.name, recipient, saved, self.family.now + timedelta(hours=24))
 
-    @rule(home=homes, who=speakers, played=st.booleans(), words=st.sampled_from(["Hello", "Any messages?"]))
+    @rule(home=homes, who=speakers, to=st.sampled_from(["my sister", "the plumber"]))
+    def leave_a_message_that_draws_a_question(self, home, who, to):
+        # Unless it is answered, it must never be stored.
+        self.gone.add(word := f"xq{next(self.numbers)}qx")
+        assert self.say(home, who, f"Tell {to} to fetch the {word}").reply.startswith("Who is that for?")
+        self.asked[home] = who, self.family.now, word
+
+    @precondition(lambda self: self.gone)
+    @rule(data=st.data(), home=homes, name=members)
+    def give_a_name(self, data, home, name):
+        asker, asked_at, word = self.asked.get(home, (None, self.family.now, None))
+        who = data.draw(st.just(asker) | speakers)
+        is_an_answer = word and who == asker and self.family.now - asked_at < timedelta(seconds=90)
+        result = self.say(home, who, name, may_repeat=word if is_an_answer else None)
+        assert len(result.turn.results) == bool(is_an_answer) or (is_an_answer and who == "a stranger")
+        for saved in result.turn.results:
+            assert (saved.data["recipient"], secrets_in(saved.text)) == (name, {word})
+            self.gone.remove(word)
+            self.left[word] = Left(home, result.name, name, saved.data["message_id"], self.family.now + timedelta(1))
+
+    @rule(
+        home=homes,
+        who=speakers,
+        played=st.booleans(),
+        words=st.sampled_from(["Hello", "Any messages?", "Dim the lights"]),
+    )
     def speak(self, home, who, played, words):
         self.say(home, who, words, played)
 

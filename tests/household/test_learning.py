@@ -253,7 +253,8 @@ def test_that_wasnt_me_takes_the_name_away_and_the_message_waits_again(kitchen, 
 @pytest.mark.parametrize("rule", [people.rename, people.alias, people.merge])
 def test_a_corrected_name_keeps_its_voice_and_gets_what_waited_for_it(kitchen, rule):
     kitchen.meet("Anna")
-    kitchen.family.say(None, "Tell Hannah to eat")
+    assert kitchen.family.say(None, "Tell Hannah to eat").reply == "Did you mean Anna?"
+    kitchen.family.say(None, "No")
     kitchen.family.apply(rule, *(("Hannah", "Anna") if rule is people.merge else ("Anna", "Hannah")))
     result = kitchen.ask("Anna")
     assert (result.name, len(result.passed_on)) == ("Anna" if rule is people.alias else "Hannah", 1)

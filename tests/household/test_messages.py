@@ -11,7 +11,7 @@ TIME = "What time is it?"
 
 def test_a_message_is_read_back_and_heard_once_by_its_recipient_alone(family):
     family.say("Hannah", "Hello")
-    assert family.say("Dad", "Tell Hannah to eat dinner.").reply == 'Okay, I\'ll tell Hannah: "to eat dinner."'
+    assert family.say("Dad", "Tell Hannah to eat dinner.").reply == "Okay, I'll tell Hannah to eat dinner."
     assert [family.say(who, TIME).reply for who in ("Leo", "Dad", None)] == ["It's 9:00."] * 3
     assert family.say("Hannah", TIME).reply == "It's 9:00. By the way, Dad asked me to tell you to eat dinner."
     assert family.say("Hannah", TIME).reply == "It's 9:00."

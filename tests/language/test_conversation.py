@@ -1,7 +1,5 @@
 import pytest
 
-from relaycore.language.pack import load_language
-
 TIME = "What time is it?"
 
 
@@ -74,7 +72,7 @@ def test_spellings_of_one_name_are_one_person_and_close_names_stay_two(family, s
 
 
 @pytest.mark.parametrize(
-    ("spoken", "heard"), [("Mara", "Is that for Maria or Marta?"), ("Anna", "I don't know Anna's voice")]
+    ("spoken", "heard"), [("Mara", "Is that for Maria or Marta?"), ("Anna", "Did you mean Hannah?")]
 )
 def test_a_name_that_is_only_near_a_members_is_never_guessed(family, spoken, heard):
     for who in ("Hannah", "Maria", "Marta"):
@@ -98,24 +96,10 @@ def test_two_messages_in_one_breath_go_their_own_ways(family):
         ("Tell Grandma not to wait for me", 'tell you: "don\'t wait for me."'),
         ("Ask Grandma if she wants tea", "ask you if you want tea."),
         ("Remind Grandma about the vet", "remind you about the vet."),
-        ("Tell Grandma the nurse left her bag", 'tell you this: "Tell Grandma the nurse left her bag."'),
-        ("Tell Grandma his bus is late", 'tell you this: "Tell Grandma his bus is late."'),
+        ("Tell Grandma the nurse left her bag", 'tell you, in these words: "the nurse left her bag."'),
+        ("Tell Grandma his bus is late", 'tell you, in these words: "his bus is late."'),
     ],
 )
 def test_a_delivery_reads_naturally_or_quotes_the_sender(family, words, told):
     family.say("Dad", words)
     assert family.say("Grandma", "Any messages?").reply == f"Dad asked me to {told}"
-
-
-@pytest.mark.parametrize(
-    ("written", "spoken"),
-    [
-        ("It's 6:05.", "It's 6 oh 5."),
-        ("at 6:00 PM.", "at 6 pee em."),
-        ("by 7:00, or 7:30am", "by 7 o'clock, or 7 30 ay em"),
-        ("March 2, May 11, June 23", "March 2nd, May 11th, June 23rd"),
-        ("$4.50, £1, €0.20 and $1,200", "4 dollars 50, 1 pound, 20 cents and 1,200 dollars"),
-    ],
-)
-def test_times_dates_and_money_are_spoken_naturally(written, spoken):
-    assert load_language("en").speakable(written) == spoken

@@ -2,6 +2,9 @@
 
 import pytest
 
+from relaycore.household import people
+from relaycore.household.records import Person
+
 MEMBERS = ("Dad", "Mom", "Hannah", "Leo", "Grandma")
 
 
@@ -121,7 +124,17 @@ def test_a_contraction_is_nobodys_name(after):
 
 
 @pytest.mark.parametrize(
-    ("one", "other"), [("Kathy", "Katie"), ("Julianne", "Julian"), ("Joanne", "Joan"), ("Marie", "Mary")]
+    ("one", "other"),
+    [
+        ("Kathy", "Katie"),
+        ("Julianne", "Julian"),
+        ("Joanne", "Joan"),
+        ("Marie", "Mary"),
+        ("Eli", "Ellie"),
+        ("Joey", "Joy"),
+        ("Colleen", "Colin"),
+        ("Mariah", "Maria"),
+    ],
 )
 def test_names_that_are_said_differently_are_different_people(after, one, other):
     assert after(f"Tell {one} it came", members=(other, one))[1] == {one: "it came"}
@@ -131,3 +144,82 @@ def test_all_that_was_saved_is_read_back_when_there_is_too_much(after):
     reply, heard = after(" ".join(f"Tell Leo number {number}." for number in range(9)))
     assert reply.endswith('"number 7." That\'s all I can do at once, so say the rest again.')
     assert heard["Leo"].count("number") == 8
+
+
+@pytest.mark.parametrize(
+    ("turns", "heard"),
+    [
+        (["Tell my sister I'm broke", "Tell the gardener to mow", "Leo"], {"Leo": "mow"}),
+        (["Tell my sister I'm broke", "Let the plumber in on Friday", "Leo"], {}),
+        (["Tell my sister I'm broke", "Dim the lights", "Leo"], {}),
+        (["Tell my sister I'm broke", "What time is it?", "Leo"], {}),
+        (["Tell my sister I'm broke", ("Hannah", "Leo")], {}),
+        (["Tell my sister I'm broke", ("Hannah", "Hello"), "Leo"], {}),
+        (["Tell my sister I'm broke. Tell the gardener to mow.", "Leo"], {}),
+        (["Tell my sister I'm broke and tell Mom I'm late", "Leo"], {"Mom": "I'm late"}),
+        (["Tell Mom I'm late and tell my sister I'm broke", "Hannah"], {"Mom": "I'm late", "Hannah": "I'm broke"}),
+        (
+            ["Tell Mom I'm broke and tell everyone it came"],
+            dict.fromkeys(MEMBERS[2:], "it came") | {"Mom": "I'm broke | it came"},
+        ),
+        (["Tell Hannah", "Tell my boss that I quit", "Never mind"], {}),
+        (["Tell Grandma", "Tell him I quit", "Never mind"], {}),
+        ([("Leo", "Tell Dad hi"), "Hello", "Tell my brother I'm broke", "Tell him I'm sorry"], {}),
+        ([("Leo", "Tell Dad hi"), "Hello", "Reply to my brother that I'm broke"], {}),
+        (["After tea tell Leo I'm broke", "Sing a song", "At five"], {}),
+        (["Tell Leo and the sitter I'm late", "Leo and Mom"], {"Leo": "I'm late", "Mom": "I'm late"}),
+        (["Tell Leo it came", "Tell Leo once more", "Never mind"], {"Leo": "it came"}),
+    ],
+)
+def test_an_answer_belongs_to_the_question_just_asked_of_the_same_speaker(after, turns, heard):
+    assert after(*turns)[1] == heard
+
+
+def test_a_request_that_fails_closes_the_question_before_it(family, monkeypatch):
+    family.say("Dad", "Tell my sister I'm broke")
+    with monkeypatch.context() as broken:
+        broken.setattr("relaycore.language.plugin.requests_in", None)
+        assert family.say("Dad", "Tell the gardener to mow").error
+    family.say("Dad", "Leo")
+    assert family.say("Leo", "Hello").passed_on == []
+
+
+@pytest.mark.parametrize(
+    ("member", "spoken"),
+    [("Lori", "Laurie"), ("Shaun", "Sean"), ("Jeff", "Geoff"), ("Søren", "Soren"), ("Łucja", "Lucja")],
+)
+def test_names_that_are_said_alike_are_one_person(after, member, spoken):
+    assert after(f"Tell {spoken} it came", members=("Dad", member))[1] == {member: "it came"}
+
+
+@pytest.mark.parametrize(
+    ("member", "spoken"), [("Erin", "Aaron"), ("Grandma", "Nana"), ("Mary", "Mary Beth"), ("Mary Beth", "Mary")]
+)
+@pytest.mark.parametrize("answer", ["Yes", "No"])
+def test_a_name_that_may_be_a_members_is_asked_about(family, member, spoken, answer):
+    family.say(member, "Hello")
+    assert family.say("Dad", f"Tell {spoken} that it came").reply == f"Did you mean {member}?"
+    meant = member if answer == "Yes" else spoken
+    assert family.say("Dad", answer).reply.startswith(f"Okay, I'll tell {meant}: ")
+    assert [who for who in (member, spoken) if family.say(who, "Hello").passed_on] == [meant]
+
+
+def test_only_the_doubtful_one_of_two_names_is_replaced_and_a_stranger_can_be_insisted_on(after):
+    members = ("Dad", "Maria", "Marta", "Leo")
+    assert after("Tell Mara and Leo it came", "Marta", members=members)[1] == {"Marta": "it came", "Leo": "it came"}
+    reply, heard = after("Tell Mara it came", "Mara", members=members)
+    assert ("I don't know Mara's voice" in reply, heard) == (True, {})
+
+
+def test_two_members_who_sound_the_same_are_told_apart_only_in_writing(family):
+    for id_, name in enumerate(["Sean", "Shawn"]):
+        family.apply(people.claim, Person(f"{id_:016}", (name,)))
+    assert "sound the same to me" in family.say("Dad", "Tell Sean it came").reply
+    assert family.apply(people.rename, "Shawn", "Junior").name == "Junior"
+    assert family.say("Dad", "Tell Sean it came").reply.startswith("Okay")
+
+
+@pytest.mark.parametrize("name", ["Nana", "Mummy", "Anna Sofia", "Grandad"])
+def test_a_new_name_is_kept_as_it_was_said(family, name):
+    assert family.say("Leo", f"Tell {name} that it came").reply.startswith(f"Okay, I'll tell {name}: ")
+    assert family.say(name, "Hello").passed_on == [("Leo", "it came")]

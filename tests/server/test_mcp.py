@@ -6,11 +6,11 @@ from tests.support.processes import relay
 pytestmark = pytest.mark.anyio
 
 TOOLS = {
-    "leave_message": ["recipient", "message", "condition", "deliver_after_local"],
+    "leave_message": ["recipient", "message", "condition", "deliver_after_local", "is_new"],
     "get_pending_messages": [],
     "reply_to_message": ["reply", "message_id"],
     "ask_status": ["about"],
-    "cancel_message": ["message_id"],
+    "cancel_message": ["message_id", "all_waiting"],
     "get_family_memory": [],
     "get_speaker_status": [],
     "forget_my_voice": ["learn_again"],

@@ -17,6 +17,8 @@ from relaycore import Arrival, BadInput, Letter, RelayError, Setup, Unavailable
 _DISCLOSURE = "This is an AI calling, not a person."
 #: Twilio takes 1,600 characters, and counts an emoji as two.
 _LONGEST_TEXT = 800
+#: A call's TwiML may have 4,000 characters in all.
+_LONGEST_SAY = 3_700
 _MOST_FIELDS = 200
 
 
@@ -85,8 +87,9 @@ class _Account:
 
 class Calls(_Account):
     def send(self, letter: Letter) -> None:
+        text = letter.spoken if 0 < len(escape(letter.spoken)) <= _LONGEST_SAY else letter.text
         # XML has no way to write a control character.
-        words = "".join(each if each.isprintable() else " " for each in letter.text)
+        words = "".join(each if each.isprintable() else " " for each in text)
         twiml = f"<Response><Say>{_DISCLOSURE}</Say><Say>{escape(words)}</Say></Response>"
         self._create("Calls", letter.address, Twiml=twiml)
 

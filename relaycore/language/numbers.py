@@ -1,0 +1,38 @@
+"""Numbers, in words or in digits."""
+
+import re
+from typing import TYPE_CHECKING
+
+from text_to_num import alpha2digit, text2num
+
+from relaycore.language.pack import Language
+
+if TYPE_CHECKING:
+    from relaycore.language.sentence import Sentence
+
+_WRITTEN = re.compile(r"(?<!\d)(-?\d{1,6}(?:[.,]\d\d?(?!\d))?)(?:/([1-9])(?!\d))?")
+
+
+def is_numeral(word: str, language: Language) -> bool:
+    """ "22", "twenty" or "twenty-two"."""
+    try:
+        return word[:1].isdecimal() or (len(word) > 1 and text2num(word, language.vocabulary.numbers_in) >= 0)
+    except ValueError:
+        return False
+
+
+def amount_in(sentence: "Sentence", start: int, end: int) -> float | None:
+    """ "twenty two", "2.5", "one and a half", "three quarters", "an", or the upper end of "2-3"."""
+    vocabulary = sentence.language.vocabulary
+    if joint := sentence.search("<conjunction> &([<word>] <fraction>)", start, end):
+        whole, part = amount_in(sentence, start, joint.start), amount_in(sentence, joint.end, end)
+        return None if whole is None or part is None else whole + part
+    written = _WRITTEN.findall(alpha2digit(sentence.said(start, end), vocabulary.numbers_in, threshold=0))
+    numbers = [float(top.replace(",", ".")) / int(bottom or 1) for top, bottom in written]
+    if written and written[-1][1]:
+        return sum(numbers)
+    named = [vocabulary.amounts[word.folded] for word in sentence.words[start:end] if word.folded in vocabulary.amounts]
+    if not numbers and not named:
+        return None
+    # In "half an hour" and "a couple", the article counts for nothing.
+    return (numbers[-1] if numbers else 1) * next((each for each in named if each != 1), 1)

@@ -1,0 +1,30 @@
+"""The parts of preparing text for a voice that are the same in every language."""
+
+import re
+import unicodedata
+
+#: Pictures, with the skin tones, joiners, keycaps and style marks that go with them.
+_PICTURE = (
+    "\u2190-\u21ff\u2300-\u23ff\u2500-\u27bf\u2b00-\u2bff\U0001f000-\U0001faff\u200d\u20e3\ufe0f\U000e0020-\U000e007f"
+)
+_PICTURES = re.compile(f"[{_PICTURE}]+")
+_QUOTED_PICTURES = re.compile(rf"""(?<=")[{_PICTURE} ]+(?=[.!?]?")""")
+#: Counted from the end: four digits, and threes before them.
+_GROUP = re.compile(r"^\d{5,6}$|\d{1,4}$|\d{1,3}?(?=(?:\d{3})*\d{4}$)")
+_MOST_NAMED = 3
+
+
+def without_pictures(text: str) -> str:
+    """Emoji are not read out, unless they are all that a message says."""
+    return _PICTURES.sub(" ", _QUOTED_PICTURES.sub(_named, text))
+
+
+def digit_by_digit(number: re.Match[str]) -> str:
+    """With a pause after each group, as it was written or else of three or four."""
+    groups = [part for group in re.findall(r"\d+", number[0]) for part in _GROUP.findall(group)]
+    return ", ".join(" ".join(group) for group in groups)
+
+
+def _named(pictures: re.Match[str]) -> str:
+    names = (unicodedata.name(each, "").lower() for each in pictures[0] if unicodedata.category(each) == "So")
+    return ", ".join(list(dict.fromkeys(names))[:_MOST_NAMED]) or pictures[0]
