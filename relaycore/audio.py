@@ -5,7 +5,7 @@ import wave
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import BinaryIO, Self
+from typing import Any, BinaryIO, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,6 +18,8 @@ RATE = 16_000
 
 # Naming the containers keeps FFmpeg from following a playlist to a file or a URL.
 _CONTAINERS = "wav,w64,matroska,webm,mov,mp4,m4a,aac,mp3,flac,ogg"
+#: Channels whose correlation is below this are one sound with opposite signs.
+_OPPOSED = -0.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,6 +69,25 @@ class Audio:
         return buffer.getvalue()
 
 
+class _Mixer:
+    """Averages channels. One that is wired the other way round is turned back first, or the two would cancel."""
+
+    def __init__(self) -> None:
+        #: Each pair of channels multiplied together, and summed over all that has been mixed.
+        self._products: NDArray[np.float64] = np.zeros(())
+
+    def mix(self, frames: NDArray[Any]) -> NDArray[np.float32]:
+        """`frames` has a column for each channel."""
+        if frames.shape[1] > 1 and np.isfinite(frames).all():
+            self._products = self._products + frames.T.astype(float) @ frames
+            powers = self._products.diagonal()
+            is_opposed = self._products[powers.argmax()] < _OPPOSED * np.sqrt(powers * powers.max())
+            # Turning the loudest channel instead must not change the result's sign from one chunk to the next.
+            frames = np.where(is_opposed != is_opposed[0], -frames, frames)
+        mono: NDArray[np.float32] = frames.mean(axis=1, dtype=np.float32)
+        return mono
+
+
 class PcmStream:
     """Raw little-endian samples from a microphone, to 16 kHz mono, a chunk at a time."""
 
@@ -76,6 +97,7 @@ class PcmStream:
         if not (8_000 <= rate <= 192_000 and width in (2, 4) and 1 <= channels <= 8):
             raise BadInput("a microphone must give 8 to 192 kHz, 16 or 32 bits, and at most 8 channels")
         self.format = rate, width, channels
+        self._mixer = _Mixer()
         self._resampler = av.AudioResampler(format="flt", layout="mono", rate=RATE)
 
     def decode(self, chunk: bytes) -> Audio:
@@ -84,8 +106,8 @@ class PcmStream:
         rate, width, channels = self.format
         if not chunk or len(chunk) % (width * channels):
             raise BadInput("a chunk of audio must hold whole samples")
-        mono = np.frombuffer(chunk, f"<i{width}").reshape(-1, channels).mean(axis=1) / 2 ** (8 * width - 1)
-        frame = av.AudioFrame.from_ndarray(mono.astype(np.float32)[None], format="flt", layout="mono")
+        mono = self._mixer.mix(np.frombuffer(chunk, f"<i{width}").reshape(-1, channels) / 2 ** (8 * width - 1))
+        frame = av.AudioFrame.from_ndarray(mono[None], format="flt", layout="mono")
         frame.sample_rate = rate
         pieces = [each.to_ndarray()[0] for each in self._resampler.resample(frame)]
         return Audio(np.concatenate([np.zeros(0, np.float32), *pieces]))
@@ -130,11 +152,11 @@ def _mono_chunks(file: BinaryIO, rate: int) -> Iterator[NDArray[np.float32]]:
         if not container.streams.audio:
             raise BadInput("the file has no audio track")
         # Channels are averaged here: FFmpeg cannot mix down a layout that it has no name for.
-        resampler = av.AudioResampler(format="flt", rate=rate)
+        resampler, mixer = av.AudioResampler(format="flt", rate=rate), _Mixer()
 
         def mono(frame: av.AudioFrame | None) -> Iterator[NDArray[np.float32]]:
             for resampled in resampler.resample(frame):
-                yield resampled.to_ndarray().reshape(resampled.samples, -1).mean(axis=1, dtype=np.float32)
+                yield mixer.mix(resampled.to_ndarray().reshape(resampled.samples, -1))
 
         for frame in container.decode(audio=0):
             yield from mono(frame)

@@ -53,6 +53,9 @@ class Provider:
     cloud: bool | Callable[[Setup[Any]], bool] = False
     #: For an LLM: whether it can answer from `Prompt.audio`.
     takes_audio: bool = False
+    #: For an LLM: whether it acts on the world itself, such as by working the lights, and so may say that it has.
+    #: If this is left unsaid, such a claim is neither repeated nor denied.
+    acts: bool | None = None
     #: The name of its options' table, for providers that share one. By default its own name.
     options_table: str | None = None
 

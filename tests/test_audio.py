@@ -7,7 +7,7 @@ import pytest
 import soundfile
 
 from relaycore import Audio, BadInput, limits
-from relaycore.audio import decode
+from relaycore.audio import PcmStream, decode
 from relaycore.errors import TooLarge
 
 
@@ -99,3 +99,14 @@ def test_long_audio_is_refused_before_it_is_all_read():
     with pytest.raises(TooLarge, match="60 seconds"):
         decode(file)
     assert file.tell() < len(file.getvalue()) / 2
+
+
+@pytest.mark.parametrize("gains", [(1, -1), (-0.8, 1), (1, -1, 1, -1)])
+def test_channels_that_would_cancel_are_heard(gains):
+    channels = np.outer(tone(), gains)
+    microphone = PcmStream(16_000, channels=len(gains))
+    streamed = Audio.join(
+        [microphone.decode((part * 32767).astype("<i2").tobytes()) for part in np.split(channels, 10)]
+    )
+    for heard in (decode(io.BytesIO(wav(channels))), streamed):
+        assert np.abs(heard.samples) == pytest.approx(np.abs(tone()) * np.abs(gains).mean(), abs=1e-3)

@@ -105,6 +105,15 @@ def note_question(home: Home, device: str) -> None:
         home.utterances.put(key, replace(asked, drew_question=True), home.now + CONVERSATION_PAUSE)
 
 
+def may_be_one_voice(home: Home, first: str | None, second: str | None) -> bool:
+    """Whether an observation may be of the same speaker as an earlier one at its device."""
+    earlier, later = (home.observations.get(digest(each or "")) for each in (first, second))
+    if earlier is None or later is None:
+        return False
+    # Words with no voice to go by could be anybody's.
+    return bool({*earlier.people} & {*later.people}) if later.people else later.follows and later.sample is not None
+
+
 def answerable(home: Home, caller: Caller) -> tuple[tuple[str, str | None], ...]:
     """The id and sender of each message that "tell him" may be answering."""
     recent = messages.last_heard(home, caller, _REPLY_WINDOW)

@@ -35,7 +35,14 @@ class Answering:
         needs = ("observation",) if self.audio_input else ("words", "observation")
         return [
             Stage("llm", self.llm, needs=needs, follows=("words",), gives=("answer",), instead=self.apologise),
-            Stage("weave", self.weave, needs=("observation",), follows=("answer",), gives=("woven", "deliveries")),
+            Stage(
+                "weave",
+                self.weave,
+                needs=("observation",),
+                follows=("answer",),
+                gives=("woven", "deliveries"),
+                instead=self.apologise_for_weaving,
+            ),
         ]
 
     async def llm(self, turn: Turn) -> Changes | None:
@@ -49,20 +56,30 @@ class Answering:
             return {"answer": answer}
         for model in self.providers.all("llm"):
             heard = audio if model.takes_audio else None
-            if not (turn.words or heard):
+            # If a plugin's stage has answered, no model is asked for a second opinion.
+            if not (turn.words or heard) or (turn.answer and model.name != _GRAMMAR):
                 continue
             if (answer := await self._converse(model, replace(prompt, audio=heard), turn)) is not None:
-                is_chat = model.name != _GRAMMAR and not turn.results and answer != language.say("nothing_done")
+                is_withheld = answer in map(language.say, ("nothing_done", "nothing_saved"))
+                is_chat = model.name != _GRAMMAR and not turn.results and not is_withheld
                 break
         else:
-            answer = language.say("cannot")
+            answer = turn.answer or language.say("cannot")
         if answer.endswith("?") or (is_chat and "?" in answer):
             await self.homes.run(turn.household, observing.note_question, turn.device)
         self.conversations.add(turn, Exchange(prompt.words, tuple(turn.results), answer, is_chat))
         return {"answer": answer}
 
     def apologise(self, turn: Turn) -> Changes:
-        return {"answer": self._cut_short(turn, "failed")}
+        """What was done is read back, and can still be cancelled. What was asked before is closed."""
+        answer = self._cut_short(turn, "failed")
+        self.conversations.add(turn, Exchange("", tuple(each for each in turn.results if not each.refusal), answer))
+        return {"answer": answer}
+
+    def apologise_for_weaving(self, turn: Turn) -> Changes:
+        """Only whoever asked for their messages is told that they cannot be had."""
+        was_asked = any(result.call.name == _PENDING.name for result in turn.results)
+        return {"woven": self.homes.policy.language.say("messages_failed")} if was_asked else {}
 
     async def weave(self, turn: Turn) -> Changes | None:
         if turn.speaker.state != "confirmed":
@@ -89,6 +106,8 @@ class Answering:
         """If a tool's question is open at this device, answer it or else cancel it. No model has a say in that."""
         if not (question := self.tools.question_at(turn.household, turn.device)):
             return None
+        if not await self.homes.run(turn.household, observing.may_be_one_voice, question.observation, turn.observation):
+            self.tools.refuse_taps(question)
         sentence = Sentence(prompt.words, prompt.names, self.homes.policy.language)
         is_yes, is_no, is_half = (sentence.match(f"<{rule}> <end>") for rule in ("agrees", "disagrees", "half_agrees"))
         if prompt.words.endswith("?") if is_yes else is_half:
@@ -112,7 +131,7 @@ class Answering:
         if not is_grammar and isinstance(step, ToolCall) and distrust.repeats(step, turn.results):
             step = None
         if not isinstance(step, ToolCall):
-            return step if is_grammar else distrust.spoken(step, prompt, language)
+            return step if is_grammar else distrust.spoken(step, prompt, language, model.acts)
         if len(turn.results) >= _MOST_CALLS:
             return self._cut_short(turn, "too_much")
         # Once begun it may be committed, and then it must be read back, however late.
@@ -129,7 +148,7 @@ class Answering:
 
     def _cut_short(self, turn: Turn, reply: str) -> str:
         """What was done must still be read back."""
-        done = distrust.read_back(turn.results, self.tools.offered) or ""
+        done = distrust.read_back(turn.results, self.tools.offered) or turn.answer
         return f"{done} {self.homes.policy.language.say(reply)}".strip()
 
 

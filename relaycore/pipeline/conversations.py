@@ -22,6 +22,8 @@ class _Conversation:
     id: str | None
     at: datetime
     exchanges: tuple[Exchange, ...]
+    #: Of the turn that its last exchange was.
+    observation: str | None
 
 
 class Conversations:
@@ -36,7 +38,16 @@ class Conversations:
 
     def add(self, turn: Turn, exchange: Exchange) -> None:
         exchanges = (*self.history(turn), exchange)[-_EXCHANGES:]
-        self._by_device[turn.household, turn.device] = _Conversation(turn.conversation, turn.now, exchanges)
+        self._by_device[turn.household, turn.device] = _Conversation(
+            turn.conversation, turn.now, exchanges, turn.observation
+        )
+
+    def has_noted(self, turn: Turn) -> bool:
+        current = self._by_device.get((turn.household, turn.device))
+        return current is not None and current.observation == turn.observation
+
+    def end(self, turn: Turn) -> None:
+        self._by_device.pop((turn.household, turn.device), None)
 
     def note_reply(self, household: str, device: str, now: datetime, reply: str) -> None:
         if reply:

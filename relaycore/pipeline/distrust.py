@@ -10,9 +10,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
+from relaycore.language.moments import clock_slots
 from relaycore.language.pack import Language
 from relaycore.language.templates import fold
-from relaycore.language.times import clock_slots
 from relaycore.values import Prompt, Tool, ToolCall, ToolResult, Topics
 
 #: These erase, widen access or commit the family, so they take a person's very words, not a model's reading.
@@ -80,20 +80,26 @@ def read_back(results: Sequence[ToolResult], tools: Sequence[Tool]) -> str | Non
     return " ".join(dict.fromkeys(result.text for result in told if result.text)) if told else None
 
 
-def spoken(answer: str | None, prompt: Prompt, language: Language) -> str | None:
-    """What is said for a model's answer. None passes the turn on."""
+def spoken(answer: str | None, prompt: Prompt, language: Language, acts: bool | None) -> str | None:
+    """What is said for a model's answer. None passes the turn on. One that `acts` may report its own deeds."""
     if (done := read_back(prompt.results, prompt.tools)) is not None:
         return done
     if answer is None and not prompt.results:
         return None
     # More than this is never spoken, so it need not be searched.
     text = " ".join(_THINKING.sub("", answer or "")[: 4 * _MOST_CHARACTERS].replace("*", "").split())
-    if prompt.results or _NOT_SPEECH.search(text) or _claims_something(text, prompt, language):
-        return language.say("nothing_done")
+    # No plugin can leave a message but through the tools, so none may say that it has.
+    is_its_own_deed = acts and not language.chat.about_a_message.search(f"{prompt.words} {text}".lower())
+    if (
+        prompt.results
+        or _NOT_SPEECH.search(text)
+        or (not is_its_own_deed and _claims_something(text, prompt, language))
+    ):
+        return language.say("nothing_done" if acts is False else "nothing_saved")
     if len(text) > _MOST_CHARACTERS:
         *whole, cut = _SENTENCE_END.split(text[:_MOST_CHARACTERS])
         text = " ".join(whole) or cut
-    return text or language.say("cannot")
+    return text or language.say("done_by_plugin" if is_its_own_deed else "cannot")
 
 
 def _claims_something(text: str, prompt: Prompt, language: Language) -> bool:

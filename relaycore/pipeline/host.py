@@ -112,12 +112,15 @@ class Host:
         turn, error = run.turn, run.error(run.aborted_at)
         if error and run.aborted_at != "tts":
             turn = replace(turn, answer=turn.answer or self.homes.policy.language.say("failed"), woven="")
+        if (turn.words or error) and not self.conversations.has_noted(turn):
+            # A request that failed or was ended early still closes the question before it.
+            self.conversations.end(turn)
         # In the demo the browser speaks. Anywhere else, a reply without audio has not been heard.
-        if error or (aloud and not turn.speech and not self.settings.demo):
+        if error or "weave" in run.failures or (aloud and not turn.speech and not self.settings.demo):
             await self.report_playback(turn.household, turn.observation, played=False)
-            turn = replace(turn, deliveries=(), speech=None)
+            turn = replace(turn, deliveries=(), speech=None if error else turn.speech)
         self.conversations.note_reply(turn.household, turn.device, turn.now, turn.reply)
-        return Outcome(turn, run.timings_ms, error or run.error("llm") or run.error("tts"))
+        return Outcome(turn, run.timings_ms, error or run.error("llm") or run.error("weave") or run.error("tts"))
 
     async def listen(self, said: Said, overheard: bool) -> Outcome:
         """Learn from an utterance and stay silent: it is talk between people, or another host will answer it."""
@@ -131,6 +134,10 @@ class Host:
 
     async def answer_heard(self, said: Said, heard: Outcome | None) -> Outcome:
         """Answer what `listen` or `hear_ahead` may have heard already, without hearing it twice."""
+        if heard and heard.turn.overheard and self._audio_stages("overheard") != self._audio_stages("spoken"):
+            # A request gets the spoken pipeline's own treatment of its audio, so what was made of other audio is void.
+            said = replace(said, words=None, voiceprint=None)
+            return (await self.answer(said)).after(heard)
         said = said.with_what_was(heard)
         if heard and heard.turn.overheard:
             # Unless a local model only stood in: a request may go to the one that the profile chose.
@@ -140,6 +147,9 @@ class Host:
 
     async def report_playback(self, household: str, observation: str | None, played: bool) -> int:
         return await self.homes.run(household, delivery.report_playback, observation or "", played)
+
+    def _audio_stages(self, occasion: Occasion) -> list[str]:
+        return [task.stage.name for step in self.pipelines[occasion] for task in step if "audio" in task.stage.gives]
 
     async def _run(
         self, occasion: Occasion, said: Said, overheard: bool = False, aloud: bool = False, is_trial: bool = False

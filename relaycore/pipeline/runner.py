@@ -7,14 +7,35 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 import anyio
+import numpy as np
 import structlog
 
+from relaycore import limits
+from relaycore.audio import RATE, Audio
 from relaycore.errors import RelayError, TimedOut, safe_to_show
 from relaycore.hooks import Changes, Stage
 from relaycore.pipeline.definition import Pipeline, Task
 from relaycore.turn import Turn
 
 log = structlog.get_logger()
+
+
+def _is_audio(value: object) -> bool:
+    if not (isinstance(value, Audio) and value.rate == RATE and isinstance(samples := value.samples, np.ndarray)):
+        return False
+    return samples.ndim == 1 and samples.dtype.kind == "f" and bool(np.isfinite(samples).all())
+
+
+#: For each field that a plugin may give: what it must be, in words and as a test.
+_MUST_BE: dict[str, tuple[str, Callable[[Any], bool]]] = {
+    "audio": (f"an Audio of finite floats in one row, at {RATE} Hz", _is_audio),
+    "words": (
+        f"a str of at most {limits.TURN_CHARACTERS} characters, or None",
+        lambda value: value is None or (isinstance(value, str) and len(value) <= limits.TURN_CHARACTERS),
+    ),
+    "answer": ("a str", lambda value: isinstance(value, str)),
+    "finished": ("a bool", lambda value: isinstance(value, bool | np.bool_)),
+}
 
 
 @dataclass
@@ -55,14 +76,14 @@ async def _attempt(task: Task, turn: Turn, run: Run, step: anyio.CancelScope) ->
             changes = await _call(task.stage, turn)
         if limit.cancelled_caught:
             raise TimedOut(f"no result after {task.timeout_s:g} s")
-        run.turn = _changed(run.turn, task.stage, changes or {})
-    except Exception as error:
+        run.turn = _changed(run.turn, task.stage, changes)
+    except (Exception, SystemExit) as error:
         failure = run.failures[name] = safe_to_show(error)
         trace = None if failure is error else error
         log.warning(
             "stage_failed", stage=name, code=failure.code, reason=str(failure), then=task.on_failure, exc_info=trace
         )
-        run.turn = _changed(run.turn, task.stage, task.stage.instead(turn))
+        _stand_in(task.stage, turn, run)
         if task.on_failure == "abort":
             run.aborted_at = run.aborted_at or name
             step.cancel()
@@ -70,6 +91,14 @@ async def _attempt(task: Task, turn: Turn, run: Run, step: anyio.CancelScope) ->
         run.timings_ms[name] = round((time.perf_counter() - started) * 1000)
     if name not in run.failures:
         log.debug("stage_finished", stage=name, ms=run.timings_ms[name])
+
+
+def _stand_in(stage: Stage, turn: Turn, run: Run) -> None:
+    """If `instead` fails too, the stage has simply given nothing."""
+    try:
+        run.turn = _changed(run.turn, stage, stage.instead(turn))
+    except (Exception, SystemExit) as error:
+        log.warning("instead_failed", stage=stage.name, reason=str(safe_to_show(error)))
 
 
 async def _call(stage: Stage, turn: Turn) -> Changes | None:
@@ -85,9 +114,17 @@ def _has(turn: Turn, name: str) -> bool:
     return (getattr(turn, name) if name in Turn.__annotations__ else turn.notes.get(name)) is not None
 
 
-def _changed(turn: Turn, stage: Stage, changes: Mapping[str, Any]) -> Turn:
+def _changed(turn: Turn, stage: Stage, changes: object) -> Turn:
+    if changes is None:
+        return turn
+    if not isinstance(changes, Mapping):
+        raise RelayError(f"it gave a {type(changes).__name__}, and must give a dict or None")
     if undeclared := changes.keys() - set(stage.gives):
-        raise RelayError(f"it gave {', '.join(sorted(undeclared))}, which it does not declare")
+        raise RelayError(f"it gave {', '.join(sorted(map(str, undeclared)))}, which it does not declare")
+    for name in changes.keys() & _MUST_BE.keys():
+        wanted, is_right = _MUST_BE[name]
+        if not is_right(changes[name]):
+            raise RelayError(f"its {name} must be {wanted}")
     fields = {name: value for name, value in changes.items() if name in Turn.__annotations__}
     notes = {name: value for name, value in changes.items() if name not in fields}
     return replace(turn, **fields, notes={**turn.notes, **notes})

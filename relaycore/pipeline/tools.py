@@ -1,7 +1,7 @@
 """The household's tools, reached through the official MCP client as any other host reaches them."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from typing import Any, Literal, cast
 
@@ -33,6 +33,8 @@ class Question:
     device: str
     observation: str | None
     asked_at: datetime
+    #: A tap counts as the word of whoever was asked, so it stops counting once somebody else has spoken up.
+    takes_taps: bool = True
 
     def blank_turn(self) -> Turn:
         """Stands for whoever was asked."""
@@ -79,6 +81,9 @@ class Tools:
         if result.refusal not in _NOT_THEIRS or turn.observation == question.observation:
             self._questions.pop((question.household, question.device), None)
         return result
+
+    def refuse_taps(self, question: Question) -> None:
+        self._questions[question.household, question.device] = replace(question, takes_taps=False)
 
     def drop_questions(self, now_in: Callable[[str], datetime], after: timedelta) -> None:
         self._questions = {

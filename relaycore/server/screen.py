@@ -86,7 +86,7 @@ class Screen:
                     yield command
         finally:
             # A question that is left open would hold up the next one. Shielded, as another tab cancels this one.
-            if self._question():
+            if self._host.tools.question_at(*self._place):
                 with anyio.CancelScope(shield=True), suppress(RelayError, MCPError):
                     await self._answer("cancel")
 
@@ -120,8 +120,10 @@ class Screen:
 
     async def play(self, text: str, speech: Speech | None) -> bool:
         playing = self._playing = _Awaited(self._playing.id + 1)
+        # With no audio, the browser's own voice says it.
+        spoken = None if speech else self._host.homes.policy.language.speakable(text)
         try:
-            await self.send("play", id=playing.id, text=text, has_audio=speech is not None)
+            await self.send("play", id=playing.id, text=text, spoken=spoken, has_audio=speech is not None)
             if speech:
                 async for piece in speech:
                     if playing.over.is_set():
@@ -169,14 +171,15 @@ class Screen:
         return turn.traffic.pop()["result"]
 
     def _question(self) -> dict[str, Any] | None:
-        if not (question := self._host.tools.question_at(*self._place)):
+        if not (question := self._host.tools.question_at(*self._place)) or not question.takes_taps:
             return None
         left = question.asked_at + TIME_TO_ANSWER - self._host.homes.now(question.household)
         return {"message": question.text, "seconds": left.total_seconds()}
 
     async def _answer(self, action: Action) -> Any:
         """A tap on the question, which counts as the word of whoever was asked."""
-        if not (question := self._host.tools.question_at(*self._place)):
+        question = self._host.tools.question_at(*self._place)
+        if not question or not (question.takes_taps or action == "cancel"):
             raise Refusal("review_over", self._host.homes.policy.language.say("review_over"))
         await self._host.tools.answer(question, action, turn := question.blank_turn())
         return {"uri": self._host.tools.ui[question.call.name]["resourceUri"], **turn.traffic.pop()}

@@ -1,18 +1,20 @@
 """Hands-free listening."""
 
 import threading
+from pathlib import Path
 
 import pytest
 
 from benchmarks.speech import spoken
 from benchmarks.talking_over import in_a_room, mixed
-from relaycore import Audio, Provider
+from relaycore import Audio, Provider, Stage
 from relaycore.household import people, preferences
 from relaycore.pipeline import room
 from relaycore.pipeline.room import STALLS
-from tests.support.family import bytes_under
+from relaycore.pipeline.rooms import Rooms
+from tests.support.family import bytes_under, plugin
 from tests.support.processes import eventually
-from tests.support.rooms import Recogniser, hum, silence
+from tests.support.rooms import HUMMED, Recogniser, entered, hum, hummed, silence
 
 LATER = room.FOLLOW_UP + 1
 
@@ -208,3 +210,16 @@ def test_with_real_models_its_own_echo_is_not_answered_and_a_person_over_it_is(m
     assert len(kitchen.stopped) == 1
     kitchen.hear(Audio.join([mixed(person.seconds, (0, person, 1)).between(1.5, person.seconds), mixed(2)]))
     assert kitchen.turns[-1].reply.startswith("It's Tuesday")
+
+
+def test_a_hands_free_request_is_heard_through_the_spoken_pipelines_audio_stages(make_family):
+    cleaned = hum("Dad", "Relay, what day is it?")
+    stage = Stage("clean", lambda turn: {"audio": cleaned}, needs=("audio",), gives=("audio",))
+    steps = ", ".join(
+        f'{{ stage = "{name}" }}' for name in ("clean", "vad", "stt", "speaker", "identify", "llm", "tts")
+    )
+    Path("own.toml").write_text(f"steps = [{steps}]")
+    family = make_family(hummed(), plugin(stages=[stage]), **HUMMED, spoken_pipeline="own.toml")
+    family.apply(preferences.set_consent, True)
+    with entered(family, Rooms(family.host)) as kitchen:
+        assert kitchen.say("Dad", "Relay, what time is it?") == "It's Tuesday, March 2."

@@ -1,5 +1,7 @@
+import sys
 import threading
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -185,3 +187,68 @@ def test_a_home_keeps_the_speaker_model_it_began_with(make_family):
     assert upgraded.say(None, "Hello", audio=voice("Hannah")).name == "Hannah"
     forced = make_family(*models, **NO_MODELS | {"speaker": "better"})
     assert forced.say(None, "Hello", audio=voice("Hannah")).speaker["state"] == "unknown"
+
+
+@pytest.mark.parametrize(
+    ("given", "reason"),
+    [
+        ("words", "it gave a str, and must give a dict"),
+        ({"words": 7}, "its words must be a str"),
+        ({"words": "a" * 3000}, "its words must be a str of at most"),
+        ({"answer": None}, "its answer must be a str"),
+        ({"finished": "no"}, "its finished must be a bool"),
+        ({"audio": b"RIFF"}, "its audio must be an Audio"),
+        ({"audio": Audio(np.full(100, np.nan, np.float32))}, "its audio must be an Audio"),
+        ({"audio": Audio(np.zeros(100, np.float32), 44_100)}, "at 16000 Hz"),
+    ],
+)
+def test_what_a_stage_gives_is_checked_and_laid_at_its_door(with_steps, given, reason):
+    stage = Stage("odd", lambda turn: given, gives=("words", "answer", "finished", "audio"))
+    result = with_steps(f'{{ stage = "odd" }}, {ANSWER}', stage).say("Dad", "What time is it?")
+    assert (result.reply, "odd: " in result.error, reason in result.error) == (
+        "Sorry, something went wrong.",
+        True,
+        True,
+    )
+
+
+@pytest.mark.parametrize("instead", [fail, lambda turn: {"words": 7}, lambda turn: {"speaker": "Dad"}, sys.exit])
+def test_a_faulty_instead_stops_nothing(with_steps, instead):
+    stage = Stage("odd", fail, gives=("words",), instead=instead)
+    family = with_steps(f'{{ stage = "odd", on_failure = "continue" }}, {ANSWER}', stage)
+    assert family.say("Dad", "What time is it?").reply == "It's 9:00."
+
+
+def test_what_a_stage_has_answered_is_not_then_denied(with_steps):
+    lights = Stage(
+        "lights", lambda turn: {"answer": "Lights on."} if "lights" in turn.words else None, gives=("answer",)
+    )
+    family = with_steps(f'{{ stage = "lights" }}, {ANSWER}', lights)
+    replies = [family.say("Dad", words).reply for words in ("Turn on the lights", "Sing")]
+    assert replies == ["Lights on.", "Sorry, I can't do that."]
+
+
+@pytest.mark.parametrize(
+    ("acts", "words", "answer", "reply"),
+    [
+        (True, "Kitchen lights on", "I've turned on the lights.", "I've turned on the lights."),
+        (True, "Kitchen lights on", "", "Okay."),
+        (True, "Warn the neighbours somehow", "I've told them.", "Sorry, I can't be sure what came of that"),
+        (None, "Kitchen lights on", "I've turned on the lights.", "Sorry, I can't be sure what came of that"),
+        (False, "Kitchen lights on", "I've turned on the lights.", "Sorry, I haven't done anything"),
+    ],
+)
+def test_only_of_a_model_that_cannot_act_is_it_said_that_nothing_was_done(make_family, acts, words, answer, reply):
+    house = Provider("llm", "house", lambda setup: SimpleNamespace(respond=lambda prompt: answer), acts=acts)
+    assert make_family(plugin([house]), profile="demo", llm="sentences,house").say("Dad", words).reply.startswith(reply)
+
+
+def test_when_weaving_fails_whoever_asked_is_told_and_the_message_waits(family, monkeypatch):
+    family.say("Dad", "Tell Hannah to eat")
+    with monkeypatch.context() as broken:
+        # It fails once the message has been lent to the turn.
+        broken.setattr("relaycore.pipeline.answering.Delivery", fail)
+        asked, unasked = family.say("Hannah", "Any messages?"), family.say("Hannah", "What time is it?")
+    assert (asked.reply.startswith("Sorry, I can't get at your messages"), unasked.reply) == (True, "It's 9:00.")
+    assert "weave" in asked.error
+    assert family.say("Hannah", "Hello").passed_on == [("Dad", "eat")]

@@ -10,6 +10,8 @@ def relay_providers() -> list[Provider]:
         Provider(
             "stt", "transcribe", transcribe.Transcribe, check=transcribe.check, options=transcribe.Options, cloud=True
         ),
-        Provider("llm", "bedrock", bedrock.Bedrock, check=account.check, options=bedrock.Options, cloud=True),
+        Provider(
+            "llm", "bedrock", bedrock.Bedrock, check=account.check, options=bedrock.Options, cloud=True, acts=False
+        ),
         Provider("tts", "polly", polly.Polly, check=account.check, options=polly.Options, cloud=True),
     ]

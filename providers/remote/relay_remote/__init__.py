@@ -8,7 +8,16 @@ from relaycore import Provider, hookimpl
 @hookimpl
 def relay_providers() -> list[Provider]:
     return [
-        Provider("llm", "chat", chat.Chat, check=check("chat"), options=chat.Options, cloud=is_cloud, takes_audio=True),
+        Provider(
+            "llm",
+            "chat",
+            chat.Chat,
+            check=check("chat"),
+            options=chat.Options,
+            cloud=is_cloud,
+            takes_audio=True,
+            acts=False,
+        ),
         Provider(
             "stt", "remote_stt", speech.Ears, check=check("remote_stt"), options=speech.EarOptions, cloud=is_cloud
         ),
