@@ -22,4 +22,6 @@ def pack(home: Home, household: str, demo: bool) -> Parcel:
     # A one-time code that has been used since would work again.
     tokens = parcel.records["token"]
     parcel.records["token"] = {key: each for key, each in tokens.items() if each.value["kind"] not in TRADED_FOR}
+    # A name that nobody has claimed was only heard, and must fade.
+    parcel.records["person"] = {key: each for key, each in parcel.records["person"].items() if each.expires is None}
     return parcel

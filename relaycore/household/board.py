@@ -1,5 +1,6 @@
 """The Family Board, as one caller may see it. Its counts and activity are made only of what they may see."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Literal
@@ -7,9 +8,10 @@ from typing import Literal
 from relaycore.errors import Refusal
 from relaycore.household import access, contacts, people, snapshot, tasks, threads
 from relaycore.household.callers import Caller
-from relaycore.household.errand_records import Access, Event, Item, Order, Task, TaskState, Thread
+from relaycore.household.errand_records import Access, Event, Order, Task, TaskState, Thread
 from relaycore.household.home import Home
 from relaycore.household.records import Role
+from relaycore.household.texts import row_id
 
 _ACTIVITY_SHOWN, _PAST_TASKS_SHOWN = 30, 10
 
@@ -24,6 +26,13 @@ class Happening:
 
 
 @dataclass(frozen=True, repr=False)
+class ItemView:
+    id: str
+    text: str
+    is_done: bool = False
+
+
+@dataclass(frozen=True, repr=False)
 class ThreadView:
     id: str
     name: str
@@ -33,7 +42,7 @@ class ThreadView:
     holder: str | None
     is_closed: bool
     may_manage: bool
-    items: list[Item]
+    items: list[ItemView]
     note: str
     history: list[Happening]
 
@@ -93,6 +102,8 @@ class Board:
     changed: list[str] = field(default_factory=list)
     #: Only on the whole board.
     plans: snapshot.Snapshot | None = None
+    #: The id of each of `members`.
+    member_ids: dict[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, repr=False)
@@ -106,7 +117,7 @@ def whole(home: Home, caller: Caller) -> Board:
     open_tasks = [each for each in seen if each.state in tasks.OPEN]
     shown = [each for each in seen if each not in open_tasks][-_PAST_TASKS_SHOWN:] + open_tasks
     every = live + threads.visible(home, caller, closed=True)
-    events = [(each, thread.name) for thread in every for each in home.thread_states[thread.id].history]
+    events = [(each, thread.name) for thread in every for each in access.history_seen(home, caller, thread)[::-1]]
     events += [(each, tasks.summary(home, task)) for task in seen for each in task.history]
     latest = sorted(events, key=lambda pair: pair[0].serial)[: -_ACTIVITY_SHOWN - 1 : -1]
     names = language.series([each.name for each in live] or [""])
@@ -134,6 +145,12 @@ def choose_channel(home: Home, caller: Caller, channel: str | None) -> Board:
     return _board(home, caller, [home.language.say("channel_chosen" if channel else "channel_none")], [], [])
 
 
+def audience_told(home: Home, rule: Access, named: Sequence[str]) -> str:
+    """ "the family, with Jordan and Robin"."""
+    names = dict.fromkeys(people.called_or_someone(home, each) for each in named)
+    return home.language.replies[f"access_{rule}"].format(names=home.language.series([*names]))
+
+
 def screenshot(home: Home, caller: Caller, task_id: str) -> Screenshot:
     for task in tasks.visible(home, caller):
         if task.id == task_id and _shows_screenshot(caller, task) and (picture := home.screenshots.get(task_id)):
@@ -142,8 +159,9 @@ def screenshot(home: Home, caller: Caller, task_id: str) -> Screenshot:
 
 
 def _shows_screenshot(caller: Caller, task: Task) -> bool:
-    """It is a page of a grown-up's account, so it is not for helpers or for whoever passes the display."""
-    return isinstance(task.action, Order) and task.state in ("done", "failed") and access.is_family(caller)
+    """It shows the approver's whole list at the shop, so it is for them alone, and never for the kitchen's screen."""
+    is_approver = task.approval is not None and caller.is_person(task.approval.given_by) and not caller.observation
+    return isinstance(task.action, Order) and task.state in ("done", "failed") and is_approver
 
 
 def _board(
@@ -158,7 +176,7 @@ def _board(
     person, reach = next(iter(caller.people), None), home.policy.reach
     own = contacts.of(home, person) if person else []
     chosen = next((each.channel for each in own if each.is_chosen), None)
-    members = sorted(each.name for each in home.people.values() if person and not home.people.expiry(each.id))
+    members = {each.name: each.id for each in home.people.values() if person and not home.people.expiry(each.id)}
     return Board(
         " ".join(said),
         Viewer(
@@ -173,10 +191,11 @@ def _board(
         [_task(home, caller, each) for each in shown_tasks],
         home.now,
         reach.board_url,
-        members,
+        sorted(members),
         list(reach.shops) if person else [],
         activity or [],
         counts or {},
+        member_ids=members,
     )
 
 
@@ -191,9 +210,9 @@ def _thread(home: Home, caller: Caller, thread: Thread) -> ThreadView:
         people.name_of(home, thread.holder),
         thread.is_closed,
         access.may_manage(caller, thread),
-        list(state.items),
+        [ItemView(row_id(each.text), each.text, each.is_done) for each in state.items],
         state.note,
-        [_happening(home, each, thread.name) for each in reversed(state.history)],
+        [_happening(home, each, thread.name) for each in access.history_seen(home, caller, thread)],
     )
 
 
@@ -234,8 +253,12 @@ def _destination(home: Home, caller: Caller, task: Task) -> str:
 
 def _happening(home: Home, event: Event, about: str) -> Happening:
     language, by = home.language, people.name_of(home, event.person)
+    detail = event.detail
+    if event.people:
+        first = people.called_or_someone(home, event.people[0])
+        detail = audience_told(home, event.became, event.people) if event.became else first
     text = language.say(
-        f"deed_{event.deed}", by=by or language.replies["someone" if event.via else "hub"], detail=event.detail
+        f"deed_{event.deed}", by=by or language.replies["someone" if event.via else "hub"], detail=detail
     )
     if event.via:
         text = f"{text} {language.replies.get(f'via_{event.via}', language.replies['via_other']).format(via=event.via)}"

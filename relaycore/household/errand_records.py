@@ -34,6 +34,10 @@ class Event:
     turn: str | None = None
     #: For "shared": how it stood before.
     was: Audience | None = None
+    #: For "shared": the access rule from then on.
+    became: Access | None = None
+    #: For "shared" and "handed_off": with or to whom, by id. Older records have their names in `detail` instead.
+    people: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -135,3 +139,5 @@ class QueuedLetter:
     text: str = field(repr=False)
     due: datetime
     attempts: int = 0
+    #: The ids of those whom its text names.
+    people: tuple[str, ...] = ()

@@ -3,10 +3,11 @@
 from collections.abc import Collection
 from dataclasses import replace
 
-from relaycore.household import access, plans, routines, tasks
+from relaycore.household import access, letters, people, plans, routines, tasks
+from relaycore.household.callers import Caller
 from relaycore.household.errand_records import Event, Sending
 from relaycore.household.home import Home
-from relaycore.household.plan_records import CONFIRMED, DRAFT
+from relaycore.household.plan_records import DRAFT
 from relaycore.household.records import Person
 
 
@@ -15,6 +16,7 @@ def erase_from_errands(home: Home, person: Person) -> None:
     for key, contact in list(home.contacts.items()):
         if contact.person in person.ids:
             home.contacts.delete(key)
+    letters.drop_about(home, person)
     for thread in list(home.threads.values()):
         others = tuple(each for each in thread.participants if each not in person.ids)
         if thread.owner in person.ids and thread.access == "private" and not others:
@@ -24,12 +26,13 @@ def erase_from_errands(home: Home, person: Person) -> None:
         grown_ups = [each.id for each in home.people.values() if each.role in access.GROWN_UPS and each != person]
         heirs = [*(each for each in others if each in grown_ups), *grown_ups * (thread.access != "private"), *others]
         owner = next(iter(heirs), thread.owner) if thread.owner in person.ids else thread.owner
+        state, heir = home.thread_states[thread.id], people.by_id(home, owner)
+        # An owner sees the whole history, and an heir is not to learn what was kept from them.
+        seen = set(access.history_seen(home, Caller((heir,)), thread) if heir else state.history)
+        history = tuple(_unnamed(each) if each in seen else replace(each, detail="…") for each in state.history)
+        home.thread_states.update(thread.id, replace(state, history=history))
         home.threads.update(
             thread.id, replace(thread, owner=owner, participants=tuple(each for each in others if each != owner))
-        )
-        state = home.thread_states[thread.id]
-        home.thread_states.update(
-            thread.id, replace(state, history=tuple(_unnamed(each, person) for each in state.history))
         )
     for table in (home.tasks, home.past_tasks):
         for task in list(table.values()):
@@ -62,14 +65,14 @@ def disown_errands(home: Home, turns: Collection[str]) -> None:
 
 def disown_plan(home: Home, turns: Collection[str]) -> None:
     """A plan that was confirmed under the wrong name is a draft again."""
-    if (plan := home.plans.get(CONFIRMED)) and plan.confirmed_at_turn in turns:
-        plans.take_back_messages(home, plan)
-        draft = replace(plan, confirmed_by=None, confirmed_at_turn=None, messages=())
-        home.plans.put(DRAFT, draft, home.plans.expiry(CONFIRMED))
-        home.plans.delete(CONFIRMED)
+    for key, plan in plans.confirmed(home).items():
+        if plan.confirmed_at_turn in turns:
+            plans.take_back_messages(home, plan)
+            draft = replace(plan, confirmed_by=None, confirmed_at_turn=None, messages=())
+            home.plans.put(DRAFT, draft, home.plans.expiry(key))
+            home.plans.delete(key)
 
 
-def _unnamed(event: Event, person: Person) -> Event:
-    """These two deeds hold members' names."""
-    names_them = event.deed in ("shared", "handed_off") and any(name in event.detail for name in person.names)
-    return replace(event, detail="…") if names_them else event
+def _unnamed(event: Event) -> Event:
+    """Older records of these deeds hold names, and any may be one that the person had before they were renamed."""
+    return replace(event, detail="…") if event.deed in ("shared", "handed_off") and event.detail else event

@@ -1,5 +1,6 @@
 """Living by the confirmed plan: passing it on, asking for one's own part, and ticking tasks off."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from relaycore import limits
@@ -7,11 +8,11 @@ from relaycore.errors import Refusal
 from relaycore.household import access, messages, people, plans, routines, snapshot
 from relaycore.household.callers import Caller, require_confirmed
 from relaycore.household.home import Home
-from relaycore.household.plan_records import CONFIRMED, DRAFT, Plan
+from relaycore.household.plan_records import DRAFT, Plan
 from relaycore.household.records import Message, Person, Words
 from relaycore.household.snapshot import Snapshot
 from relaycore.household.texts import cleaned
-from relaycore.language.times import say_time
+from relaycore.language.moments import say_time
 from relaycore.planning import clock
 from relaycore.planning.problem import Assignment
 
@@ -20,7 +21,8 @@ _JOBS_A_MESSAGE = 12
 
 
 def own(home: Home, caller: Caller) -> Snapshot:
-    person, plan, language = require_confirmed(home, caller), _confirmed(home), home.language
+    person, language = require_confirmed(home, caller), home.language
+    _, plan = _confirmed(home, None, lambda each: bool(_left_for(each, person)))
     if left := _left_for(plan, person):
         said = language.say("your_jobs", jobs=snapshot.jobs_told(home, plan, left), **snapshot.heading(home, plan))
     else:
@@ -29,17 +31,17 @@ def own(home: Home, caller: Caller) -> Snapshot:
     return snapshot.saying(home, caller, said)
 
 
-def mark(home: Home, caller: Caller, task: str, is_done: bool) -> Snapshot:
+def mark(home: Home, caller: Caller, task: str, is_done: bool, plan_id: str | None = None) -> Snapshot:
     require_confirmed(home, caller)
-    plan, language = _confirmed(home), home.language
+    language, task = home.language, cleaned(home, task, limits.ITEM_CHARACTERS)
+    key, plan = _confirmed(home, plan_id, lambda each: bool(routines.tasks_meant(home, task, _tasks_of(home, each))))
     doers = {each.task: each.person for each in plan.schedule.assignments}
-    known = list(dict.fromkeys([*doers, *plan.schedule.deferred, *plan.done, *plans.unplanned(home, plan)]))
-    task = routines.one_task(home, task, known, language.replies["the_plan"])
+    task = routines.one_task(home, task, _tasks_of(home, plan), language.replies["the_plan"])
     if not (access.is_family(caller) or caller.is_person(doers.get(task))):
         raise Refusal("not_allowed", language.say("not_your_job"))
     if is_done != (task in plan.done):
         plan = replace(plan, done=(*plan.done, task) if is_done else tuple(each for each in plan.done if each != task))
-        home.plans.update(CONFIRMED, plan)
+        home.plans.update(key, plan)
         routines.revise(home)
         if doer := people.by_id(home, doers.get(task)):
             _reword_waiting(home, plan, doer)
@@ -53,14 +55,16 @@ def mark(home: Home, caller: Caller, task: str, is_done: bool) -> Snapshot:
     return snapshot.saying(home, caller, *said)
 
 
-def send(home: Home, caller: Caller, to: str) -> Snapshot:
+def send(home: Home, caller: Caller, to: str, plan_id: str | None = None) -> Snapshot:
     """Leave a person, or everyone else who is in the plan, what they have yet to do."""
-    plan, language, to = _confirmed(home, "nothing_sent"), home.language, cleaned(home, to, limits.NAME_CHARACTERS)
+    language, to = home.language, cleaned(home, to, limits.NAME_CHARACTERS)
+    named = people.called(home, to)
+    key, plan = _confirmed(home, plan_id, lambda each: any(_left_for(each, one) for one in named), "nothing_sent")
     if people.means_everyone(home, to):
         helping = dict.fromkeys(filter(None, (people.by_id(home, each) for each in plan.terms.helping)))
         if not (recipients := [each for each in helping if each not in caller.people]):
             raise Refusal("no_such_job", language.say("part_nobody_else"))
-    elif len(recipients := people.called(home, to)) > 1:
+    elif len(recipients := named) > 1:
         names = language.series(sorted(each.name for each in recipients), "or")
         raise Refusal("ambiguous_recipient", language.say("ask_which", names=names))
     if not recipients:
@@ -72,12 +76,12 @@ def send(home: Home, caller: Caller, to: str) -> Snapshot:
         said.append(language.say(reply, to=person.name, jobs=snapshot.jobs_told(home, plan, left) if left else ""))
         if reply == "part_left":
             # Heard after the plan has gone, it would send somebody off on yesterday's jobs.
-            until = home.plans.expiry(CONFIRMED)
+            until = home.plans.expiry(key)
             saved = [messages.leave_for(home, caller, person, text, until) for text in _part(home, plan, person)]
             plan = replace(plan, messages=(*plan.messages, *(each.message_id for each in saved)))
-    if plan != home.plans[CONFIRMED]:
+    if plan != home.plans[key]:
         kept = tuple(each for each in plan.messages if each in home.messages)
-        home.plans.update(CONFIRMED, replace(plan, messages=kept))
+        home.plans.update(key, replace(plan, messages=kept))
         said += [language.say("part_not_heard")] + [language.say("draft_not_sent")] * (DRAFT in home.plans)
     return snapshot.saying(home, caller, *said)
 
@@ -113,8 +117,17 @@ def _left_for(plan: Plan, person: Person) -> list[Assignment]:
     return [each for each in plan.schedule.assignments if each.person in person.ids and each.task not in plan.done]
 
 
-def _confirmed(home: Home, *consequences: str) -> Plan:
-    if plan := home.plans.get(CONFIRMED):
-        return plan
-    replies = ["only_a_draft" if DRAFT in home.plans else "no_confirmed_plan", *consequences]
+def _tasks_of(home: Home, plan: Plan) -> list[str]:
+    assigned = (each.task for each in plan.schedule.assignments)
+    return list(dict.fromkeys([*assigned, *plan.schedule.deferred, *plan.done, *plans.unplanned(home, plan)]))
+
+
+def _confirmed(
+    home: Home, plan_id: str | None, is_meant: Callable[[Plan], bool], *consequences: str
+) -> tuple[str, Plan]:
+    """With its key. Of several, the first that `is_meant`, or else the first."""
+    if found := [(key, plan) for key, plan in plans.confirmed(home).items() if plan_id in (None, "", plan.terms.id)]:
+        return next((each for each in found if is_meant(each[1])), found[0])
+    replies = ["plan_is_gone" if plan_id else "only_a_draft" if DRAFT in home.plans else "no_confirmed_plan"]
+    replies += consequences
     raise Refusal("no_such_plan", " ".join(map(home.language.say, replies)))

@@ -1,5 +1,6 @@
 """What waits to go to members on their channels. Each is written in the same commit as what it reports."""
 
+import re
 from dataclasses import replace
 from datetime import timedelta
 
@@ -7,6 +8,7 @@ from relaycore.household import people
 from relaycore.household.callers import digest
 from relaycore.household.errand_records import Contact, QueuedLetter
 from relaycore.household.home import Home, new_id
+from relaycore.household.records import Person
 
 #: News that could not be sent for this long is stale.
 _LIFE = timedelta(hours=24)
@@ -28,7 +30,8 @@ def post(home: Home, person: str | None, text: str, leads_to_board: bool = False
 
 
 def post_to(home: Home, contact: Contact, text: str) -> None:
-    letter = QueuedLetter(key_of(contact.channel, contact.address), text, home.now)
+    named = tuple(each.id for each in home.people.values() if _names(text, each))
+    letter = QueuedLetter(key_of(contact.channel, contact.address), text, home.now, people=named)
     home.letters.put(f"{home.serial:012}-{new_id()}", letter, home.now + _LIFE)
 
 
@@ -47,3 +50,13 @@ def take_due(home: Home) -> tuple[str, Contact, str] | None:
 
 def drop(home: Home, key: str) -> None:
     home.letters.delete(key)
+
+
+def drop_about(home: Home, person: Person) -> None:
+    for key, letter in home.letters.items():
+        if {*letter.people} & {*person.ids} or _names(letter.text, person):
+            home.letters.delete(key)
+
+
+def _names(text: str, person: Person) -> bool:
+    return any(re.search(rf"(?<!\w){re.escape(name)}(?!\w)", text) for name in person.names)

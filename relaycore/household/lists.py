@@ -10,15 +10,19 @@ from relaycore.household.board import Board
 from relaycore.household.callers import Caller
 from relaycore.household.errand_records import Access, Deed, Item, Thread
 from relaycore.household.home import Home
-from relaycore.household.texts import cleaned
+from relaycore.household.items import ItemIndex
+from relaycore.household.texts import cleaned, is_id
 from relaycore.language import retelling, titles
+
+_PARTS_OF_AN_ITEM = 4
 
 
 def start(home: Home, caller: Caller, name: str, items: Sequence[str] = (), rule: Access = "family") -> Board:
     """Starting what is already there continues it, unless that would show the items to others than was asked."""
     name = cleaned(home, name, limits.TITLE_CHARACTERS)
-    alike = (each for each in threads.visible(home, caller) if titles.same(name, each.name, home.language))
-    if thread := next((each for each in alike if rule in ("family", each.access)), None):
+    wanted = threads.title(home, name, rule)
+    alike = [each for each in threads.visible(home, caller) if titles.same(wanted, each.name, home.language)]
+    if thread := _to_continue(home, caller, alike, rule):
         threads.resume(home, caller, thread)
         said = [home.language.say("thread_exists", name=thread.name)]
     else:
@@ -53,7 +57,7 @@ def clear(home: Home, caller: Caller, name: str, only_done: bool = False) -> Boa
     thread = threads.find(home, caller, name)
     items = home.thread_states[thread.id].items
     kept = [item for item in items if only_done and not item.is_done]
-    gone = [item for item in items if item not in kept]
+    gone = [item for item in items if item.is_done or not only_done]
     cleared = "list_tidied" if only_done else "list_cleared"
     untouched = "list_none_done" if items else "list_empty"
     texts = [item.text for item in gone]
@@ -82,6 +86,19 @@ def save_note(home: Home, caller: Caller, name: str, note: str) -> Board:
     return board.of_thread(home, caller, thread, [home.language.say("noted" if note else "unnoted", name=thread.name)])
 
 
+def _to_continue(home: Home, caller: Caller, alike: list[Thread], rule: Access) -> Thread | None:
+    if rule == "private":
+        alike = [each for each in alike if caller.is_person(each.owner)]
+    alike = [each for each in alike if rule in ("family", each.access)]
+    # Participants may be anybody, so a list that has some may reach further than its rule says.
+    if fitting := [each for each in alike if rule in ("family", "home") or not each.participants]:
+        return fitting[0]
+    if own := next((each for each in alike if caller.is_person(each.owner)), None):
+        who = board.audience_told(home, own.access, (own.owner, *own.participants))
+        raise Refusal("name_taken", home.language.say("thread_is_shared", name=own.name, who=who))
+    return None
+
+
 def _add(home: Home, caller: Caller, thread: Thread, texts: Sequence[str], preface: Sequence[str] = ()) -> Board:
     items = {titles.key(item.text, home.language): item for item in home.thread_states[thread.id].items}
     added: list[str] = []
@@ -105,24 +122,21 @@ def _add(home: Home, caller: Caller, thread: Thread, texts: Sequence[str], prefa
 def _change(home: Home, caller: Caller, name: str, texts: Sequence[str], deed: Deed) -> Board:
     thread, texts = threads.find(home, caller, name), _checked(home, texts)
     items, language = home.thread_states[thread.id].items, home.language
+    index = ItemIndex(items, language)
     # Speech cannot tell "fish and chips" from two items.
-    if any(titles.same(whole := language.series(texts), item.text, language) for item in items):
+    if 1 < len(texts) <= _PARTS_OF_AN_ITEM and index.same_as(whole := language.series(texts)):
         texts = [whole]
-    chosen: list[Item] = []
-    missing: list[str] = []
-    for text in texts:
-        found = titles.best(text, {item: item.text for item in items}, language, is_strict=True)
-        if len(found) > 1:
-            names = language.series([item.text for item in found[:5]], "or")
-            raise Refusal("ambiguous_item", language.say("ask_thread", names=names))
-        chosen += [item for item in found if item not in chosen]
-        missing += [] if found else [text]
+    found = {text: index.find(text) for text in texts}
+    chosen = dict.fromkeys(filter(None, found.values()))
+    # An id that is not there was on the page of somebody who was a moment too late.
+    missing = [language.replies["that_item"] if is_id(text) else text for text, item in found.items() if not item]
     kept = [
         replace(item, is_done=deed == "ticked") if item in chosen else item
         for item in items
         if not (deed == "removed" and item in chosen)
     ]
-    return _commit(home, caller, thread, kept, deed, [item.text for item in chosen], {"list_lacks": missing})
+    remarks = {"list_lacks": list(dict.fromkeys(missing))}
+    return _commit(home, caller, thread, kept, deed, [item.text for item in chosen], remarks)
 
 
 def _commit(
@@ -139,7 +153,7 @@ def _commit(
     language = home.language
     home.thread_states.update(thread.id, replace(home.thread_states[thread.id], items=tuple(items)))
     if changed:
-        threads.record(home, caller, thread, deed, language.series(changed))
+        threads.record(home, caller, thread, deed, detail=language.series(changed))
     else:
         threads.resume(home, caller, thread)
     parts = {f"list_{deed}": changed} | remarks

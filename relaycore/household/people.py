@@ -8,15 +8,20 @@ from relaycore import limits
 from relaycore.errors import Refusal
 from relaycore.household.home import Home, new_id
 from relaycore.household.records import Person, Role
+from relaycore.household.texts import is_id
 from relaycore.language import names
 from relaycore.language.sentence import Sentence
 
 #: A name that no voice or adult has claimed is dropped this long after it was last used.
-_UNCLAIMED_LIFE = timedelta(days=45)
+UNCLAIMED_LIFE = timedelta(days=45)
 #: A word that was overheard once may be no name at all, so it fades as other words do.
 _HEARD_ONCE_LIFE = timedelta(hours=24)
 #: Past this many, the one that was used longest ago makes room. Most are the television's.
 _MOST_UNCLAIMED = 40
+#: A merge keeps the earlier of two.
+_RANKS: tuple[Role, ...] = ("adult", "guardian", "child", "helper")
+#: Persian and Indic names need these two invisible characters.
+_JOINERS = str.maketrans("", "", "\u200c\u200d")
 _NAME = re.compile(r"[^\W\d_][^\x00-\x1f<>\[\]{}()/\\@#$%^&*=+|~`\";:,!?]*")
 
 
@@ -51,19 +56,42 @@ def called(home: Home, name: str) -> list[Person]:
     return [person for person in home.people.values() if set(person.names) & set(matches)]
 
 
+def spelt(home: Home, name: str) -> list[Person]:
+    """As `called`, for a name that was typed. An id or the very spelling tells apart two who sound the same."""
+    if is_id(name):
+        return list(filter(None, [by_id(home, name)]))
+    wanted = " ".join(name.split()).casefold()
+    return [each for each in home.people.values() if wanted in map(str.casefold, each.names)] or called(home, name)
+
+
+def expected(home: Home) -> list[Person]:
+    """Members, known voices, and those whom a message names. Any other name was only overheard."""
+    named = {party.person for each in home.messages.values() for party in (each.sender, each.recipient) if party}
+    return [each for each in home.people.values() if not home.people.expiry(each.id) or each.id in named]
+
+
+def forget_overheard(home: Home) -> None:
+    for id_ in home.people.keys() - {each.id for each in expected(home)}:
+        home.people.delete(id_)
+        home.needs_scrub = True
+
+
 def means_everyone(home: Home, name: str) -> bool:
     return Sentence(name, (), home.language).match("(<everyone> | all) <end>") is not None
 
 
-def recipient(home: Home, name: str) -> Person:
-    """The one person meant, who may be new. If it could be either of two, ask."""
+def recipient(home: Home, name: str, is_new: bool = False, was_heard: bool = False) -> Person:
+    """The one person meant, who may be new. If it could be either of two, ask, unless it is said to be new."""
     name = _checked(home, name)
-    people = called(home, name)
+    people = called(home, name) if was_heard else spelt(home, name)
+    if len(people) > 1 and all(names.sound_alike(name, each.names, home.language) for each in people):
+        alike = home.language.series(sorted(person.name for person in people))
+        raise Refusal("ambiguous_recipient", home.language.say("sound_the_same", names=alike))
     if not people:
-        near = set(names.near_names(name, all_names(home), home.language))
+        near = set() if is_new else set(names.near_names(name, all_names(home), home.language))
         people = [person for person in home.people.values() if near & set(person.names)]
         if len(people) < 2:
-            return _keep(home, Person(new_id(), (names.written(name, home.language),)))
+            return _keep(home, Person(new_id(), (names.written(name),)))
     if len(people) > 1:
         choices = home.language.series(sorted(person.name for person in people), "or")
         raise Refusal("ambiguous_recipient", home.language.say("ask_which", names=choices))
@@ -80,7 +108,7 @@ def overheard(home: Home, name: str, may_be_new: bool) -> Person | None:
     unclaimed = [(expiry, id_) for id_ in home.people if (expiry := home.people.expiry(id_)) and id_ not in awaited]
     if len(unclaimed) >= _MOST_UNCLAIMED:
         home.people.delete(min(unclaimed)[1])
-    person = Person(new_id(), (names.written(name, home.language),))
+    person = Person(new_id(), (names.written(name),))
     home.people.put(person.id, person, home.now + _HEARD_ONCE_LIFE)
     return person
 
@@ -94,12 +122,14 @@ def claim(home: Home, person: Person) -> Person:
 
 def pretend(home: Home, name: str) -> Person:
     """The person whom the demo's "Speaking now" switch names."""
-    people = called(home, _checked(home, name))
+    people = spelt(home, _checked(home, name))
     return claim(home, people[0] if people else Person(new_id(), (_as_typed(home, name),)))
 
 
 def member(home: Home, name: str) -> Person:
-    people = called(home, name)
+    people = spelt(home, name)
+    if is_id(name) and not people:
+        raise Refusal("unknown_member", home.language.say("member_is_gone"))
     if len(people) != 1:
         known = ", ".join(sorted(person.name for person in people or home.people.values())) or "nobody yet"
         raise Refusal("unknown_member", f"{name!r} does not name one member. Known: {known}")
@@ -119,6 +149,17 @@ def add(home: Home, name: str, role: Role) -> Person:
     return claim(home, replace(known, names=(typed, *known.names[1:]), role=role))
 
 
+def add_new(home: Home, name: str, role: Role) -> Person:
+    """As `add`, but no role that an adult has given is changed."""
+    if (known := _bearer(home, name)) and known.role not in (None, role):
+        raise Refusal("name_taken", f"{known.name} is here already, as {known.role}. Change a role under their name")
+    return add(home, name, role)
+
+
+def set_role(home: Home, person: Person, role: Role) -> Person:
+    return claim(home, replace(person, role=role))
+
+
 def rename(home: Home, name: str, new_name: str) -> Person:
     person = _absorb_unclaimed(home, member(home, name), new_name)
     others = _other_names(home, person, new_name)
@@ -136,7 +177,7 @@ def drop_alias(home: Home, name: str, other_name: str) -> Person:
 
 
 def merge(home: Home, name: str, other_name: str) -> Person:
-    """Make two people one, under the first's name and role."""
+    """Make two people one, under the first's name and the higher role."""
     return _merge(home, member(home, name), member(home, other_name))
 
 
@@ -158,7 +199,7 @@ def _merge(home: Home, person: Person, other: Person) -> Person:
     merged = replace(
         person,
         names=person.names + other.names,
-        role=person.role or other.role,
+        role=next((role for role in _RANKS if role in (person.role, other.role)), None),
         former_ids=person.former_ids + other.ids,
         learn_voice=person.learn_voice and other.learn_voice,
         wake_mode=person.wake_mode or other.wake_mode,
@@ -167,9 +208,9 @@ def _merge(home: Home, person: Person, other: Person) -> Person:
 
 
 def _bearer(home: Home, name: str) -> Person | None:
-    """Who has this very name. Nana is not Grandma here, so that a home can have both."""
-    heard = names.sound(_checked(home, name), home.language)
-    return next((p for p in home.people.values() if heard in {names.sound(n, home.language) for n in p.names}), None)
+    """Who has this very name. Granny is not Grandma here, so that a home can have both."""
+    name = _checked(home, name)
+    return next((each for each in spelt(home, name) if names.sound_alike(name, each.names, home.language)), None)
 
 
 def _other_names(home: Home, person: Person, name: str) -> list[str]:
@@ -183,7 +224,7 @@ def _other_names(home: Home, person: Person, name: str) -> list[str]:
 def _respelt(home: Home, person: Person, name: str) -> Person:
     """A recogniser's first try at a new name is often not its best, so the spelling is open until it is claimed."""
     if home.people.expiry(person.id) and name.istitle() and name.isalpha():
-        person = replace(person, names=(names.written(name, home.language),))
+        person = replace(person, names=(names.written(name),))
         home.people.update(person.id, person)
     return person
 
@@ -191,8 +232,8 @@ def _respelt(home: Home, person: Person, name: str) -> Person:
 def _keep(home: Home, person: Person) -> Person:
     expiry = home.people.expiry(person.id)
     # Renewed at most once a day, to spare a write.
-    if person.id not in home.people or (expiry and expiry < home.now + _UNCLAIMED_LIFE - timedelta(1)):
-        home.people.put(person.id, person, home.now + _UNCLAIMED_LIFE)
+    if person.id not in home.people or (expiry and expiry < home.now + UNCLAIMED_LIFE - timedelta(1)):
+        home.people.put(person.id, person, home.now + UNCLAIMED_LIFE)
     return person
 
 
@@ -203,7 +244,8 @@ def _as_typed(home: Home, name: str) -> str:
 
 def _checked(home: Home, name: str) -> str:
     name = " ".join(name.split())
-    if len(name) > limits.NAME_CHARACTERS or not _NAME.fullmatch(name) or means_everyone(home, name):
+    is_legible = _NAME.fullmatch(name) and name.translate(_JOINERS).isprintable() and not is_id(name)
+    if len(name) > limits.NAME_CHARACTERS or not is_legible or means_everyone(home, name):
         raise Refusal("bad_name", home.language.say("bad_name", limit=limits.NAME_CHARACTERS))
     if Sentence(name, (), home.language).match("(<them> | me | you | us) <end>"):
         raise Refusal("ambiguous_recipient", home.language.say("ask_who"))

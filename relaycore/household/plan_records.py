@@ -8,8 +8,8 @@ from datetime import date, datetime
 
 from relaycore.planning.problem import Schedule
 
-#: A household has at most one of each, under these keys.
-DRAFT, CONFIRMED = "draft", "confirmed"
+#: The key of a household's one draft. A plan under any other key is confirmed.
+DRAFT = "draft"
 
 
 @dataclass(frozen=True)
@@ -26,6 +26,8 @@ class Terms:
     without: tuple[str, ...]
     #: Of the household's routines and confirmed plan.
     revision: int
+    #: Whether somebody named the day, as opposed to its following from the time.
+    is_day_said: bool = False
 
 
 @dataclass(frozen=True)

@@ -2,32 +2,22 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from datetime import date, datetime, timedelta
+from datetime import datetime, timedelta
 
-from relaycore import limits
 from relaycore.errors import Refusal
-from relaycore.household import access, messages, people, routines
+from relaycore.household import access, deadlines, messages, people, routines
 from relaycore.household.callers import Caller
+from relaycore.household.deadlines import moment
 from relaycore.household.home import Home, new_id
-from relaycore.household.plan_records import CONFIRMED, DRAFT, Plan, Terms
-from relaycore.household.texts import cleaned
-from relaycore.language.sentence import Sentence
-from relaycore.language.times import hold_until
+from relaycore.household.plan_records import DRAFT, Plan, Terms
+from relaycore.language import titles
 from relaycore.planning import clock
 from relaycore.planning.problem import Assignment, Problem, Schedule, pose
-from relaycore.planning.routine import Routine
 
 #: A plan is kept this long after its deadline, for a family that runs late.
 _KEPT = timedelta(hours=2)
-#: A deadline that passed longer ago than this means tomorrow's.
-_JUST_MISSED = timedelta(minutes=15)
 #: A draft can no longer be confirmed once its first task is this overdue.
 _OVERDUE = timedelta(minutes=5)
-#: For this long after a draft for tomorrow, "make it 8:20" still means tomorrow.
-_SAME_TALK = timedelta(minutes=15)
-#: "Leave by 6:30" is the reading nearer to this many minutes after a routine begins.
-_USUAL_LENGTH = 4 * 60
-_MIDDLE_OF = {"<morning>": 6 * 60, "<afternoon> | <evening>": 18 * 60}
 
 
 @dataclass(frozen=True)
@@ -50,32 +40,47 @@ class Question:
     done: tuple[str, ...]
 
 
+def confirmed(home: Home) -> dict[str, Plan]:
+    """By key, with the one that the family is living by first. There is at most one for each routine and day."""
+    found = [(key, plan) for key, plan in home.plans.items() if key != DRAFT]
+    return dict(sorted(found, key=lambda each: (_is_over(home, each[1]), deadline(home, each[1]))))
+
+
+def rival_of(home: Home, terms: Terms) -> str | None:
+    """The key of the confirmed plan that confirming this draft would replace."""
+    outing = terms.routine, terms.day
+    return next((key for key, each in confirmed(home).items() if (each.terms.routine, each.terms.day) == outing), None)
+
+
 def ask(home: Home, caller: Caller, wish: Wish) -> Question:
-    confirmed = home.plans.get(CONFIRMED)
-    latest = (home.plans.get(DRAFT) or confirmed) if wish.redraft or not wish.leave_by.strip() else None
-    key = routines.find(home, wish.routine, latest.terms.routine if latest else None)
+    standing = list(confirmed(home).values())
+    earlier = [*filter(None, [home.plans.get(DRAFT)]), *standing] if wish.redraft or not wish.leave_by.strip() else []
+    if titles.gist(wish.routine, home.language):
+        named = routines.find(home, wish.routine)
+        earlier = [each for each in earlier if each.terms.routine == named]
+    wanted = deadlines.read(home, wish.leave_by, wish.routine, next(iter(earlier), None))
+    key, day, leave_by = wanted.routine, wanted.day, wanted.leave_by
     routine = routines.named(home, key)
-    day, leave_by = _deadline(home, routine, wish.leave_by, latest if latest and latest.terms.routine == key else None)
     ids = {each.name: people.member(home, each.name).id for each in routine.people}
 
-    def if_same_outing(plan: Plan | None) -> Plan | None:
-        if plan is None or plan.terms.routine != key:
-            return None
-        apart = abs(moment(home, day, leave_by) - deadline(home, plan))
-        return None if apart >= _KEPT or (apart and _is_over(home, plan)) else plan
+    def is_same_outing(plan: Plan) -> bool:
+        apart = abs(moment(home, day, leave_by) - deadline(home, plan)) / timedelta(minutes=1)
+        return plan.terms.routine == key and apart < deadlines.SAME_OUTING and not (apart and _is_over(home, plan))
 
-    latest, confirmed = if_same_outing(latest), if_same_outing(confirmed)
+    latest, agreed = (next(filter(is_same_outing, each), None) for each in (earlier, standing))
     absent = {people.name_of(home, each) for each in latest.terms.without} if latest else set()
     absent -= {routines.person_in(home, caller, routine, each) for each in wish.including}
     absent |= {routines.person_in(home, caller, routine, each) for each in wish.without}
-    without, done = [name for name in ids if name in absent], confirmed.done if confirmed else ()
+    without, done = [name for name in ids if name in absent], agreed.done if agreed else ()
     if routine.tasks and not (routine := routine.without_tasks(done)).tasks:
         raise Refusal("no_such_job", home.language.say("all_done"))
     now = clock.minutes(home.local_now.time()) if day <= home.local_now.date() else 0
-    previous = next((assignments(home, each) for each in (latest, confirmed) if each and each.schedule.feasible), ())
-    problem = pose(routine, leave_by, without, now, previous, _begun(home, confirmed, now) if confirmed else ())
+    previous = next((assignments(home, each) for each in (latest, agreed) if each and each.schedule.feasible), ())
+    problem = pose(routine, leave_by, without, now, previous, _begun(home, agreed, now) if agreed else ())
     helping, away = (tuple(ids[name] for name in each) for each in (problem.free, without))
-    terms = Terms(new_id(), key, routine.name, day, leave_by, helping, away, routines.revision(home))
+    terms = Terms(
+        new_id(), key, routine.name, day, leave_by, helping, away, routines.revision(home), wanted.is_day_said
+    )
     return Question(terms, problem, ids, done)
 
 
@@ -93,13 +98,17 @@ def withdraw(home: Home, caller: Caller, plan_id: str | None) -> str:
         home.plans.delete(DRAFT)
         close_review(home)
         return home.language.say("draft_discarded")
-    if not (confirmed := home.plans.get(CONFIRMED)) or plan_id not in (None, "", confirmed.terms.id):
+    found = [key for key, each in confirmed(home).items() if plan_id in (None, "", each.terms.id)]
+    if not found:
         raise Refusal("no_such_plan", home.language.say("no_plan"))
     access.require_human(home, caller)
     access.require_grown_up(home, caller, "plan_is_for_grown_ups")
-    home.plans.delete(CONFIRMED)
+    if len(found) > 1:
+        raise Refusal("no_such_plan", home.language.say("several_plans"))
+    plan = home.plans[found[0]]
+    home.plans.delete(found[0])
     routines.revise(home)
-    return " ".join([home.language.say("plan_withdrawn"), *take_back_messages(home, confirmed)])
+    return " ".join([home.language.say("plan_withdrawn"), *take_back_messages(home, plan)])
 
 
 def close_review(home: Home) -> None:
@@ -122,7 +131,10 @@ def is_fresh(home: Home, draft: Plan) -> bool:
     # A task that was already under way is not overdue.
     begins = max(moment(home, draft.terms.day, first), draft.drafted_at)
     is_in_time = home.now <= min(begins + _OVERDUE, deadline(home, draft))
-    return is_in_time and draft.terms.revision == routines.revision(home)
+    # Two who have been merged since cannot be in two places.
+    involved = (*draft.terms.helping, *draft.terms.without)
+    are_distinct = len({people.by_id(home, each) for each in involved}) == len(involved)
+    return is_in_time and are_distinct and draft.terms.revision == routines.revision(home)
 
 
 def unplanned(home: Home, plan: Plan) -> list[str]:
@@ -139,10 +151,6 @@ def assignments(home: Home, plan: Plan) -> tuple[Assignment, ...]:
     )
 
 
-def moment(home: Home, day: date, minutes: int) -> datetime:
-    return datetime.combine(day, clock.at(minutes), home.policy.zone)
-
-
 def deadline(home: Home, plan: Plan) -> datetime:
     return moment(home, plan.terms.day, plan.terms.leave_by)
 
@@ -156,34 +164,3 @@ def _begun(home: Home, plan: Plan, now: int) -> list[Assignment]:
     left = [each for each in assignments(home, plan) if each.task not in plan.done]
     firsts = {each.person: each for each in reversed(left)}
     return [each for each in firsts.values() if each.start < now < each.end]
-
-
-def _deadline(home: Home, routine: Routine, text: str, latest: Plan | None) -> tuple[date, int]:
-    """ "8:12", "quarter past eight tomorrow" or "in twenty minutes". What is left unsaid is as in `latest`."""
-    sentence, now = Sentence(cleaned(home, text, limits.TITLE_CHARACTERS), (), home.language), home.local_now
-    if (soon := sentence.match("&in <hold> <end>")) and (then := hold_until(sentence, soon, now)):
-        return then.date(), clock.minutes(then.time())
-    said_day = sentence.search("<which_day> <end>")
-    if words := sentence.said(0, said_day.start) if said_day else text.strip():
-        leave_by = clock.minutes(routines.read_time(home, words, _likely_time(routine, sentence)))
-    elif latest:
-        leave_by = latest.terms.leave_by
-    else:
-        raise Refusal("no_such_plan", home.language.say("no_plan"))
-    if said_day:
-        return now.date() + timedelta(sentence.search("<tomorrow>") is not None), leave_by
-    if latest and (not words or _goes_on_from(home, latest, leave_by)):
-        return latest.terms.day, leave_by
-    return now.date() + timedelta(moment(home, now.date(), leave_by) + _JUST_MISSED < now), leave_by
-
-
-def _likely_time(routine: Routine, sentence: Sentence) -> int | None:
-    """What tells "am" from "pm"."""
-    begins = min((clock.minutes(each.free_from) for each in routine.people), default=None)
-    said = (middle for part, middle in _MIDDLE_OF.items() if sentence.search(part))
-    return next(said, None if begins is None else begins + _USUAL_LENGTH)
-
-
-def _goes_on_from(home: Home, plan: Plan, leave_by: int) -> bool:
-    is_near = abs(timedelta(minutes=leave_by - plan.terms.leave_by)) < _KEPT
-    return is_near and plan.terms.day > home.local_now.date() and home.now - plan.drafted_at < _SAME_TALK

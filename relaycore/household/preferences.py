@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from typing import Any
 
 from relaycore import limits
 from relaycore.errors import Refusal
@@ -43,7 +44,16 @@ def set_wake_mode(home: Home, person: Person, mode: WakeMode | None) -> None:
     people.claim(home, replace(person, wake_mode=mode))
 
 
-def set_listening(home: Home, word: str, mode: WakeMode, cloud_overhearing: bool) -> None:
+def set_listening(
+    home: Home, word: str | None = None, mode: WakeMode | None = None, cloud_overhearing: bool | None = None
+) -> None:
+    """Change those that are given."""
+    given: dict[str, Any] = {"wake_mode": mode, "cloud_overhearing": cloud_overhearing}
+    given["wake_word"] = None if word is None else _checked(home, word)
+    _put(home, replace(of(home), **{field: value for field, value in given.items() if value is not None}))
+
+
+def _checked(home: Home, word: str) -> str:
     word = " ".join(word.split()).strip(".,!?\"'“”")
     if not _WAKE_WORD.fullmatch(word) or not _FEWEST_LETTERS <= len(word) <= limits.NAME_CHARACTERS:
         raise Refusal("bad_wake_word", f"A wake word is one to three words, with at least {_FEWEST_LETTERS} letters.")
@@ -51,7 +61,7 @@ def set_listening(home: Home, word: str, mode: WakeMode, cloud_overhearing: bool
         raise Refusal("bad_wake_word", f"“{word}” sounds like the name of somebody here. Choose another.")
     if waking(home).asks(word, small_talk=True) or waking(home).hushes(word):
         raise Refusal("bad_wake_word", f"“{word}” already means something to the device. Choose another.")
-    _put(home, replace(of(home), wake_word=word, wake_mode=mode, cloud_overhearing=cloud_overhearing))
+    return word
 
 
 def may_learn(home: Home, needs_consent: bool) -> bool:
@@ -69,6 +79,7 @@ def give_first_consent(home: Home) -> None:
 def set_consent(home: Home, consent: bool) -> None:
     if not consent:
         corrections.forget_all_voices(home)
+        people.forget_overheard(home)
     _put(home, replace(of(home), consent=consent))
 
 

@@ -10,7 +10,7 @@ from relaycore.errors import Refusal
 from relaycore.household import access, plans, routines, snapshot
 from relaycore.household.callers import Caller, digest
 from relaycore.household.home import Home, new_id
-from relaycore.household.plan_records import CONFIRMED, DRAFT, Plan, Review
+from relaycore.household.plan_records import DRAFT, Plan, Review
 from relaycore.household.snapshot import Snapshot
 
 TIME_TO_ANSWER = timedelta(seconds=60)
@@ -28,7 +28,7 @@ class Asked:
 
 def begin(home: Home, caller: Caller, plan_id: str | None, can_ask: bool) -> Asked | Snapshot:
     person, language = access.require_grown_up(home, caller, "plan_is_for_grown_ups"), home.language
-    if _is_confirmed(home, plan_id) or (not plan_id and DRAFT not in home.plans and CONFIRMED in home.plans):
+    if _is_confirmed(home, plan_id) or (not plan_id and DRAFT not in home.plans and plans.confirmed(home)):
         return snapshot.saying(home, caller, language.say("plan_already"))
     draft = _confirmable(home, plan_id)
     # A reply by text or mail confirms nothing.
@@ -61,10 +61,10 @@ def conclude(home: Home, caller: Caller, state: str, verdict: Verdict) -> Snapsh
     if _digest(draft, _shown(home, draft)) != review.digest:
         raise Refusal("stale_plan", language.say("draft_stale"))
     said = [language.say("plan_confirmed", **snapshot.heading(home, draft))]
-    if old := home.plans.get(CONFIRMED):
-        said += plans.take_back_messages(home, old)
+    if rival := plans.rival_of(home, draft.terms):
+        said += plans.take_back_messages(home, home.plans[rival])
     confirmed = replace(draft, confirmed_by=review.person, confirmed_at_turn=caller.turn)
-    home.plans.put(CONFIRMED, confirmed, home.plans.expiry(DRAFT))
+    home.plans.put(rival or f"confirmed {draft.terms.id}", confirmed, home.plans.expiry(DRAFT))
     home.plans.delete(DRAFT)
     routines.revise(home)
     return snapshot.saying(home, caller, *said)
@@ -87,7 +87,7 @@ def _pending(home: Home) -> Review | None:
 
 
 def _is_confirmed(home: Home, plan_id: str | None) -> bool:
-    return (plan := home.plans.get(CONFIRMED)) is not None and plan.terms.id == plan_id
+    return any(plan.terms.id == plan_id for plan in plans.confirmed(home).values())
 
 
 def _confirmable(home: Home, plan_id: str | None) -> Plan:
@@ -102,7 +102,7 @@ def _confirmable(home: Home, plan_id: str | None) -> Plan:
 
 def _shown(home: Home, draft: Plan) -> str:
     language = home.language
-    question = language.say("review_replaces" if CONFIRMED in home.plans else "review_asks")
+    question = language.say("review_replaces" if plans.rival_of(home, draft.terms) else "review_asks")
     return "\n".join(
         [language.say("review_opens", **snapshot.heading(home, draft)), *snapshot.lines(home, draft), question]
     )

@@ -11,10 +11,12 @@ from relaycore.errors import Refusal, list_faults
 from relaycore.household import access, people
 from relaycore.household.callers import Caller, require_confirmed
 from relaycore.household.home import Home, new_id
-from relaycore.household.texts import cleaned
-from relaycore.language import names, titles
+from relaycore.household.records import Person as Member
+from relaycore.household.texts import cleaned, is_id, row_id
+from relaycore.language import titles
+from relaycore.language.moments import say_time
 from relaycore.language.sentence import Sentence
-from relaycore.language.times import as_digits, say_time
+from relaycore.language.times import as_digits
 from relaycore.planning import clock
 from relaycore.planning.routine import Person, Routine, Task
 
@@ -40,15 +42,20 @@ def find(home: Home, name: str, otherwise: str | None = None) -> str:
     language, known = home.language, {key: each.name for key, each in home.routines.items()}
     if not known:
         raise Refusal("no_such_routine", language.say("no_routines"))
-    if titles.gist(name := cleaned(home, name, limits.TITLE_CHARACTERS), language):
-        found = titles.best(name, known, language)
-    else:
-        found = [otherwise] if otherwise in known else list(known)
-    if len(found) != 1:
-        choices = language.series(sorted(known[each] for each in found or known), "or")
-        code = "ambiguous_routine" if found else "no_such_routine"
-        raise Refusal(code, language.say(code, names=choices))
-    return found[0]
+    if not titles.gist(name := cleaned(home, name, limits.TITLE_CHARACTERS), language):
+        return otherwise if otherwise and otherwise in known else only_one(home, [])
+    if not (found := [key for key in known if key == name] if is_id(name) else titles.best(name, known, language)):
+        choices = language.series(sorted(known.values()), "or")
+        raise Refusal("no_such_routine", language.say("no_such_routine", names=choices))
+    return only_one(home, found)
+
+
+def only_one(home: Home, keys: list[str]) -> str:
+    """Asks which, unless there is just one. With no keys, every routine is a choice."""
+    if len(keys := keys or list(home.routines)) > 1:
+        choices = home.language.series(sorted(home.routines[each].name for each in keys), "or")
+        raise Refusal("ambiguous_routine", home.language.say("ambiguous_routine", names=choices))
+    return keys[0]
 
 
 def store(home: Home, routine: Routine) -> Routine:
@@ -86,9 +93,12 @@ def set_task(home: Home, caller: Caller, routine_name: str, name: str, is_new: b
     key, routine = _editable(home, caller, routine_name, lambda each: bool(_tasks_called(home, each, name)))
     changes = {field: value for field, value in changes.items() if value is not None}
     # A new "Pack" must not overwrite "Pack the bag".
-    is_new = is_new or not _tasks_called(home, routine, name)
-    same = (each for each in routine.tasks if titles.same(each.name, name, language))
-    old = next(same, None) if is_new else _task(home, routine, name)
+    if is_id(name) or (not is_new and _tasks_called(home, routine, name)):
+        old: Task | None = _task(home, routine, name)
+    else:
+        old = routine.task_named(name)
+        if old and Task.model_validate(dict(old) | changes) != old:
+            raise Refusal("name_taken", language.say("task_exists", name=routine.name, task=describe_task(home, old)))
     if old is None and "minutes" not in changes:
         raise Refusal("no_such_job", language.say("needs_minutes", task=name, name=routine.name))
     if "after" in changes:
@@ -114,10 +124,12 @@ def set_person(
     name = _meant(home, caller, name)
     key, routine = _editable(home, caller, routine_name, lambda each: bool(_people_called(home, each, name)))
     old = next(iter(_people_called(home, routine, name)), None)
+    if old is None and is_id(name):
+        raise Refusal("unknown_member", home.language.say("member_is_gone"))
     first = min((each.free_from for each in routine.people), default=None)
     if not (free_from or first):
         raise Refusal("bad_routine", home.language.say("needs_time", who=name))
-    fields: dict[str, Any] = dict(old) if old else {"name": people.recipient(home, name).name, "free_from": first}
+    fields: dict[str, Any] = dict(old) if old else {"name": _member(home, name).name, "free_from": first}
     if free_from:
         fields["free_from"] = read_time(home, free_from, clock.minutes(first) if first else None)
     if free_until is not None:
@@ -130,7 +142,7 @@ def set_person(
 
 
 def remove(home: Home, caller: Caller, routine_name: str, name: str) -> str:
-    """A person or, failing that, a task."""
+    """A person or a task. A name that is both is refused, and an id never is."""
     name = _meant(home, caller, name)
     key, routine = _editable(
         home,
@@ -138,7 +150,9 @@ def remove(home: Home, caller: Caller, routine_name: str, name: str) -> str:
         routine_name,
         lambda each: bool(_people_called(home, each, name) or _tasks_called(home, each, name)),
     )
-    if found := _people_called(home, routine, name):
+    if (found := _people_called(home, routine, name)) and routine.task_named(name):
+        raise Refusal("ambiguous_job", home.language.say("person_and_task", name=found[0].name))
+    if found:
         gone = found[0].name
         routine = _save(home, key, routine.with_people(lambda each: None if each == gone else each))
     else:
@@ -153,17 +167,26 @@ def remove(home: Home, caller: Caller, routine_name: str, name: str) -> str:
 def person_in(home: Home, caller: Caller, routine: Routine, name: str) -> str:
     if len(found := _people_called(home, routine, name := _meant(home, caller, name))) == 1:
         return found[0].name
+    if is_id(name):
+        raise Refusal("unknown_member", home.language.say("member_is_gone"))
     known = home.language.series([each.name for each in routine.people] or [home.language.replies["nobody"]])
     raise Refusal("unknown_member", home.language.say("not_in_routine", who=name, name=routine.name, names=known))
 
 
 def one_task(home: Home, spoken: str, tasks: Sequence[str], where: str) -> str:
-    found = titles.deeds(spoken := cleaned(home, spoken, limits.ITEM_CHARACTERS), tasks, home.language)
+    found = tasks_meant(home, spoken := cleaned(home, spoken, limits.ITEM_CHARACTERS), tasks)
     if len(found) > 1:
         raise Refusal("ambiguous_job", home.language.say("ask_thread", names=home.language.series(found[:5], "or")))
     if not found:
-        raise Refusal("no_such_job", home.language.say("no_such_job", task=spoken, name=where))
+        reply = "task_is_gone" if is_id(spoken) else "no_such_job"
+        raise Refusal("no_such_job", home.language.say(reply, task=spoken, name=where))
     return found[0]
+
+
+def tasks_meant(home: Home, spoken: str, tasks: Sequence[str]) -> list[str]:
+    if is_id(spoken):
+        return [each for each in tasks if row_id(each) == spoken]
+    return titles.deeds(spoken, tasks, home.language)
 
 
 def read_time(home: Home, text: str, near: int | None) -> time:
@@ -196,13 +219,17 @@ def describe_person(home: Home, person: Person) -> str:
 def _save(home: Home, key: str, routine: Routine) -> Routine:
     routine, ids = routine.checked(), dict[str, str]()
     for person in routine.people:
-        member = people.claim(home, people.recipient(home, person.name))
+        member = people.claim(home, _member(home, person.name))
         if twin := next((name for name, id_ in ids.items() if id_ == member.id), None):
             raise Refusal("name_taken", home.language.say("sound_alike", one=twin, other=person.name))
         ids[person.name] = member.id
     home.routines.put(key, routine.with_people(ids.get), None)
     revise(home)
     return routine
+
+
+def _member(home: Home, name: str) -> Member:
+    return people.recipient(home, name, is_new=True)
 
 
 def _with(routine: Routine, **changes: Any) -> Routine:
@@ -215,7 +242,7 @@ def _with(routine: Routine, **changes: Any) -> Routine:
 def _editable(home: Home, caller: Caller, name: str, has_it: Callable[[Routine], bool]) -> tuple[str, Routine]:
     """With no name, it is the one routine that has what is being changed. A household's first is started unasked."""
     _require_family(home, caller)
-    if not home.routines:
+    if not home.routines and not is_id(name):
         start(home, caller, name)
     having = [key for key in home.routines if has_it(named(home, key))]
     key = find(home, name, having[0] if len(having) == 1 else None)
@@ -235,13 +262,12 @@ def _meant(home: Home, caller: Caller, name: str) -> str:
 
 
 def _people_called(home: Home, routine: Routine, name: str) -> list[Person]:
-    known = names.same_names(name, people.all_names(home), home.language)
-    meant = {person.name for person in home.people.values() if set(person.names) & set(known)}
+    meant = {person.name for person in people.spelt(home, name)}
     return [each for each in routine.people if each.name in meant]
 
 
 def _tasks_called(home: Home, routine: Routine, name: str) -> list[str]:
-    return titles.deeds(name, [each.name for each in routine.tasks], home.language)
+    return tasks_meant(home, name, [each.name for each in routine.tasks])
 
 
 def _task(home: Home, routine: Routine, name: str) -> Task:

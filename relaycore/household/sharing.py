@@ -25,11 +25,10 @@ def share(
     if not _is_seen_by(home, thread.holder, thread):
         thread = replace(thread, holder=None)
     threads.save(home, thread)
-    names = [people.called_or_someone(home, each) for each in (thread.owner, *thread.participants)]
-    who = language.replies[f"access_{thread.access}"].format(names=language.series(list(dict.fromkeys(names))))
-    threads.record(home, caller, thread, "shared", who, was)
+    named = (thread.owner, *thread.participants)
+    threads.record(home, caller, thread, "shared", was=was, became=thread.access, people=named)
     tasks.void_outdated(home, thread)
-    said = [language.say("shared", name=thread.name, who=who)]
+    said = [language.say("shared", name=thread.name, who=board.audience_told(home, thread.access, named))]
     if remaining := [people.member(home, each).name for each in remove if _sees(home, each, thread)]:
         said.append(language.say("still_sees", names=language.series(remaining)))
     return board.of_thread(home, caller, thread, said)
@@ -43,7 +42,7 @@ def hand_off(home: Home, caller: Caller, name: str, member: str) -> Board:
         raise Refusal("no_access", language.say("cannot_see", to=taker.name, name=thread.name))
     is_new = thread.holder not in taker.ids
     threads.save(home, thread := replace(thread, holder=people.claim(home, taker).id))
-    threads.record(home, caller, thread, "handed_off", taker.name)
+    threads.record(home, caller, thread, "handed_off", people=(taker.id,))
     said = [language.say("handed_off", name=thread.name, to=taker.name)]
     said += [language.say("approval_withdrawn")] * tasks.hand_off(home, caller, thread, taker)
     if is_new and taker != giver:

@@ -4,14 +4,34 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Literal
 
+from pydantic import Field
+
+from relaycore import limits
 from relaycore.household import access, people, plans, routines
 from relaycore.household.callers import Caller
 from relaycore.household.home import Home
-from relaycore.household.plan_records import CONFIRMED, DRAFT, Plan
-from relaycore.language.times import say_day, say_time
+from relaycore.household.plan_records import DRAFT, Plan
+from relaycore.household.texts import row_id
+from relaycore.language.moments import say_day, say_time
 from relaycore.planning import clock
 from relaycore.planning.problem import Assignment, Schedule
-from relaycore.planning.routine import Routine
+from relaycore.planning.routine import Person, Routine, Task
+
+
+class PersonView(Person):
+    id: str
+
+
+class RoutineTaskView(Task):
+    id: str
+
+
+class RoutineView(Routine):
+    """With the ids by which a page names what it changes."""
+
+    id: str
+    people: tuple[PersonView, ...] = Field((), max_length=limits.ROUTINE_PEOPLE)
+    tasks: tuple[RoutineTaskView, ...] = Field((), max_length=limits.ROUTINE_TASKS)
 
 
 @dataclass(frozen=True, repr=False)
@@ -21,6 +41,7 @@ class Job:
     start: str
     end: str
     is_done: bool
+    id: str
 
 
 @dataclass(frozen=True, repr=False)
@@ -40,27 +61,32 @@ class PlanView:
     assignments: list[Job]
     deferred: list[str]
     confirmed_by: str | None
+    routine_id: str
+    #: The id of each of `people` and `without`.
+    person_ids: dict[str, str]
 
 
 @dataclass(frozen=True, repr=False)
 class Snapshot:
     text: str
     revision: int
-    routines: list[Routine]
+    routines: list[RoutineView]
     draft: PlanView | None
+    #: The one that comes next. Those of other routines or days are in `also_confirmed`.
     confirmed: PlanView | None
     #: What the caller is, which says what they may do.
     standing: Literal["signed_in_grown_up", "grown_up", "family", "helper", "nobody"]
     board_url: str | None
+    also_confirmed: list[PlanView]
 
 
 def whole(home: Home, caller: Caller) -> Snapshot:
     language, said = home.language, []
-    if confirmed := home.plans.get(CONFIRMED):
+    for confirmed in plans.confirmed(home).values():
         said += [language.say("plan_stands", **heading(home, confirmed)), *lines(home, confirmed)]
         said += gaps(home, confirmed)
     if draft := home.plans.get(DRAFT):
-        said += [language.say("draft_waits", **heading(home, draft))] if confirmed else _draft_told(home, draft)
+        said += [language.say("draft_waits", **heading(home, draft))] if said else _draft_told(home, draft)
     if not said:
         names = sorted(each.name for each in home.routines.values())
         said = [language.say("no_plan_but", names=language.series(names)) if names else language.say("no_routines")]
@@ -80,17 +106,18 @@ def of_routine(home: Home, caller: Caller, name: str) -> Snapshot:
 
 
 def saying(home: Home, caller: Caller, *said: str) -> Snapshot:
-    draft, confirmed = home.plans.get(DRAFT), home.plans.get(CONFIRMED)
+    draft, confirmed = home.plans.get(DRAFT), [_view(home, each) for each in plans.confirmed(home).values()]
     return Snapshot(
         " ".join(said),
         routines.revision(home),
-        sorted((routines.named(home, key) for key in home.routines), key=lambda each: each.name.casefold()),
+        sorted((_routine_view(home, key) for key in home.routines), key=lambda each: each.name.casefold()),
         _view(home, draft) if draft else None,
-        _view(home, confirmed) if confirmed else None,
+        next(iter(confirmed), None),
         ("signed_in_grown_up" if caller.is_signed_in else "grown_up")
         if access.is_grown_up(caller)
         else ("family" if access.is_family(caller) else "helper" if caller.people else "nobody"),
         home.policy.reach.board_url,
+        confirmed[1:],
     )
 
 
@@ -143,7 +170,17 @@ def _draft_told(home: Home, draft: Plan) -> list[str]:
     said = [language.say("draft_cannot_fit" if schedule.proven_best else "draft_found_no_fit", **slots)]
     if schedule.earliest_finish is not None:
         said.append(language.say("draft_earliest", time=say_time(clock.at(schedule.earliest_finish), language)))
-    return said + [language.say("plan_unchanged")] * (CONFIRMED in home.plans)
+    return said + [language.say("plan_unchanged")] * bool(plans.rival_of(home, draft.terms))
+
+
+def _routine_view(home: Home, key: str) -> RoutineView:
+    routine, ids = routines.named(home, key), {each.name: each.id for each in home.people.values()}
+    return RoutineView.model_construct(
+        id=key,
+        name=routine.name,
+        people=tuple(PersonView.model_construct(**dict(each), id=ids[each.name]) for each in routine.people),
+        tasks=tuple(RoutineTaskView.model_construct(**dict(each), id=row_id(each.name)) for each in routine.tasks),
+    )
 
 
 def _view(home: Home, plan: Plan) -> PlanView:
@@ -160,9 +197,18 @@ def _view(home: Home, plan: Plan) -> PlanView:
         people=list(dict.fromkeys(people.called_or_someone(home, each) for each in terms.helping)),
         without=[people.called_or_someone(home, each) for each in terms.without],
         assignments=[
-            Job(each.task, each.person, clock.written(each.start), clock.written(each.end), each.task in plan.done)
+            Job(
+                each.task,
+                each.person,
+                clock.written(each.start),
+                clock.written(each.end),
+                each.task in plan.done,
+                row_id(each.task),
+            )
             for each in plans.assignments(home, plan)
         ],
         deferred=list(schedule.deferred),
         confirmed_by=plan.confirmed_by and people.called_or_someone(home, plan.confirmed_by),
+        routine_id=terms.routine,
+        person_ids={people.called_or_someone(home, each): each for each in (*terms.helping, *terms.without)},
     )

@@ -1,24 +1,22 @@
 """Finding a thread by a loose name, and keeping its history."""
 
-import re
 from dataclasses import replace
 from datetime import timedelta
+from typing import Any
 
 from relaycore import limits
 from relaycore.errors import Refusal
 from relaycore.household import access, people
 from relaycore.household.callers import Caller, require_confirmed
-from relaycore.household.errand_records import Access, Audience, Deed, Event, Thread, ThreadState
+from relaycore.household.errand_records import Access, Deed, Event, Thread, ThreadState
 from relaycore.household.home import Home, new_id
-from relaycore.household.texts import cleaned
+from relaycore.household.texts import cleaned, is_id
 from relaycore.language import titles
 
 #: A closed thread can be opened again for this long.
 CLOSED_LIFE = timedelta(days=30)
 #: Within this time "the list" is the one that the caller used last, and using it is no resumption.
 _ONE_SITTING = timedelta(minutes=15)
-_EVENTS_KEPT = 100
-_ID = re.compile("[0-9a-f]{16}")
 
 
 def visible(home: Home, caller: Caller, closed: bool = False) -> list[Thread]:
@@ -29,10 +27,13 @@ def visible(home: Home, caller: Caller, closed: bool = False) -> list[Thread]:
 def look_for(home: Home, caller: Caller, name: str, closed: bool = False) -> Thread | None:
     """A thread that the caller may not see is treated as one that does not exist."""
     name, threads = cleaned(home, name, 2 * limits.TITLE_CHARACTERS), visible(home, caller, closed)
-    if _ID.fullmatch(name):
+    if is_id(name):
         if found := [each for each in threads if each.id == name]:
             return found[0]
         raise Refusal("no_such_thread", home.language.say("no_such_thread_id"))
+    if titles.less_privacy(name, home.language) is not None and titles.is_own(name, home.language):
+        # "My private list" is never one that somebody else has shared with the speaker.
+        threads = [each for each in threads if caller.is_person(each.owner)]
     if titles.gist(name, home.language):
         found = titles.best(name, {each: each.name for each in threads}, home.language)
         found = found or titles.best(name, {each: _owned_name(home, each) for each in threads}, home.language)
@@ -41,6 +42,8 @@ def look_for(home: Home, caller: Caller, name: str, closed: bool = False) -> Thr
             found = titles.best(rest, private, home.language) if rest else list(private)
     else:
         found = _in_use(home, caller, threads) or threads
+    if len(found) > 1 and titles.is_own(name, home.language):
+        found = [each for each in found if caller.is_person(each.owner)] or found
     if len(found) > 1:
         are_distinct = len({each.name.casefold() for each in found}) == len(found)
         names = [each.name if are_distinct else _owned_name(home, each) for each in found[:5]]
@@ -57,14 +60,19 @@ def find(home: Home, caller: Caller, name: str, closed: bool = False) -> Thread:
 
 def create(home: Home, caller: Caller, name: str, rule: Access = "family") -> Thread:
     owner, name = require_confirmed(home, caller), cleaned(home, name, limits.TITLE_CHARACTERS)
-    if _ID.fullmatch(name) or not any(map(str.isalnum, name)):
+    if is_id(name) or not any(map(str.isalnum, name)):
         raise Refusal("bad_input", home.language.say("bad_title"))
     require_room(home, owner.ids)
-    untitled = home.language.replies["first_private_list" if rule == "private" else "first_list"]
-    thread = Thread(new_id(), titles.written(name, home.language) or untitled, owner.id, rule)
+    thread = Thread(new_id(), title(home, name, rule), owner.id, rule)
     home.threads.put(thread.id, thread, None)
     home.thread_states.put(thread.id, ThreadState(history=(event(home, caller, "started"),)), None)
     return thread
+
+
+def title(home: Home, name: str, rule: Access) -> str:
+    """What a thread that is started by this name is called."""
+    untitled = home.language.replies["first_private_list" if rule == "private" else "first_list"]
+    return titles.written(name, home.language) or untitled
 
 
 def require_room(home: Home, owner: tuple[str, ...]) -> None:
@@ -86,11 +94,10 @@ def resume(home: Home, caller: Caller, thread: Thread) -> None:
         _append(home, thread, event(home, caller, "resumed"))
 
 
-def record(
-    home: Home, caller: Caller, thread: Thread, deed: Deed, detail: str = "", was: Audience | None = None
-) -> None:
+def record(home: Home, caller: Caller, thread: Thread, deed: Deed, **particulars: Any) -> None:
+    """`particulars` are further fields of the `Event`."""
     resume(home, caller, thread)
-    _append(home, thread, replace(event(home, caller, deed, detail), was=was))
+    _append(home, thread, replace(event(home, caller, deed), **particulars))
 
 
 def event(home: Home, caller: Caller | None, deed: Deed, detail: str = "") -> Event:
@@ -102,7 +109,7 @@ def event(home: Home, caller: Caller | None, deed: Deed, detail: str = "") -> Ev
 def _append(home: Home, thread: Thread, happened: Event) -> None:
     state = home.thread_states[thread.id]
     first, *later = (*state.history, happened)
-    home.thread_states.update(thread.id, replace(state, history=(first, *later[1 - _EVENTS_KEPT :])))
+    home.thread_states.update(thread.id, replace(state, history=(first, *later[1 - limits.THREAD_EVENTS :])))
 
 
 def _in_use(home: Home, caller: Caller, threads: list[Thread]) -> list[Thread]:

@@ -4,12 +4,14 @@ import secrets
 from dataclasses import replace
 from datetime import timedelta
 
+from relaycore import limits
 from relaycore.errors import Refusal
 from relaycore.household import people
 from relaycore.household.access import GROWN_UPS
 from relaycore.household.callers import digest
 from relaycore.household.home import Home, new_id
 from relaycore.household.records import Token, TokenKind
+from relaycore.household.texts import cleaned
 
 #: Where tokens are kept. A token says which household it is for, so it must be found before that is known.
 KEYRING = ""
@@ -66,7 +68,9 @@ def revoke(keyring: Home, id_or_secret: str, household: str | None = None) -> No
 
 def label(keyring: Home, id_: str, household: str, text: str) -> None:
     key = _key_of(keyring, id_, household)
-    keyring.tokens.update(key, replace(keyring.tokens[key], label=" ".join(text.split()) or None))
+    keyring.tokens.update(
+        key, replace(keyring.tokens[key], label=cleaned(keyring, text, limits.NAME_CHARACTERS) or None)
+    )
 
 
 def _key_of(keyring: Home, id_or_secret: str, household: str | None) -> str:

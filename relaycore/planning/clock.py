@@ -6,6 +6,8 @@ from datetime import time
 from relaycore.errors import Refusal
 
 DAY = 24 * 60
+#: In minutes. A time of a routine's that lacks "am" or "pm" is the reading nearer to this long after it begins.
+USUAL_LENGTH = 4 * 60
 _TIME = re.compile(r"(\d{1,2})(?:[:.h]?([0-5]\d)(:00)?)?\s*(?:([ap])\.?\s?m\.?)?", re.ASCII | re.IGNORECASE)
 
 

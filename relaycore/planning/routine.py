@@ -17,6 +17,7 @@ from pydantic import (
     ModelWrapValidatorHandler,
     PlainSerializer,
     ValidationError,
+    ValidationInfo,
     field_validator,
     model_validator,
 )
@@ -29,7 +30,7 @@ from relaycore.planning import clock
 
 def _tidy(name: str) -> str:
     # Control characters would reach a terminal as commands.
-    name = re.sub(r"[\s\x00-\x1f\x7f-\x9f]+", " ", unicodedata.normalize("NFC", name)).strip()
+    name = re.sub(r"[\s\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]+", " ", unicodedata.normalize("NFC", name)).strip()
     if not name:
         raise ValueError("it is empty")
     return name
@@ -39,11 +40,16 @@ def _listed(value: Any) -> Any:
     return [value] if isinstance(value, str) else value
 
 
-def _time(value: Any) -> time:
+def _time(value: Any, near: int | None = None) -> time:
     # TOML reads 7.50 as 7.5, which could as well be half past.
     if isinstance(value, float) and re.fullmatch(r"\d+\.[1-9]", str(value)):
         raise ValueError(f'write the time in quotes, as "{value:.2f}"')
-    return clock.read(f"{value:.2f}" if isinstance(value, float) and value.is_integer() else str(value))
+    return clock.read(f"{value:.2f}" if isinstance(value, float) and value.is_integer() else str(value), near)
+
+
+def _following(value: Any, earlier: time) -> time:
+    """ "1:00" after "11:30" is in the afternoon. "7:50" after "8:00" is a slip, and stays one."""
+    return _time(value, clock.minutes(earlier) + clock.USUAL_LENGTH)
 
 
 def _span(value: Any) -> Any:
@@ -76,6 +82,26 @@ class Person(_Entry):
     free_from: Time
     free_until: Time | None = None
     busy: Annotated[tuple[Span, ...], BeforeValidator(_listed), Field(max_length=limits.BUSY_SPANS)] = ()
+
+    @field_validator("free_until", mode="before")
+    @classmethod
+    def _after_free_from(cls, value: Any, info: ValidationInfo) -> Any:
+        return _following(value, info.data["free_from"]) if value is not None and "free_from" in info.data else value
+
+    @field_validator("busy", mode="before")
+    @classmethod
+    def _within_the_routine(cls, spans: Any, info: ValidationInfo) -> Any:
+        """In an afternoon's routine, "3:00-3:45" is not at night."""
+
+        def read(span: Any) -> Any:
+            if not isinstance(ends := _span(span), list | tuple) or len(ends) != 2:
+                return span
+            start = _time(ends[0], clock.minutes(info.data["free_from"]) + clock.USUAL_LENGTH)
+            return start, _following(ends[1], start)
+
+        spans = _listed(spans)
+        is_readable = isinstance(spans, list | tuple) and len(spans) <= limits.BUSY_SPANS and "free_from" in info.data
+        return [read(each) for each in spans] if is_readable else spans
 
     def model_post_init(self, context: Any) -> None:
         for start, end in [(self.free_from, self.free_until), *self.busy]:
@@ -135,6 +161,9 @@ class Routine(BaseModel):
 
     def person(self, name: str) -> str:
         return _one_of([each.name for each in self.people], name, "person")
+
+    def task_named(self, name: str) -> Task | None:
+        return next((each for each in self.tasks if _key(each.name) == _key(name)), None)
 
     def with_people(self, rename: Callable[[str], str | None]) -> "Routine":
         """Those whose new name is None are left out. Of two who get the same, the first stays."""

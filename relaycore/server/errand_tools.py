@@ -15,7 +15,7 @@ HUMAN_ONLY = ("approve_action", "decline_action", "resume_after_takeover", "choo
 
 Shown = Annotated[CallToolResult, board.Board]
 _Thread = Annotated[str, Field(description="Its id or a loose name. Empty for the one that the caller is using.")]
-_Items = Annotated[list[str], Field(description="One thing each.")]
+_Items = Annotated[list[str], Field(description="One thing each, or the id of one that is on the list.")]
 _ACCESS = "Who may use it besides its owner and participants. `home` takes in helpers and the shared display."
 
 BOX = Toolbox()
@@ -128,7 +128,7 @@ async def cancel_task(
 
 @BOX.tool(annotations=READS, meta=cards.meta(None, "app"))
 async def get_task_screenshot(context: Call, task_id: str) -> Annotated[CallToolResult, board.Screenshot]:
-    """The shop's page as an order left it."""
+    """The shop's page as an order left it. It is for the order's approver alone."""
     return await ask(context, board.screenshot, task_id)
 
 

@@ -14,9 +14,9 @@ from starlette.routing import BaseRoute, Route
 from relaycore import limits
 from relaycore.errands.channels import Channels
 from relaycore.errors import BadInput
-from relaycore.household import contacts, corrections, people, preferences, tokens, voice_status
+from relaycore.household import access, contacts, corrections, people, preferences, tokens, voice_status
 from relaycore.household.home import Home
-from relaycore.household.records import Role, Token, WakeMode
+from relaycore.household.records import Person, Role, Token, WakeMode
 from relaycore.pipeline.rooms import Rooms
 from relaycore.server import pairing
 from relaycore.server.addresses import is_loopback
@@ -27,36 +27,55 @@ from relaycore.server.satellites import Satellite
 
 
 class _Form(BaseModel):
-    """Each change uses a few of the fields."""
+    """Each change uses a few of the fields. One that is left out stays as it is."""
 
     model_config = ConfigDict(extra="forbid")
+    #: Of a member or a token.
+    id: str = ""
     name: str = Field("", max_length=limits.NAME_CHARACTERS)
     other: str = Field("", max_length=limits.NAME_CHARACTERS)
     role: Role = "child"
     wake_mode: WakeMode | None = None
-    on: bool = False
-    id: str = ""
+    on: bool | None = None
     channel: str = ""
     address: str = ""
 
+    @property
+    def who(self) -> str:
+        return self.id or self.name
+
+    def member(self, home: Home) -> Person:
+        return people.member(home, self.who)
+
+
+def _forget_voice(home: Home, form: _Form) -> None:
+    person = form.member(home)
+    corrections.forget_voice(home, person, person.learn_voice if form.on is None else form.on)
+
 
 _CHANGES: dict[str, Callable[[Home, _Form], object]] = {
-    "add": lambda home, form: people.add(home, form.name, form.role),
-    "rename": lambda home, form: people.rename(home, form.name, form.other),
-    "alias": lambda home, form: people.alias(home, form.name, form.other),
-    "drop-alias": lambda home, form: people.drop_alias(home, form.name, form.other),
-    "merge": lambda home, form: people.merge(home, form.name, form.other),
-    "wake-mode": lambda home, form: preferences.set_wake_mode(home, people.member(home, form.name), form.wake_mode),
-    "forget-voice": lambda home, form: corrections.forget_voice(home, people.member(home, form.name), form.on),
-    "forget-member": lambda home, form: corrections.forget_member(home, people.member(home, form.name)),
+    "add": lambda home, form: people.add_new(home, form.name, form.role),
+    "role": lambda home, form: people.set_role(home, form.member(home), form.role),
+    "rename": lambda home, form: people.rename(home, form.who, form.other),
+    "alias": lambda home, form: people.alias(home, form.who, form.other),
+    "drop-alias": lambda home, form: people.drop_alias(home, form.who, form.other),
+    "merge": lambda home, form: people.merge(home, form.who, form.other),
+    "wake-mode": lambda home, form: preferences.set_wake_mode(home, form.member(home), form.wake_mode),
+    "forget-voice": _forget_voice,
+    "forget-member": lambda home, form: corrections.forget_member(home, form.member(home)),
     "forget-all-voices": lambda home, form: corrections.forget_all_voices(home),
-    "contact": lambda home, form: contacts.set_address(
-        home, people.member(home, form.name), form.channel, form.address
-    ),
-    "choose-channel": lambda home, form: contacts.choose(home, people.member(home, form.name), form.channel or None),
-    "consent": lambda home, form: preferences.set_consent(home, form.on),
-    "listening": lambda home, form: preferences.set_listening(home, form.name, form.wake_mode or "follow_up", form.on),
+    "contact": lambda home, form: contacts.set_address(home, form.member(home), form.channel, form.address),
+    "choose-channel": lambda home, form: contacts.choose(home, form.member(home), form.channel or None),
+    "consent": lambda home, form: preferences.set_consent(home, bool(form.on)),
+    "listening": lambda home, form: preferences.set_listening(home, form.name or None, form.wake_mode, form.on),
 }
+
+
+def _change(home: Home, adult: Token, change: str, form: _Form) -> None:
+    _CHANGES[change](home, form)
+    # The installer has no role to lose, and can always make another link.
+    if adult.member:
+        access.require_a_grown_up_left(home)
 
 
 @dataclass(frozen=True)
@@ -88,7 +107,7 @@ class Managing:
         elif change == "label":
             await homes.run(tokens.KEYRING, tokens.label, form.id, household, form.name)
         elif change in _CHANGES:
-            await homes.run(household, _CHANGES[change], form)
+            await homes.run(household, _change, request.state.token, change, form)
             # The page is about to say that something has been erased.
             await anyio.to_thread.run_sync(homes.fade)
         else:
@@ -96,10 +115,10 @@ class Managing:
         return await self.state(request)
 
     async def link(self, request: Request) -> Response:
-        """Pairs another display or, given a name, signs that member in."""
+        """Pairs another display or, given a member, signs them in."""
         homes, household = self.rooms.host.homes, request.state.token.household
         form = parse(_Form, await read_body(request))
-        member = await homes.run(household, tokens.holder_called, form.name) if form.name else None
+        member = await homes.run(household, tokens.holder_called, form.who) if form.who else None
         kind: Literal["pairing", "sign_in"] = "sign_in" if member else "pairing"
         url = self.url if is_loopback(request.url.hostname or "") else str(request.base_url).rstrip("/")
         link = await anyio.to_thread.run_sync(pairing.link, homes, kind, household, url, member)
@@ -163,6 +182,7 @@ def _of_household(home: Home, adult: Token) -> dict[str, Any]:
         "viewer": people.name_of(home, adult.member),
         "people": [
             {
+                "id": person.id,
                 "names": person.names,
                 "role": person.role,
                 "wake_mode": person.wake_mode,

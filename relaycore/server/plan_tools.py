@@ -17,7 +17,8 @@ from relaycore.server import cards, eliciting
 from relaycore.server.asking import ERASES, READS, WRITES, Call, Toolbox, ask, run_rule
 
 Shown = Annotated[CallToolResult, snapshot.Snapshot]
-_Routine = Annotated[str, Field(description="A loose name. Empty if there is only one that could be meant.")]
+_Routine = Annotated[str, Field(description="Its id or a loose name. Empty if only one could be meant.")]
+_Plan = Annotated[str | None, Field(description="Which confirmed plan, if there are several.")]
 _Names = Annotated[list[str] | None, Field(max_length=limits.ROUTINE_TASKS)]
 
 BOX = Toolbox()
@@ -78,9 +79,11 @@ async def withdraw_plan(context: Call, plan_id: str | None = None) -> Shown:
 
 
 @BOX.tool(annotations=WRITES, meta=_SHOWN)
-async def send_plan(context: Call, to: Annotated[str, Field(description='A name, or "everyone".')]) -> Shown:
+async def send_plan(
+    context: Call, to: Annotated[str, Field(description='A name, or "everyone".')], plan_id: _Plan = None
+) -> Shown:
     """Leave somebody their part of the confirmed plan, as a message that is spoken at home."""
-    return await ask(context, jobs.send, to)
+    return await ask(context, jobs.send, to, plan_id)
 
 
 @BOX.tool(annotations=READS, meta=_SHOWN)
@@ -90,9 +93,9 @@ async def get_my_job(context: Call) -> Shown:
 
 
 @BOX.tool(annotations=WRITES, meta=_SHOWN)
-async def mark_job_done(context: Call, task: str, done: bool = True) -> Shown:
+async def mark_job_done(context: Call, task: str, done: bool = True, plan_id: _Plan = None) -> Shown:
     """Mark a task of the confirmed plan, by a loose name, as done or as not done after all."""
-    return await ask(context, jobs.mark, task, done)
+    return await ask(context, jobs.mark, task, done, plan_id)
 
 
 @BOX.tool(annotations=WRITES, meta=_SHOWN)
@@ -132,7 +135,7 @@ async def set_routine_person(
 
 @BOX.tool(annotations=ERASES, meta=_SHOWN)
 async def remove_from_routine(context: Call, name: str, routine: _Routine = "") -> Shown:
-    """Take a person or a task out of a routine for good."""
+    """Take a person or a task, by id or name, out of a routine for good."""
     return await _change(context, routines.remove, routine, name)
 
 

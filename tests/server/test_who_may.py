@@ -43,7 +43,7 @@ close_thread          ok      denied  missing missing   ok      denied    missin
 order_list            ok      ok      missing missing   ok      ok        missing    ok      unsure  obs    401     401
 request_contact       ok      ok      ok      ok        ok      ok        ok         ok      unsure  obs    401     401
 cancel_task           ok      denied  missing missing   ok      denied    missing    ok      unsure  obs    401     401
-get_task_screenshot   ok      ok      missing missing   ok      ok        missing    ok      missing obs    401     401
+get_task_screenshot   ok      missing missing missing   ok      missing   missing    missing missing obs    401     401
 approve_action        ok      minor   minor   missing   human   human     human      human   human   human  401     401
 decline_action        ok      minor   minor   missing   human   human     human      human   human   human  401     401
 resume_after_takeover ok      minor   minor   missing   human   human     human      human   human   human  401     401

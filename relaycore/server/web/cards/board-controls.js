@@ -1,11 +1,14 @@
 // The board's controls. Each calls a tool, and the board is then drawn again from what the server says.
 import { el } from "../dom.js";
+import { holdingTap } from "../taps.js";
 import { callTool, canCallTools, isOnItsOwn, openLink, report, show, showing } from "./card.js";
 
 let acting = 0;
 
 /** Returns whether it was done. */
-export async function act(name, args) {
+export const act = (name, args) => holdingTap(callAndShow(name, args));
+
+async function callAndShow(name, args) {
   acting += 1;
   const done = await callTool(name, args);
   acting -= 1;

@@ -20,21 +20,30 @@ function fields(action, submitted, ...controls) {
   return row;
 }
 
+/** Each option has an `id` and a `name`. `chosen` are names, and `changed` is given ids. */
 function ticks(id, legend, options, chosen, changed) {
-  const box = (name) => {
+  const box = ({ id: option, name }) => {
     const change = (event) => {
-      const wanted = options.filter((each) => (each === name ? event.target.checked : chosen.includes(each)));
-      changed(wanted).then((done) => done || (event.target.checked = chosen.includes(name)));
+      const wanted = options.filter((each) => (each.id === option ? event.target.checked : chosen.includes(each.name)));
+      changed(wanted.map((each) => each.id)).then((done) => done || (event.target.checked = chosen.includes(name)));
     };
-    return el("label", {}, el("input", { id: `${id}-${name}`, type: "checkbox", checked: chosen.includes(name), change }), el("bdi", {}, name));
+    return el("label", {}, el("input", { id: `${id}-${option}`, type: "checkbox", checked: chosen.includes(name), change }), el("bdi", {}, name));
   };
   return options.length && el("fieldset", { class: "row" }, el("legend", { class: "quiet small" }, legend), options.map(box));
 }
 
-function personEditor({ name, free_from, free_until, busy }, routine) {
-  const id = `person-${routine}-${name}`;
+function personEditor({ id: person, name, free_from, free_until, busy }, routine) {
+  const id = `person-${routine}-${person}`;
+  const busyText = busy.map(spanText).join(", ");
+  // A field that was not touched is not sent, so it cannot undo somebody else's change.
   const save = (from, until, spans) =>
-    act("set_routine_person", { routine, person: name, free_from: exactly(from), free_until: exactly(until), busy: spans.split(",").filter((each) => each.trim()) });
+    act("set_routine_person", {
+      routine,
+      person,
+      ...(from !== free_from && { free_from: exactly(from) }),
+      ...(until !== (free_until ?? "") && { free_until: exactly(until) }),
+      ...(spans !== busyText && { busy: spans.split(",").filter((each) => each.trim()) }),
+    });
   return folded(
     id,
     `${name} · free from ${free_from}${free_until ? ` until ${free_until}` : ""}`,
@@ -43,9 +52,9 @@ function personEditor({ name, free_from, free_until, busy }, routine) {
       save,
       timeBox(`${id}-from`, "Free from", free_from),
       timeBox(`${id}-until`, "Until", free_until ?? "", false),
-      textBox(`${id}-busy`, "Busy", { value: busy.map(spanText).join(", "), required: false, placeholder: "07:40–07:50" }),
+      textBox(`${id}-busy`, "Busy", { value: busyText, required: false, placeholder: "07:40–07:50" }),
     ),
-    el("div", { class: "row" }, actButton(`Remove ${name}`, "remove_from_routine", { routine, name }, { class: "danger" })),
+    el("div", { class: "row" }, actButton(`Remove ${name}`, "remove_from_routine", { routine, name: person }, { class: "danger" })),
   );
 }
 
@@ -53,24 +62,24 @@ function minutesBox(id, value = "") {
   return textBox(id, "Minutes", { type: "number", min: 1, max: 600, value });
 }
 
-function taskEditor({ name, minutes, after, who, optional }, { name: routine, people, tasks }) {
-  const id = `task-${routine}-${name}`;
-  const set = (changes) => act("set_routine_task", { routine, task: name, ...changes });
+function taskEditor({ id: task, name, minutes, after, who, optional }, { id: routine, people, tasks }) {
+  const id = `task-${routine}-${task}`;
+  const set = (changes) => act("set_routine_task", { routine, task, ...changes });
   const about = [name, `${minutes} min`, after.length && `after ${after.join(", ")}`, who && `only ${who.join(", ") || "nobody"}`, optional && "optional"];
-  const others = tasks.map((each) => each.name).filter((each) => each !== name);
+  const others = tasks.filter((each) => each.id !== task);
   return folded(
     id,
     about.filter(Boolean).join(" · "),
     fields("Save", (typed) => set({ minutes: Number(typed) }), minutesBox(`${id}-minutes`, minutes)),
     ticks(`${id}-after`, "After", others, after, (wanted) => set({ after: wanted })),
-    ticks(`${id}-who`, "Only for", people.map((each) => each.name), who ?? [], (wanted) => set({ who: wanted })),
-    ticks(`${id}-is`, "If time is short", ["Optional"], optional ? ["Optional"] : [], (wanted) => set({ optional: wanted.length > 0 })),
-    el("div", { class: "row" }, actButton("Remove task", "remove_from_routine", { routine, name }, { class: "danger" })),
+    ticks(`${id}-who`, "Only for", people, who ?? [], (wanted) => set({ who: wanted })),
+    ticks(`${id}-is`, "If time is short", [{ id: "optional", name: "Optional" }], optional ? ["Optional"] : [], (wanted) => set({ optional: wanted.length > 0 })),
+    el("div", { class: "row" }, actButton("Remove task", "remove_from_routine", { routine, name: task }, { class: "danger" })),
   );
 }
 
 function editing(whole, standing) {
-  const routine = whole.name;
+  const routine = whole.id;
   const addPerson = (person, from) => act("set_routine_person", { routine, person, free_from: exactly(from) });
   const addTask = (task, minutes) => act("set_routine_task", { routine, task, minutes: Number(minutes), is_new: true });
   const remove = actButton("Delete for good", "delete_routine", { routine }, { class: "danger" });
@@ -86,13 +95,13 @@ function editing(whole, standing) {
 export function routineEditor({ routines, standing }) {
   const mayEdit = canCallTools() && !["helper", "nobody"].includes(standing);
   const tile = (routine) => {
-    const draft = (time) => act("create_handoff_plan", { routine: routine.name, leave_by: exactly(time), redraft: true });
+    const draft = (time) => act("create_handoff_plan", { routine: routine.id, leave_by: exactly(time), redraft: true });
     return el(
       "article",
       { class: "tile routine", "aria-label": `Routine: ${routine.name}` },
       el("h3", { dir: "auto" }, routine.name),
-      routine.tasks.length && fields("Draft", draft, timeBox(`leave-${routine.name}`, "Leave by")),
-      mayEdit && folded(`edit-${routine.name}`, "People and tasks", ...editing(routine, standing)),
+      routine.tasks.length && fields("Draft", draft, timeBox(`leave-${routine.id}`, "Leave by")),
+      mayEdit && folded(`edit-${routine.id}`, "People and tasks", ...editing(routine, standing)),
     );
   };
   return el(

@@ -19,7 +19,8 @@ function screenshot({ id }) {
 function choices(task, board) {
   const { id, approval_id } = task;
   if (task.may_approve) {
-    return [actButton("Approve", "approve_action", { approval_id }, { class: "primary" }), actButton("Decline", "decline_action", { approval_id })];
+    const commits = { "data-commits": approval_id };
+    return [actButton("Approve", "approve_action", { approval_id }, { class: "primary", ...commits }), actButton("Decline", "decline_action", { approval_id }, commits)];
   }
   return [
     task.takeover_url && el("a", { class: "button primary", href: task.takeover_url }, "Take over"),

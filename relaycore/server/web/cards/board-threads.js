@@ -10,31 +10,31 @@ export function happenings(events, board, withSubject) {
   return el("ol", { class: "happenings small" }, events.map(line));
 }
 
-function listItem({ text, is_done }, { id, is_closed }) {
+function listItem({ id: item, text, is_done }, { id, is_closed }) {
   const isFixed = is_closed || !canCallTools();
-  const change = (event) => act("tick_off", { thread: id, items: [text], done: event.target.checked }).then((done) => done || (event.target.checked = is_done));
+  const change = (event) => act("tick_off", { thread: id, items: [item], done: event.target.checked }).then((done) => done || (event.target.checked = is_done));
   return el(
     "li",
     { class: is_done && "ticked" },
-    el("label", {}, el("input", { id: `item-${id}-${text}`, type: "checkbox", checked: is_done, disabled: isFixed, change }), el("bdi", {}, text)),
-    !isFixed && actButton("×", "remove_from_list", { thread: id, items: [text] }, { class: "bare", "aria-label": `Remove ${text}` }),
+    el("label", {}, el("input", { id: `item-${id}-${item}`, type: "checkbox", checked: is_done, disabled: isFixed, change }), el("bdi", {}, text)),
+    !isFixed && actButton("×", "remove_from_list", { thread: id, items: [item] }, { class: "bare", "aria-label": `Remove ${text}` }),
   );
 }
 
 function managing(thread, board) {
   const { id, owner, participants } = thread;
-  const members = (leftOut) => board.members.filter((each) => !leftOut.includes(each)).map((each) => [each, each]);
+  const members = (leftOut) => board.members.filter((each) => !leftOut.includes(each)).map((each) => [board.member_ids[each], each]);
   const outsiders = members([owner, ...participants]);
   return [
     entry("Save note", (note) => act("save_note", { thread: id, note }), textBox(`note-${id}`, "Note", { value: thread.note, required: false, maxlength: 1000 })),
     board.viewer.name && entry("Hand off", (member) => act("hand_off_thread", { thread: id, member }), choiceBox(`to-${id}`, "Hand off to", members([]))),
     thread.may_manage && [
       entry("Set access", (access) => act("share_thread", { thread: id, access }), choiceBox(`access-${id}`, "Access", Object.entries(ACCESS), thread.access)),
-      outsiders.length && entry("Share", (name) => act("share_thread", { thread: id, add: [name] }), choiceBox(`add-${id}`, "Share with", outsiders)),
+      outsiders.length && entry("Share", (member) => act("share_thread", { thread: id, add: [member] }), choiceBox(`add-${id}`, "Share with", outsiders)),
       el(
         "div",
         { class: "row" },
-        participants.map((name) => actButton(`Take ${name} off`, "share_thread", { thread: id, remove: [name] })),
+        participants.map((name) => actButton(`Take ${name} off`, "share_thread", { thread: id, remove: [board.member_ids[name]] })),
         actButton("Close thread", "close_thread", { thread: id }, { class: "danger" }),
       ),
     ],
@@ -53,7 +53,7 @@ export function threadCard(thread, board) {
     el("h3", { dir: "auto" }, name, el("span", { class: "quiet small" }, ` ${counted(left.length, "item")} left`)),
     el("p", { class: "quiet small" }, about.filter(Boolean).join(" · ")),
     note && el("p", { class: "words", dir: "auto" }, note),
-    el("ul", { class: "items" }, [...left, ...items.filter((each) => each.is_done)].map((each) => listItem(each, thread))),
+    el("ul", { class: "items" }, items.map((each) => listItem(each, thread))),
     !is_closed && entry("Add", (text) => act("add_to_list", { thread: id, items: [text] }), textBox(`new-${id}`, "Add an item", { maxlength: 100 })),
     el(
       "div",

@@ -1,6 +1,7 @@
 // A card's side of the MCP Apps protocol, and the parts that the cards share.
 import { el, followSystemTheme, setTheme, withoutCode } from "../dom.js";
 import { endReview, putToPerson, questionIn } from "../review.js";
+import { holdingTap, redrawSafely } from "../taps.js";
 
 const PROTOCOL = "2026-01-26";
 const MODES = ["inline", "fullscreen"];
@@ -88,7 +89,7 @@ export function redraw() {
   document.documentElement.style.fontSize = styles?.variables?.["--font-text-md-size"] ?? "";
   const content = result && !result.isError && result.structuredContent;
   const parts = content ? view(content) : result && el("p", { class: "lead" }, withoutCode(textOf(result)));
-  keepingWhatWasTyped(() => drawn.replaceChildren(el("div", {}, modeButton(), parts)));
+  redrawSafely(() => keepingWhatWasTyped(() => drawn.replaceChildren(el("div", {}, modeButton(), parts))));
 }
 
 function keepingWhatWasTyped(draw) {
@@ -160,7 +161,7 @@ function modeButton() {
 export function withdrawButton(messageId, recipient, onWithdrawn) {
   if (!canCallTools()) return null;
   const click = async () => {
-    if (await callTool("cancel_message", { message_id: messageId })) onWithdrawn();
+    if (await holdingTap(callTool("cancel_message", { message_id: messageId }))) onWithdrawn();
     redraw();
   };
   return el("button", { class: "withdraw", "aria-label": `Withdraw the message to ${recipient}`, click }, "Withdraw");

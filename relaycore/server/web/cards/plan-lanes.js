@@ -11,9 +11,9 @@ function badge({ state, feasible, confirmed_by }) {
   return state === "stale" ? "Draft · out of date" : "Draft · not confirmed";
 }
 
-function jobLine({ task, start, end, is_done }, number, mayTick) {
-  const change = (event) => act("mark_job_done", { task, done: event.target.checked }).then((done) => done || (event.target.checked = is_done));
-  const box = mayTick && el("input", { id: `job-${task}`, type: "checkbox", checked: is_done, change });
+function jobLine({ id, task, start, end, is_done }, plan_id, number, mayTick) {
+  const change = (event) => act("mark_job_done", { task: id, plan_id, done: event.target.checked }).then((done) => done || (event.target.checked = is_done));
+  const box = mayTick && el("input", { id: `job-${plan_id}-${id}`, type: "checkbox", checked: is_done, change });
   const words = [el("b", { "aria-hidden": "true" }, `${number}`), el("bdi", {}, task), is_done && !box && el("span", { class: "unseen" }, "done")];
   return el("li", { class: is_done && "ticked" }, el("label", {}, box, ...words, el("time", { class: "quiet" }, `${start}–${end}`)));
 }
@@ -30,26 +30,26 @@ function lanes(plan, mayTick) {
       { "aria-label": person },
       el("h3", { dir: "auto" }, person),
       el("div", { class: "track", "aria-hidden": "true", "--deadline": share(plan.leave_by) }, bars),
-      own.length ? el("ol", { class: "jobs" }, own.map((each, index) => jobLine(each, index + 1, mayTick))) : el("p", { class: "quiet jobs" }, "Nothing to do"),
+      own.length ? el("ol", { class: "jobs" }, own.map((each, index) => jobLine(each, plan.id, index + 1, mayTick))) : el("p", { class: "quiet jobs" }, "Nothing to do"),
     );
   };
   return el("ul", { class: "lanes" }, plan.people.map(lane));
 }
 
 function planChoices(plan, standing) {
-  const plan_id = plan.id;
+  const { id: plan_id, routine_id: routine, person_ids } = plan;
   if (plan.state === "confirmed") {
     return [
-      actButton("Send everyone their part", "send_plan", { to: "everyone" }),
+      actButton("Send everyone their part", "send_plan", { to: "everyone", plan_id }),
       standing === "signed_in_grown_up" && actButton("Withdraw", "withdraw_plan", { plan_id }, { class: "danger" }),
     ];
   }
   const mayConfirm = plan.state === "draft" && plan.feasible && standing.endsWith("grown_up");
   return [
     mayConfirm && actButton("Confirm…", "apply_handoff_plan", { plan_id }, { class: "primary" }),
-    plan.state === "stale" && actButton("Draft again", "create_handoff_plan", {}),
-    ...(plan.people.length > 1 ? plan.people : []).map((name) => actButton(`Without ${name}`, "create_handoff_plan", { without: [name] })),
-    ...plan.without.map((name) => actButton(`With ${name}`, "create_handoff_plan", { including: [name] })),
+    plan.state === "stale" && actButton("Draft again", "create_handoff_plan", { routine }),
+    ...(plan.people.length > 1 ? plan.people : []).map((name) => actButton(`Without ${name}`, "create_handoff_plan", { routine, without: [person_ids[name]] })),
+    ...plan.without.map((name) => actButton(`With ${name}`, "create_handoff_plan", { routine, including: [person_ids[name]] })),
     actButton("Discard", "withdraw_plan", { plan_id }),
   ];
 }
@@ -71,7 +71,7 @@ function planTile(plan, standing) {
   );
 }
 
-export function planTiles({ draft, confirmed, standing }) {
-  const shown = [draft, confirmed].filter(Boolean);
+export function planTiles({ draft, confirmed, also_confirmed, standing }) {
+  const shown = [draft, confirmed, ...also_confirmed].filter(Boolean);
   return shown.length && el("div", { class: "tiles plans" }, shown.map((each) => planTile(each, standing)));
 }

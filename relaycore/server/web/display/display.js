@@ -96,13 +96,13 @@ const handlers = {
     if (trace) inspector.addOverheard(trace);
   },
 
-  async play({ id, text, has_audio: hasAudio }) {
+  async play({ id, text, spoken, has_audio: hasAudio }) {
     const asked = link;
     const isPart = scenario && activity !== "speaking";
     if (!isPart) captions.showReply(text);
     body.classList.toggle("is-browser-voice", !hasAudio);
     draw();
-    const played = await (hasAudio ? speaking.play(text) : setup.demo && speaking.readAloud(text, isPart ? PITCHES[step.who] : 1));
+    const played = await (hasAudio ? speaking.play(text) : setup.demo && speaking.readAloud(spoken, isPart ? PITCHES[step.who] : 1));
     if (played) unspoken = 0;
     // A made-up family hears everything, even in a browser with no voice.
     else if (scenario) await new Promise((resolve) => setTimeout(resolve, text.length * READING_MS_A_CHARACTER));
@@ -217,6 +217,7 @@ function setMode(wanted) {
 
 function standingNotice() {
   if (lost) return guidance.LOST[lost];
+  if (setup?.lack) return setup.lack;
   if (listening.problem) return `${listening.problem} You can still type.`;
   return listening.isStreaming && context.state !== "running" ? "Tap anywhere to turn the sound on." : "";
 }

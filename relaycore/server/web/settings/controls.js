@@ -1,5 +1,6 @@
 // The settings page's forms, and its calls to `relaycore/server/managing.py`.
 import { $, el, withoutCode } from "../dom.js";
+import { holdingTap } from "../taps.js";
 
 const OUTCOME_MS = 6000;
 
@@ -33,14 +34,14 @@ export async function call(path, fields) {
 /** A refused change leaves the page as it is, with whatever was typed. */
 export async function change(path, fields, done, question) {
   if (question && !confirm(question)) return;
-  const state = await call(path, fields);
+  const state = await holdingTap(call(path, fields));
   if (!state) return;
   document.dispatchEvent(new CustomEvent("changed", { detail: state }));
   report(done, false);
 }
 
-export async function showLink(title, name) {
-  const made = await call("link", { name });
+export async function showLink(title, id) {
+  const made = await call("link", { id });
   if (!made) return;
   $("link-title").textContent = title;
   $("qr").src = made.qr;

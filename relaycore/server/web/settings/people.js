@@ -9,43 +9,45 @@ function voiceOf({ opted_out, voiceprints, is_claimed }) {
   return is_claimed ? "voice not known yet" : "only mentioned so far";
 }
 
-function corrections(name, aliases, others) {
+function corrections({ id, names: [name, ...aliases] }, others) {
+  const nameOf = (other) => others.find((each) => each.id === other).names[0];
   const merge = ({ other }) =>
-    change("merge", { name, other }, "Merged.", `${name} and ${other} will hear each other’s messages. This cannot be undone. Merge them?`);
-  const drop = (other) => button(`Stop using “${other}”`, () => change("drop-alias", { name, other }, "Removed."));
+    change("merge", { id, other }, "Merged.", `${name} and ${nameOf(other)} will hear each other’s messages. This cannot be undone. Merge them?`);
+  const drop = (other) => button(`Stop using “${other}”`, () => change("drop-alias", { id, other }, "Removed."));
   return [
-    form("Rename", ({ other }) => change("rename", { name, other }, "Renamed."), textField("Name", "other", name)),
-    form("Add name", ({ other }) => change("alias", { name, other }, "Added."), textField("Also called", "other")),
+    form("Rename", ({ other }) => change("rename", { id, other }, "Renamed."), textField("Name", "other", name)),
+    form("Add name", ({ other }) => change("alias", { id, other }, "Added."), textField("Also called", "other")),
     aliases.length && el("div", { class: "row" }, aliases.map(drop)),
-    others.length && form("Merge", merge, choiceField("The same person as", "other", others.map((each) => [each, each]))),
+    others.length && form("Merge", merge, choiceField("The same person as", "other", others.map((each) => [each.id, each.names[0]]))),
   ];
 }
 
-function forgetting(name, person) {
-  const erase = (on, question) => () => change("forget-voice", { name, on }, `${name}’s voiceprints are erased.`, question);
-  const forget = () => change("forget-member", { name }, `${name} is erased.`, `Erase ${name}, with their voice and their messages?`);
+function forgetting(person) {
+  const { id, names: [name] } = person;
+  const erase = (on, question) => () => change("forget-voice", { id, on }, `${name}’s voiceprints are erased.`, question);
+  const forget = () => change("forget-member", { id }, `${name} is erased.`, `Erase ${name}, with their voice and their messages?`);
   return el(
     "div",
     { class: "row" },
     person.opted_out
-      ? button("Learn this voice again", () => change("forget-voice", { name, on: true }, "It will be learned again."))
+      ? button("Learn this voice again", () => change("forget-voice", { id, on: true }, "It will be learned again."))
       : [
-          button("Forget voice", erase(true, `Erase ${name}’s voiceprints? The voice will be learned afresh.`), "danger"),
+          button("Forget voice", erase(null, `Erase ${name}’s voiceprints? The voice will be learned afresh.`), "danger"),
           button("Never learn voice", erase(false, `Erase ${name}’s voiceprints for good? They will hear no messages by voice.`), "danger"),
         ],
     button("Forget person", forget, "danger"),
   );
 }
 
-function reaching(name, { contacts }, channels) {
+function reaching({ id, contacts }, channels) {
   const address = (channel) => {
     const known = contacts.find((each) => each.channel === channel)?.address;
-    const save = (fields) => change("contact", { name, channel, ...fields }, "Saved.");
+    const save = (fields) => change("contact", { id, channel, ...fields }, "Saved.");
     return form(`Set ${channel}`, save, textField(`Address for ${channel}`, "address", known, false, 254));
   };
   const options = [["", "Nowhere"], ...contacts.map(({ channel }) => [channel, `By ${channel}`])];
   const chosen = contacts.find((each) => each.is_chosen)?.channel;
-  const choose = ({ channel }) => change("choose-channel", { name, channel }, "Saved.");
+  const choose = ({ channel }) => change("choose-channel", { id, channel }, "Saved.");
   return [
     ...[...new Set([...channels, ...contacts.map((each) => each.channel)])].map(address),
     contacts.length && form("Choose", choose, choiceField("Receipts and requests", "channel", options, chosen)),
@@ -53,27 +55,27 @@ function reaching(name, { contacts }, channels) {
 }
 
 function member(person, everyone, channels) {
-  const [name, ...aliases] = person.names;
-  const others = everyone.filter((each) => each !== person).map((each) => each.names[0]);
+  const { id, names: [name, ...aliases] } = person;
+  const others = everyone.filter((each) => each !== person);
   const modes = [["", "As the household"], ...Object.entries(WAKE_MODES)];
   const about = [aliases.length && `also ${aliases.join(", ")}`, person.role, voiceOf(person)].filter(Boolean).join(" · ");
   return el(
     "details",
-    { "data-name": name },
+    { "data-name": id },
     el("summary", {}, el("b", {}, name), " ", el("span", { class: "quiet" }, about)),
     el(
       "div",
       { class: "stack" },
-      corrections(name, aliases, others),
-      form("Set role", ({ role }) => change("add", { name, role }, "Saved."), choiceField("Role", "role", ROLES, person.role ?? "child")),
+      corrections(person, others),
+      form("Set role", ({ role }) => change("role", { id, role }, "Saved."), choiceField("Role", "role", ROLES, person.role ?? "child")),
       form(
         "Set mode",
-        ({ mode }) => change("wake-mode", { name, wake_mode: mode || null }, "Saved."),
+        ({ mode }) => change("wake-mode", { id, wake_mode: mode || null }, "Saved."),
         choiceField("Wake mode", "mode", modes, person.wake_mode),
       ),
-      ...reaching(name, person, channels),
-      el("div", {}, button("Sign in on another device", () => showLink(`Sign in as ${name}`, name))),
-      forgetting(name, person),
+      ...reaching(person, channels),
+      el("div", {}, button("Sign in on another device", () => showLink(`Sign in as ${name}`, id))),
+      forgetting(person),
     ),
   );
 }

@@ -1,5 +1,6 @@
 // The settings page. It is drawn again from the server's state after every change.
 import { $, el, followSystemTheme } from "../dom.js";
+import { redrawSafely } from "../taps.js";
 import { WAKE_MODES, button, call, change, choiceField, form, showLink, textField } from "./controls.js";
 import { people } from "./people.js";
 
@@ -10,9 +11,11 @@ const FOCUSABLE = "main :is(button, input, select, summary)";
 const spread = (...children) => el("div", { class: "row spread" }, ...children);
 
 function listening({ consent, wake_word, wake_mode, cloud_overhearing, providers }) {
-  const save = ({ name, mode }, on = cloud_overhearing) => change("listening", { name, wake_mode: mode, on }, "Saved.");
+  // This page may have been open for days, so what was not touched here is not sent.
+  const save = ({ name, mode }) =>
+    change("listening", { ...(name !== wake_word && { name }), ...(mode !== wake_mode && { wake_mode: mode }) }, "Saved.");
   const cloud = providers.find((each) => each.cloud && each.kind === "stt");
-  const toggle = (event) => save({ name: wake_word, mode: wake_mode }, event.target.checked);
+  const toggle = (event) => change("listening", { on: event.target.checked }, "Saved.");
   const turnOff = () => change("consent", { on: false }, "Listening is off.", "Stop listening, and erase every voiceprint?");
   const forgetAll = () => change("forget-all-voices", {}, "Every voiceprint is erased.", "Erase every voiceprint? Voices will be learned afresh.");
   return [
@@ -84,6 +87,6 @@ function draw(state) {
 }
 
 $("sign-out").onclick = () => fetch("/sign-out", { method: "POST" }).then(() => location.reload());
-document.addEventListener("changed", (event) => draw(event.detail));
+document.addEventListener("changed", (event) => redrawSafely(() => draw(event.detail)));
 followSystemTheme();
 call("state").then((state) => state && draw(state));

@@ -1,0 +1,134 @@
+"""Double taps, two phones and stale pages, in a real browser."""
+
+from datetime import UTC, datetime
+
+import pytest
+from playwright.sync_api import expect
+
+from relaycore.household import people, preferences, routines
+from tests.support.browser import HURRY, button, say
+from tests.support.mornings import morning
+
+PHONE = (390, 844)
+#: The page then draws again only after its own taps, as one on a poor connection does.
+NO_POLLING = "window.setInterval = () => {};"
+#: Gives `tapYes`, which sends what a dialog that was left on the screen would.
+KEEP_SOCKET = """
+const send = WebSocket.prototype.send;
+WebSocket.prototype.send = function (message) {
+  window.tapYes = () => new Promise((resolve) => {
+    const onmessage = this.onmessage;
+    this.onmessage = (event) => (JSON.parse(event.data).id === -1 ? resolve(event.data) : onmessage(event));
+    send.call(this, JSON.stringify({ type: "verdict", action: "accept", id: -1 }));
+  });
+  send.call(this, message);
+};
+"""
+
+
+@pytest.fixture
+def hub(make_hub):
+    return make_hub().add_family()
+
+
+def double_tap(control, once_drawn):
+    """The second tap comes at the worst moment: when the first has just taken effect."""
+    control.scroll_into_view_if_needed()
+    box = control.bounding_box()
+    place = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+    # The test's own delays must not count as time that the second tap waited.
+    control.page.clock.install()
+    control.page.clock.pause_at(datetime(2100, 1, 1, tzinfo=UTC))
+    control.page.mouse.click(*place)
+    once_drawn()
+    assert control.page.evaluate("([x, y]) => document.elementFromPoint(x, y).tagName", place) == "BUTTON"
+    control.page.mouse.click(*place)
+    control.page.clock.resume()
+
+
+def items(board):
+    return [each["text"] for each in board("get_thread", thread="Groceries")["threads"][0]["items"]]
+
+
+def test_a_double_tap_approves_one_request(twilio, hub, open_page):
+    sam, jordan = hub.agent("Sam"), hub.sign_in("Jordan")
+    for number in "12":
+        sam("request_contact", channel="sms", to=f"+1202555019{number}", message="Hello")
+    phone = open_page(hub.link("Jordan"), size=PHONE)
+    expect(approvals := button(phone, "Approve")).to_have_count(2)
+    double_tap(approvals.first, lambda: expect(approvals).to_have_count(1))
+    button(phone, "Decline").click()
+    expect(approvals).to_have_count(0)
+    assert jordan("get_board")["tasks"][0]["state"] == "declined"
+
+
+def test_a_request_that_slides_under_the_finger_is_not_approved(twilio, hub, open_page):
+    sam = hub.agent("Sam")
+    sam("request_contact", channel="sms", to="+12025550191", message="Hello")
+    phone = open_page(hub.link("Jordan"), size=PHONE)
+    box = button(phone, "Approve").bounding_box()
+    phone.evaluate("window.setTimeout = () => {}")
+    sam("request_contact", channel="sms", to="+12025550192", message="Hello")
+    expect(button(phone, "Approve")).to_have_count(2)
+    phone.mouse.click(box["x"] + 20, box["y"] + 10)
+    button(phone, "Decline").last.click()
+    expect(button(phone, "Approve")).to_have_count(1)
+    assert [each["state"] for each in sam("get_board")["tasks"]] == ["declined", "waiting"]
+
+
+def test_neither_a_double_tap_nor_a_second_phone_removes_another_item(hub, open_page):
+    jordan = hub.sign_in("Jordan")
+    jordan("start_thread", name="Groceries", items=["milk", "oat milk", "tea"])
+    first, second = (open_page(hub.link(name), size=(390, 1600), script=NO_POLLING) for name in ("Jordan", "Alex"))
+    expect(late := button(second, "Remove milk")).to_be_visible()
+    double_tap(remove := button(first, "Remove milk"), lambda: expect(remove).to_have_count(0))
+    late.click()
+    expect(second.get_by_role("status")).to_have_text("I can't find that item on Groceries.")
+    button(first, "Remove tea").click()
+    expect(button(first, "Remove tea")).to_have_count(0)
+    assert items(jordan) == ["oat milk"]
+
+
+def test_a_stale_page_sends_only_what_was_changed_on_it(hub, open_page):
+    hub.apply(routines.store, morning("Jordan", "Sam"))
+    board = open_page(hub.link("Jordan"), size=PHONE, script=NO_POLLING)
+    board.get_by_text("People and tasks").click()
+    board.get_by_text("Sam · free from").click()
+    hub.agent("Alex")("set_routine_person", person="Sam", free_from="07:30")
+    board.get_by_label("Busy").last.fill("7:50-7:55")
+    board.get_by_label("Busy").last.press("Enter")
+    expect(board.get_by_role("status")).to_contain_text("Sam is free from 7:30 AM, except from 7:50 AM")
+
+    board.get_by_role("link", name="Settings").click()
+    board.get_by_label("Household’s wake mode").select_option("always")
+    hub.apply(preferences.set_listening, "Juniper")
+    with board.expect_response("**/settings/listening") as saved:
+        button(board, "Save").click()
+    assert (saved.value.json()["wake_word"], saved.value.json()["wake_mode"]) == ("Juniper", "always")
+
+
+def test_the_settings_act_on_the_person_who_was_shown_whatever_they_are_called_now(hub, open_page):
+    page = open_page(hub.link("Jordan"))
+    page.get_by_role("link", name="Settings").click()
+    page.locator("summary", has_text="Sam").first.click()
+    hub.apply(people.rename, "Sam", "Junior")
+    hub.apply(people.rename, "Robin", "Sam")
+    page.locator("details[open]").get_by_label("Role").select_option("guardian")
+    button(page.locator("details[open]"), "Set role").click()
+    expect(page.locator("#outcome")).to_have_text("Saved.")
+    assert [hub.apply(people.member, name).role for name in ("Junior", "Sam")] == ["guardian", "helper"]
+
+
+@pytest.mark.parametrize("other", ["Sam", ""])
+def test_once_somebody_else_has_answered_the_dialog_is_gone_and_takes_no_tap(hub, open_page, other):
+    hub.host.homes.clocks["home"] = datetime(2127, 3, 4, 7, 50, tzinfo=UTC)
+    hub.apply(routines.store, morning("Jordan", "Sam"))
+    display = open_page(hub.link(), script=HURRY + KEEP_SOCKET)
+    for words in ("We need to leave by 8:12", "Confirm the plan"):
+        say(display, "Jordan", words)
+    expect(question := display.get_by_role("dialog", name="Confirm the plan")).to_be_visible()
+    say(display, other, "Yes")
+    expect(question).to_have_count(0)
+    assert "no longer open" in display.evaluate("tapYes()")
+    say(display, "Jordan", "No")
+    expect(display.locator("#reply")).to_contain_text("not confirmed")
