@@ -12,6 +12,8 @@ from relaycore.household.records import Message
 
 #: Longer than any reply is lent for.
 _LONGEST_LOAN = timedelta(minutes=10)
+#: A jump ahead may be the length of a power cut. After one longer than this, a recipient is warned.
+_NOTICEABLE = timedelta(hours=1)
 #: The kinds of record that `rein_in` looks for in a household.
 KINDS = ("words", "observation", "playback", "task", "notice", "letter")
 
@@ -52,11 +54,16 @@ def follow_jump(home: Home, jump: timedelta) -> None:
 
 def _moved_dates(home: Home, message: Message, jump: timedelta) -> dict[str, Any]:
     hold, fades_at = message.not_before, message.fades_at + jump
-    # "After six" still means six if the clock was only a little out. Otherwise it keeps the wait that it had left.
-    if hold and not (home.now < hold and home.now + jump < hold < fades_at):
+    # "After six" still means six if the clock was only some hours out. Otherwise it keeps the wait that it had left.
+    if hold and not (home.now < hold < fades_at and abs(jump) < home.policy.message_life):
         hold += jump
-    hearings = tuple(replace(each, at=each.at + jump) for each in message.hearings)
-    return {"saved_at": message.saved_at + jump, "fades_at": fades_at, "not_before": hold, "hearings": hearings}
+    return {
+        "saved_at": message.saved_at + jump,
+        "fades_at": fades_at,
+        "not_before": hold,
+        "hearings": tuple(replace(each, at=each.at + jump) for each in message.hearings),
+        "may_be_old": message.may_be_old or jump > _NOTICEABLE,
+    }
 
 
 def rein_in(home: Home) -> list[str]:

@@ -140,7 +140,9 @@ def _retold(home: Home, caller: Caller, message: Message) -> str:
     told = retelling.retell(words.text, party_name(home, message.sender), names, bool(message.answers), language)
     said = [told, language.say("condition", condition=words.condition)] if words.condition else [told]
     meant_for = (message.not_before or message.saved_at).astimezone(home.policy.zone)
-    if retelling.has_dated(words.text, message.saved_at, meant_for, home.local_now, language):
+    if message.may_be_old:
+        said.insert(0, language.say("left_before_a_clock_change"))
+    elif retelling.has_dated(words.text, message.saved_at, meant_for, home.local_now, language):
         moment = say_moment(message.saved_at, home.local_now, language)
         said.insert(0, language.say("left_then", moment=moment))
     return " ".join(said)

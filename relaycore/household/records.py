@@ -88,6 +88,8 @@ class Message:
     hearings: tuple[Hearing, ...] = ()
     #: The receipts that the sender has had.
     told: tuple[str, ...] = ()
+    #: Whether its dates were moved with a clock that jumped ahead, so that it may be older than they say.
+    may_be_old: bool = False
 
 
 @dataclass(frozen=True, repr=False)

@@ -31,6 +31,8 @@ class Request:
     needs_asking: bool = False
     #: Those of the recipients who, the speaker has said, are not the member whom they sound like.
     outsiders: tuple[str, ...] = ()
+    #: Those who were named for sure, beside the one who has to be asked about.
+    also: tuple[str, ...] = ()
     #: For the intents "call" and "loose_call".
     call: ToolCall | None = None
     #: How else the words can be taken, should there be no address to send them to.
@@ -62,6 +64,7 @@ class Draft:
         self._slots = opening.slots
         self._timing = Timing(sentence, now)
         self._needs_asking = False
+        self._also: tuple[str, ...] = ()
 
     def read(self, preface: tuple[int, int], end: int) -> Request:
         sentence = self._sentence
@@ -77,9 +80,11 @@ class Draft:
             recipients = possible
         # In "When my brother gets home, tell him", he is not whoever was spoken of before.
         self._needs_asking |= bool(pronoun and sentence.search("<relative> | (my | the) <somebodys>", *preface))
-        self._needs_asking |= "relative" in self._slots
+        if "relative" in self._slots:
+            spans = (self._slots[slot] for slot in ("with", "and") if slot in self._slots)
+            self._needs_asking, self._also = True, tuple(name for span in spans for name in _names_in(sentence, *span))
         if (when := self._timing.result(recipients)).refusal:
-            return Request(when.refusal)
+            return Request(when.refusal, when=when)
         return Request(
             self._form.intent,
             () if self._needs_asking else recipients,
@@ -89,6 +94,7 @@ class Draft:
             self._could_be(pronoun, in_condition + _names_in(self._sentence, *context)) if pronoun else (),
             "own" in self._slots,
             self._needs_asking,
+            also=self._also,
         )
 
     def _read_exclusion(self, start: int, end: int) -> int:
@@ -122,7 +128,7 @@ class Draft:
                 self._slots, end = corrected.slots, corrected.start
         if more := sentence.search("<one_more_recipient> <end>", start + 1, end):
             # In "Tell Leo I love him, and Hannah too", she may be a recipient or part of the message.
-            self._needs_asking, end = True, more.start
+            self._needs_asking, self._also, end = True, recipients_in(sentence, self._slots), more.start
         reminds = sentence.search("<reminds>", self._opening.start, self._opening.end)
         is_timely = sentence.match("<good_wishes>" + " | <command> | <topic>" * bool(reminds), start)
         return self._timing.read_tail(start, end, is_timely is not None)
@@ -141,7 +147,8 @@ class Draft:
             text = sentence.said(start + 1 if command else start, end)
             return f"{before.rstrip('?!')}. {text[:1].upper()}{text[1:]}"
         text = f"{says} {sentence.said(start, end)}".strip()
-        if form.asks and sentence.match("<question>", start, end):
+        asks = form.asks or sentence.search("<asks_them> [that] <end>", self._opening.end, start)
+        if asks and sentence.match("<question>", start, end):
             return f"{text.rstrip('?!')}?"
         # The question mark in "Can you tell Leo it's late?" belongs to the request.
         return text if sentence.search("<start> <question>", start, end) else text.removesuffix("?")

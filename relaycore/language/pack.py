@@ -52,6 +52,8 @@ class Vocabulary(_Section):
     homophones: list[Annotated[list[str], BeforeValidator(str.split)]]
     #: After two names in a row, these show that the two are one person's.
     after_a_name: Words
+    #: The same, if the second is an ordinary word with a capital, such as Smith.
+    after_a_surname: Words
     outlines: Rewrites
     pronouns: dict[str, Gender]
     #: The language's code in text2num.
@@ -127,6 +129,8 @@ class Speech(_Section):
     addresses: Rewrites
     #: What is read one digit at a time.
     digit_strings: re.Pattern[str]
+    #: After these words an emoji stands for a word, and is named.
+    before_a_noun: re.Pattern[str]
     rewrites: Rewrites
 
 
@@ -188,7 +192,7 @@ class Language(_Section):
 
     def speakable(self, text: str) -> str:
         """The text as a person would read it out. Every voice is given this."""
-        text = rewrite(pronouncing.without_pictures(text), self.speech.addresses)
+        text = rewrite(pronouncing.without_pictures(text, self.speech.before_a_noun), self.speech.addresses)
         return rewrite(self.speech.digit_strings.sub(pronouncing.digit_by_digit, text), self.speech.rewrites).strip()
 
 

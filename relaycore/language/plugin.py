@@ -34,6 +34,7 @@ _OPPOSITES = {
     "clear_list": "add_to_list",
     "tick_off": "tick_off",
 }
+_REFUSALS = ("cannot_repeat", "too_far_off", "unread_time", "say_it_alone", "say_part_alone", "was_not_saved")
 #: Finds a message's id. Its own text is not spoken.
 _LOOK_UP = ToolCall("get_family_memory")
 
@@ -92,6 +93,10 @@ class Sentences:
             yield _Ask(language.say("ask_items"))
         elif request.call:
             yield request.call
+        elif (request.intent == "redirect" or request == Request("cancel")) and _was_refused(prompt, language):
+            yield language.say("was_not_saved")
+        elif request.intent == "never_mind" and request.message and (saved := _just_saved(prompt, request, language)):
+            yield language.say("still_stands", to=language.series([each.data["recipient"] for each in saved]))
         elif request.intent == "cancel" and not request.recipients and (errand := _just_done(prompt)):
             yield _undoing(errand) or language.say("cannot_undo")
         elif request.intent == "redirect" and _just_done(prompt):
@@ -201,6 +206,14 @@ def _just_saved(prompt: Prompt, request: Request, language: Language) -> list[To
     results = prompt.history[-1].results if prompt.history else ()
     saved = [each for each in results if "fades_at" in each.data]
     return [each for each in saved if _may_mean(request, each.data["recipient"], language)]
+
+
+def _was_refused(prompt: Prompt, language: Language) -> bool:
+    """Whether the last request was turned down. "Cancel that" must not reach past it to an older message."""
+    if not prompt.history or any(not each.refusal for each in prompt.history[-1].results):
+        return False
+    last = prompt.history[-1]
+    return bool(last.results) or any(language.ends_with(reply, last.answer) for reply in _REFUSALS)
 
 
 def _just_done(prompt: Prompt) -> ToolResult | None:

@@ -14,9 +14,13 @@ _GROUP = re.compile(r"^\d{5,6}$|\d{1,4}$|\d{1,3}?(?=(?:\d{3})*\d{4}$)")
 _MOST_NAMED = 3
 
 
-def without_pictures(text: str) -> str:
-    """Emoji are not read out, unless they are all that a message says."""
-    return _PICTURES.sub(" ", _QUOTED_PICTURES.sub(_named, text))
+def without_pictures(text: str, before_a_noun: re.Pattern[str]) -> str:
+    """Emoji are not read out, unless they stand for a word or are all that a message says."""
+
+    def spoken(found: re.Match[str]) -> str:
+        return f" {_named(found)} " if before_a_noun.search(found.string[: found.start()][-20:]) else " "
+
+    return _PICTURES.sub(spoken, _QUOTED_PICTURES.sub(_named, text))
 
 
 def digit_by_digit(number: re.Match[str]) -> str:

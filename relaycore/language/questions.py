@@ -77,12 +77,12 @@ def _read(sentence: Sentence, question: _Question | None, prompt: Prompt) -> lis
     if part == "which" and (settled := _settled_name(sentence, about, prompt)):
         return [settled]
     if sentence.match(_WHOLE("<drops_it>")) or [each.intent for each in requests] == ["cancel"]:
-        return [Request("never_mind")]
+        return [Request("never_mind", message=about.message)]
     if sentence.match(_WHOLE("<stalls>")):
         return [about]
     if part == "items":
         return requests or _with_items(sentence, about)
-    named = sentence.match(_WHOLE("<names_a_recipient>"))
+    named = sentence.match("<names_a_recipient>")
     if named and (part in ("who", "which") or sentence.search("<changes_it>")):
         return [_readdressed(about, recipients_in(sentence, named.slots), "own" in named.slots, prompt, sentence)]
     if part == "when" and (timed := _with_time(sentence, about, prompt)):
@@ -114,6 +114,7 @@ def _readdressed(about: Request, named: tuple[str, ...], is_own: bool, prompt: P
         # Only that one name was asked about. Saying it again means that it is somebody else.
         outsiders += tuple(same_names(doubt[0], named, language))
         named = tuple(dict.fromkeys(new for old in about.recipients for new in (named if old == doubt[0] else (old,))))
+    named = tuple(dict.fromkeys([*about.also, *named]))
     return Request(about.intent, named, about.message, about.when, own_relative=is_own, outsiders=outsiders)
 
 
@@ -123,16 +124,18 @@ def _with_time(sentence: Sentence, about: Request, prompt: Prompt) -> Request | 
         # Its words are then said with the message.
         condition = ", ".join(filter(None, [when.condition, when.vague]))
         return replace(about, when=replace(when, vague=None, condition=condition))
-    if not (found := sentence.match(_WHOLE("[<tells_them_then>] {time:<hold> | <clock> [<day>]}"))):
+    asked = sentence.alone(when.vague or "")
+    clock = asked.match("<hold> <end>")
+    if clock and "hour" in clock.slots and sentence.match("<hesitation>* <part_of_day> <courtesy>* <end>"):
+        # "At six", and then "in the morning".
+        moment = hold_until(asked, clock, prompt.now, context=sentence)
+    elif found := sentence.match(_WHOLE("[<tells_them_then>] {time:<hold> | <clock> [<day>]}")):
+        # "Before school tomorrow", and then "half past seven".
+        moment = hold_until(sentence, found, prompt.now, context=None if clock else asked)
+    else:
         is_another_try = sentence.match("<courtesy>* (<time_opener> | <time_word>) !(... <statement>)")
         return about if is_another_try and not find_requests(sentence, prompt.now, prompt.topics) else None
-    words, asked = sentence.said(*found.slots["time"]), sentence.alone(when.vague or "")
-    # "Before school tomorrow", and then "half past seven".
-    if (day := asked.search("<named_day>")) and not sentence.search("<named_day> | <today> | <in_a_while>"):
-        words = f"{words} {asked.said(day.start, day.end)}"
-    whole = sentence.alone(words)
-    time = whole.match("(<hold> | <clock> [<day>]) <end>")
-    if not (moment := time and hold_until(whole, time, prompt.now)):
+    if moment is None:
         return about
     return replace(about, when=replace(when, vague=None, hold=None if moment is prompt.now else moment))
 
@@ -162,7 +165,7 @@ def _completed(about: Request, dictated: Request) -> Request:
 def _with_items(sentence: Sentence, about: Request) -> list[Request]:
     assert about.call
     start, end = sentence.skip("<filler>", 0), sentence.skip_back("<sign_off>", 0, len(sentence))
-    if sentence.match("<question> | <verb> (<determiner> | me | on | off | up | down)", start):
+    if sentence.match("<no_items>", start):
         return []
     items = items_in(sentence, start, end)
     return [Request("call", call=replace(about.call, arguments={**about.call.arguments, "items": items}))]

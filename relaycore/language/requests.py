@@ -79,6 +79,10 @@ def _read(sentence: Sentence, forms: list[Form], now: datetime) -> Iterator[Requ
                 or sentence.match("<the_same> <end>", found.end, end)
             ):
                 request = replace(request, message=previous.message)
+            if previous and request.when == When():
+                is_one_sentence = previous.when.leads and not sentence.search("<start>", preface[0], found.start)
+                if is_one_sentence or sentence.match("<the_same> <end>", found.end, end):
+                    request = replace(request, intent=previous.when.refusal or request.intent, when=previous.when)
             if retracted:
                 previous = replace(request, intent="retracted")
                 continue

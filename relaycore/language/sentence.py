@@ -183,23 +183,26 @@ class Sentence:
         )
         if is_known and not (is_plain[0] and _is_ordinary(parts[1].folded, self.language)):
             return {"name", "likely_name", "known"}
-        if len(parts) > 2 or "likely_name" not in parts[1].classes:
+        if len(parts) > 2 or "name" not in parts[1].classes:
             return set()
         # A family has two grandmothers. "Grandma Rose" is one of them, unless Rose is a member or does something.
         role = title(parts[0].folded, self.language)
         is_subject = "known" in parts[1].classes or (rest and "finite" in rest[0].classes)
         is_grandparent = role and not role.parent and self.text[parts[1].start].isupper() and not is_subject
-        if is_grandparent or parts[0].folded in vocabulary.honorifics:
+        if "likely_name" in parts[1].classes and (is_grandparent or parts[0].folded in vocabulary.honorifics):
             return {"name", "likely_name"}
-        return {"name", "likely_name"} if not role and self._is_one_name(parts[0], parts[1], rest) else set()
+        is_one = not (role and role.parent) and self._is_one_name(parts[0], parts[1], rest)
+        return {"name", "likely_name"} if is_one else set()
 
     def _is_one_name(self, first: Word, second: Word, rest: list[Word]) -> bool:
         """ "Tell Mary Beth that…" is for Mary Beth, and "Tell Mary Beth called" for Mary."""
         if "likely_name" not in first.classes or "known" in second.classes or self.text[first.end] != " ":
             return False
         if rest and not self.text[second.end : rest[0].start].strip():
-            return rest[0].folded in self.language.vocabulary.after_a_name
-        return "known" not in first.classes
+            vocabulary = self.language.vocabulary
+            is_likely = "likely_name" in second.classes
+            return rest[0].folded in (vocabulary.after_a_name if is_likely else vocabulary.after_a_surname)
+        return "known" not in first.classes and "likely_name" in second.classes
 
 
 def _is_ordinary(spelt: str, language: Language) -> bool:

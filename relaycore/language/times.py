@@ -17,7 +17,6 @@ _JUST_AFTER, _JUST_AT = timedelta(hours=3), timedelta(minutes=15)
 _FIRST_MORNING_HOUR = 7
 #: Until this hour it is still the night before: "tomorrow morning" is the coming one.
 _NIGHT_ENDS = 4
-_LATE_EVENING = 21
 _HALF_DAY, _DAY = 12 * 60, 24 * 60
 _LONGEST_WAIT_S = 10**9
 
@@ -28,46 +27,49 @@ class _Clock(NamedTuple):
     is_exact: bool
 
 
-def hold_until(sentence: Sentence, found: Found, now: datetime, is_lenient: bool = False) -> datetime | None:
-    """The local time that a match of `<hold>` names: `now` if it has just come, None if it is no time or is past.
+def hold_until(
+    sentence: Sentence, found: Found, now: datetime, is_lenient: bool = False, context: Sentence | None = None
+) -> datetime | None:
+    """The local time that a match of `<hold>` names: `now` if it has just come, None if it is past or unclear.
 
-    If lenient, every time is taken as "after" that time.
+    If lenient, every time is taken as "after" that time. `context` may give a day or a part of one that it lacks.
     """
-
-    def has(rule: str) -> bool:
-        return sentence.search(f"<{rule}>", found.start, found.end) is not None
-
     if "duration" in found.slots:
         seconds = _seconds_in(sentence, *found.slots["duration"])
         return None if seconds is None else (_instant(now) + timedelta(seconds=seconds)).astimezone(now.tzinfo)
 
-    parts = sentence.language.calendar.day_parts
-    part = next((hour for rule, hour in parts.items() if has(rule)), None)
+    own = sentence.alone(sentence.said(found.start, found.end))
+    sources = [own, context] if context else [own]
+    day = next(filter(None, (_day_named(each, now) for each in sources)), None)
+    part = next(filter(None, map(_part_of_day, sources)), None)
+    is_open_ended = is_lenient or own.search("<onwards>") is not None or "hour" not in found.slots
     if "hour" not in found.slots:
-        readings = [60 * (part or (0 if has("today") else min(parts.values())))]
+        readings = [60 * (part or (0 if own.search("<today>") else min(own.language.calendar.day_parts.values())))]
     elif clock := _read_clock(sentence, found):
-        readings = _readings(clock, part, has("evening"), now.hour if not has("tomorrow") else 0)
-        # Late at night, "at six" may be the morning's or the evening's.
-        is_unqualified = part is None and not (clock.is_exact or is_lenient or has("named_day") or has("onwards"))
-        if is_unqualified and len(readings) == 1 and now.hour >= _LATE_EVENING:
+        is_night = any(each.search("<evening>") for each in sources)
+        time_now = _DAY if own.search("<named_day>") else now.hour * 60 + now.minute
+        readings = _readings(clock, part, is_night, time_now)
+        # At eight in the evening, "at six" may be the morning's or the evening's.
+        is_guessed = len(readings) == 1 and not (part or clock.is_exact or day or is_open_ended)
+        if is_guessed and timedelta(minutes=time_now - readings[0]) > _JUST_AT:
             return None
     else:
         return None
+    return _first_to_come(readings, day, now, is_open_ended)
 
-    is_open_ended = is_lenient or has("onwards") or "hour" not in found.slots
-    day = _day_named(sentence, found, now)
+
+def _first_to_come(readings: list[int], day: date | None, now: datetime, is_open_ended: bool) -> datetime | None:
     days = [day] if day else [now.date() + timedelta(offset) for offset in (-1, 0, 1)]
-    if day and day != now.date() + timedelta(1) and now.hour < _NIGHT_ENDS:
+    if day == now.date() and now.hour < _NIGHT_ENDS:
         # At 00:20, "tonight at one" is of the night that began yesterday.
-        days.insert(0, day - timedelta(1))
+        days += [day - timedelta(1)] * (min(readings) >= _DAY)
     moments = sorted((each for day_ in days for minutes in readings for each in _at(day_, minutes, now)), key=_instant)
     coming = [each for each in moments if _instant(each) > _instant(now)]
-    since = min((_instant(now) - _instant(each) for each in moments if each not in coming), default=timedelta.max)
-    if since <= _JUST_AT and not is_open_ended:
-        return now
     if coming and (day or coming[0].date() == now.date()):
         return coming[0]
-    return now if is_open_ended and (day or since <= _JUST_AFTER) else next(iter(coming), None)
+    since = min((_instant(now) - _instant(each) for each in moments if each not in coming), default=timedelta.max)
+    has_come = since <= _JUST_AT or (is_open_ended and (day or since <= _JUST_AFTER))
+    return now if has_come else next(iter(coming), None)
 
 
 def tomorrow(now: datetime) -> date:
@@ -102,17 +104,23 @@ def _at(day: date, minutes: int, now: datetime) -> list[datetime]:
     return [first, second] if _instant(second := first.replace(fold=1)) > _instant(first) else [first]
 
 
-def _day_named(sentence: Sentence, found: Found, now: datetime) -> date | None:
-    if "weekday" in found.slots:
+def _day_named(sentence: Sentence, now: datetime) -> date | None:
+    if found := sentence.search("<a_weekday>"):
         weekdays = [name.casefold() for name in sentence.language.calendar.weekdays]
-        weekday = weekdays.index(sentence.words[found.slots["weekday"][0]].folded)
-        return now.date() + timedelta((weekday - now.weekday()) % 7)
-    if sentence.search("<tomorrow>", found.start, found.end):
+        return now.date() + timedelta((weekdays.index(sentence.words[found.start].folded) - now.weekday()) % 7)
+    if sentence.search("<tomorrow>"):
         return tomorrow(now)
-    return now.date() if sentence.search("<today>", found.start, found.end) else None
+    return now.date() if sentence.search("<today>") else None
 
 
-def _readings(clock: _Clock, part_of_day: int | None, is_night: bool, hour_now: int) -> list[int]:
+def _part_of_day(sentence: Sentence) -> int | None:
+    """The hour at which it begins."""
+    parts = sentence.language.calendar.day_parts
+    rules = {**parts, "suggests_morning": parts["morning"], "suggests_evening": parts["afternoon"]}
+    return next((hour for rule, hour in rules.items() if sentence.search(f"<{rule}>")), None)
+
+
+def _readings(clock: _Clock, part_of_day: int | None, is_night: bool, time_now: int) -> list[int]:
     """What a time may mean, in minutes after the midnight that begins its day."""
     early = clock.minutes % _HALF_DAY
     is_small_hours = early < (_NIGHT_ENDS + 1) * 60
@@ -125,7 +133,7 @@ def _readings(clock: _Clock, part_of_day: int | None, is_night: bool, hour_now: 
     if early < 60:
         return [early + _HALF_DAY, early + _DAY]
     # Somebody who is up at half past five means the coming six o'clock.
-    is_up_early = hour_now >= _NIGHT_ENDS and hour_now * 60 <= early
+    is_up_early = time_now <= early
     return [early, early + _HALF_DAY] if early >= _FIRST_MORNING_HOUR * 60 or is_up_early else [early + _HALF_DAY]
 
 

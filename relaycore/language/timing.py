@@ -1,6 +1,6 @@
 """Gathers all that a message's words say of when to pass it on. Nothing of that kind is dropped."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from itertools import pairwise
 
@@ -21,6 +21,8 @@ class When:
     vague: str | None = field(default=None, repr=False)
     #: The reply, if what was asked cannot be done at all.
     refusal: str | None = None
+    #: Whether it stood before the opening, and so goes for the rest of its sentence.
+    leads: bool = False
 
 
 def clauses(sentence: Sentence, start: int, end: int) -> list[Span]:
@@ -33,7 +35,9 @@ def sets_a_time(sentence: Sentence, start: int, end: int) -> bool:
     """Whether a clause that stands before a request says when or where, as "after school" does, and is not news."""
     if sentence.match("<time_opener> | <repeats> | ... <determiner> <repeats> <end>", start, end):
         return True
-    return bool(sentence.search("<time_word>", start, end)) and not sentence.search("<statement>", start, end)
+    return bool(sentence.search("<hints_at_a_time>", start, end)) and not sentence.search(
+        "<statement> | for <meal>", start, end
+    )
 
 
 class Timing:
@@ -43,6 +47,7 @@ class Timing:
         self._holds: list[Span] = []
         self._vague: list[Span] = []
         self.conditions: list[Span] = []
+        self._leads = False
 
     def read_preface(self, start: int, end: int) -> Span:
         """Take the times and conditions from what stands before the opening. Gives the rest, which is context."""
@@ -53,7 +58,7 @@ class Timing:
             if hold := sentence.match(_WHOLE_HOLD, start, end):
                 stop, is_in_condition = hold.end, False
                 self._holds.append((start, stop))
-            elif sentence.match("<condition_word> !<time_word>", start, end):
+            elif sentence.match("<condition_word>", start, end):
                 is_in_condition = True
                 self.conditions.append(span)
             elif sets_a_time(sentence, start, stop):
@@ -64,6 +69,7 @@ class Timing:
             else:
                 context.append(span)
             start = stop
+        self._leads = bool(self._holds or self._vague or self.conditions)
         return (context[0][0], context[-1][1]) if context else (end, end)
 
     def read_lead_in(self, start: int, end: int) -> int:
@@ -91,17 +97,31 @@ class Timing:
         if found := at_end("<late_hold>") or (is_timely and at_end("<in_a_while>")):
             self._holds.append(found.slots.get("time", (found.start, end)))
             return found.start
-        if found := at_end("<vague_tail>") or (is_timely and at_end("<repeats> !<noun> ...")):
+        is_command = self._sentence.match("<command> | <negative_command> | <topic>", start)
+        needs_notice = self._sentence.match("<needs_notice>", start) and not at_end("<onwards> <clock> ...")
+        vague = ["<vague_tail>", *["<schedule_set_off>"] * bool(is_command), *["<repeats> !<noun> ..."] * is_timely]
+        vague += ["<vague_reminder_time>"] * (is_timely and not needs_notice and not self._holds)
+        if found := next(filter(None, map(at_end, vague)), None):
             self._vague.append(found.slots.get("time", (found.start, end)))
             return found.start
         # "Remind Leo to call at six" waits until six, and keeps its words in case it meant the call.
-        if is_timely and not self._holds and (found := at_end("<reminder_time>")):
-            is_appointment = self._sentence.match("<needs_notice>", start) and not at_end("<onwards> ...")
-            if not is_appointment and hold_until(self._sentence, found, self._now):
-                self._holds.append((found.start, end))
+        has_clock = any(self._sentence.search("<hour> | <unit>", *each) for each in self._holds)
+        if (
+            is_timely
+            and not (needs_notice or has_clock)
+            and (found := at_end("{time:<reminder_time>} [<thanks_after>]"))
+        ):
+            # "At 400" may be for the oven.
+            is_a_quantity = any(
+                word.folded.isdecimal() and len(word.folded) > 2 for word in self._sentence.words[found.start : end]
+            )
+            (self._vague if is_a_quantity else self._holds).append(found.slots["time"])
         return end
 
     def result(self, recipients: tuple[str, ...]) -> When:
+        return replace(self._result(recipients), leads=self._leads)
+
+    def _result(self, recipients: tuple[str, ...]) -> When:
         sentence = self._sentence
         vague = [*self._vague, *(each for each in self.conditions if not self._can_be_spoken(each, recipients))]
         times = sentence.alone(" ".join(sentence.said(*each) for each in sorted([*self._holds, *vague])))

@@ -18,7 +18,8 @@ class TokenAttempts:
     def __init__(self) -> None:
         self._guesses = Attempts()
         # A device whose token was revoked sends the same one again and again, and should be told so.
-        self._repeats, self._lately_tried = Attempts(allowance=10), deque[str](maxlen=100)
+        self._repeats, self._lately_wrong = Attempts(allowance=10), deque[str](maxlen=100)
+        self._unknown = anyio.Lock()
         self._pausing: set[str] = set()
         #: Hashes of the tokens that were right when they were last sent. They are looked up at once, from anywhere.
         self._known: set[str] = set()
@@ -29,17 +30,20 @@ class TokenAttempts:
             if not (token := await look_up()):
                 self._known.discard(key)
             return token
-        attempts = self._repeats if key in self._lately_tried else self._guesses
-        if not (is_admitted := attempts.admit(address)):
-            await self._pause(address)
-        elif attempts is self._guesses:
-            self._lately_tried.append(key)
-        if token := await look_up():
-            self._known.add(key)
-            if is_admitted:
-                attempts.forgive(address)
-        elif not is_admitted:
+        # One at a time, so that many guesses at once gain nothing, and many right tokens at once lose nothing.
+        async with self._unknown:
+            attempts = self._repeats if key in self._lately_wrong else self._guesses
+            if attempts.admit(address):
+                if token := await look_up():
+                    attempts.forgive(address)
+                    self._known.add(key)
+                elif attempts is self._guesses:
+                    self._lately_wrong.append(key)
+                return token
+        await self._pause(address)
+        if not (token := await look_up()):
             raise too_many_attempts()
+        self._known.add(key)
         return token
 
     async def _pause(self, address: str) -> None:

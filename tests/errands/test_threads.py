@@ -113,6 +113,7 @@ def test_a_name_that_fits_two_is_asked_about_and_another_day_is_another_list(hom
         (["Add a dozen eggs and 3 tins of beans", "Remove eggs and beans from the list"], []),
         (["Add glass and pepper", "Add glasses and peppers"], ["glass", "pepper", "glasses", "peppers"]),
         (["Add something to the groceries", "Leeks and rice"], ["Leeks", "rice"]),
+        (["Add something to the groceries", "Play music", "Add something to the groceries", "I forgot"], []),
         (["Put a new item on the groceries", "What's on the groceries?", "Leeks"], []),
         (["I want to see what is on the groceries", "We need to check the things on the shopping list"], []),
         (["Every Friday, add fish to the groceries", "Add fish every week to the groceries"], []),

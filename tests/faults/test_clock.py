@@ -95,11 +95,12 @@ def test_a_turn_between_a_jump_and_the_next_chore_sees_no_jump(machine, capfd):
     )
 
 
-def test_a_small_correction_leaves_a_hold_at_its_time_of_day(machine):
+@pytest.mark.parametrize("hours", [2, 5])
+def test_a_correction_of_some_hours_leaves_a_hold_at_its_time_of_day_and_is_owned_up_to(machine, hours):
     machine.say("Dad", "At noon tell Hannah to eat")
-    machine.set_clock(hours=2)
+    machine.set_clock(hours=hours)
     machine.wait(minutes=61)
-    assert "eat" in machine.say("Hannah", "Hello")
+    assert machine.say("Hannah", "Any messages?").endswith("so it may be old. Dad asked me to tell you to eat.")
 
 
 def test_a_pairing_link_lasts_its_hour_across_a_jump(machine):

@@ -20,6 +20,9 @@ from relaycore.language.pack import load_language
         ("2000000 stars, 3.14159265, 2027-03-02", "2000000 stars, 3.14159265, 2027-03-02"),
         ("Well done 🎉👍🏽, I'm *so* proud :)", "Well done, I'm so proud"),
         ('Mom replied: "❤️."', 'Mom replied: "a heart."'),
+        ("Buy 🍌 and 🍞", "Buy banana and bread"),
+        ("press *67, then 1234#", "press star 67, then 1234 pound"),
+        ("$5 million, 1/2 lb, on 1/2", "5 million dollars, half a pound, on 1/2"),
         ("at 12 Elm St. by the park", "at 12 Elm Street by the park"),
         ("It's on Elm St. Bring milk.", "It's on Elm Street. Bring milk."),
         ("Visit St. Paul, or St. John's", "Visit Saint Paul, or Saint John's"),
@@ -45,6 +48,7 @@ def test_a_voice_is_given_what_a_person_would_say(written, spoken):
         ("Remind Ben about the vet", "remind Ben about the vet."),
         ("Message Ben and let him know the bus is late", 'tell Ben: "the bus is late."'),
         ("Text Ben and ask him to ring the vet", "tell Ben to ring the vet."),
+        ("Text Ben and ask him if he is home", "ask Ben if he is home."),
         ("Send Ben a text message that says well done", 'tell Ben: "well done."'),
     ],
 )
@@ -72,9 +76,11 @@ def test_a_sender_hears_and_withdraws_all_that_waits(family):
     for name in [*names, "Ben"]:
         family.say("Ada", f"Tell {name} to wash")
     assert all(name in family.say("Ada", "Which of my messages are still waiting?").reply for name in names)
+    for words in ("Does Ben have any messages?", "Any messages waiting for Ben?", "Did I leave any messages?"):
+        assert "Ben hasn't heard" in family.say("Ada", words).reply
     family.say("Ada", "Delete all my messages for Ben")
     assert (
-        family.say("Ada", "Delete my messages").reply
+        family.say("Ada", "Withdraw my messages").reply
         == "Okay, I've withdrawn 4 messages, for Cleo, Dev, Farah and Gus."
     )
     assert not any(family.say(name, "Hello").passed_on for name in names)

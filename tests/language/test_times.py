@@ -51,6 +51,8 @@ def respond(words, now="2027-03-02T09:00"):
         ("00:20", "Tomorrow morning", "02T05:00"),
         ("00:20", "Tomorrow at 8", "02T08:00"),
         ("05:40", "At six", "02T06:00"),
+        ("00:30", "At 1", "02T01:00"),
+        ("07:10", "At seven", "02T19:00"),
         ("19:00", "After six", None),
         ("09:00", "I'm off out, so at five", "02T17:00"),
     ],
@@ -71,6 +73,11 @@ def test_a_hold_is_until_the_time_that_was_meant(now, time, hold):
         ("Tell Ben to wash. Tell him at six.", "to wash", "02T18:00"),
         ("Remind Ben to stir the soup in ten minutes", "to stir the soup", "02T09:10"),
         ("Remind Ben to floss at nine tonight", "to floss at nine tonight", "02T21:00"),
+        ("Remind Ben to floss tonight", "to floss tonight", "02T17:00"),
+        ("Tonight remind Ben to floss at 8", "to floss at 8", "02T20:00"),
+        ("Tell Ben from now on he has to knock", "from now on he has to knock", None),
+        ("Tell Ben I love him, every day", "I love him, every day", None),
+        ("One second, tell Ben to knock", "to knock", None),
         ("Wish Ben happy birthday at midnight", "happy birthday at midnight", "03T00:00"),
         ("Leave Ben a note for tomorrow morning: good luck", "good luck", "03T05:00"),
         ("Remind Ben to be home at six", "to be home at six", None),
@@ -94,6 +101,12 @@ def test_a_time_elsewhere_in_the_sentence_is_a_hold_or_stays_in_the_words(words,
         "Between five and six tell Ben to wash",
         "Until Friday, tell Ben to wash",
         "Today at 6 am tell Ben to wash",
+        "When dinner is ready tell Ben to wash",
+        "Straight after school tell Ben to wash",
+        "Today after school tell Ben to wash",
+        "Not before bed, tell Ben to wash",
+        "Remind Ben to wash after dinner",
+        "Remind Ben to bake it at 400",
         "When the film ends tell Ben to wash",
         "When Cleo gets home tell Ben to wash",
         "Tell Ben when Cleo is back to wash",
@@ -149,6 +162,22 @@ def test_the_answer_gives_the_time(family, answers, hold):
     replies = [family.say("Ada", words).reply for words in ("After swimming tell Ben to wash", *answers)]
     assert replies[-1].startswith(f"Okay, I'll tell Ben to wash. I'll start at {hold}.")
     assert family.say("Ben", "Hello").passed_on == []
+
+
+@pytest.mark.parametrize(
+    ("hours_on", "time", "answer", "hold"),
+    [
+        (-2, "This evening after dinner", "At seven", "at 7:00 PM"),
+        (-2, "At bedtime", "Eight thirty", "at 8:30 PM"),
+        (11, "Tomorrow morning before school", "6:30", "tomorrow at 6:30 AM"),
+        (11, "At 6:45", "In the morning", "tomorrow at 6:45 AM"),
+        (11, "At six", "PM", "tomorrow at 6:00 PM"),
+    ],
+)
+def test_the_answer_is_read_with_what_was_said_before(family, hours_on, time, answer, hold):
+    family.wait(hours=hours_on)
+    family.say("Ada", f"{time} tell Ben to wash")
+    assert f"I'll start {hold}." in family.say("Ada", answer).reply
 
 
 def test_the_answer_keeps_the_day_and_now_keeps_the_words(family):

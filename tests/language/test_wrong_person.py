@@ -152,6 +152,22 @@ def test_all_that_was_saved_is_read_back_when_there_is_too_much(after):
         (["Tell my sister I'm broke", "Tell the gardener to mow", "Leo"], {"Leo": "mow"}),
         (["Tell my sister I'm broke", "Let the plumber in on Friday", "Leo"], {}),
         (["Tell my sister I'm broke", "Dim the lights", "Leo"], {}),
+        *(
+            (["Tell my sister I'm broke", words, "Never mind"], {})
+            for words in ("Hi Leo", "Thanks, Leo", "Sorry Leo", "Hello everyone", "Tell Leo")
+        ),
+        (["Tell Nana I'm broke", "Good morning, Leo"], {}),
+        (["Tell my sister I'm broke", "Pardon?", "Um, it's for Hannah, please"], {"Hannah": "I'm broke"}),
+        (["Tell Leo and my wife I'm late", "Mom"], {"Leo": "I'm late", "Mom": "I'm late"}),
+        (["Tell Leo it came, and Mom too", "Mom"], {"Leo": "it came", "Mom": "it came"}),
+        (["Tell Leo Baker that it came"], {}),
+        (["tell grandma jo that it came"], {}),
+        (["Tell Mom it came", "Each night tell Hannah to wash", "No, I meant Leo", "Cancel that"], {"Mom": "it came"}),
+        (["Tell Mom it came", "Delete my messages"], {"Mom": "it came"}),
+        (["At six tell Leo it came. Tell Mom the same."], {}),
+        (["At six tell Leo it came and tell Mom it left"], {}),
+        (["Every day tell Leo to wash and tell Hannah to brush"], {}),
+        (["At six tell Leo it came. Tell Mom it left."], {"Mom": "it left"}),
         (["Tell my sister I'm broke", "What time is it?", "Leo"], {}),
         (["Tell my sister I'm broke", ("Hannah", "Leo")], {}),
         (["Tell my sister I'm broke", ("Hannah", "Hello"), "Leo"], {}),
@@ -223,3 +239,8 @@ def test_two_members_who_sound_the_same_are_told_apart_only_in_writing(family):
 def test_a_new_name_is_kept_as_it_was_said(family, name):
     assert family.say("Leo", f"Tell {name} that it came").reply.startswith(f"Okay, I'll tell {name}: ")
     assert family.say(name, "Hello").passed_on == [("Leo", "it came")]
+
+
+def test_dropping_a_question_does_not_deny_what_was_saved_beside_it(after):
+    reply, heard = after("Tell Leo it came. Tell Nana it left.", "Cancel that")
+    assert (reply.endswith("The message for Leo still stands."), heard) == (True, {"Leo": "it came"})
