@@ -106,6 +106,8 @@ class Draft:
     def _read_lead_in(self, start: int, end: int) -> int:
         """Step over "from me", any time, and "that", to where the message itself starts."""
         sentence = self._sentence
+        if sentence.search("<words_follow> <end>", self._opening.start, self._opening.end):
+            return start
         if sentence.search("<note>", self._opening.start, self._opening.end):
             start = sentence.skip("<for_a_time>", start, end)
         start = self._timing.read_lead_in(sentence.skip("<aside>", start, end), end)

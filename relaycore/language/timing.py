@@ -75,7 +75,7 @@ class Timing:
     def read_lead_in(self, start: int, end: int) -> int:
         """Step over "after six" and "when she gets home", to where the message itself starts."""
         kinds = {
-            "!<lasting> <hold> &(<message_follows> | <inner_condition> | <repeats>)": self._holds,
+            "!(<lasting> | <time_as_news>) <hold> &(<message_follows> | <inner_condition> | <repeats>)": self._holds,
             "<inner_condition> &(<message_follows> | <hold>)": self.conditions,
             "<vague_lead_in>": self._vague,
         }
