@@ -71,7 +71,8 @@ class Draft:
         if sentence.search("<never_mind> <sign_off>* <end>", self._opening.end, end):
             return Request("never_mind")
         context = self._timing.read_preface(*preface)
-        start = self._read_lead_in(self._read_exclusion(self._opening.end, end), end)
+        start = self._read_possible_recipient(self._read_exclusion(self._opening.end, end), end)
+        start = self._read_lead_in(start, end)
         message = self._message(start, self._read_tail(start, end), context)
         pronoun = sentence.words[self._slots["pronoun"][0]].folded if "pronoun" in self._slots else None
         recipients = recipients_in(sentence, self._slots)
@@ -102,6 +103,14 @@ class Draft:
         found = self._sentence.search("<exclusion>", start, end) if "everyone" in self._slots else None
         self._needs_asking |= found is not None
         return found.end if found and found.start == start else start
+
+    def _read_possible_recipient(self, start: int, end: int) -> int:
+        """Somebody who may be meant too must not become the message's first words, so the speaker is asked."""
+        named = recipients_in(self._sentence, self._slots)
+        if not (named and (found := self._sentence.match("<possible_recipient>", start, end))):
+            return start
+        self._needs_asking, self._also = True, named if "as_well" in found.slots else ()
+        return found.end
 
     def _read_lead_in(self, start: int, end: int) -> int:
         """Step over "from me", any time, and "that", to where the message itself starts."""

@@ -15,6 +15,12 @@ ENGLISH = load_language("en")
 SENTENCES = Sentences(Setup(None, Path()))
 CASES = read_cases(OWN_SENTENCES)
 WRITES = ("leave_message", "reply_to_message")
+#: Labelled as messages, which they become once the question is answered.
+ASKED_ABOUT = {
+    "Can you please remind Nana that we visit on Sunday?": "Did you mean Grandma?",
+    "Tell Nan I've got her slippers.": "Did you mean Grandma?",
+    "Before school tomorrow, remind Leo he has the dentist.": "Should I tell Leo now, or at what time?",
+}
 
 
 def respond(words, names=MEMBERS, heard=()):
@@ -40,11 +46,18 @@ def bare(text):
     return "".join(each for each in text.lower() if each not in ',.!?:"')
 
 
-@pytest.mark.parametrize(("written", "share"), [(str, 0.97), (bare, 0.9)])
+@pytest.mark.parametrize(("written", "share"), [(str, 0.98), (bare, 0.9)])
 def test_the_projects_own_sentences_are_understood_and_none_is_a_false_message(written, share):
-    wrong = [case for case in CASES if not is_understood(case, written(case["text"]))]
+    cases = [case for case in CASES if case["text"] not in ASKED_ABOUT]
+    wrong = [case for case in cases if not is_understood(case, written(case["text"]))]
     assert [case["text"] for case in wrong if case["intent"] == "none"] == []
-    assert len(wrong) <= (1 - share) * len(CASES), [case["text"] for case in wrong]
+    assert len(wrong) <= (1 - share) * len(cases), [case["text"] for case in wrong]
+
+
+@pytest.mark.parametrize(("words", "question"), ASKED_ABOUT.items())
+def test_those_that_leave_a_doubt_get_their_question(family, words, question):
+    family.say("Grandma", "Hello")
+    assert family.say("Dad", words).reply.endswith(question)
 
 
 def test_their_cues_are_found():

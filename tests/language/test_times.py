@@ -84,6 +84,7 @@ def test_a_hold_is_until_the_time_that_was_meant(now, time, hold):
         ("Tell Ben seven o'clock", "seven o'clock", None),
         ("Reply to Ben 7 pm tomorrow, please", "7 pm tomorrow", None),
         ("Reply to Ben with tomorrow at six", "tomorrow at six", None),
+        ("Tell Ben tomorrow that we're coming", "we're coming", "03T05:00"),
         ("Tell Ben tomorrow is sports day", "tomorrow is sports day", None),
         ("The train leaves at ten, tell Ben to hurry", "The train leaves at ten. Hurry", None),
     ],

@@ -244,3 +244,19 @@ def test_a_new_name_is_kept_as_it_was_said(family, name):
 def test_dropping_a_question_does_not_deny_what_was_saved_beside_it(after):
     reply, heard = after("Tell Leo it came. Tell Nana it left.", "Cancel that")
     assert (reply.endswith("The message for Leo still stands."), heard) == (True, {"Leo": "it came"})
+
+
+@pytest.mark.parametrize(
+    ("words", "answer", "told"),
+    [
+        ("tell Hannah and Leo shoes on", "Both Hannah and Leo", {"Hannah", "Leo"}),
+        ("tell Hannah plus Leo shoes on", "Leo", {"Hannah", "Leo"}),
+        ("tell Hannah and her friend shoes on", "Leo", {"Hannah", "Leo"}),
+        ("tell Hannah or Leo shoes on", "Leo", {"Leo"}),
+    ],
+)
+def test_a_second_recipient_is_never_left_in_the_words(family, words, answer, told):
+    assert family.say("Dad", words).reply == "Who is that for?"
+    family.say("Dad", answer)
+    heard = {name: family.say(name, "Hello").passed_on for name in ("Hannah", "Leo")}
+    assert heard == {name: [("Dad", "shoes on")] * (name in told) for name in heard}
