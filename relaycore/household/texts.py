@@ -5,16 +5,13 @@ import re
 
 from relaycore.errors import Refusal
 from relaycore.household.home import Home
-
-#: Control characters would reach a terminal as commands, a change of direction would garble the words around it, and
-#: half a surrogate pair cannot be stored.
-_UNFIT = re.compile(r"[\s\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]+")
+from relaycore.plain_text import one_line
 
 
 def cleaned(home: Home, text: str, limit: int) -> str:
     if len(text) > limit:
         raise Refusal("too_long", home.language.say("too_long", limit=limit))
-    return _UNFIT.sub(" ", text).strip()
+    return one_line(text)
 
 
 def row_id(text: str) -> str:

@@ -25,12 +25,12 @@ from pydantic import (
 from relaycore import limits
 from relaycore.errors import ConfigError, Refusal, list_faults
 from relaycore.files import read_model
+from relaycore.plain_text import one_line
 from relaycore.planning import clock
 
 
 def _tidy(name: str) -> str:
-    # Control characters would reach a terminal as commands.
-    name = re.sub(r"[\s\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]+", " ", unicodedata.normalize("NFC", name)).strip()
+    name = one_line(unicodedata.normalize("NFC", name))
     if not name:
         raise ValueError("it is empty")
     return name
