@@ -158,7 +158,7 @@ def mail(require, monkeypatch):
 
 @pytest.fixture(scope="session")
 def node_modules(require):
-    require(NODE_MODULES.is_dir() and shutil.which("node"), "Node.js, and `npm ci` in tests/node")
+    require(NODE_MODULES.is_dir() and shutil.which("node"), "Node.js, and `npm ci`")
     return NODE_MODULES
 
 

@@ -8,7 +8,7 @@ import pytest
 from anyio.from_thread import start_blocking_portal
 from playwright.sync_api import expect
 
-from tests.support.browser import button
+from tests.support.browser import NODE_SCRIPTS, button
 from tests.support.clients import agent_token, connect
 
 GENERIC = [
@@ -24,7 +24,7 @@ GENERIC = [
 
 def test_the_generic_conformance_scenarios_pass(serve, node_modules):
     server = serve()
-    suite = ["node", "--import", node_modules.parent / "bearer.mjs", node_modules / ".bin/conformance", "server"]
+    suite = ["node", "--import", NODE_SCRIPTS / "bearer.mjs", node_modules / ".bin/conformance", "server"]
     variables = os.environ | {"TOKEN": agent_token(server, "Dad")}
     for scenario in GENERIC:
         command = [*suite, "--url", f"{server.url}/mcp", "--scenario", scenario]
@@ -46,7 +46,7 @@ def dad(serve):
 
 
 def test_every_card_runs_in_the_official_host_bridge(dad, open_page, node_modules):
-    bundle = [node_modules / ".bin/esbuild", "--bundle", node_modules.parent / "host.js"]
+    bundle = [node_modules / ".bin/esbuild", "--bundle", NODE_SCRIPTS / "host.js"]
     page = open_page("about:blank")
     page.add_script_tag(content=subprocess.run(bundle, check=True, capture_output=True, text=True).stdout)
     page.expose_function("callTool", lambda params: dad("call_tool", params["name"], params["arguments"]))

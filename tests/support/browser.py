@@ -5,7 +5,8 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-NODE_MODULES = Path(__file__).parents[1] / "node/node_modules"
+NODE_MODULES = Path(__file__).parents[2] / "node_modules"
+NODE_SCRIPTS = Path(__file__).parents[1] / "node"
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic", "--disable-sync"]
 #: Plays every sound this many times faster, and makes the browser's voice finish at once.
 HURRY = """
