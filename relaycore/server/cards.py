@@ -1,6 +1,5 @@
 """The MCP Apps cards. A host's sandbox loads nothing, so each is one document with its style and script inside."""
 
-import re
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -8,12 +7,13 @@ from typing import Any
 from mcp.server.apps import Apps, Visibility
 
 WEB = Path(__file__).with_name("web")
+SKILLS = Path(__file__).parents[1] / "skills"
+#: Their union is served at /web.
+WEB_FOLDERS = [WEB, *sorted(SKILLS.glob("*/web"))]
 
 MESSAGE, TIMELINE, VOICES, BOARD = "message-card", "family-timeline", "voice-status", "family-board"
 PLAN = "handoff-plan"
 TITLES = {MESSAGE: "Message", TIMELINE: "Family timeline", VOICES: "Voices", BOARD: "Family Board", PLAN: "Plan"}
-_STYLES = ("theme.css", "review.css", "cards/card.css", "cards/board.css", "cards/plan.css")
-_IMPORT = re.compile(r'^import .* from "(.*)";\n', re.MULTILINE)
 
 
 def meta(card: str | None, *visibility: Visibility) -> dict[str, Any]:
@@ -32,24 +32,23 @@ def document(card: str) -> str:
     return (
         '<!doctype html><html lang="en"><head><meta charset="utf-8">'
         f'<meta name="viewport" content="width=device-width, initial-scale=1"><title>{TITLES[card]}</title>'
-        f'<style>{style()}</style></head><body><script type="module">{script(card)}</script></body></html>'
+        f'<style>{style(card)}</style></head><body><script type="module">{script(card)}</script></body></html>'
     )
 
 
-@cache
-def style() -> str:
-    return "".join((WEB / name).read_text("utf-8") for name in _STYLES)
+def style(card: str) -> str:
+    return _built(f"{card}.css")
 
 
-@cache
 def script(card: str) -> str:
-    """The card's module, after those that it imports."""
-    return "".join(_IMPORT.sub("", path.read_text("utf-8")) for path in _modules(WEB / "cards" / f"{card}.js"))
+    return _built(f"{card}.js")
 
 
-def _modules(path: Path) -> list[Path]:
-    imported = [(path.parent / name).resolve() for name in _IMPORT.findall(path.read_text("utf-8"))]
-    return list(dict.fromkeys([*(module for each in imported for module in _modules(each)), path]))
+@cache
+def _built(name: str) -> str:
+    """A bundle that `scripts/build-cards` has made."""
+    (path,) = SKILLS.glob(f"*/cards/built/{name}")
+    return path.read_text("utf-8")
 
 
 def _uri(card: str) -> str:

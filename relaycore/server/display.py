@@ -19,7 +19,7 @@ from relaycore.household.home import Home
 from relaycore.pipeline.room import Room
 from relaycore.pipeline.rooms import Rooms
 from relaycore.server import scenario
-from relaycore.server.cards import WEB
+from relaycore.server.cards import SKILLS, WEB, WEB_FOLDERS
 from relaycore.server.gate import cookie_name, device_of, find_adult, find_token
 from relaycore.server.pairing import with_cookie
 from relaycore.server.screen import Command, Screen
@@ -28,8 +28,9 @@ from relaycore.server.screen import Command, Screen
 _WATCH_S = 2
 #: Tells the page not to connect again by itself.
 _OPENED_ELSEWHERE = 4001
+_PAGE_FILES = sorted([*WEB.rglob("*.*"), *SKILLS.glob("*/web/**/*.*"), *SKILLS.glob("*/cards/built/*")])
 #: A page that was loaded before an upgrade sees this change, and loads itself again.
-_BUILD = hashlib.sha256(b"".join(path.read_bytes() for path in sorted(WEB.rglob("*.*")))).hexdigest()[:12]
+_BUILD = hashlib.sha256(b"".join(path.read_bytes() for path in _PAGE_FILES)).hexdigest()[:12]
 
 
 @dataclass(frozen=True)
@@ -37,9 +38,11 @@ class Display:
     rooms: Rooms
 
     def routes(self) -> list[BaseRoute]:
+        files = StaticFiles(directory=WEB)
+        files.all_directories = [*WEB_FOLDERS]
         return [
             Route("/", self.page),
-            Mount("/web", StaticFiles(directory=WEB)),
+            Mount("/web", files),
             WebSocketRoute("/display", self.live),
             WebSocketRoute("/display/scenario", self.scenario),
         ]

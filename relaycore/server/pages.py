@@ -15,8 +15,9 @@ _NOTICE_STYLE = (
 def policy() -> str:
     """A card's frame inherits the page's policy, so its inline style and script are allowed by their hashes."""
     scripts = " ".join(_hash(cards.script(card)) for card in cards.TITLES)
+    styles = " ".join(_hash(cards.style(card)) for card in cards.TITLES)
     return (
-        f"default-src 'self'; script-src 'self' {scripts}; style-src 'self' {_hash(cards.style())} "
+        f"default-src 'self'; script-src 'self' {scripts}; style-src 'self' {styles} "
         f"{_hash(_NOTICE_STYLE)}; img-src 'self' data:; object-src 'none'; base-uri 'none'; form-action 'self'; "
         "frame-ancestors 'none'"
     )

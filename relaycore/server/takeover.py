@@ -18,7 +18,7 @@ from relaycore.household.home import Home
 from relaycore.household.homes import Homes
 from relaycore.server.board import credentials_at_board
 from relaycore.server.bodies import parse, read_body
-from relaycore.server.cards import WEB
+from relaycore.server.cards import SKILLS
 
 if TYPE_CHECKING:
     from playwright.async_api import Page
@@ -51,7 +51,7 @@ class Takeover:
 
     async def page(self, request: Request) -> Response:
         await self._profile(request)
-        return FileResponse(WEB / "takeover.html")
+        return FileResponse(SKILLS / "errands/web/takeover.html")
 
     async def screen(self, request: Request) -> Response:
         async with self._lent(request) as page:

@@ -1,11 +1,11 @@
 // The Family Board: a card in a host, and the page at /board.
-import { counted, el } from "../dom.js";
-import { act, choiceBox, entry, folded, refresh, section } from "./board-controls.js";
-import { taskCard } from "./board-tasks.js";
-import { happenings, newThread, threadCard } from "./board-threads.js";
-import { routineEditor } from "./board-routines.js";
-import { isOnItsOwn, runCard, showing } from "./card.js";
-import { planTiles } from "./plan-lanes.js";
+import { counted, el } from "../../../server/web/dom.js";
+import { act, choiceBox, entry, folded, refresh, section } from "../../../server/web/cards/board-controls.js";
+import { taskCard } from "../../errands/cards/board-tasks.js";
+import { happenings, newThread, threadCard } from "../../lists/cards/board-threads.js";
+import { routineEditor } from "../../plans/cards/board-routines.js";
+import { isOnItsOwn, runCard, showing } from "../../../server/web/cards/card.js";
+import { planTiles } from "../../plans/cards/plan-lanes.js";
 
 const REFRESH_MS = 2000;
 const IDLE_MS = 60_000;

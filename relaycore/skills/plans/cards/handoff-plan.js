@@ -1,5 +1,5 @@
-import { el } from "../dom.js";
-import { runCard } from "./card.js";
+import { el } from "../../../server/web/dom.js";
+import { runCard } from "../../../server/web/cards/card.js";
 import { planTiles } from "./plan-lanes.js";
 
 runCard("handoff-plan", (plans) =>

@@ -1,6 +1,6 @@
-import { counted, el } from "../dom.js";
-import { act, actButton, choiceBox, entry, folded, textBox } from "./board-controls.js";
-import { canCallTools, moment } from "./card.js";
+import { counted, el } from "../../../server/web/dom.js";
+import { act, actButton, choiceBox, entry, folded, textBox } from "../../../server/web/cards/board-controls.js";
+import { canCallTools, moment } from "../../../server/web/cards/card.js";
 
 const ACCESS = { family: "The family", adults: "Grown-ups", private: "Participants only", home: "Anyone at home" };
 

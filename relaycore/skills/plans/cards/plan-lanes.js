@@ -1,7 +1,7 @@
 // A draft and a confirmed plan, each with a lane for every person.
-import { el } from "../dom.js";
-import { act, actButton } from "./board-controls.js";
-import { canCallTools } from "./card.js";
+import { el } from "../../../server/web/dom.js";
+import { act, actButton } from "../../../server/web/cards/board-controls.js";
+import { canCallTools } from "../../../server/web/cards/card.js";
 
 const minutesOf = (time) => time.split(":").reduce((hours, minutes) => hours * 60 + Number(minutes), 0);
 

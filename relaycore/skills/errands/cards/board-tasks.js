@@ -1,6 +1,6 @@
-import { el } from "../dom.js";
-import { actButton, signInHint } from "./board-controls.js";
-import { callTool, canCallTools, moment, redraw } from "./card.js";
+import { el } from "../../../server/web/dom.js";
+import { actButton, signInHint } from "../../../server/web/cards/board-controls.js";
+import { callTool, canCallTools, moment, redraw } from "../../../server/web/cards/card.js";
 
 const screenshots = new Map();
 

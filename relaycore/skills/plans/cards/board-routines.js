@@ -1,7 +1,7 @@
 // Editing routines, and drafting from them.
-import { el } from "../dom.js";
-import { act, actButton, entry, folded, textBox } from "./board-controls.js";
-import { canCallTools } from "./card.js";
+import { el } from "../../../server/web/dom.js";
+import { act, actButton, entry, folded, textBox } from "../../../server/web/cards/board-controls.js";
+import { canCallTools } from "../../../server/web/cards/card.js";
 
 const spanText = ([start, end]) => `${start}–${end}`;
 // With its seconds, a time cannot be taken for the afternoon's.

@@ -1,5 +1,5 @@
-import { el } from "../dom.js";
-import { moment, route, runCard, withdrawButton } from "./card.js";
+import { el } from "../../../server/web/dom.js";
+import { moment, route, runCard, withdrawButton } from "../../../server/web/cards/card.js";
 
 const TITLES = { waiting: "Waiting", held: "Held", heard: "Heard", collected: "Collected", faded: "Faded unheard" };
 

@@ -1,5 +1,5 @@
-import { counted, el } from "../dom.js";
-import { moment, redraw, route, runCard, withdrawButton } from "./card.js";
+import { counted, el } from "../../../server/web/dom.js";
+import { moment, redraw, route, runCard, withdrawButton } from "../../../server/web/cards/card.js";
 
 const MINUTE = 60_000;
 const RECEIPTS = { waiting: "Waiting", held: "Held until", heard: "Heard", collected: "Collected", faded: "Unheard at" };
