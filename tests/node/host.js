@@ -5,8 +5,18 @@ window.showCard = async (html, input, result) => {
   const frame = document.createElement("iframe");
   frame.sandbox = "allow-scripts";
   document.body.replaceChildren(frame);
-  const hostContext = { theme: "dark", timeZone: "UTC", displayMode: "inline", availableDisplayModes: ["inline", "fullscreen"] };
-  const bridge = new AppBridge(null, { name: "test", version: "1" }, { serverTools: {}, openLinks: {} }, { hostContext });
+  const hostContext = {
+    theme: "dark",
+    timeZone: "UTC",
+    displayMode: "inline",
+    availableDisplayModes: ["inline", "fullscreen"],
+  };
+  const bridge = new AppBridge(
+    null,
+    { name: "test", version: "1" },
+    { serverTools: {}, openLinks: {} },
+    { hostContext },
+  );
   const initialized = new Promise((resolve) => (bridge.oninitialized = resolve));
   bridge.onerror = (error) => reportError(error);
   bridge.oncalltool = (params) => window.callTool(params);

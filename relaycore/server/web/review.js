@@ -15,10 +15,21 @@ export function putToPerson({ message, seconds = SECONDS_TO_ANSWER }) {
   const choice = (label, action, attributes) => el("button", { ...attributes, click: () => endReview(action) }, label);
   const bar = el("div", { class: "time-left", "--seconds": `${seconds}s` });
   const lines = message.split("\n").map((line) => el("p", { dir: "auto" }, line));
-  const choices = el("div", { class: "row" }, choice("Yes, confirm", "accept", { class: "primary" }), choice("No", "decline"));
+  const choices = el(
+    "div",
+    { class: "row" },
+    choice("Yes, confirm", "accept", { class: "primary" }),
+    choice("No", "decline"),
+  );
   const keydown = (event) => event.key === "Escape" && endReview("cancel");
   // It is not modal, so that the answer can also be spoken or typed.
-  const form = el("dialog", { class: "review", "aria-label": "Confirm the plan", keydown }, el("div", { tabindex: 0, autofocus: true }, lines), bar, choices);
+  const form = el(
+    "dialog",
+    { class: "review", "aria-label": "Confirm the plan", keydown },
+    el("div", { tabindex: 0, autofocus: true }, lines),
+    bar,
+    choices,
+  );
   document.body.appendChild(form).show();
   const timer = setTimeout(() => endReview("cancel"), seconds * 1000);
   return new Promise((resolve) => {

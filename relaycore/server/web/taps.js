@@ -62,7 +62,8 @@ export function redrawSafely(draw) {
     return { x: x + width / 2, y: y + height / 2, what: control.dataset.commits };
   });
   draw();
-  const isTaken = (place) => commitments().some((control) => isAt(control, place) && control.dataset.commits !== place.what);
+  const isTaken = (place) =>
+    commitments().some((control) => isAt(control, place) && control.dataset.commits !== place.what);
   before.filter(isTaken).forEach((place) => hold(place));
   markHeld();
 }

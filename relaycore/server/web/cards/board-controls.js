@@ -46,12 +46,22 @@ export function entry(action, submitted, ...controls) {
     }
   };
   const keydown = (event) => event.key === "Enter" && event.target.tagName === "INPUT" && submit();
-  return canCallTools() && el("div", { class: "row entry", keydown }, controls, el("button", { click: submit }, action));
+  return (
+    canCallTools() && el("div", { class: "row entry", keydown }, controls, el("button", { click: submit }, action))
+  );
 }
 
 export function textBox(id, label, attributes = {}) {
   const initial = attributes.value ?? "";
-  return el("input", { id, "aria-label": label, placeholder: label, required: true, autocomplete: "off", "data-initial": initial, ...attributes });
+  return el("input", {
+    id,
+    "aria-label": label,
+    placeholder: label,
+    required: true,
+    autocomplete: "off",
+    "data-initial": initial,
+    ...attributes,
+  });
 }
 
 /** `options` are pairs of a value and its label. */
@@ -62,10 +72,12 @@ export function choiceBox(id, label, options, chosen = options[0]?.[0]) {
 
 export const folded = (id, summary, ...content) => el("details", { id }, el("summary", {}, summary), ...content);
 
-export const section = (title, ...content) => el("section", { "aria-label": title }, el("h2", { class: "eyebrow" }, title), ...content);
+export const section = (title, ...content) =>
+  el("section", { "aria-label": title }, el("h2", { class: "eyebrow" }, title), ...content);
 
 /** Neither an agent's host nor the display is signed in as anyone. */
 export function signInHint(board, what) {
-  if (isOnItsOwn || !board.board_url) return el("p", { class: "quiet small" }, `${what} on the Family Board, signed in on their own phone.`);
+  if (isOnItsOwn || !board.board_url)
+    return el("p", { class: "quiet small" }, `${what} on the Family Board, signed in on their own phone.`);
   return el("p", { class: "small" }, `${what} on the signed-in page: `, openLink(board.board_url));
 }

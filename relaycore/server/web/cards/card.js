@@ -51,7 +51,10 @@ export async function runCard(name, draw) {
   redraw();
   post({ method: "ui/notifications/initialized", params: {} });
   new ResizeObserver(() => {
-    post({ method: "ui/notifications/size-changed", params: { height: Math.ceil(root.getBoundingClientRect().height) } });
+    post({
+      method: "ui/notifications/size-changed",
+      params: { height: Math.ceil(root.getBoundingClientRect().height) },
+    });
   }).observe(root);
 }
 
@@ -115,7 +118,9 @@ export const canCallTools = () => isOnItsOwn || Boolean(host.capabilities.server
 
 async function callOwnServer(call) {
   const keepalive = "inputResponses" in call;
-  const response = await fetch("/board/call", { method: "POST", body: JSON.stringify(call), keepalive }).catch(() => null);
+  const response = await fetch("/board/call", { method: "POST", body: JSON.stringify(call), keepalive }).catch(
+    () => null,
+  );
   if (response?.status === 401) location.reload();
   if (!response?.ok) throw new Error("The hub cannot be reached, so this may be out of date.");
   const answer = await response.json();

@@ -19,7 +19,10 @@ export class CardHost {
   constructor(slot, page) {
     this.#slot = slot;
     this.#page = page;
-    addEventListener("message", (event) => event.source === this.#card?.frame?.contentWindow && this.#receive(event.data));
+    addEventListener(
+      "message",
+      (event) => event.source === this.#card?.frame?.contentWindow && this.#receive(event.data),
+    );
     addEventListener("resize", () => this.updateContext());
     darkScheme.addEventListener("change", () => this.updateContext());
   }
@@ -33,7 +36,9 @@ export class CardHost {
     this.clear();
     const card = (this.#card = { call });
     this.#page.onChange();
-    const { contents } = await this.#askServer("resources/read", { uri: call.uri }, "read", { name: call.uri }).catch(() => ({}));
+    const { contents } = await this.#askServer("resources/read", { uri: call.uri }, "read", { name: call.uri }).catch(
+      () => ({}),
+    );
     if (card !== this.#card) return;
     if (!contents) return this.clear();
     const title = `Card: ${call.params.name.replaceAll("_", " ")}`;
@@ -114,7 +119,10 @@ export class CardHost {
         return { mode: this.#page.mode() };
       case "tools/call": {
         this.#page.onUse();
-        const result = await this.#askServer(method, params, "call", { name: params.name, arguments: params.arguments });
+        const result = await this.#askServer(method, params, "call", {
+          name: params.name,
+          arguments: params.arguments,
+        });
         // The page shows what comes of a question in a new card.
         return questionIn(result) ? this.#page.ask(questionIn(result)).then(() => ({ content: [] })) : result;
       }

@@ -19,8 +19,15 @@ function draw() {
   const now = pretended ?? new Date();
   const time = { timeZone, hour: "numeric", minute: "2-digit" };
   const parts = new Intl.DateTimeFormat(undefined, time).formatToParts(now);
-  $("clock").replaceChildren(...parts.map(({ type, value }) => (type === "dayPeriod" ? el("small", {}, value) : value.trim())));
-  $("date").textContent = now.toLocaleDateString(undefined, { timeZone, weekday: "long", day: "numeric", month: "long" });
+  $("clock").replaceChildren(
+    ...parts.map(({ type, value }) => (type === "dayPeriod" ? el("small", {}, value) : value.trim())),
+  );
+  $("date").textContent = now.toLocaleDateString(undefined, {
+    timeZone,
+    weekday: "long",
+    day: "numeric",
+    month: "long",
+  });
   $("small-clock").textContent = now.toLocaleString(undefined, { ...time, weekday: pretended ? "short" : undefined });
 }
 

@@ -102,7 +102,9 @@ const handlers = {
     if (!isPart) captions.showReply(text);
     body.classList.toggle("is-browser-voice", !hasAudio);
     draw();
-    const played = await (hasAudio ? speaking.play(text) : setup.demo && speaking.readAloud(spoken, isPart ? PITCHES[step.who] : 1));
+    const played = await (hasAudio
+      ? speaking.play(text)
+      : setup.demo && speaking.readAloud(spoken, isPart ? PITCHES[step.who] : 1));
     if (played) unspoken = 0;
     // A made-up family hears everything, even in a browser with no voice.
     else if (scenario) await new Promise((resolve) => setTimeout(resolve, text.length * READING_MS_A_CHARACTER));
@@ -137,7 +139,13 @@ function connect(toScenario) {
   rest();
   link?.close();
   scenario?.close();
-  scenario = toScenario ? new Scenario(() => link.send("step"), () => connect(true), () => connect(false)) : null;
+  scenario = toScenario
+    ? new Scenario(
+        () => link.send("step"),
+        () => connect(true),
+        () => connect(false),
+      )
+    : null;
   [step, lost] = [null, null];
   clock.pretend(null);
   link = new Link(toScenario ? "/display/scenario" : "/display", handlers);

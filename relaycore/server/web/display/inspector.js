@@ -17,7 +17,8 @@ function withoutWords(value, key) {
   return Object.fromEntries(Object.entries(value).map(([name, each]) => [name, withoutWords(each, name)]));
 }
 
-const shortened = (key, value) => (typeof value === "string" && value.length > LONGEST ? `${value.slice(0, LONGEST)}…` : value);
+const shortened = (key, value) =>
+  typeof value === "string" && value.length > LONGEST ? `${value.slice(0, LONGEST)}…` : value;
 
 let current = null;
 // For each piece of text that holds words: the function that takes them out.

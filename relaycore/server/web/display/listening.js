@@ -1,6 +1,6 @@
 // When the microphone is open: hands-free unless it is muted, and while the talk button is held.
 import { $ } from "../dom.js";
-import { Microphone, dictate } from "./microphone.js";
+import { dictate, Microphone } from "./microphone.js";
 import { context } from "./sound.js";
 
 // People let go during their last syllable.
@@ -58,7 +58,10 @@ export class Listening {
     this.problem = "";
     this.#stream(false);
     if (!this.#isAllowed || this.isMuted) return;
-    const problem = await this.#microphone.open().then(() => "", (error) => error.message);
+    const problem = await this.#microphone.open().then(
+      () => "",
+      (error) => error.message,
+    );
     // The browser may have been asking for a long time.
     if (update !== this.#latestUpdate) return;
     this.problem = problem;
@@ -96,7 +99,8 @@ export class Listening {
     button.addEventListener("pointerdown", press);
     button.addEventListener("keydown", (event) => [" ", "Enter"].includes(event.key) && !event.repeat && press());
     button.addEventListener("contextmenu", (event) => event.preventDefault());
-    for (const release of ["pointerup", "pointercancel", "keyup", "blur"]) addEventListener(release, () => this.#letGo?.());
+    for (const release of ["pointerup", "pointercancel", "keyup", "blur"])
+      addEventListener(release, () => this.#letGo?.());
   }
 
   async #record(released) {

@@ -1,5 +1,5 @@
 // The microphone. Closing it stops its tracks, so the browser's own recording light goes out too.
-import { Meter, context } from "./sound.js";
+import { context, Meter } from "./sound.js";
 
 // Noise suppression reshapes a voice, and the voiceprint with it.
 const WANTED = { channelCount: 1, echoCancellation: true, noiseSuppression: false, autoGainControl: true };
@@ -33,7 +33,10 @@ export class Microphone {
   }
 
   close() {
-    this.#opening?.then((stop) => stop(), () => {});
+    this.#opening?.then(
+      (stop) => stop(),
+      () => {},
+    );
     this.#opening = null;
   }
 

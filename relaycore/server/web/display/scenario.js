@@ -30,7 +30,8 @@ export class Scenario {
   /** The server is making the voices, or has finished a step. */
   progressed({ made, done, total }) {
     this.#total = total;
-    if (made !== undefined) return this.#narrate("Making the voices", `${made} of ${total}. This is slow only the first time.`);
+    if (made !== undefined)
+      return this.#narrate("Making the voices", `${made} of ${total}. This is slow only the first time.`);
     if (done === total) return this.finish();
     this.#isReady = true;
     if (done === 0) this.#narrate("Ready", "A made-up family, in a household of its own.");

@@ -1,5 +1,5 @@
 // Plays one thing at a time. `play` and `readAloud` resolve to true only if it ran to its end.
-import { Meter, context } from "./sound.js";
+import { context, Meter } from "./sound.js";
 
 // A context that a tap has just resumed takes a moment to run.
 const RESUME_MS = 500;

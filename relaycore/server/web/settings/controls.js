@@ -21,7 +21,11 @@ function report(text, hasFailed) {
 
 /** Gives the server's answer, or shows why there is none and gives null. */
 export async function call(path, fields) {
-  const request = fields && { method: "POST", body: JSON.stringify(fields), headers: { "Content-Type": "application/json" } };
+  const request = fields && {
+    method: "POST",
+    body: JSON.stringify(fields),
+    headers: { "Content-Type": "application/json" },
+  };
   const response = await fetch(`/settings/${path}`, request).catch(() => null);
   if (response?.status === 401) location.reload();
   const answer = await response?.json().catch(() => null);

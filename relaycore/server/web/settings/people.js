@@ -1,5 +1,5 @@
 import { counted, el } from "../dom.js";
-import { WAKE_MODES, button, change, choiceField, form, showLink, textField } from "./controls.js";
+import { button, change, choiceField, form, showLink, textField, WAKE_MODES } from "./controls.js";
 
 const ROLES = Object.entries({ adult: "Adult", guardian: "Guardian", child: "Child", helper: "Helper" });
 
@@ -12,28 +12,55 @@ function voiceOf({ opted_out, voiceprints, is_claimed }) {
 function corrections({ id, names: [name, ...aliases] }, others) {
   const nameOf = (other) => others.find((each) => each.id === other).names[0];
   const merge = ({ other }) =>
-    change("merge", { id, other }, "Merged.", `${name} and ${nameOf(other)} will hear each other’s messages. This cannot be undone. Merge them?`);
+    change(
+      "merge",
+      { id, other },
+      "Merged.",
+      `${name} and ${nameOf(other)} will hear each other’s messages. This cannot be undone. Merge them?`,
+    );
   const drop = (other) => button(`Stop using “${other}”`, () => change("drop-alias", { id, other }, "Removed."));
   return [
     form("Rename", ({ other }) => change("rename", { id, other }, "Renamed."), textField("Name", "other", name)),
     form("Add name", ({ other }) => change("alias", { id, other }, "Added."), textField("Also called", "other")),
     aliases.length && el("div", { class: "row" }, aliases.map(drop)),
-    others.length && form("Merge", merge, choiceField("The same person as", "other", others.map((each) => [each.id, each.names[0]]))),
+    others.length &&
+      form(
+        "Merge",
+        merge,
+        choiceField(
+          "The same person as",
+          "other",
+          others.map((each) => [each.id, each.names[0]]),
+        ),
+      ),
   ];
 }
 
 function forgetting(person) {
-  const { id, names: [name] } = person;
-  const erase = (on, question) => () => change("forget-voice", { id, on }, `${name}’s voiceprints are erased.`, question);
-  const forget = () => change("forget-member", { id }, `${name} is erased.`, `Erase ${name}, with their voice and their messages?`);
+  const {
+    id,
+    names: [name],
+  } = person;
+  const erase = (on, question) => () =>
+    change("forget-voice", { id, on }, `${name}’s voiceprints are erased.`, question);
+  const forget = () =>
+    change("forget-member", { id }, `${name} is erased.`, `Erase ${name}, with their voice and their messages?`);
   return el(
     "div",
     { class: "row" },
     person.opted_out
       ? button("Learn this voice again", () => change("forget-voice", { id, on: true }, "It will be learned again."))
       : [
-          button("Forget voice", erase(null, `Erase ${name}’s voiceprints? The voice will be learned afresh.`), "danger"),
-          button("Never learn voice", erase(false, `Erase ${name}’s voiceprints for good? They will hear no messages by voice.`), "danger"),
+          button(
+            "Forget voice",
+            erase(null, `Erase ${name}’s voiceprints? The voice will be learned afresh.`),
+            "danger",
+          ),
+          button(
+            "Never learn voice",
+            erase(false, `Erase ${name}’s voiceprints for good? They will hear no messages by voice.`),
+            "danger",
+          ),
         ],
     button("Forget person", forget, "danger"),
   );
@@ -55,10 +82,15 @@ function reaching({ id, contacts }, channels) {
 }
 
 function member(person, everyone, channels) {
-  const { id, names: [name, ...aliases] } = person;
+  const {
+    id,
+    names: [name, ...aliases],
+  } = person;
   const others = everyone.filter((each) => each !== person);
   const modes = [["", "As the household"], ...Object.entries(WAKE_MODES)];
-  const about = [aliases.length && `also ${aliases.join(", ")}`, person.role, voiceOf(person)].filter(Boolean).join(" · ");
+  const about = [aliases.length && `also ${aliases.join(", ")}`, person.role, voiceOf(person)]
+    .filter(Boolean)
+    .join(" · ");
   return el(
     "details",
     { "data-name": id },
@@ -67,14 +99,22 @@ function member(person, everyone, channels) {
       "div",
       { class: "stack" },
       corrections(person, others),
-      form("Set role", ({ role }) => change("role", { id, role }, "Saved."), choiceField("Role", "role", ROLES, person.role ?? "child")),
+      form(
+        "Set role",
+        ({ role }) => change("role", { id, role }, "Saved."),
+        choiceField("Role", "role", ROLES, person.role ?? "child"),
+      ),
       form(
         "Set mode",
         ({ mode }) => change("wake-mode", { id, wake_mode: mode || null }, "Saved."),
         choiceField("Wake mode", "mode", modes, person.wake_mode),
       ),
       ...reaching(person, channels),
-      el("div", {}, button("Sign in on another device", () => showLink(`Sign in as ${name}`, id))),
+      el(
+        "div",
+        {},
+        button("Sign in on another device", () => showLink(`Sign in as ${name}`, id)),
+      ),
       forgetting(person),
     ),
   );
@@ -83,7 +123,14 @@ function member(person, everyone, channels) {
 export function people({ people: everyone, providers }) {
   const channels = providers.filter(({ kind, reason }) => kind === "channel" && !reason).map((each) => each.name);
   return [
-    everyone.length ? everyone.map((each) => member(each, everyone, channels)) : el("p", { class: "quiet" }, "Nobody yet. People appear here as their names are heard."),
-    form("Add person", (fields) => change("add", fields, "Added."), textField("New person", "name"), choiceField("Role", "role", ROLES, "child")),
+    everyone.length
+      ? everyone.map((each) => member(each, everyone, channels))
+      : el("p", { class: "quiet" }, "Nobody yet. People appear here as their names are heard."),
+    form(
+      "Add person",
+      (fields) => change("add", fields, "Added."),
+      textField("New person", "name"),
+      choiceField("Role", "role", ROLES, "child"),
+    ),
   ].flat();
 }

@@ -1,11 +1,18 @@
 // The settings page. It is drawn again from the server's state after every change.
 import { $, el, followSystemTheme } from "../dom.js";
 import { redrawSafely } from "../taps.js";
-import { WAKE_MODES, button, call, change, choiceField, form, showLink, textField } from "./controls.js";
+import { button, call, change, choiceField, form, showLink, textField, WAKE_MODES } from "./controls.js";
 import { people } from "./people.js";
 
 const KINDS = { device: "Display or device", agent: "Agent", person: "Signed-in browser" };
-const STAGES = { vad: "Finding speech", stt: "Speech to text", speaker: "Voiceprints", llm: "Understanding", tts: "Speaking", channel: "Channel" };
+const STAGES = {
+  vad: "Finding speech",
+  stt: "Speech to text",
+  speaker: "Voiceprints",
+  llm: "Understanding",
+  tts: "Speaking",
+  channel: "Channel",
+};
 const FOCUSABLE = "main :is(button, input, select, summary)";
 
 const spread = (...children) => el("div", { class: "row spread" }, ...children);
@@ -13,17 +20,41 @@ const spread = (...children) => el("div", { class: "row spread" }, ...children);
 function listening({ consent, wake_word, wake_mode, cloud_overhearing, providers }) {
   // This page may have been open for days, so what was not touched here is not sent.
   const save = ({ name, mode }) =>
-    change("listening", { ...(name !== wake_word && { name }), ...(mode !== wake_mode && { wake_mode: mode }) }, "Saved.");
+    change(
+      "listening",
+      { ...(name !== wake_word && { name }), ...(mode !== wake_mode && { wake_mode: mode }) },
+      "Saved.",
+    );
   const cloud = providers.find((each) => each.cloud && each.kind === "stt");
   const toggle = (event) => change("listening", { on: event.target.checked }, "Saved.");
-  const turnOff = () => change("consent", { on: false }, "Listening is off.", "Stop listening, and erase every voiceprint?");
-  const forgetAll = () => change("forget-all-voices", {}, "Every voiceprint is erased.", "Erase every voiceprint? Voices will be learned afresh.");
+  const turnOff = () =>
+    change("consent", { on: false }, "Listening is off.", "Stop listening, and erase every voiceprint?");
+  const forgetAll = () =>
+    change(
+      "forget-all-voices",
+      {},
+      "Every voiceprint is erased.",
+      "Erase every voiceprint? Voices will be learned afresh.",
+    );
   return [
     spread(
-      el("p", {}, consent ? "It listens to the room and learns voices." : "It does not listen to the room, and the displays learn no voices."),
-      consent ? button("Turn off", turnOff, "danger") : button("Turn on", () => change("consent", { on: true }, "Listening is on.")),
+      el(
+        "p",
+        {},
+        consent
+          ? "It listens to the room and learns voices."
+          : "It does not listen to the room, and the displays learn no voices.",
+      ),
+      consent
+        ? button("Turn off", turnOff, "danger")
+        : button("Turn on", () => change("consent", { on: true }, "Listening is on.")),
     ),
-    form("Save", save, textField("Wake word", "name", wake_word), choiceField("Household’s wake mode", "mode", Object.entries(WAKE_MODES), wake_mode)),
+    form(
+      "Save",
+      save,
+      textField("Wake word", "name", wake_word),
+      choiceField("Household’s wake mode", "mode", Object.entries(WAKE_MODES), wake_mode),
+    ),
     (cloud || cloud_overhearing) &&
       el(
         "label",
@@ -37,7 +68,13 @@ function listening({ consent, wake_word, wake_mode, cloud_overhearing, providers
 
 function device({ id, kind, label, member, created_at, connected, is_this }) {
   const title = label ?? KINDS[kind];
-  const about = [label && KINDS[kind], member, is_this && "this one", connected && "connected", `since ${new Date(created_at).toLocaleDateString()}`];
+  const about = [
+    label && KINDS[kind],
+    member,
+    is_this && "this one",
+    connected && "connected",
+    `since ${new Date(created_at).toLocaleDateString()}`,
+  ];
   return el(
     "details",
     { "data-name": id },
@@ -45,8 +82,20 @@ function device({ id, kind, label, member, created_at, connected, is_this }) {
     el(
       "div",
       { class: "stack" },
-      form("Set label", ({ name }) => change("label", { id, name }, "Saved."), textField("Label", "name", label ?? "", false)),
-      el("div", {}, button("Remove", () => change("revoke", { id }, "Removed.", `Remove “${title}”? It stops working at once.`), "danger")),
+      form(
+        "Set label",
+        ({ name }) => change("label", { id, name }, "Saved."),
+        textField("Label", "name", label ?? "", false),
+      ),
+      el(
+        "div",
+        {},
+        button(
+          "Remove",
+          () => change("revoke", { id }, "Removed.", `Remove “${title}”? It stops working at once.`),
+          "danger",
+        ),
+      ),
     ),
   );
 }
@@ -55,9 +104,19 @@ function devices(state) {
   return [
     ...state.devices.map(device),
     ...state.satellites.map(({ address, state: its }) =>
-      el("p", {}, el("b", {}, `Satellite ${address}`), " ", el("span", { class: its === "connected" ? "good" : "alert" }, its)),
+      el(
+        "p",
+        {},
+        el("b", {}, `Satellite ${address}`),
+        " ",
+        el("span", { class: its === "connected" ? "good" : "alert" }, its),
+      ),
     ),
-    el("div", {}, button("Pair another display", () => showLink("Pair a display", ""))),
+    el(
+      "div",
+      {},
+      button("Pair another display", () => showLink("Pair a display", "")),
+    ),
   ];
 }
 

@@ -1,6 +1,6 @@
-import { el } from "../../../server/web/dom.js";
 import { actButton, signInHint } from "../../../server/web/cards/board-controls.js";
 import { callTool, canCallTools, moment, redraw } from "../../../server/web/cards/card.js";
+import { el } from "../../../server/web/dom.js";
 
 const screenshots = new Map();
 
@@ -13,14 +13,24 @@ function screenshot({ id }) {
     });
   }
   const picture = screenshots.get(id);
-  return picture && el("img", { class: "screenshot", alt: "The shop’s page, as the order left it", src: `data:image/jpeg;base64,${picture}` });
+  return (
+    picture &&
+    el("img", {
+      class: "screenshot",
+      alt: "The shop’s page, as the order left it",
+      src: `data:image/jpeg;base64,${picture}`,
+    })
+  );
 }
 
 function choices(task, board) {
   const { id, approval_id } = task;
   if (task.may_approve) {
     const commits = { "data-commits": approval_id };
-    return [actButton("Approve", "approve_action", { approval_id }, { class: "primary", ...commits }), actButton("Decline", "decline_action", { approval_id }, commits)];
+    return [
+      actButton("Approve", "approve_action", { approval_id }, { class: "primary", ...commits }),
+      actButton("Decline", "decline_action", { approval_id }, commits),
+    ];
   }
   return [
     task.takeover_url && el("a", { class: "button primary", href: task.takeover_url }, "Take over"),
@@ -35,8 +45,19 @@ export function taskCard(task, board) {
     "article",
     { class: `tile task ${state}`, "aria-label": title },
     el("h3", { dir: "auto" }, title),
-    el("p", { class: "quiet small" }, `For ${requester} · to ${destination}`, asked_by !== requester && ` · asked for by ${asked_by}`, expires_at && ` · expires ${moment(expires_at, board.now)}`),
-    items.length && el("ul", { class: "chips" }, items.map((each) => el("li", { dir: "auto" }, each))),
+    el(
+      "p",
+      { class: "quiet small" },
+      `For ${requester} · to ${destination}`,
+      asked_by !== requester && ` · asked for by ${asked_by}`,
+      expires_at && ` · expires ${moment(expires_at, board.now)}`,
+    ),
+    items.length &&
+      el(
+        "ul",
+        { class: "chips" },
+        items.map((each) => el("li", { dir: "auto" }, each)),
+      ),
     words && el("p", { class: "words", dir: "auto" }, words),
     el("p", { class: "standing" }, task.may_approve ? reason : task.status),
     mayBeGrownUp && state === "waiting" && signInHint(board, "A grown-up approves"),

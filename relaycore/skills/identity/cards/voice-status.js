@@ -1,5 +1,5 @@
-import { counted, el } from "../../../server/web/dom.js";
 import { runCard } from "../../../server/web/cards/card.js";
+import { counted, el } from "../../../server/web/dom.js";
 
 const STATES = { tentative: "A familiar voice", unknown: "A voice I don’t know" };
 

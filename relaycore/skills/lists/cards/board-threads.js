@@ -1,40 +1,80 @@
-import { counted, el } from "../../../server/web/dom.js";
 import { act, actButton, choiceBox, entry, folded, textBox } from "../../../server/web/cards/board-controls.js";
 import { canCallTools, moment } from "../../../server/web/cards/card.js";
+import { counted, el } from "../../../server/web/dom.js";
 
 const ACCESS = { family: "The family", adults: "Grown-ups", private: "Participants only", home: "Anyone at home" };
 
 export function happenings(events, board, withSubject) {
   const line = ({ at, text, about }) =>
-    el("li", {}, el("span", { dir: "auto" }, withSubject && el("b", {}, `${about}: `), text), el("time", { class: "quiet" }, moment(at, board.now)));
+    el(
+      "li",
+      {},
+      el("span", { dir: "auto" }, withSubject && el("b", {}, `${about}: `), text),
+      el("time", { class: "quiet" }, moment(at, board.now)),
+    );
   return el("ol", { class: "happenings small" }, events.map(line));
 }
 
 function listItem({ id: item, text, is_done }, { id, is_closed }) {
   const isFixed = is_closed || !canCallTools();
-  const change = (event) => act("tick_off", { thread: id, items: [item], done: event.target.checked }).then((done) => done || (event.target.checked = is_done));
+  const change = (event) =>
+    act("tick_off", { thread: id, items: [item], done: event.target.checked }).then(
+      (done) => done || (event.target.checked = is_done),
+    );
   return el(
     "li",
     { class: is_done && "ticked" },
-    el("label", {}, el("input", { id: `item-${id}-${item}`, type: "checkbox", checked: is_done, disabled: isFixed, change }), el("bdi", {}, text)),
-    !isFixed && actButton("×", "remove_from_list", { thread: id, items: [item] }, { class: "bare", "aria-label": `Remove ${text}` }),
+    el(
+      "label",
+      {},
+      el("input", { id: `item-${id}-${item}`, type: "checkbox", checked: is_done, disabled: isFixed, change }),
+      el("bdi", {}, text),
+    ),
+    !isFixed &&
+      actButton(
+        "×",
+        "remove_from_list",
+        { thread: id, items: [item] },
+        { class: "bare", "aria-label": `Remove ${text}` },
+      ),
   );
 }
 
 function managing(thread, board) {
   const { id, owner, participants } = thread;
-  const members = (leftOut) => board.members.filter((each) => !leftOut.includes(each)).map((each) => [board.member_ids[each], each]);
+  const members = (leftOut) =>
+    board.members.filter((each) => !leftOut.includes(each)).map((each) => [board.member_ids[each], each]);
   const outsiders = members([owner, ...participants]);
   return [
-    entry("Save note", (note) => act("save_note", { thread: id, note }), textBox(`note-${id}`, "Note", { value: thread.note, required: false, maxlength: 1000 })),
-    board.viewer.name && entry("Hand off", (member) => act("hand_off_thread", { thread: id, member }), choiceBox(`to-${id}`, "Hand off to", members([]))),
+    entry(
+      "Save note",
+      (note) => act("save_note", { thread: id, note }),
+      textBox(`note-${id}`, "Note", { value: thread.note, required: false, maxlength: 1000 }),
+    ),
+    board.viewer.name &&
+      entry(
+        "Hand off",
+        (member) => act("hand_off_thread", { thread: id, member }),
+        choiceBox(`to-${id}`, "Hand off to", members([])),
+      ),
     thread.may_manage && [
-      entry("Set access", (access) => act("share_thread", { thread: id, access }), choiceBox(`access-${id}`, "Access", Object.entries(ACCESS), thread.access)),
-      outsiders.length && entry("Share", (member) => act("share_thread", { thread: id, add: [member] }), choiceBox(`add-${id}`, "Share with", outsiders)),
+      entry(
+        "Set access",
+        (access) => act("share_thread", { thread: id, access }),
+        choiceBox(`access-${id}`, "Access", Object.entries(ACCESS), thread.access),
+      ),
+      outsiders.length &&
+        entry(
+          "Share",
+          (member) => act("share_thread", { thread: id, add: [member] }),
+          choiceBox(`add-${id}`, "Share with", outsiders),
+        ),
       el(
         "div",
         { class: "row" },
-        participants.map((name) => actButton(`Take ${name} off`, "share_thread", { thread: id, remove: [board.member_ids[name]] })),
+        participants.map((name) =>
+          actButton(`Take ${name} off`, "share_thread", { thread: id, remove: [board.member_ids[name]] }),
+        ),
         actButton("Close thread", "close_thread", { thread: id }, { class: "danger" }),
       ),
     ],
@@ -44,7 +84,12 @@ function managing(thread, board) {
 export function threadCard(thread, board) {
   const { id, name, owner, participants, holder, items, note, is_closed } = thread;
   const left = items.filter((each) => !each.is_done);
-  const about = [`${owner}’s`, ACCESS[thread.access], participants.length && `shared with ${participants.join(", ")}`, holder && `handed to ${holder}`];
+  const about = [
+    `${owner}’s`,
+    ACCESS[thread.access],
+    participants.length && `shared with ${participants.join(", ")}`,
+    holder && `handed to ${holder}`,
+  ];
   const mayOrder = left.length && !is_closed && !board.tasks.some((task) => task.thread_id === id && task.is_open);
   const order = (shop) => actButton(`Order from ${shop}`, "order_list", { thread: id, shop });
   return el(
@@ -53,13 +98,24 @@ export function threadCard(thread, board) {
     el("h3", { dir: "auto" }, name, el("span", { class: "quiet small" }, ` ${counted(left.length, "item")} left`)),
     el("p", { class: "quiet small" }, about.filter(Boolean).join(" · ")),
     note && el("p", { class: "words", dir: "auto" }, note),
-    el("ul", { class: "items" }, items.map((each) => listItem(each, thread))),
-    !is_closed && entry("Add", (text) => act("add_to_list", { thread: id, items: [text] }), textBox(`new-${id}`, "Add an item", { maxlength: 100 })),
+    el(
+      "ul",
+      { class: "items" },
+      items.map((each) => listItem(each, thread)),
+    ),
+    !is_closed &&
+      entry(
+        "Add",
+        (text) => act("add_to_list", { thread: id, items: [text] }),
+        textBox(`new-${id}`, "Add an item", { maxlength: 100 }),
+      ),
     el(
       "div",
       { class: "row" },
       mayOrder && board.shops.map(order),
-      !is_closed && left.length < items.length && actButton("Clear ticked", "clear_list", { thread: id, only_done: true }),
+      !is_closed &&
+        left.length < items.length &&
+        actButton("Clear ticked", "clear_list", { thread: id, only_done: true }),
       is_closed && thread.may_manage && actButton("Open again", "close_thread", { thread: id, reopen: true }),
     ),
     folded(`history-${id}`, "History", happenings(thread.history, board)),
@@ -69,5 +125,10 @@ export function threadCard(thread, board) {
 
 export function newThread() {
   const start = (name, access) => act("start_thread", { name, access });
-  return entry("Start", start, textBox("new-thread", "Name a new list", { maxlength: 60 }), choiceBox("new-access", "Who may use it", Object.entries(ACCESS)));
+  return entry(
+    "Start",
+    start,
+    textBox("new-thread", "Name a new list", { maxlength: 60 }),
+    choiceBox("new-access", "Who may use it", Object.entries(ACCESS)),
+  );
 }

@@ -1,8 +1,14 @@
-import { counted, el } from "../../../server/web/dom.js";
 import { moment, redraw, route, runCard, withdrawButton } from "../../../server/web/cards/card.js";
+import { counted, el } from "../../../server/web/dom.js";
 
 const MINUTE = 60_000;
-const RECEIPTS = { waiting: "Waiting", held: "Held until", heard: "Heard", collected: "Collected", faded: "Unheard at" };
+const RECEIPTS = {
+  waiting: "Waiting",
+  held: "Held until",
+  heard: "Heard",
+  collected: "Collected",
+  faded: "Unheard at",
+};
 
 function fadesIn(milliseconds) {
   const minutes = Math.ceil(milliseconds / MINUTE);
@@ -26,13 +32,27 @@ function item(message, memory, now) {
   return el(
     "li",
     { class: life < 1 / 3 && "fading" },
-    el("div", { class: "row" }, route(message.sender, message.recipient), el("span", { class: "quiet" }, moment(message.saved_at, now))),
-    el("div", { class: "row unbroken" }, words, mayWithdraw && withdrawButton(message.message_id, message.recipient, remove)),
+    el(
+      "div",
+      { class: "row" },
+      route(message.sender, message.recipient),
+      el("span", { class: "quiet" }, moment(message.saved_at, now)),
+    ),
+    el(
+      "div",
+      { class: "row unbroken" },
+      words,
+      mayWithdraw && withdrawButton(message.message_id, message.recipient, remove),
+    ),
     left > 0 && el("div", { class: "life", "--share": life }),
     el(
       "div",
       { class: "row small" },
-      el("ul", { class: "receipts" }, message.receipts.map((each) => receipt(each, message, now))),
+      el(
+        "ul",
+        { class: "receipts" },
+        message.receipts.map((each) => receipt(each, message, now)),
+      ),
       left > 0 && el("span", { class: "quiet" }, fadesIn(left)),
     ),
   );

@@ -1,5 +1,5 @@
-import { el } from "../../../server/web/dom.js";
 import { moment, route, runCard, withdrawButton } from "../../../server/web/cards/card.js";
+import { el } from "../../../server/web/dom.js";
 
 const TITLES = { waiting: "Waiting", held: "Held", heard: "Heard", collected: "Collected", faded: "Faded unheard" };
 
@@ -11,7 +11,11 @@ function hearing({ outcome, at, left_at, isPlaying }) {
   if (isPlaying) return step("Heard", "current", "now");
   if (outcome === "waiting") return step("Heard", "ahead", "not yet");
   if (outcome === "held") return step("Heard", "ahead", `after ${moment(at, left_at)}`);
-  return step(outcome === "faded" ? "Faded" : TITLES[outcome], outcome === "faded" ? "missed" : "done", moment(at, left_at));
+  return step(
+    outcome === "faded" ? "Faded" : TITLES[outcome],
+    outcome === "faded" ? "missed" : "done",
+    moment(at, left_at),
+  );
 }
 
 function exchange(title, progress, action) {
@@ -36,7 +40,8 @@ function exchange(title, progress, action) {
 
 function saved(message) {
   const { sender, recipient, saved_at, deliver_after } = message;
-  if (message.isWithdrawn) return el("article", {}, el("h1", { class: "eyebrow" }, "Withdrawn"), route(sender, recipient));
+  if (message.isWithdrawn)
+    return el("article", {}, el("h1", { class: "eyebrow" }, "Withdrawn"), route(sender, recipient));
   const outcome = deliver_after ? "held" : "waiting";
   return exchange(
     message.is_reply ? "Reply saved" : "Saved",

@@ -1,7 +1,8 @@
 // Editing routines, and drafting from them.
-import { el } from "../../../server/web/dom.js";
+
 import { act, actButton, entry, folded, textBox } from "../../../server/web/cards/board-controls.js";
 import { canCallTools } from "../../../server/web/cards/card.js";
+import { el } from "../../../server/web/dom.js";
 
 const spanText = ([start, end]) => `${start}–${end}`;
 // With its seconds, a time cannot be taken for the afternoon's.
@@ -11,7 +12,8 @@ function timeBox(id, label, value = "", required = true) {
   return textBox(id, label, { type: "time", value, required });
 }
 
-const labelled = (control) => el("label", { class: "field" }, el("span", { class: "quiet small" }, control.getAttribute("aria-label")), control);
+const labelled = (control) =>
+  el("label", { class: "field" }, el("span", { class: "quiet small" }, control.getAttribute("aria-label")), control);
 
 /** `entry`, with each control's label shown. */
 function fields(action, submitted, ...controls) {
@@ -27,9 +29,16 @@ function ticks(id, legend, options, chosen, changed) {
       const wanted = options.filter((each) => (each.id === option ? event.target.checked : chosen.includes(each.name)));
       changed(wanted.map((each) => each.id)).then((done) => done || (event.target.checked = chosen.includes(name)));
     };
-    return el("label", {}, el("input", { id: `${id}-${option}`, type: "checkbox", checked: chosen.includes(name), change }), el("bdi", {}, name));
+    return el(
+      "label",
+      {},
+      el("input", { id: `${id}-${option}`, type: "checkbox", checked: chosen.includes(name), change }),
+      el("bdi", {}, name),
+    );
   };
-  return options.length && el("fieldset", { class: "row" }, el("legend", { class: "quiet small" }, legend), options.map(box));
+  return (
+    options.length && el("fieldset", { class: "row" }, el("legend", { class: "quiet small" }, legend), options.map(box))
+  );
 }
 
 function personEditor({ id: person, name, free_from, free_until, busy }, routine) {
@@ -54,7 +63,11 @@ function personEditor({ id: person, name, free_from, free_until, busy }, routine
       timeBox(`${id}-until`, "Until", free_until ?? "", false),
       textBox(`${id}-busy`, "Busy", { value: busyText, required: false, placeholder: "07:40–07:50" }),
     ),
-    el("div", { class: "row" }, actButton(`Remove ${name}`, "remove_from_routine", { routine, name: person }, { class: "danger" })),
+    el(
+      "div",
+      { class: "row" },
+      actButton(`Remove ${name}`, "remove_from_routine", { routine, name: person }, { class: "danger" }),
+    ),
   );
 }
 
@@ -65,7 +78,13 @@ function minutesBox(id, value = "") {
 function taskEditor({ id: task, name, minutes, after, who, optional }, { id: routine, people, tasks }) {
   const id = `task-${routine}-${task}`;
   const set = (changes) => act("set_routine_task", { routine, task, ...changes });
-  const about = [name, `${minutes} min`, after.length && `after ${after.join(", ")}`, who && `only ${who.join(", ") || "nobody"}`, optional && "optional"];
+  const about = [
+    name,
+    `${minutes} min`,
+    after.length && `after ${after.join(", ")}`,
+    who && `only ${who.join(", ") || "nobody"}`,
+    optional && "optional",
+  ];
   const others = tasks.filter((each) => each.id !== task);
   return folded(
     id,
@@ -73,8 +92,18 @@ function taskEditor({ id: task, name, minutes, after, who, optional }, { id: rou
     fields("Save", (typed) => set({ minutes: Number(typed) }), minutesBox(`${id}-minutes`, minutes)),
     ticks(`${id}-after`, "After", others, after, (wanted) => set({ after: wanted })),
     ticks(`${id}-who`, "Only for", people, who ?? [], (wanted) => set({ who: wanted })),
-    ticks(`${id}-is`, "If time is short", [{ id: "optional", name: "Optional" }], optional ? ["Optional"] : [], (wanted) => set({ optional: wanted.length > 0 })),
-    el("div", { class: "row" }, actButton("Remove task", "remove_from_routine", { routine, name: task }, { class: "danger" })),
+    ticks(
+      `${id}-is`,
+      "If time is short",
+      [{ id: "optional", name: "Optional" }],
+      optional ? ["Optional"] : [],
+      (wanted) => set({ optional: wanted.length > 0 }),
+    ),
+    el(
+      "div",
+      { class: "row" },
+      actButton("Remove task", "remove_from_routine", { routine, name: task }, { class: "danger" }),
+    ),
   );
 }
 
@@ -85,9 +114,19 @@ function editing(whole, standing) {
   const remove = actButton("Delete for good", "delete_routine", { routine }, { class: "danger" });
   return [
     ...whole.people.map((each) => personEditor(each, routine)),
-    fields("Add person", addPerson, textBox(`new-person-${routine}`, "Person", { maxlength: 40 }), timeBox(`new-from-${routine}`, "From")),
+    fields(
+      "Add person",
+      addPerson,
+      textBox(`new-person-${routine}`, "Person", { maxlength: 40 }),
+      timeBox(`new-from-${routine}`, "From"),
+    ),
     ...whole.tasks.map((each) => taskEditor(each, whole)),
-    fields("Add task", addTask, textBox(`new-task-${routine}`, "Task", { maxlength: 60 }), minutesBox(`new-minutes-${routine}`)),
+    fields(
+      "Add task",
+      addTask,
+      textBox(`new-task-${routine}`, "Task", { maxlength: 60 }),
+      minutesBox(`new-minutes-${routine}`),
+    ),
     standing.endsWith("grown_up") && folded(`delete-${routine}`, "Delete this routine", remove),
   ];
 }
@@ -107,7 +146,18 @@ export function routineEditor({ routines, standing }) {
   return el(
     "div",
     { class: "routines" },
-    routines.length ? el("div", { class: "tiles" }, routines.map(tile)) : el("p", { class: "quiet" }, "No routine yet."),
-    mayEdit && folded("new-routine", "New routine", entry("Start routine", (name) => act("start_routine", { name }), textBox("new-routine-name", "Name a new routine", { maxlength: 60 }))),
+    routines.length
+      ? el("div", { class: "tiles" }, routines.map(tile))
+      : el("p", { class: "quiet" }, "No routine yet."),
+    mayEdit &&
+      folded(
+        "new-routine",
+        "New routine",
+        entry(
+          "Start routine",
+          (name) => act("start_routine", { name }),
+          textBox("new-routine-name", "Name a new routine", { maxlength: 60 }),
+        ),
+      ),
   );
 }

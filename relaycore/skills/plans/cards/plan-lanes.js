@@ -1,7 +1,8 @@
 // A draft and a confirmed plan, each with a lane for every person.
-import { el } from "../../../server/web/dom.js";
+
 import { act, actButton } from "../../../server/web/cards/board-controls.js";
 import { canCallTools } from "../../../server/web/cards/card.js";
+import { el } from "../../../server/web/dom.js";
 
 const minutesOf = (time) => time.split(":").reduce((hours, minutes) => hours * 60 + Number(minutes), 0);
 
@@ -12,10 +13,21 @@ function badge({ state, feasible, confirmed_by }) {
 }
 
 function jobLine({ id, task, start, end, is_done }, plan_id, number, mayTick) {
-  const change = (event) => act("mark_job_done", { task: id, plan_id, done: event.target.checked }).then((done) => done || (event.target.checked = is_done));
+  const change = (event) =>
+    act("mark_job_done", { task: id, plan_id, done: event.target.checked }).then(
+      (done) => done || (event.target.checked = is_done),
+    );
   const box = mayTick && el("input", { id: `job-${plan_id}-${id}`, type: "checkbox", checked: is_done, change });
-  const words = [el("b", { "aria-hidden": "true" }, `${number}`), el("bdi", {}, task), is_done && !box && el("span", { class: "unseen" }, "done")];
-  return el("li", { class: is_done && "ticked" }, el("label", {}, box, ...words, el("time", { class: "quiet" }, `${start}–${end}`)));
+  const words = [
+    el("b", { "aria-hidden": "true" }, `${number}`),
+    el("bdi", {}, task),
+    is_done && !box && el("span", { class: "unseen" }, "done"),
+  ];
+  return el(
+    "li",
+    { class: is_done && "ticked" },
+    el("label", {}, box, ...words, el("time", { class: "quiet" }, `${start}–${end}`)),
+  );
 }
 
 function lanes(plan, mayTick) {
@@ -24,13 +36,21 @@ function lanes(plan, mayTick) {
   const share = (time) => (minutesOf(time) - first) / Math.max(last - first, 1);
   const lane = (person) => {
     const own = plan.assignments.filter((each) => each.person === person);
-    const bars = own.map(({ start, end, is_done }, index) => el("i", { class: is_done && "ticked", "--from": share(start), "--to": share(end) }, `${index + 1}`));
+    const bars = own.map(({ start, end, is_done }, index) =>
+      el("i", { class: is_done && "ticked", "--from": share(start), "--to": share(end) }, `${index + 1}`),
+    );
     return el(
       "li",
       { "aria-label": person },
       el("h3", { dir: "auto" }, person),
       el("div", { class: "track", "aria-hidden": "true", "--deadline": share(plan.leave_by) }, bars),
-      own.length ? el("ol", { class: "jobs" }, own.map((each, index) => jobLine(each, plan.id, index + 1, mayTick))) : el("p", { class: "quiet jobs" }, "Nothing to do"),
+      own.length
+        ? el(
+            "ol",
+            { class: "jobs" },
+            own.map((each, index) => jobLine(each, plan.id, index + 1, mayTick)),
+          )
+        : el("p", { class: "quiet jobs" }, "Nothing to do"),
     );
   };
   return el("ul", { class: "lanes" }, plan.people.map(lane));
@@ -48,8 +68,12 @@ function planChoices(plan, standing) {
   return [
     mayConfirm && actButton("Confirm…", "apply_handoff_plan", { plan_id }, { class: "primary" }),
     plan.state === "stale" && actButton("Draft again", "create_handoff_plan", { routine }),
-    ...(plan.people.length > 1 ? plan.people : []).map((name) => actButton(`Without ${name}`, "create_handoff_plan", { routine, without: [person_ids[name]] })),
-    ...plan.without.map((name) => actButton(`With ${name}`, "create_handoff_plan", { routine, including: [person_ids[name]] })),
+    ...(plan.people.length > 1 ? plan.people : []).map((name) =>
+      actButton(`Without ${name}`, "create_handoff_plan", { routine, without: [person_ids[name]] }),
+    ),
+    ...plan.without.map((name) =>
+      actButton(`With ${name}`, "create_handoff_plan", { routine, including: [person_ids[name]] }),
+    ),
     actButton("Discard", "withdraw_plan", { plan_id }),
   ];
 }
@@ -60,10 +84,20 @@ function planTile(plan, standing) {
   const note = (kind, text) => el("p", { class: kind, dir: "auto" }, text);
   return el(
     "article",
-    { class: `tile plan ${state}${feasible ? "" : " infeasible"}`, "aria-label": state === "confirmed" ? "Confirmed plan" : "Draft" },
+    {
+      class: `tile plan ${state}${feasible ? "" : " infeasible"}`,
+      "aria-label": state === "confirmed" ? "Confirmed plan" : "Draft",
+    },
     el("div", { class: "row" }, el("h2", {}, `Leave by ${leave_by}`), el("span", { class: "badge" }, badge(plan))),
-    note("quiet small", [plan.routine, day, without.length && `without ${without.join(", ")}`].filter(Boolean).join(" · ")),
-    !feasible && note("alert standing", earliest_finish ? `The earliest finish is ${earliest_finish}.` : "It cannot be finished that day."),
+    note(
+      "quiet small",
+      [plan.routine, day, without.length && `without ${without.join(", ")}`].filter(Boolean).join(" · "),
+    ),
+    !feasible &&
+      note(
+        "alert standing",
+        earliest_finish ? `The earliest finish is ${earliest_finish}.` : "It cannot be finished that day.",
+      ),
     deferred.length && note("standing", `Deferred: ${deferred.join(", ")}`),
     plan.assignments.length && lanes(plan, state === "confirmed" && standing !== "nobody" && canCallTools()),
     !plan.proven_best && note("quiet small", "Not proven best."),
@@ -73,5 +107,12 @@ function planTile(plan, standing) {
 
 export function planTiles({ draft, confirmed, also_confirmed, standing }) {
   const shown = [draft, confirmed, ...also_confirmed].filter(Boolean);
-  return shown.length && el("div", { class: "tiles plans" }, shown.map((each) => planTile(each, standing)));
+  return (
+    shown.length &&
+    el(
+      "div",
+      { class: "tiles plans" },
+      shown.map((each) => planTile(each, standing)),
+    )
+  );
 }

@@ -88,9 +88,20 @@ function putToPerson({ message, seconds = SECONDS_TO_ANSWER }) {
   const choice = (label, action, attributes) => el("button", { ...attributes, click: () => endReview(action) }, label);
   const bar = el("div", { class: "time-left", "--seconds": `${seconds}s` });
   const lines = message.split("\n").map((line) => el("p", { dir: "auto" }, line));
-  const choices2 = el("div", { class: "row" }, choice("Yes, confirm", "accept", { class: "primary" }), choice("No", "decline"));
+  const choices2 = el(
+    "div",
+    { class: "row" },
+    choice("Yes, confirm", "accept", { class: "primary" }),
+    choice("No", "decline")
+  );
   const keydown = (event) => event.key === "Escape" && endReview("cancel");
-  const form = el("dialog", { class: "review", "aria-label": "Confirm the plan", keydown }, el("div", { tabindex: 0, autofocus: true }, lines), bar, choices2);
+  const form = el(
+    "dialog",
+    { class: "review", "aria-label": "Confirm the plan", keydown },
+    el("div", { tabindex: 0, autofocus: true }, lines),
+    bar,
+    choices2
+  );
   document.body.appendChild(form).show();
   const timer = setTimeout(() => endReview("cancel"), seconds * 1e3);
   return new Promise((resolve) => {
@@ -146,7 +157,10 @@ async function runCard(name, draw) {
   redraw();
   post({ method: "ui/notifications/initialized", params: {} });
   new ResizeObserver(() => {
-    post({ method: "ui/notifications/size-changed", params: { height: Math.ceil(root.getBoundingClientRect().height) } });
+    post({
+      method: "ui/notifications/size-changed",
+      params: { height: Math.ceil(root.getBoundingClientRect().height) }
+    });
   }).observe(root);
 }
 function receive({ id, method, params, result: answer, error }) {
@@ -201,7 +215,9 @@ function report(text, hasFailed = false) {
 var canCallTools = () => isOnItsOwn || Boolean(host.capabilities.serverTools);
 async function callOwnServer(call) {
   const keepalive = "inputResponses" in call;
-  const response = await fetch("/board/call", { method: "POST", body: JSON.stringify(call), keepalive }).catch(() => null);
+  const response = await fetch("/board/call", { method: "POST", body: JSON.stringify(call), keepalive }).catch(
+    () => null
+  );
   if (response?.status === 401) location.reload();
   if (!response?.ok) throw new Error("The hub cannot be reached, so this may be out of date.");
   const answer = await response.json();
@@ -284,7 +300,15 @@ function entry(action, submitted, ...controls) {
 }
 function textBox(id, label, attributes = {}) {
   const initial = attributes.value ?? "";
-  return el("input", { id, "aria-label": label, placeholder: label, required: true, autocomplete: "off", "data-initial": initial, ...attributes });
+  return el("input", {
+    id,
+    "aria-label": label,
+    placeholder: label,
+    required: true,
+    autocomplete: "off",
+    "data-initial": initial,
+    ...attributes
+  });
 }
 function choiceBox(id, label, options, chosen = options[0]?.[0]) {
   const each = ([value, text]) => el("option", { value, selected: value === chosen }, text);
@@ -293,7 +317,8 @@ function choiceBox(id, label, options, chosen = options[0]?.[0]) {
 var folded = (id, summary, ...content) => el("details", { id }, el("summary", {}, summary), ...content);
 var section = (title, ...content) => el("section", { "aria-label": title }, el("h2", { class: "eyebrow" }, title), ...content);
 function signInHint(board, what) {
-  if (isOnItsOwn || !board.board_url) return el("p", { class: "quiet small" }, `${what} on the Family Board, signed in on their own phone.`);
+  if (isOnItsOwn || !board.board_url)
+    return el("p", { class: "quiet small" }, `${what} on the Family Board, signed in on their own phone.`);
   return el("p", { class: "small" }, `${what} on the signed-in page: `, openLink(board.board_url));
 }
 
@@ -308,13 +333,20 @@ function screenshot({ id }) {
     });
   }
   const picture = screenshots.get(id);
-  return picture && el("img", { class: "screenshot", alt: "The shop’s page, as the order left it", src: `data:image/jpeg;base64,${picture}` });
+  return picture && el("img", {
+    class: "screenshot",
+    alt: "The shop’s page, as the order left it",
+    src: `data:image/jpeg;base64,${picture}`
+  });
 }
 function choices(task, board) {
   const { id, approval_id } = task;
   if (task.may_approve) {
     const commits = { "data-commits": approval_id };
-    return [actButton("Approve", "approve_action", { approval_id }, { class: "primary", ...commits }), actButton("Decline", "decline_action", { approval_id }, commits)];
+    return [
+      actButton("Approve", "approve_action", { approval_id }, { class: "primary", ...commits }),
+      actButton("Decline", "decline_action", { approval_id }, commits)
+    ];
   }
   return [
     task.takeover_url && el("a", { class: "button primary", href: task.takeover_url }, "Take over"),
@@ -328,8 +360,18 @@ function taskCard(task, board) {
     "article",
     { class: `tile task ${state}`, "aria-label": title },
     el("h3", { dir: "auto" }, title),
-    el("p", { class: "quiet small" }, `For ${requester} · to ${destination}`, asked_by !== requester && ` · asked for by ${asked_by}`, expires_at && ` · expires ${moment(expires_at, board.now)}`),
-    items.length && el("ul", { class: "chips" }, items.map((each) => el("li", { dir: "auto" }, each))),
+    el(
+      "p",
+      { class: "quiet small" },
+      `For ${requester} · to ${destination}`,
+      asked_by !== requester && ` · asked for by ${asked_by}`,
+      expires_at && ` · expires ${moment(expires_at, board.now)}`
+    ),
+    items.length && el(
+      "ul",
+      { class: "chips" },
+      items.map((each) => el("li", { dir: "auto" }, each))
+    ),
     words && el("p", { class: "words", dir: "auto" }, words),
     el("p", { class: "standing" }, task.may_approve ? reason : task.status),
     mayBeGrownUp && state === "waiting" && signInHint(board, "A grown-up approves"),
@@ -342,17 +384,34 @@ function taskCard(task, board) {
 // relaycore/skills/lists/cards/board-threads.js
 var ACCESS = { family: "The family", adults: "Grown-ups", private: "Participants only", home: "Anyone at home" };
 function happenings(events, board, withSubject) {
-  const line = ({ at, text, about }) => el("li", {}, el("span", { dir: "auto" }, withSubject && el("b", {}, `${about}: `), text), el("time", { class: "quiet" }, moment(at, board.now)));
+  const line = ({ at, text, about }) => el(
+    "li",
+    {},
+    el("span", { dir: "auto" }, withSubject && el("b", {}, `${about}: `), text),
+    el("time", { class: "quiet" }, moment(at, board.now))
+  );
   return el("ol", { class: "happenings small" }, events.map(line));
 }
 function listItem({ id: item, text, is_done }, { id, is_closed }) {
   const isFixed = is_closed || !canCallTools();
-  const change = (event) => act("tick_off", { thread: id, items: [item], done: event.target.checked }).then((done) => done || (event.target.checked = is_done));
+  const change = (event) => act("tick_off", { thread: id, items: [item], done: event.target.checked }).then(
+    (done) => done || (event.target.checked = is_done)
+  );
   return el(
     "li",
     { class: is_done && "ticked" },
-    el("label", {}, el("input", { id: `item-${id}-${item}`, type: "checkbox", checked: is_done, disabled: isFixed, change }), el("bdi", {}, text)),
-    !isFixed && actButton("×", "remove_from_list", { thread: id, items: [item] }, { class: "bare", "aria-label": `Remove ${text}` })
+    el(
+      "label",
+      {},
+      el("input", { id: `item-${id}-${item}`, type: "checkbox", checked: is_done, disabled: isFixed, change }),
+      el("bdi", {}, text)
+    ),
+    !isFixed && actButton(
+      "×",
+      "remove_from_list",
+      { thread: id, items: [item] },
+      { class: "bare", "aria-label": `Remove ${text}` }
+    )
   );
 }
 function managing(thread, board) {
@@ -360,15 +419,33 @@ function managing(thread, board) {
   const members = (leftOut) => board.members.filter((each) => !leftOut.includes(each)).map((each) => [board.member_ids[each], each]);
   const outsiders = members([owner, ...participants]);
   return [
-    entry("Save note", (note) => act("save_note", { thread: id, note }), textBox(`note-${id}`, "Note", { value: thread.note, required: false, maxlength: 1e3 })),
-    board.viewer.name && entry("Hand off", (member) => act("hand_off_thread", { thread: id, member }), choiceBox(`to-${id}`, "Hand off to", members([]))),
+    entry(
+      "Save note",
+      (note) => act("save_note", { thread: id, note }),
+      textBox(`note-${id}`, "Note", { value: thread.note, required: false, maxlength: 1e3 })
+    ),
+    board.viewer.name && entry(
+      "Hand off",
+      (member) => act("hand_off_thread", { thread: id, member }),
+      choiceBox(`to-${id}`, "Hand off to", members([]))
+    ),
     thread.may_manage && [
-      entry("Set access", (access) => act("share_thread", { thread: id, access }), choiceBox(`access-${id}`, "Access", Object.entries(ACCESS), thread.access)),
-      outsiders.length && entry("Share", (member) => act("share_thread", { thread: id, add: [member] }), choiceBox(`add-${id}`, "Share with", outsiders)),
+      entry(
+        "Set access",
+        (access) => act("share_thread", { thread: id, access }),
+        choiceBox(`access-${id}`, "Access", Object.entries(ACCESS), thread.access)
+      ),
+      outsiders.length && entry(
+        "Share",
+        (member) => act("share_thread", { thread: id, add: [member] }),
+        choiceBox(`add-${id}`, "Share with", outsiders)
+      ),
       el(
         "div",
         { class: "row" },
-        participants.map((name) => actButton(`Take ${name} off`, "share_thread", { thread: id, remove: [board.member_ids[name]] })),
+        participants.map(
+          (name) => actButton(`Take ${name} off`, "share_thread", { thread: id, remove: [board.member_ids[name]] })
+        ),
         actButton("Close thread", "close_thread", { thread: id }, { class: "danger" })
       )
     ]
@@ -377,7 +454,12 @@ function managing(thread, board) {
 function threadCard(thread, board) {
   const { id, name, owner, participants, holder, items, note, is_closed } = thread;
   const left = items.filter((each) => !each.is_done);
-  const about = [`${owner}’s`, ACCESS[thread.access], participants.length && `shared with ${participants.join(", ")}`, holder && `handed to ${holder}`];
+  const about = [
+    `${owner}’s`,
+    ACCESS[thread.access],
+    participants.length && `shared with ${participants.join(", ")}`,
+    holder && `handed to ${holder}`
+  ];
   const mayOrder = left.length && !is_closed && !board.tasks.some((task) => task.thread_id === id && task.is_open);
   const order = (shop) => actButton(`Order from ${shop}`, "order_list", { thread: id, shop });
   return el(
@@ -386,8 +468,16 @@ function threadCard(thread, board) {
     el("h3", { dir: "auto" }, name, el("span", { class: "quiet small" }, ` ${counted(left.length, "item")} left`)),
     el("p", { class: "quiet small" }, about.filter(Boolean).join(" · ")),
     note && el("p", { class: "words", dir: "auto" }, note),
-    el("ul", { class: "items" }, items.map((each) => listItem(each, thread))),
-    !is_closed && entry("Add", (text) => act("add_to_list", { thread: id, items: [text] }), textBox(`new-${id}`, "Add an item", { maxlength: 100 })),
+    el(
+      "ul",
+      { class: "items" },
+      items.map((each) => listItem(each, thread))
+    ),
+    !is_closed && entry(
+      "Add",
+      (text) => act("add_to_list", { thread: id, items: [text] }),
+      textBox(`new-${id}`, "Add an item", { maxlength: 100 })
+    ),
     el(
       "div",
       { class: "row" },
@@ -401,7 +491,12 @@ function threadCard(thread, board) {
 }
 function newThread() {
   const start = (name, access) => act("start_thread", { name, access });
-  return entry("Start", start, textBox("new-thread", "Name a new list", { maxlength: 60 }), choiceBox("new-access", "Who may use it", Object.entries(ACCESS)));
+  return entry(
+    "Start",
+    start,
+    textBox("new-thread", "Name a new list", { maxlength: 60 }),
+    choiceBox("new-access", "Who may use it", Object.entries(ACCESS))
+  );
 }
 
 // relaycore/skills/plans/cards/board-routines.js
@@ -422,7 +517,12 @@ function ticks(id, legend, options, chosen, changed) {
       const wanted = options.filter((each) => each.id === option ? event.target.checked : chosen.includes(each.name));
       changed(wanted.map((each) => each.id)).then((done) => done || (event.target.checked = chosen.includes(name)));
     };
-    return el("label", {}, el("input", { id: `${id}-${option}`, type: "checkbox", checked: chosen.includes(name), change }), el("bdi", {}, name));
+    return el(
+      "label",
+      {},
+      el("input", { id: `${id}-${option}`, type: "checkbox", checked: chosen.includes(name), change }),
+      el("bdi", {}, name)
+    );
   };
   return options.length && el("fieldset", { class: "row" }, el("legend", { class: "quiet small" }, legend), options.map(box));
 }
@@ -446,7 +546,11 @@ function personEditor({ id: person, name, free_from, free_until, busy }, routine
       timeBox(`${id}-until`, "Until", free_until ?? "", false),
       textBox(`${id}-busy`, "Busy", { value: busyText, required: false, placeholder: "07:40–07:50" })
     ),
-    el("div", { class: "row" }, actButton(`Remove ${name}`, "remove_from_routine", { routine, name: person }, { class: "danger" }))
+    el(
+      "div",
+      { class: "row" },
+      actButton(`Remove ${name}`, "remove_from_routine", { routine, name: person }, { class: "danger" })
+    )
   );
 }
 function minutesBox(id, value = "") {
@@ -455,7 +559,13 @@ function minutesBox(id, value = "") {
 function taskEditor({ id: task, name, minutes, after, who, optional }, { id: routine, people, tasks }) {
   const id = `task-${routine}-${task}`;
   const set = (changes) => act("set_routine_task", { routine, task, ...changes });
-  const about = [name, `${minutes} min`, after.length && `after ${after.join(", ")}`, who && `only ${who.join(", ") || "nobody"}`, optional && "optional"];
+  const about = [
+    name,
+    `${minutes} min`,
+    after.length && `after ${after.join(", ")}`,
+    who && `only ${who.join(", ") || "nobody"}`,
+    optional && "optional"
+  ];
   const others = tasks.filter((each) => each.id !== task);
   return folded(
     id,
@@ -463,8 +573,18 @@ function taskEditor({ id: task, name, minutes, after, who, optional }, { id: rou
     fields("Save", (typed) => set({ minutes: Number(typed) }), minutesBox(`${id}-minutes`, minutes)),
     ticks(`${id}-after`, "After", others, after, (wanted) => set({ after: wanted })),
     ticks(`${id}-who`, "Only for", people, who ?? [], (wanted) => set({ who: wanted })),
-    ticks(`${id}-is`, "If time is short", [{ id: "optional", name: "Optional" }], optional ? ["Optional"] : [], (wanted) => set({ optional: wanted.length > 0 })),
-    el("div", { class: "row" }, actButton("Remove task", "remove_from_routine", { routine, name: task }, { class: "danger" }))
+    ticks(
+      `${id}-is`,
+      "If time is short",
+      [{ id: "optional", name: "Optional" }],
+      optional ? ["Optional"] : [],
+      (wanted) => set({ optional: wanted.length > 0 })
+    ),
+    el(
+      "div",
+      { class: "row" },
+      actButton("Remove task", "remove_from_routine", { routine, name: task }, { class: "danger" })
+    )
   );
 }
 function editing(whole, standing) {
@@ -474,9 +594,19 @@ function editing(whole, standing) {
   const remove = actButton("Delete for good", "delete_routine", { routine }, { class: "danger" });
   return [
     ...whole.people.map((each) => personEditor(each, routine)),
-    fields("Add person", addPerson, textBox(`new-person-${routine}`, "Person", { maxlength: 40 }), timeBox(`new-from-${routine}`, "From")),
+    fields(
+      "Add person",
+      addPerson,
+      textBox(`new-person-${routine}`, "Person", { maxlength: 40 }),
+      timeBox(`new-from-${routine}`, "From")
+    ),
     ...whole.tasks.map((each) => taskEditor(each, whole)),
-    fields("Add task", addTask, textBox(`new-task-${routine}`, "Task", { maxlength: 60 }), minutesBox(`new-minutes-${routine}`)),
+    fields(
+      "Add task",
+      addTask,
+      textBox(`new-task-${routine}`, "Task", { maxlength: 60 }),
+      minutesBox(`new-minutes-${routine}`)
+    ),
     standing.endsWith("grown_up") && folded(`delete-${routine}`, "Delete this routine", remove)
   ];
 }
@@ -496,7 +626,15 @@ function routineEditor({ routines, standing }) {
     "div",
     { class: "routines" },
     routines.length ? el("div", { class: "tiles" }, routines.map(tile)) : el("p", { class: "quiet" }, "No routine yet."),
-    mayEdit && folded("new-routine", "New routine", entry("Start routine", (name) => act("start_routine", { name }), textBox("new-routine-name", "Name a new routine", { maxlength: 60 })))
+    mayEdit && folded(
+      "new-routine",
+      "New routine",
+      entry(
+        "Start routine",
+        (name) => act("start_routine", { name }),
+        textBox("new-routine-name", "Name a new routine", { maxlength: 60 })
+      )
+    )
   );
 }
 
@@ -508,10 +646,20 @@ function badge({ state, feasible, confirmed_by }) {
   return state === "stale" ? "Draft · out of date" : "Draft · not confirmed";
 }
 function jobLine({ id, task, start, end, is_done }, plan_id, number, mayTick) {
-  const change = (event) => act("mark_job_done", { task: id, plan_id, done: event.target.checked }).then((done) => done || (event.target.checked = is_done));
+  const change = (event) => act("mark_job_done", { task: id, plan_id, done: event.target.checked }).then(
+    (done) => done || (event.target.checked = is_done)
+  );
   const box = mayTick && el("input", { id: `job-${plan_id}-${id}`, type: "checkbox", checked: is_done, change });
-  const words = [el("b", { "aria-hidden": "true" }, `${number}`), el("bdi", {}, task), is_done && !box && el("span", { class: "unseen" }, "done")];
-  return el("li", { class: is_done && "ticked" }, el("label", {}, box, ...words, el("time", { class: "quiet" }, `${start}–${end}`)));
+  const words = [
+    el("b", { "aria-hidden": "true" }, `${number}`),
+    el("bdi", {}, task),
+    is_done && !box && el("span", { class: "unseen" }, "done")
+  ];
+  return el(
+    "li",
+    { class: is_done && "ticked" },
+    el("label", {}, box, ...words, el("time", { class: "quiet" }, `${start}–${end}`))
+  );
 }
 function lanes(plan, mayTick) {
   const times = [plan.leave_by, ...plan.assignments.flatMap(({ start, end }) => [start, end])].map(minutesOf);
@@ -519,13 +667,19 @@ function lanes(plan, mayTick) {
   const share = (time) => (minutesOf(time) - first) / Math.max(last - first, 1);
   const lane = (person) => {
     const own = plan.assignments.filter((each) => each.person === person);
-    const bars = own.map(({ start, end, is_done }, index) => el("i", { class: is_done && "ticked", "--from": share(start), "--to": share(end) }, `${index + 1}`));
+    const bars = own.map(
+      ({ start, end, is_done }, index) => el("i", { class: is_done && "ticked", "--from": share(start), "--to": share(end) }, `${index + 1}`)
+    );
     return el(
       "li",
       { "aria-label": person },
       el("h3", { dir: "auto" }, person),
       el("div", { class: "track", "aria-hidden": "true", "--deadline": share(plan.leave_by) }, bars),
-      own.length ? el("ol", { class: "jobs" }, own.map((each, index) => jobLine(each, plan.id, index + 1, mayTick))) : el("p", { class: "quiet jobs" }, "Nothing to do")
+      own.length ? el(
+        "ol",
+        { class: "jobs" },
+        own.map((each, index) => jobLine(each, plan.id, index + 1, mayTick))
+      ) : el("p", { class: "quiet jobs" }, "Nothing to do")
     );
   };
   return el("ul", { class: "lanes" }, plan.people.map(lane));
@@ -542,8 +696,12 @@ function planChoices(plan, standing) {
   return [
     mayConfirm && actButton("Confirm…", "apply_handoff_plan", { plan_id }, { class: "primary" }),
     plan.state === "stale" && actButton("Draft again", "create_handoff_plan", { routine }),
-    ...(plan.people.length > 1 ? plan.people : []).map((name) => actButton(`Without ${name}`, "create_handoff_plan", { routine, without: [person_ids[name]] })),
-    ...plan.without.map((name) => actButton(`With ${name}`, "create_handoff_plan", { routine, including: [person_ids[name]] })),
+    ...(plan.people.length > 1 ? plan.people : []).map(
+      (name) => actButton(`Without ${name}`, "create_handoff_plan", { routine, without: [person_ids[name]] })
+    ),
+    ...plan.without.map(
+      (name) => actButton(`With ${name}`, "create_handoff_plan", { routine, including: [person_ids[name]] })
+    ),
     actButton("Discard", "withdraw_plan", { plan_id })
   ];
 }
@@ -553,10 +711,19 @@ function planTile(plan, standing) {
   const note = (kind, text) => el("p", { class: kind, dir: "auto" }, text);
   return el(
     "article",
-    { class: `tile plan ${state}${feasible ? "" : " infeasible"}`, "aria-label": state === "confirmed" ? "Confirmed plan" : "Draft" },
+    {
+      class: `tile plan ${state}${feasible ? "" : " infeasible"}`,
+      "aria-label": state === "confirmed" ? "Confirmed plan" : "Draft"
+    },
     el("div", { class: "row" }, el("h2", {}, `Leave by ${leave_by}`), el("span", { class: "badge" }, badge(plan))),
-    note("quiet small", [plan.routine, day, without.length && `without ${without.join(", ")}`].filter(Boolean).join(" · ")),
-    !feasible && note("alert standing", earliest_finish ? `The earliest finish is ${earliest_finish}.` : "It cannot be finished that day."),
+    note(
+      "quiet small",
+      [plan.routine, day, without.length && `without ${without.join(", ")}`].filter(Boolean).join(" · ")
+    ),
+    !feasible && note(
+      "alert standing",
+      earliest_finish ? `The earliest finish is ${earliest_finish}.` : "It cannot be finished that day."
+    ),
     deferred.length && note("standing", `Deferred: ${deferred.join(", ")}`),
     plan.assignments.length && lanes(plan, state === "confirmed" && standing !== "nobody" && canCallTools()),
     !plan.proven_best && note("quiet small", "Not proven best."),
@@ -565,7 +732,11 @@ function planTile(plan, standing) {
 }
 function planTiles({ draft, confirmed, also_confirmed, standing }) {
   const shown = [draft, confirmed, ...also_confirmed].filter(Boolean);
-  return shown.length && el("div", { class: "tiles plans" }, shown.map((each) => planTile(each, standing)));
+  return shown.length && el(
+    "div",
+    { class: "tiles plans" },
+    shown.map((each) => planTile(each, standing))
+  );
 }
 
 // relaycore/skills/board/cards/family-board.js
@@ -573,14 +744,27 @@ var REFRESH_MS = 2e3;
 var IDLE_MS = 6e4;
 function heading({ viewer, counts }) {
   const who = viewer.name ? `${viewer.name} · ${viewer.role}` : "Nobody is signed in, so this is only what anyone at home may see";
-  const tally = [counted(counts.threads, "thread"), counted(counts.tasks, "open task"), `${counts.approvals} to approve`];
+  const tally = [
+    counted(counts.threads, "thread"),
+    counted(counts.tasks, "open task"),
+    `${counts.approvals} to approve`
+  ];
   const signOut = () => fetch("/sign-out", { method: "POST" }).then(() => location.reload());
   const mayManage = [null, "adult", "guardian"].includes(viewer.role);
-  const links = viewer.is_signed_in ? [mayManage && el("a", { class: "button", href: "/settings" }, "Settings"), el("button", { click: signOut }, "Sign out")] : el("a", { class: "button", href: "/" }, "Back to the display");
+  const links = viewer.is_signed_in ? [
+    mayManage && el("a", { class: "button", href: "/settings" }, "Settings"),
+    el("button", { click: signOut }, "Sign out")
+  ] : el("a", { class: "button", href: "/" }, "Back to the display");
   return el(
     "header",
     { class: "row" },
-    el("div", {}, el("h1", {}, "Family Board"), el("p", { class: "quiet small" }, who), el("p", { class: "quiet small" }, tally.join(" · "))),
+    el(
+      "div",
+      {},
+      el("h1", {}, "Family Board"),
+      el("p", { class: "quiet small" }, who),
+      el("p", { class: "quiet small" }, tally.join(" · "))
+    ),
     isOnItsOwn && el("nav", { class: "row" }, links)
   );
 }
@@ -588,11 +772,20 @@ function channelChoice({ is_signed_in, channels, chosen_channel }) {
   if (!is_signed_in || !channels.length) return null;
   const options = [["", "Nowhere"], ...channels.map((each) => [each, `By ${each}`])];
   const choose = (channel) => act("choose_channel", { channel: channel || null });
-  return section("Receipts and requests", entry("Choose", choose, choiceBox("channel", "Send them", options, chosen_channel ?? "")));
+  return section(
+    "Receipts and requests",
+    entry("Choose", choose, choiceBox("channel", "Send them", options, chosen_channel ?? ""))
+  );
 }
 function wholeBoard(board) {
-  const tiles = (each, draw) => el("div", { class: "tiles" }, each.map((one) => draw(one, board)));
-  const [waiting, others] = [true, false].map((is) => board.tasks.filter((task) => task.state === "waiting" === is).reverse());
+  const tiles = (each, draw) => el(
+    "div",
+    { class: "tiles" },
+    each.map((one) => draw(one, board))
+  );
+  const [waiting, others] = [true, false].map(
+    (is) => board.tasks.filter((task) => task.state === "waiting" === is).reverse()
+  );
   const [closed, open] = [true, false].map((is) => board.threads.filter((thread) => thread.is_closed === is));
   return [
     heading(board),
@@ -610,10 +803,23 @@ function wholeBoard(board) {
   ];
 }
 function partOfBoard(board) {
-  const tiles = [...board.tasks.map((each) => taskCard(each, board)), ...board.threads.map((each) => threadCard(each, board))];
-  return [el("h1", { class: "eyebrow" }, "Family Board"), tiles.length ? tiles : el("p", { class: "lead" }, board.text)].flat();
+  const tiles = [
+    ...board.tasks.map((each) => taskCard(each, board)),
+    ...board.threads.map((each) => threadCard(each, board))
+  ];
+  return [
+    el("h1", { class: "eyebrow" }, "Family Board"),
+    tiles.length ? tiles : el("p", { class: "lead" }, board.text)
+  ].flat();
 }
-runCard("family-board", (board) => el("div", { class: board.is_whole ? "board" : "board part" }, board.is_whole ? wholeBoard(board) : partOfBoard(board)));
+runCard(
+  "family-board",
+  (board) => el(
+    "div",
+    { class: board.is_whole ? "board" : "board part" },
+    board.is_whole ? wholeBoard(board) : partOfBoard(board)
+  )
+);
 if (isOnItsOwn) {
   refresh();
   setInterval(() => document.hidden || refresh(), REFRESH_MS);

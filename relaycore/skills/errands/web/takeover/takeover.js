@@ -7,7 +7,11 @@ let gestures = Promise.resolve();
 let isCutOff = false;
 
 async function ask(path, fields) {
-  const request = fields && { method: "POST", body: JSON.stringify(fields), headers: { "Content-Type": "application/json" } };
+  const request = fields && {
+    method: "POST",
+    body: JSON.stringify(fields),
+    headers: { "Content-Type": "application/json" },
+  };
   const response = await fetch(path, request).catch(() => null);
   if (response?.ok) return response;
   const refusal = await response?.json().catch(() => null);
@@ -35,7 +39,8 @@ function send(gesture) {
   gestures = gestures.then(() => ask(`${location.pathname}/gesture`, gesture));
 }
 
-$("screen").onclick = ({ offsetX, offsetY, target }) => send({ tap: [offsetX / target.clientWidth, offsetY / target.clientHeight] });
+$("screen").onclick = ({ offsetX, offsetY, target }) =>
+  send({ tap: [offsetX / target.clientWidth, offsetY / target.clientHeight] });
 $("keys").onclick = ({ target }) => target.dataset.gesture && send(JSON.parse(target.dataset.gesture));
 $("typing").onsubmit = (event) => {
   event.preventDefault();

@@ -123,7 +123,10 @@ async function runCard(name, draw) {
   redraw();
   post({ method: "ui/notifications/initialized", params: {} });
   new ResizeObserver(() => {
-    post({ method: "ui/notifications/size-changed", params: { height: Math.ceil(root.getBoundingClientRect().height) } });
+    post({
+      method: "ui/notifications/size-changed",
+      params: { height: Math.ceil(root.getBoundingClientRect().height) }
+    });
   }).observe(root);
 }
 function receive({ id, method, params, result: answer, error }) {

@@ -33,9 +33,20 @@ function putToPerson({ message, seconds = SECONDS_TO_ANSWER }) {
   const choice = (label, action, attributes) => el("button", { ...attributes, click: () => endReview(action) }, label);
   const bar = el("div", { class: "time-left", "--seconds": `${seconds}s` });
   const lines = message.split("\n").map((line) => el("p", { dir: "auto" }, line));
-  const choices = el("div", { class: "row" }, choice("Yes, confirm", "accept", { class: "primary" }), choice("No", "decline"));
+  const choices = el(
+    "div",
+    { class: "row" },
+    choice("Yes, confirm", "accept", { class: "primary" }),
+    choice("No", "decline")
+  );
   const keydown = (event) => event.key === "Escape" && endReview("cancel");
-  const form = el("dialog", { class: "review", "aria-label": "Confirm the plan", keydown }, el("div", { tabindex: 0, autofocus: true }, lines), bar, choices);
+  const form = el(
+    "dialog",
+    { class: "review", "aria-label": "Confirm the plan", keydown },
+    el("div", { tabindex: 0, autofocus: true }, lines),
+    bar,
+    choices
+  );
   document.body.appendChild(form).show();
   const timer = setTimeout(() => endReview("cancel"), seconds * 1e3);
   return new Promise((resolve) => {
@@ -146,7 +157,10 @@ async function runCard(name, draw) {
   redraw();
   post({ method: "ui/notifications/initialized", params: {} });
   new ResizeObserver(() => {
-    post({ method: "ui/notifications/size-changed", params: { height: Math.ceil(root.getBoundingClientRect().height) } });
+    post({
+      method: "ui/notifications/size-changed",
+      params: { height: Math.ceil(root.getBoundingClientRect().height) }
+    });
   }).observe(root);
 }
 function receive({ id, method, params, result: answer, error }) {
@@ -194,7 +208,9 @@ function report(text, hasFailed = false) {
 var canCallTools = () => isOnItsOwn || Boolean(host.capabilities.serverTools);
 async function callOwnServer(call) {
   const keepalive = "inputResponses" in call;
-  const response = await fetch("/board/call", { method: "POST", body: JSON.stringify(call), keepalive }).catch(() => null);
+  const response = await fetch("/board/call", { method: "POST", body: JSON.stringify(call), keepalive }).catch(
+    () => null
+  );
   if (response?.status === 401) location.reload();
   if (!response?.ok) throw new Error("The hub cannot be reached, so this may be out of date.");
   const answer = await response.json();
@@ -244,7 +260,13 @@ function route(sender, recipient) {
 
 // relaycore/skills/messages/cards/family-timeline.js
 var MINUTE = 6e4;
-var RECEIPTS = { waiting: "Waiting", held: "Held until", heard: "Heard", collected: "Collected", faded: "Unheard at" };
+var RECEIPTS = {
+  waiting: "Waiting",
+  held: "Held until",
+  heard: "Heard",
+  collected: "Collected",
+  faded: "Unheard at"
+};
 function fadesIn(milliseconds) {
   const minutes = Math.ceil(milliseconds / MINUTE);
   return `Fades in ${minutes < 60 ? counted(minutes, "minute") : counted(Math.round(minutes / 60), "hour")}`;
@@ -262,13 +284,27 @@ function item(message, memory, now) {
   return el(
     "li",
     { class: life < 1 / 3 && "fading" },
-    el("div", { class: "row" }, route(message.sender, message.recipient), el("span", { class: "quiet" }, moment(message.saved_at, now))),
-    el("div", { class: "row unbroken" }, words, mayWithdraw && withdrawButton(message.message_id, message.recipient, remove)),
+    el(
+      "div",
+      { class: "row" },
+      route(message.sender, message.recipient),
+      el("span", { class: "quiet" }, moment(message.saved_at, now))
+    ),
+    el(
+      "div",
+      { class: "row unbroken" },
+      words,
+      mayWithdraw && withdrawButton(message.message_id, message.recipient, remove)
+    ),
     left > 0 && el("div", { class: "life", "--share": life }),
     el(
       "div",
       { class: "row small" },
-      el("ul", { class: "receipts" }, message.receipts.map((each) => receipt(each, message, now))),
+      el(
+        "ul",
+        { class: "receipts" },
+        message.receipts.map((each) => receipt(each, message, now))
+      ),
       left > 0 && el("span", { class: "quiet" }, fadesIn(left))
     )
   );

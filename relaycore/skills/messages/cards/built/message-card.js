@@ -32,9 +32,20 @@ function putToPerson({ message, seconds = SECONDS_TO_ANSWER }) {
   const choice = (label, action, attributes) => el("button", { ...attributes, click: () => endReview(action) }, label);
   const bar = el("div", { class: "time-left", "--seconds": `${seconds}s` });
   const lines = message.split("\n").map((line) => el("p", { dir: "auto" }, line));
-  const choices = el("div", { class: "row" }, choice("Yes, confirm", "accept", { class: "primary" }), choice("No", "decline"));
+  const choices = el(
+    "div",
+    { class: "row" },
+    choice("Yes, confirm", "accept", { class: "primary" }),
+    choice("No", "decline")
+  );
   const keydown = (event) => event.key === "Escape" && endReview("cancel");
-  const form = el("dialog", { class: "review", "aria-label": "Confirm the plan", keydown }, el("div", { tabindex: 0, autofocus: true }, lines), bar, choices);
+  const form = el(
+    "dialog",
+    { class: "review", "aria-label": "Confirm the plan", keydown },
+    el("div", { tabindex: 0, autofocus: true }, lines),
+    bar,
+    choices
+  );
   document.body.appendChild(form).show();
   const timer = setTimeout(() => endReview("cancel"), seconds * 1e3);
   return new Promise((resolve) => {
@@ -145,7 +156,10 @@ async function runCard(name, draw) {
   redraw();
   post({ method: "ui/notifications/initialized", params: {} });
   new ResizeObserver(() => {
-    post({ method: "ui/notifications/size-changed", params: { height: Math.ceil(root.getBoundingClientRect().height) } });
+    post({
+      method: "ui/notifications/size-changed",
+      params: { height: Math.ceil(root.getBoundingClientRect().height) }
+    });
   }).observe(root);
 }
 function receive({ id, method, params, result: answer, error }) {
@@ -193,7 +207,9 @@ function report(text, hasFailed = false) {
 var canCallTools = () => isOnItsOwn || Boolean(host.capabilities.serverTools);
 async function callOwnServer(call) {
   const keepalive = "inputResponses" in call;
-  const response = await fetch("/board/call", { method: "POST", body: JSON.stringify(call), keepalive }).catch(() => null);
+  const response = await fetch("/board/call", { method: "POST", body: JSON.stringify(call), keepalive }).catch(
+    () => null
+  );
   if (response?.status === 401) location.reload();
   if (!response?.ok) throw new Error("The hub cannot be reached, so this may be out of date.");
   const answer = await response.json();
@@ -250,7 +266,11 @@ function hearing({ outcome: outcome2, at, left_at, isPlaying }) {
   if (isPlaying) return step("Heard", "current", "now");
   if (outcome2 === "waiting") return step("Heard", "ahead", "not yet");
   if (outcome2 === "held") return step("Heard", "ahead", `after ${moment(at, left_at)}`);
-  return step(outcome2 === "faded" ? "Faded" : TITLES[outcome2], outcome2 === "faded" ? "missed" : "done", moment(at, left_at));
+  return step(
+    outcome2 === "faded" ? "Faded" : TITLES[outcome2],
+    outcome2 === "faded" ? "missed" : "done",
+    moment(at, left_at)
+  );
 }
 function exchange(title, progress, action) {
   const { sender, recipient, left_at, replied_at, text, reply } = progress;
@@ -273,7 +293,8 @@ function exchange(title, progress, action) {
 }
 function saved(message) {
   const { sender, recipient, saved_at, deliver_after } = message;
-  if (message.isWithdrawn) return el("article", {}, el("h1", { class: "eyebrow" }, "Withdrawn"), route(sender, recipient));
+  if (message.isWithdrawn)
+    return el("article", {}, el("h1", { class: "eyebrow" }, "Withdrawn"), route(sender, recipient));
   const outcome2 = deliver_after ? "held" : "waiting";
   return exchange(
     message.is_reply ? "Reply saved" : "Saved",

@@ -32,9 +32,20 @@ function putToPerson({ message, seconds = SECONDS_TO_ANSWER }) {
   const choice = (label, action, attributes) => el("button", { ...attributes, click: () => endReview(action) }, label);
   const bar = el("div", { class: "time-left", "--seconds": `${seconds}s` });
   const lines = message.split("\n").map((line) => el("p", { dir: "auto" }, line));
-  const choices = el("div", { class: "row" }, choice("Yes, confirm", "accept", { class: "primary" }), choice("No", "decline"));
+  const choices = el(
+    "div",
+    { class: "row" },
+    choice("Yes, confirm", "accept", { class: "primary" }),
+    choice("No", "decline")
+  );
   const keydown = (event) => event.key === "Escape" && endReview("cancel");
-  const form = el("dialog", { class: "review", "aria-label": "Confirm the plan", keydown }, el("div", { tabindex: 0, autofocus: true }, lines), bar, choices);
+  const form = el(
+    "dialog",
+    { class: "review", "aria-label": "Confirm the plan", keydown },
+    el("div", { tabindex: 0, autofocus: true }, lines),
+    bar,
+    choices
+  );
   document.body.appendChild(form).show();
   const timer = setTimeout(() => endReview("cancel"), seconds * 1e3);
   return new Promise((resolve) => {
@@ -145,7 +156,10 @@ async function runCard(name, draw) {
   redraw();
   post({ method: "ui/notifications/initialized", params: {} });
   new ResizeObserver(() => {
-    post({ method: "ui/notifications/size-changed", params: { height: Math.ceil(root.getBoundingClientRect().height) } });
+    post({
+      method: "ui/notifications/size-changed",
+      params: { height: Math.ceil(root.getBoundingClientRect().height) }
+    });
   }).observe(root);
 }
 function receive({ id, method, params, result: answer, error }) {
@@ -200,7 +214,9 @@ function report(text, hasFailed = false) {
 var canCallTools = () => isOnItsOwn || Boolean(host.capabilities.serverTools);
 async function callOwnServer(call) {
   const keepalive = "inputResponses" in call;
-  const response = await fetch("/board/call", { method: "POST", body: JSON.stringify(call), keepalive }).catch(() => null);
+  const response = await fetch("/board/call", { method: "POST", body: JSON.stringify(call), keepalive }).catch(
+    () => null
+  );
   if (response?.status === 401) location.reload();
   if (!response?.ok) throw new Error("The hub cannot be reached, so this may be out of date.");
   const answer = await response.json();
@@ -265,10 +281,20 @@ function badge({ state, feasible, confirmed_by }) {
   return state === "stale" ? "Draft · out of date" : "Draft · not confirmed";
 }
 function jobLine({ id, task, start, end, is_done }, plan_id, number, mayTick) {
-  const change = (event) => act("mark_job_done", { task: id, plan_id, done: event.target.checked }).then((done) => done || (event.target.checked = is_done));
+  const change = (event) => act("mark_job_done", { task: id, plan_id, done: event.target.checked }).then(
+    (done) => done || (event.target.checked = is_done)
+  );
   const box = mayTick && el("input", { id: `job-${plan_id}-${id}`, type: "checkbox", checked: is_done, change });
-  const words = [el("b", { "aria-hidden": "true" }, `${number}`), el("bdi", {}, task), is_done && !box && el("span", { class: "unseen" }, "done")];
-  return el("li", { class: is_done && "ticked" }, el("label", {}, box, ...words, el("time", { class: "quiet" }, `${start}–${end}`)));
+  const words = [
+    el("b", { "aria-hidden": "true" }, `${number}`),
+    el("bdi", {}, task),
+    is_done && !box && el("span", { class: "unseen" }, "done")
+  ];
+  return el(
+    "li",
+    { class: is_done && "ticked" },
+    el("label", {}, box, ...words, el("time", { class: "quiet" }, `${start}–${end}`))
+  );
 }
 function lanes(plan, mayTick) {
   const times = [plan.leave_by, ...plan.assignments.flatMap(({ start, end }) => [start, end])].map(minutesOf);
@@ -276,13 +302,19 @@ function lanes(plan, mayTick) {
   const share = (time) => (minutesOf(time) - first) / Math.max(last - first, 1);
   const lane = (person) => {
     const own = plan.assignments.filter((each) => each.person === person);
-    const bars = own.map(({ start, end, is_done }, index) => el("i", { class: is_done && "ticked", "--from": share(start), "--to": share(end) }, `${index + 1}`));
+    const bars = own.map(
+      ({ start, end, is_done }, index) => el("i", { class: is_done && "ticked", "--from": share(start), "--to": share(end) }, `${index + 1}`)
+    );
     return el(
       "li",
       { "aria-label": person },
       el("h3", { dir: "auto" }, person),
       el("div", { class: "track", "aria-hidden": "true", "--deadline": share(plan.leave_by) }, bars),
-      own.length ? el("ol", { class: "jobs" }, own.map((each, index) => jobLine(each, plan.id, index + 1, mayTick))) : el("p", { class: "quiet jobs" }, "Nothing to do")
+      own.length ? el(
+        "ol",
+        { class: "jobs" },
+        own.map((each, index) => jobLine(each, plan.id, index + 1, mayTick))
+      ) : el("p", { class: "quiet jobs" }, "Nothing to do")
     );
   };
   return el("ul", { class: "lanes" }, plan.people.map(lane));
@@ -299,8 +331,12 @@ function planChoices(plan, standing) {
   return [
     mayConfirm && actButton("Confirm…", "apply_handoff_plan", { plan_id }, { class: "primary" }),
     plan.state === "stale" && actButton("Draft again", "create_handoff_plan", { routine }),
-    ...(plan.people.length > 1 ? plan.people : []).map((name) => actButton(`Without ${name}`, "create_handoff_plan", { routine, without: [person_ids[name]] })),
-    ...plan.without.map((name) => actButton(`With ${name}`, "create_handoff_plan", { routine, including: [person_ids[name]] })),
+    ...(plan.people.length > 1 ? plan.people : []).map(
+      (name) => actButton(`Without ${name}`, "create_handoff_plan", { routine, without: [person_ids[name]] })
+    ),
+    ...plan.without.map(
+      (name) => actButton(`With ${name}`, "create_handoff_plan", { routine, including: [person_ids[name]] })
+    ),
     actButton("Discard", "withdraw_plan", { plan_id })
   ];
 }
@@ -310,10 +346,19 @@ function planTile(plan, standing) {
   const note = (kind, text) => el("p", { class: kind, dir: "auto" }, text);
   return el(
     "article",
-    { class: `tile plan ${state}${feasible ? "" : " infeasible"}`, "aria-label": state === "confirmed" ? "Confirmed plan" : "Draft" },
+    {
+      class: `tile plan ${state}${feasible ? "" : " infeasible"}`,
+      "aria-label": state === "confirmed" ? "Confirmed plan" : "Draft"
+    },
     el("div", { class: "row" }, el("h2", {}, `Leave by ${leave_by}`), el("span", { class: "badge" }, badge(plan))),
-    note("quiet small", [plan.routine, day, without.length && `without ${without.join(", ")}`].filter(Boolean).join(" · ")),
-    !feasible && note("alert standing", earliest_finish ? `The earliest finish is ${earliest_finish}.` : "It cannot be finished that day."),
+    note(
+      "quiet small",
+      [plan.routine, day, without.length && `without ${without.join(", ")}`].filter(Boolean).join(" · ")
+    ),
+    !feasible && note(
+      "alert standing",
+      earliest_finish ? `The earliest finish is ${earliest_finish}.` : "It cannot be finished that day."
+    ),
     deferred.length && note("standing", `Deferred: ${deferred.join(", ")}`),
     plan.assignments.length && lanes(plan, state === "confirmed" && standing !== "nobody" && canCallTools()),
     !plan.proven_best && note("quiet small", "Not proven best."),
@@ -322,11 +367,20 @@ function planTile(plan, standing) {
 }
 function planTiles({ draft, confirmed, also_confirmed, standing }) {
   const shown = [draft, confirmed, ...also_confirmed].filter(Boolean);
-  return shown.length && el("div", { class: "tiles plans" }, shown.map((each) => planTile(each, standing)));
+  return shown.length && el(
+    "div",
+    { class: "tiles plans" },
+    shown.map((each) => planTile(each, standing))
+  );
 }
 
 // relaycore/skills/plans/cards/handoff-plan.js
 runCard(
   "handoff-plan",
-  (plans) => el("div", { class: "board part" }, el("h1", { class: "unseen" }, "Plan"), planTiles(plans) || el("p", { class: "lead" }, plans.text))
+  (plans) => el(
+    "div",
+    { class: "board part" },
+    el("h1", { class: "unseen" }, "Plan"),
+    planTiles(plans) || el("p", { class: "lead" }, plans.text)
+  )
 );
