@@ -3,8 +3,9 @@ import { AppBridge, PostMessageTransport } from "@modelcontextprotocol/ext-apps/
 
 window.showCard = async (html, input, result) => {
   const frame = document.createElement("iframe");
-  frame.sandbox = "allow-scripts";
+  frame.sandbox.add("allow-scripts");
   document.body.replaceChildren(frame);
+  /** @type {import("@modelcontextprotocol/ext-apps/app-bridge").McpUiHostContext} */
   const hostContext = {
     theme: "dark",
     timeZone: "UTC",
@@ -20,10 +21,14 @@ window.showCard = async (html, input, result) => {
   const initialized = new Promise((resolve) => (bridge.oninitialized = resolve));
   bridge.onerror = (error) => reportError(error);
   bridge.oncalltool = (params) => window.callTool(params);
-  bridge.onopenlink = async ({ url }) => ((window.opened = url), {});
+  bridge.onopenlink = async ({ url }) => {
+    window.opened = url;
+    return {};
+  };
   bridge.onsizechange = ({ height }) => (frame.style.height = `${height}px`);
   bridge.onrequestdisplaymode = async ({ mode }) => ({ mode });
   await window.bridge?.close();
+  if (!frame.contentWindow) throw new Error("The frame has no window.");
   await bridge.connect(new PostMessageTransport(frame.contentWindow, frame.contentWindow));
   frame.srcdoc = html;
   await initialized;

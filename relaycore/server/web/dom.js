@@ -1,22 +1,52 @@
 // What every page and card shares.
 
-export const $ = (id) => document.getElementById(id);
+/** @import { Attributes, Children } from "./types.js" */
 
-/** Builds an element. A string child becomes a text node, so nobody's words can be taken for markup. */
+/**
+ * The element with this id, which must exist. Give its class to use more than what every HTML element has.
+ * @template {Element} [Found=HTMLElement]
+ * @param {string} id
+ * @param {new () => Found} [type]
+ * @returns {Found}
+ */
+export function $(id, type) {
+  /** @type {Element | null} */
+  const found = document.getElementById(id);
+  if (!(found instanceof (type ?? HTMLElement))) throw new Error(`#${id} is missing, or is another kind of element.`);
+  return /** @type {Found} */ (found);
+}
+
+/**
+ * Every HTML element that matches.
+ * @param {string} selector
+ * @param {ParentNode} within
+ */
+export function all(selector, within = document) {
+  return [...within.querySelectorAll(selector)].filter((each) => each instanceof HTMLElement);
+}
+
+/**
+ * Builds an element. A string child becomes a text node, so nobody's words can be taken for markup.
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Attributes<HTMLElementTagNameMap[Tag]>} attributes
+ * @param {Children[]} children
+ */
 export function el(tag, attributes = {}, ...children) {
   const element = document.createElement(tag);
   for (const [name, value] of Object.entries(attributes)) {
-    if (typeof value === "function") element.addEventListener(name, value);
+    if (typeof value === "function") element.addEventListener(name, /** @type {EventListener} */ (value));
     // The content security policy refuses a style attribute, but allows this.
-    else if (name.startsWith("--")) element.style.setProperty(name, value);
-    else if (value !== false && value != null) element.setAttribute(name, value === true ? "" : value);
+    else if (name.startsWith("--")) element.style.setProperty(name, String(value ?? ""));
+    else if (value !== false && value != null) element.setAttribute(name, value === true ? "" : String(value));
   }
-  element.append(...children.flat().filter(Boolean));
+  element.append(...children.flat().flatMap((child) => child || []));
   return element;
 }
 
 export const darkScheme = matchMedia("(prefers-color-scheme: dark)");
 
+/** @param {"light" | "dark"} [theme] By default, the system's. */
 export function setTheme(theme) {
   document.documentElement.dataset.theme = theme ?? (darkScheme.matches ? "dark" : "light");
 }
@@ -26,6 +56,18 @@ export function followSystemTheme() {
   darkScheme.addEventListener("change", () => setTheme());
 }
 
+/**
+ * "1 item", or "2 items".
+ * @param {number} number
+ * @param {string} noun
+ */
 export const counted = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
 
+/**
+ * A refusal from the server, less the code at its start, such as "no_such_task: ".
+ * @param {string} refusal
+ */
 export const withoutCode = (refusal) => refusal.replace(/^[a-z_]+: /, "");
+
+/** @param {unknown} error */
+export const messageOf = (error) => (error instanceof Error ? error.message : String(error));

@@ -1,11 +1,21 @@
 // Keeps a tap from landing on a control that has only just slid under the finger.
+import { all } from "./dom.js";
+
+/** @typedef {{ x: number, y: number }} Place */
 
 const HOLD_MS = 700;
 // The second tap of a double tap is never quite where the first was.
 const SLOP_PX = 8;
 
+/**
+ * Where the last tap fell. Null after a key press.
+ * @type {Place | null}
+ */
 let tap = null;
-// The places at which controls take no taps, each until its promise settles and a moment more.
+/**
+ * The places at which controls ignore taps for now.
+ * @type {Set<Place>}
+ */
 const heldPlaces = new Set();
 
 addEventListener("pointerdown", ({ clientX, clientY }) => (tap = { x: clientX, y: clientY }), true);
@@ -13,20 +23,24 @@ addEventListener("keydown", () => (tap = null), true);
 addEventListener(
   "click",
   (event) => {
-    // A detail of 0 is the keyboard's, which acts on what has the focus, wherever that is drawn.
-    if (!event.detail || !event.target.closest("[data-held]")) return;
+    // A click with a detail of 0 came from the keyboard, which acts on the focused control wherever that is drawn.
+    if (!event.detail || !(event.target instanceof Element && event.target.closest("[data-held]"))) return;
     event.preventDefault();
     event.stopPropagation();
   },
   true,
 );
 
+/**
+ * @param {Element} control
+ * @param {Place} place
+ */
 function isAt(control, { x, y }) {
   const { left, right, top, bottom } = control.getBoundingClientRect();
   return x > left - SLOP_PX && x < right + SLOP_PX && y > top - SLOP_PX && y < bottom + SLOP_PX;
 }
 
-/** Call it after every redraw. */
+/** Marks each control that lies at a held place. Call it after every redraw. */
 export function markHeld() {
   for (const control of document.querySelectorAll("main :is(button, label, a.button)")) {
     if (control.matches("label") && !control.querySelector("[type=checkbox]")) continue;
@@ -38,6 +52,11 @@ export function markHeld() {
   }
 }
 
+/**
+ * @template Result
+ * @param {Place} place
+ * @param {Promise<Result>} work
+ */
 async function hold(place, work) {
   heldPlaces.add(place);
   markHeld();
@@ -51,19 +70,28 @@ async function hold(place, work) {
   }
 }
 
-/** Whatever is drawn where the last tap fell takes no tap until `work` is done, and for a moment after. */
+/**
+ * Whatever is drawn where the last tap fell takes no tap until `work` is done, and for a moment after.
+ * @template Result
+ * @param {Promise<Result>} work
+ */
 export const holdingTap = (work) => (tap ? hold({ ...tap }, work) : work);
 
-/** Draws, and briefly holds each `data-commits` control that has taken the place of another. */
+/**
+ * Draws, and briefly holds each `data-commits` control that has taken the place of another.
+ * That attribute names what a button commits to, so that a tap meant for one approval cannot land on the next.
+ * @param {() => void} draw
+ */
 export function redrawSafely(draw) {
-  const commitments = () => [...document.querySelectorAll("[data-commits]")];
+  const commitments = () => all("[data-commits]");
   const before = commitments().map((control) => {
     const { x, y, width, height } = control.getBoundingClientRect();
     return { x: x + width / 2, y: y + height / 2, what: control.dataset.commits };
   });
   draw();
+  /** @param {Place & { what?: string }} place */
   const isTaken = (place) =>
     commitments().some((control) => isAt(control, place) && control.dataset.commits !== place.what);
-  before.filter(isTaken).forEach((place) => hold(place));
+  for (const place of before.filter(isTaken)) hold(place, Promise.resolve());
   markHeld();
 }

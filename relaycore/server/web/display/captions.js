@@ -1,14 +1,19 @@
-// What was said, for as long as its conversation lasts.
+// The captions: what was heard and what the hub replied. They stay until the conversation ends.
 import { $, el } from "../dom.js";
 
 const LONG = 110;
 
 export const isEmpty = () => !$("captions").textContent.trim();
 
+/**
+ * @param {string | null} name
+ * @param {string} words
+ */
 export function showHeard(name, words) {
   $("heard").replaceChildren(...(name && words ? [el("b", {}, name), " "] : []), words ? `“${words}”` : "");
 }
 
+/** @param {string} text */
 export function showReply(text) {
   $("reply").textContent = text;
   $("reply").classList.toggle("long", text.length > LONG);
@@ -16,7 +21,10 @@ export function showReply(text) {
   $("captions").scrollTop = 0;
 }
 
-/** Keeps the words that are being spoken in view. */
+/**
+ * Keeps the words that are being spoken in view.
+ * @param {number} progress From 0 to 1.
+ */
 export function scrollTo(progress) {
   const box = $("captions");
   if (box.scrollHeight > box.clientHeight) box.scrollTop = progress * box.scrollHeight - box.clientHeight / 2;

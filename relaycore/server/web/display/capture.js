@@ -8,6 +8,7 @@ registerProcessor(
     pcm = new Int16Array(SIZE);
     filled = 0;
 
+    /** @param {(Float32Array | number[])[][]} inputs The samples of each channel of each input. */
     process([[samples = []]]) {
       for (const sample of samples) {
         this.pcm[this.filled++] = Math.min(Math.max(sample, -1), 1) * 32767;

@@ -2,10 +2,31 @@
 import { darkScheme, el } from "../dom.js";
 import { questionIn } from "../review.js";
 
+/** @import { CardNotification, CardRequest, CardRequests, DisplayMode, FromCard, FromHost, HostContext } from "../cards/types.js" */
+/** @import { Question } from "../types.js" */
+/** @import { Link } from "./link.js" */
+/** @import { CardCall, Direction, Logged, Mode, Requests } from "./types.js" */
+
+/**
+ * What `CardHost` needs of the display.
+ * @typedef {object} Page
+ * @property {() => Link} link
+ * @property {() => string | undefined} zone
+ * @property {() => Mode} mode
+ * @property {(mode: Mode) => void} setMode
+ * @property {(direction: Direction, message: Logged) => void} log
+ * @property {(question: Question) => Promise<void>} ask
+ * @property {() => void} onUse Called when somebody uses the card.
+ * @property {() => void} onChange Called when a card comes or goes.
+ */
+
+/** @typedef {{ call: CardCall, frame?: HTMLIFrameElement, isReady?: boolean }} Card */
+
 const PROTOCOL = "2026-01-26";
+/** @type {DisplayMode[]} */
 const MODES = ["inline", "fullscreen"];
 const TEARDOWN_MS = 500;
-// On top of the page's policy, which the frame inherits.
+// A content security policy that is added to the page's own, which the frame inherits.
 const NO_NETWORK =
   "<meta http-equiv='Content-Security-Policy' " +
   `content="default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data:">`;
@@ -13,9 +34,13 @@ const NO_NETWORK =
 export class CardHost {
   #slot;
   #page;
+  /** @type {Card | null} */
   #card = null;
 
-  /** `page` has `link()`, `zone()`, `mode()`, `setMode(mode)`, `log(direction, message)`, `ask(question)`, `onUse()` and `onChange()`. */
+  /**
+   * @param {HTMLElement} slot Where the card's frame goes.
+   * @param {Page} page
+   */
   constructor(slot, page) {
     this.#slot = slot;
     this.#page = page;
@@ -31,18 +56,23 @@ export class CardHost {
     return Boolean(this.#card);
   }
 
-  /** `call` is a tool call with its result, and the `uri` of the card that the tool names. */
+  /**
+   * Shows a tool's result in the card that the tool names.
+   * @param {CardCall} call
+   */
   async show(call) {
     this.clear();
-    const card = (this.#card = { call });
+    /** @type {Card} */
+    const card = { call };
+    this.#card = card;
     this.#page.onChange();
-    const { contents } = await this.#askServer("resources/read", { uri: call.uri }, "read", { name: call.uri }).catch(
-      () => ({}),
+    const resource = await this.#askServer("resources/read", { uri: call.uri }, "read", { name: call.uri }).catch(
+      () => null,
     );
     if (card !== this.#card) return;
-    if (!contents) return this.clear();
+    if (!resource) return this.clear();
     const title = `Card: ${call.params.name.replaceAll("_", " ")}`;
-    card.frame = el("iframe", { title, sandbox: "allow-scripts", srcdoc: NO_NETWORK + contents[0].text });
+    card.frame = el("iframe", { title, sandbox: "allow-scripts", srcdoc: NO_NETWORK + resource.contents[0].text });
     this.#slot.append(card.frame);
   }
 
@@ -61,6 +91,7 @@ export class CardHost {
     if (this.#card?.isReady) this.#post({ method: "ui/notifications/host-context-changed", params: this.#context() });
   }
 
+  /** @returns {HostContext} */
   #context() {
     return {
       theme: darkScheme.matches ? "dark" : "light",
@@ -74,27 +105,30 @@ export class CardHost {
     };
   }
 
+  /** @param {FromHost} message */
   #post(message) {
     const whole = { jsonrpc: "2.0", ...message };
     this.#page.log("host → card", whole);
-    this.#card.frame.contentWindow.postMessage(whole, "*");
+    this.#card?.frame?.contentWindow?.postMessage(whole, "*");
   }
 
+  /** @param {FromCard} message */
   async #receive(message) {
-    const { id, method, params } = message;
     const card = this.#card;
     this.#page.log("card → host", message);
-    if (id === undefined) return this.#notice(method, params);
-    if (!method) return;
-    const answer = await this.#answer(method, params).then(
+    if (message.id === undefined) return this.#notice(message);
+    if (!message.method) return;
+    const answer = await this.#answer(message).then(
       (result) => (result ? { result } : { error: { code: -32601, message: "Method not found" } }),
       (error) => ({ error: { code: -32000, message: error.message } }),
     );
-    if (card === this.#card) this.#post({ id, ...answer });
+    if (card === this.#card) this.#post({ id: message.id, ...answer });
   }
 
-  #notice(method, params) {
+  /** @param {CardNotification} notification */
+  #notice({ method, params }) {
     const card = this.#card;
+    if (!card?.frame) return;
     if (method === "ui/notifications/initialized") {
       card.isReady = true;
       this.#post({ method: "ui/notifications/tool-input", params: { arguments: card.call.params.arguments } });
@@ -104,7 +138,12 @@ export class CardHost {
     }
   }
 
-  async #answer(method, params) {
+  /**
+   * Gives null for a method that this host does not have.
+   * @param {CardRequest} request
+   * @returns {Promise<CardRequests[keyof CardRequests]["result"] | null>}
+   */
+  async #answer({ method, params }) {
     switch (method) {
       case "ui/initialize":
         return {
@@ -123,8 +162,11 @@ export class CardHost {
           name: params.name,
           arguments: params.arguments,
         });
-        // The page shows what comes of a question in a new card.
-        return questionIn(result) ? this.#page.ask(questionIn(result)).then(() => ({ content: [] })) : result;
+        const question = questionIn(result);
+        if (!question) return result;
+        // The page shows what comes of the answer in a new card, so this one gets an empty result.
+        await this.#page.ask(question);
+        return { content: [] };
       }
       case "ping":
         return {};
@@ -133,6 +175,14 @@ export class CardHost {
     }
   }
 
+  /**
+   * Sends `type` and `fields` to the server. The inspector shows it as the MCP request `method` with `params`.
+   * @template {keyof Requests} Type
+   * @param {string} method
+   * @param {object} params
+   * @param {Type} type
+   * @param {Requests[Type]["fields"]} fields
+   */
   async #askServer(method, params, type, fields) {
     const card = this.#card;
     this.#page.log("host → server", { jsonrpc: "2.0", method, params });

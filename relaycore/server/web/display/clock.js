@@ -1,22 +1,31 @@
-// The household's time, which is the scenario's while that plays.
+// The clock, in the household's time zone. While the family scenario plays, it shows the scenario's time.
 import { $, el } from "../dom.js";
 
+/** @import { Timestamp } from "../types.js" */
+
+/** @type {string | undefined} */
 let timeZone;
+/** @type {Date | null} */
 let pretended = null;
 
+/** @param {string} zone */
 export function setZone(zone) {
   timeZone = zone;
   draw();
 }
 
-/** Stops the clock at this moment. Null lets it run again. */
+/**
+ * Stops the clock at this moment. Null lets it run again.
+ * @param {Timestamp | null} moment
+ */
 export function pretend(moment) {
-  pretended = moment && new Date(moment);
+  pretended = moment ? new Date(moment) : null;
   draw();
 }
 
 function draw() {
   const now = pretended ?? new Date();
+  /** @type {Intl.DateTimeFormatOptions} */
   const time = { timeZone, hour: "numeric", minute: "2-digit" };
   const parts = new Intl.DateTimeFormat(undefined, time).formatToParts(now);
   $("clock").replaceChildren(

@@ -1,5 +1,5 @@
 // The kitchen display: joins the server's messages to the screen, the microphone and the loudspeaker.
-import { $, followSystemTheme, withoutCode } from "../dom.js";
+import { $, followSystemTheme, messageOf, withoutCode } from "../dom.js";
 import { endReview, putToPerson } from "../review.js";
 import * as captions from "./captions.js";
 import { CardHost } from "./card-host.js";
@@ -12,31 +12,60 @@ import { Scenario } from "./scenario.js";
 import { context } from "./sound.js";
 import * as speaking from "./speaking.js";
 
+/** @import { Question } from "../types.js" */
+/** @import { Activity, Handlers, Loss, Mode, Setup, Step } from "./types.js" */
+
 // How long the last words stay once the device has gone quiet. Words that were not spoken need time to be read.
 const LINGER_MS = 8000;
 const READING_MS_A_CHARACTER = 50;
 const NOTICE_MS = 10_000;
+/** @type {Activity[]} */
 const BUSY = ["listening", "thinking", "speaking"];
+/**
+ * The pitch of the browser's voice for each person in the scenario.
+ * @type {Record<string, number | undefined>}
+ */
 const PITCHES = { Dad: 0.6, Mom: 1.2, Hannah: 1.6, Leo: 0.9 };
 
 const body = document.body;
-let link = null;
+const textBox = $("text", HTMLInputElement);
+const speakerBox = $("speaker", HTMLInputElement);
+const menu = $("menu", HTMLDialogElement);
+
+/**
+ * Set by `connect`, as the page loads.
+ * @type {Link}
+ */
+let link;
+/** @type {Setup | null} */
 let setup = null;
+/** @type {Scenario | null} */
 let scenario = null;
+/** @type {Step | null} */
 let step = null;
+/** @type {Activity} */
 let activity = "resting";
+/** @type {Loss | null} */
 let lost = null;
 let notice = "";
+// How many characters of the reply were not said aloud, and so need time to be read.
 let unspoken = 0;
+// Whether the reply delivers somebody's message.
 let passesOn = false;
 let typed = "";
-let chosenMode = localStorage.getItem("mode") ?? "inline";
+// The mode from the menu. A card may ask for another, which lasts until the conversation ends.
+let chosenMode = /** @type {Mode} */ (localStorage.getItem("mode") ?? "inline");
 let mode = chosenMode;
-let lingering, noticeTimer, animation;
+/** @type {number | undefined} */
+let lingering;
+/** @type {number | undefined} */
+let noticeTimer;
+/** @type {number | null} */
+let animation = null;
 
 const listening = new Listening({
   link: () => link,
-  isDemo: () => setup?.demo,
+  isDemo: () => Boolean(setup?.demo),
   ask,
   notify,
   onHold: clearConversation,
@@ -45,7 +74,7 @@ const listening = new Listening({
 
 const cards = new CardHost($("card"), {
   link: () => link,
-  zone: () => setup.zone,
+  zone: () => setup?.zone,
   mode: () => mode,
   setMode,
   log: inspector.log,
@@ -54,11 +83,12 @@ const cards = new CardHost($("card"), {
   onChange: draw,
 });
 
+/** @type {Handlers} */
 const handlers = {
   setup(message) {
     if (setup && setup.build !== message.build) return location.reload();
     if (!setup && !message.demo && message.consent === null) guidance.askConsent(message);
-    if (message.consent !== null) $("consent").close();
+    if (message.consent !== null) $("consent", HTMLDialogElement).close();
     setup = message;
     lost = null;
     clock.setZone(setup.zone);
@@ -86,7 +116,7 @@ const handlers = {
     captions.showReply(reply);
     [unspoken, passesOn, typed] = [reply.length, passes_on, ""];
     if (error || !(transcript || reply)) notify(error ?? "I didn’t hear anything.");
-    if (trace) inspector.addTurn(trace, setup.demo ? $("speaker").value.trim() : setup.viewer);
+    if (trace) inspector.addTurn(trace, setup?.demo ? speakerBox.value.trim() : setup?.viewer);
     if (card && mode !== "voice-only") cards.show(card);
     draw();
   },
@@ -98,15 +128,15 @@ const handlers = {
 
   async play({ id, text, spoken, has_audio: hasAudio }) {
     const asked = link;
+    // In the scenario, what is played while the hub is not speaking is a family member's line.
     const isPart = scenario && activity !== "speaking";
     if (!isPart) captions.showReply(text);
     body.classList.toggle("is-browser-voice", !hasAudio);
     draw();
-    const played = await (hasAudio
-      ? speaking.play(text)
-      : setup.demo && speaking.readAloud(spoken, isPart ? PITCHES[step.who] : 1));
+    const pitch = isPart && step ? PITCHES[step.who] : 1;
+    const played = await (hasAudio ? speaking.play(text) : setup?.demo && speaking.readAloud(spoken, pitch));
     if (played) unspoken = 0;
-    // A made-up family hears everything, even in a browser with no voice.
+    // The scenario counts every reply as heard, even in a browser with no voice.
     else if (scenario) await new Promise((resolve) => setTimeout(resolve, text.length * READING_MS_A_CHARACTER));
     else if (passesOn) notify("That was not played to its end, so it will be said again.");
     asked.send("played", { id, on: played || Boolean(scenario) });
@@ -115,19 +145,22 @@ const handlers = {
   piece: ({ audio }) => speaking.add(audio),
   stop: speaking.stop,
   error: ({ reason }) => fail(`${reason[0].toUpperCase()}${reason.slice(1)}`),
-  scenario: (message) => scenario.progressed(message),
+  scenario: (message) => scenario?.progressed(message),
 
   step(message) {
     step = message;
     clearConversation();
     clock.pretend(step.now);
-    scenario.began(step);
+    scenario?.began(step);
     captions.showHeard(step.overheard ? `${step.who}, overheard` : step.who, step.says);
     draw();
   },
 
   lost(why) {
-    if (scenario) return connect(false);
+    if (scenario) {
+      connect(false);
+      return false;
+    }
     lost = why;
     rest();
     fail("");
@@ -135,6 +168,7 @@ const handlers = {
   },
 };
 
+/** @param {boolean} toScenario */
 function connect(toScenario) {
   rest();
   link?.close();
@@ -160,11 +194,16 @@ function rest() {
   clearConversation();
 }
 
+/** @param {string} text */
 function ask(text) {
   typed = text;
-  if (!link.send("text", { text, speaker: (setup?.demo && $("speaker").value.trim()) || null })) fail("");
+  if (!link.send("text", { text, speaker: (setup?.demo && speakerBox.value.trim()) || null })) fail("");
 }
 
+/**
+ * Puts a tool's question on the screen, and shows what comes of the answer.
+ * @param {Question} question
+ */
 async function review(question) {
   const action = await putToPerson(question);
   if (!action) return;
@@ -172,23 +211,25 @@ async function review(question) {
   try {
     const call = await link.request("verdict", { action });
     clearConversation();
-    captions.showReply(withoutCode(call.result.content[0].text));
+    captions.showReply(withoutCode(call.result.content?.[0].text ?? ""));
     if (!call.result.isError && mode !== "voice-only") cards.show(call);
     linger();
     draw();
   } catch (error) {
-    notify(error.message);
+    notify(messageOf(error));
   }
 }
 
+/** @param {string} reason */
 function fail(reason) {
   // What was typed is not lost.
-  $("text").value ||= typed;
+  textBox.value ||= typed;
   typed = "";
   scenario?.finish();
   notify(reason);
 }
 
+/** @param {string} text */
 function notify(text) {
   notice = text;
   clearTimeout(noticeTimer);
@@ -196,6 +237,7 @@ function notify(text) {
   draw();
 }
 
+/** Starts, or starts again, the wait after which the conversation leaves the screen. */
 function linger() {
   clearTimeout(lingering);
   if (BUSY.includes(activity) || scenario) return;
@@ -216,6 +258,7 @@ function endConversation() {
   clearConversation();
 }
 
+/** @param {Mode} wanted */
 function setMode(wanted) {
   mode = wanted;
   if (mode === "voice-only") cards.clear();
@@ -244,10 +287,14 @@ function draw() {
   write("state", guidance.activityLabel(activity));
   write("hint", setup && !lost && !scenario ? guidance.hint(setup, listening.isStreaming) : "");
   write("notice", notice || standingNotice());
-  animation ??= requestAnimationFrame(animate);
+  if (animation === null) animation = requestAnimationFrame(animate);
 }
 
-// Writing the same words again would make a screen reader repeat them.
+/**
+ * Sets an element's text only if it differs, since a screen reader would repeat the same words.
+ * @param {string} id
+ * @param {string} text
+ */
 function write(id, text) {
   if ($(id).textContent !== text) $(id).textContent = text;
 }
@@ -255,7 +302,7 @@ function write(id, text) {
 function animate() {
   const meter = activity === "speaking" || scenario ? speaking.meter : listening.meter;
   const progress = activity === "speaking" ? speaking.progress() : null;
-  $("face").style.setProperty("--level", activity === "resting" ? 0 : meter.level().toFixed(2));
+  $("face", SVGElement).style.setProperty("--level", activity === "resting" ? "0" : meter.level().toFixed(2));
   if (progress !== null) captions.scrollTo(progress);
   animation = activity === "resting" ? null : requestAnimationFrame(animate);
 }
@@ -271,6 +318,7 @@ function keepAwake() {
 }
 
 $("mute").onclick = () => {
+  if (!setup) return;
   if (setup.consent === null) guidance.askConsent(setup);
   else if (!setup.consent) notify("An adult has turned listening off. They can turn it on in the settings.");
   else listening.mute(listening.isStreaming);
@@ -281,21 +329,23 @@ $("agree").onclick = () => {
 };
 $("typing").onsubmit = (event) => {
   event.preventDefault();
-  const text = $("text").value;
-  $("text").value = "";
+  const text = textBox.value;
+  textBox.value = "";
   ask(text);
 };
 $("modes").onchange = (event) => {
-  localStorage.setItem("mode", (chosenMode = event.target.value));
+  if (!(event.target instanceof HTMLInputElement)) return;
+  chosenMode = /** @type {Mode} */ (event.target.value);
+  localStorage.setItem("mode", chosenMode);
   setMode(chosenMode);
 };
 $("done").onclick = stopAndClear;
 $("open-menu").onclick = () => {
-  $("modes").form.elements.mode.value = chosenMode;
-  $("menu").returnValue = "";
-  $("menu").showModal();
+  for (const radio of $("modes").querySelectorAll("input")) radio.checked = radio.value === chosenMode;
+  menu.returnValue = "";
+  menu.showModal();
 };
-$("menu").onclose = () => $("menu").returnValue === "inspector" && inspector.setOpen(true);
+menu.onclose = () => menu.returnValue === "inspector" && inspector.setOpen(true);
 $("close-inspector").onclick = () => inspector.setOpen(false);
 $("start-scenario").onclick = $("scenario-first").onclick = () => connect(true);
 addEventListener("keydown", (event) => event.key === "Escape" && !scenario && stopAndClear());

@@ -1,5 +1,8 @@
 // The WebSocket to the server. `relaycore/server/screen.py` is its other end.
 
+/** @import { Pending } from "../types.js" */
+/** @import { Commands, Handlers, MessageHandlers, Requests, ServerMessage, ServerMessages } from "./types.js" */
+
 const OPENED_ELSEWHERE = 4001;
 const FIRST_RETRY_MS = 500;
 const LONGEST_RETRY_MS = 5000;
@@ -11,33 +14,52 @@ const BACKLOG_BYTES = 2 ** 20;
 export class Link {
   #path;
   #handlers;
+  /** @type {WebSocket | null} */
   #socket = null;
-  #timer = null;
+  /** @type {number | undefined} */
+  #timer;
   #retryMs = FIRST_RETRY_MS;
+  /** @type {Map<number, Pending>} */
   #awaited = new Map();
   #nextId = 0;
 
-  /** `handlers` has a function for each type of message, and `lost(why)`, which returns whether to connect again. */
+  /**
+   * Connects at once, and again whenever the connection is lost.
+   * @param {string} path
+   * @param {Handlers} handlers
+   */
   constructor(path, handlers) {
     this.#path = path;
     this.#handlers = handlers;
     this.#connect();
   }
 
-  /** Returns whether it was sent. */
-  send(type, fields = {}) {
+  /**
+   * Returns whether it was sent.
+   * @template {keyof Commands} Type
+   * @param {Type} type
+   * @param {Commands[Type]} fields
+   */
+  send(type, ...[fields]) {
     return this.#transmit(JSON.stringify({ type, ...fields }));
   }
 
+  /** @param {ArrayBuffer} pcm */
   sendAudio(pcm) {
-    if (this.#socket?.bufferedAmount > BACKLOG_BYTES) this.#lose();
+    if (this.#socket && this.#socket.bufferedAmount > BACKLOG_BYTES) this.#lose();
     this.#transmit(pcm);
   }
 
+  /**
+   * @template {keyof Requests} Type
+   * @param {Type} type
+   * @param {Requests[Type]["fields"]} fields
+   * @returns {Promise<Requests[Type]["result"]>}
+   */
   request(type, fields) {
     return new Promise((resolve, reject) => {
       const id = this.#nextId++;
-      if (this.send(type, { id, ...fields })) this.#awaited.set(id, { resolve, reject });
+      if (this.#transmit(JSON.stringify({ type, id, ...fields }))) this.#awaited.set(id, { resolve, reject });
       else reject(new Error("The server cannot be reached."));
     });
   }
@@ -47,10 +69,11 @@ export class Link {
     this.#hangUp();
   }
 
+  /** @param {string | ArrayBuffer} data */
   #transmit(data) {
-    const isOpen = this.#socket?.readyState === WebSocket.OPEN;
-    if (isOpen) this.#socket.send(data);
-    return isOpen;
+    if (this.#socket?.readyState !== WebSocket.OPEN) return false;
+    this.#socket.send(data);
+    return true;
   }
 
   #connect() {
@@ -60,15 +83,28 @@ export class Link {
     this.#after(SILENT_MS, () => this.#lose());
   }
 
+  /** @param {ServerMessage} message */
   #receive(message) {
     this.#retryMs = FIRST_RETRY_MS;
     this.#after(SILENT_MS, () => this.#lose());
-    if (message.type !== "answer") return this.#handlers[message.type]?.(message);
-    const { resolve, reject } = this.#awaited.get(message.id);
+    if (message.type !== "answer") return this.#handle(message.type, message);
+    const pending = this.#awaited.get(message.id);
     this.#awaited.delete(message.id);
-    return message.error ? reject(new Error(message.error)) : resolve(message.result);
+    return message.error ? pending?.reject(new Error(message.error)) : pending?.resolve(message.result);
   }
 
+  /**
+   * @template {keyof ServerMessages} Type
+   * @param {Type} type
+   * @param {ServerMessages[Type]} message
+   */
+  #handle(type, message) {
+    /** @type {MessageHandlers} */
+    const handlers = this.#handlers;
+    handlers[type]?.(message);
+  }
+
+  /** @param {number} [code] */
   async #lose(code) {
     this.#hangUp();
     if (!this.#handlers.lost?.(code === OPENED_ELSEWHERE ? "elsewhere" : "unreachable")) return;
@@ -86,10 +122,14 @@ export class Link {
       this.#socket.close();
       this.#socket = null;
     }
-    this.#awaited.forEach(({ reject }) => reject(new Error("The server cannot be reached.")));
+    for (const { reject } of this.#awaited.values()) reject(new Error("The server cannot be reached."));
     this.#awaited.clear();
   }
 
+  /**
+   * @param {number} milliseconds
+   * @param {() => void} action
+   */
   #after(milliseconds, action) {
     clearTimeout(this.#timer);
     this.#timer = setTimeout(action, milliseconds);

@@ -1,12 +1,26 @@
-// When the microphone is open: hands-free unless it is muted, and while the talk button is held.
-import { $ } from "../dom.js";
+// Decides when the microphone is open: hands-free unless it is muted, and while the talk button is held.
+import { $, messageOf } from "../dom.js";
 import { dictate, Microphone } from "./microphone.js";
 import { context } from "./sound.js";
+
+/** @import { Link } from "./link.js" */
+
+/**
+ * What `Listening` needs of the display.
+ * @typedef {object} Page
+ * @property {() => Link} link
+ * @property {() => boolean} isDemo
+ * @property {(text: string) => void} ask Sends words as if they had been typed.
+ * @property {(text: string) => void} notify
+ * @property {() => void} onHold Called when the talk button is pressed.
+ * @property {() => void} onChange
+ */
 
 // People let go during their last syllable.
 const TAIL_MS = 250;
 const SHORTEST_HOLD_MS = 300;
 
+/** @param {number} milliseconds */
 const sleep = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 
 export class Listening {
@@ -15,13 +29,17 @@ export class Listening {
   #isAllowed = false;
   #isStreaming = false;
   #isHolding = false;
+  /**
+   * Set while the talk button is held.
+   * @type {(() => void) | null}
+   */
   #letGo = null;
   #latestUpdate = 0;
   #serverExpectsAudio = false;
   /** Why the microphone could not be opened. */
   problem = "";
 
-  /** `page` has `link()`, `isDemo()`, `ask(text)`, `notify(text)`, `onHold()` and `onChange()`. */
+  /** @param {Page} page */
   constructor(page) {
     this.#page = page;
     this.#microphone = new Microphone(
@@ -41,15 +59,19 @@ export class Listening {
     return this.#isStreaming;
   }
 
-  /** Whether there is a connection, and consent, to listen hands-free. */
+  /**
+   * Whether there is a connection, and consent, to listen hands-free.
+   * @param {boolean} isAllowed
+   */
   allow(isAllowed) {
     if (isAllowed === this.#isAllowed) return;
     this.#isAllowed = isAllowed;
     this.#update();
   }
 
+  /** @param {boolean} isMuted */
   mute(isMuted) {
-    localStorage.setItem("muted", isMuted);
+    localStorage.setItem("muted", String(isMuted));
     this.#update();
   }
 
@@ -58,16 +80,14 @@ export class Listening {
     this.problem = "";
     this.#stream(false);
     if (!this.#isAllowed || this.isMuted) return;
-    const problem = await this.#microphone.open().then(
-      () => "",
-      (error) => error.message,
-    );
-    // The browser may have been asking for a long time.
+    const problem = await this.#microphone.open().then(() => "", messageOf);
+    // The browser may have waited a long time for permission, and a later update may have overtaken this one.
     if (update !== this.#latestUpdate) return;
     this.problem = problem;
     this.#stream(!problem);
   }
 
+  /** @param {boolean} on */
   #stream(on) {
     this.#isStreaming = on;
     if (!on && !this.#letGo) this.#microphone.close();
@@ -82,15 +102,17 @@ export class Listening {
     this.#serverExpectsAudio = on;
   }
 
+  /** @param {HTMLElement} button */
   #wireTalkButton(button) {
     const press = async () => {
       if (this.#letGo) return;
+      /** @type {Promise<void>} */
       const released = new Promise((resolve) => (this.#letGo = resolve));
       this.#page.onHold();
       try {
         await (this.#page.isDemo() ? this.#dictate(released) : this.#record(released));
       } catch (error) {
-        this.#page.notify(`${error.message} You can still type.`);
+        this.#page.notify(`${messageOf(error)} You can still type.`);
         $("text").focus();
       }
       this.#letGo = null;
@@ -103,6 +125,7 @@ export class Listening {
       addEventListener(release, () => this.#letGo?.());
   }
 
+  /** @param {Promise<void>} released */
   async #record(released) {
     await this.#microphone.open();
     const link = this.#page.link();
@@ -113,6 +136,7 @@ export class Listening {
     link.send("release", { on: wasLongEnough });
   }
 
+  /** @param {Promise<void>} released */
   async #dictate(released) {
     const finish = dictate();
     this.#page.link().send("hush");
@@ -121,6 +145,7 @@ export class Listening {
     if (text) this.#page.ask(text);
   }
 
+  /** @param {Promise<void>} released */
   async #whileHeld(released) {
     const began = performance.now();
     $("talk").classList.add("held");

@@ -1,8 +1,10 @@
 // The microphone. Closing it stops its tracks, so the browser's own recording light goes out too.
+import { messageOf } from "../dom.js";
 import { context, Meter } from "./sound.js";
 
 // Noise suppression reshapes a voice, and the voiceprint with it.
 const WANTED = { channelCount: 1, echoCancellation: true, noiseSuppression: false, autoGainControl: true };
+/** @type {Record<string, string | undefined>} */
 const REASONS = {
   NotAllowedError: "The microphone was refused. Allow it in the browser’s settings for this page.",
   NotFoundError: "This device has no microphone.",
@@ -13,9 +15,18 @@ export class Microphone {
   meter = new Meter();
   #onAudio;
   #onLost;
+  /** @type {Promise<AudioWorkletNode> | null} */
   #capture = null;
+  /**
+   * Gives the function that closes it again.
+   * @type {Promise<() => void> | null}
+   */
   #opening = null;
 
+  /**
+   * @param {(pcm: ArrayBuffer) => void} onAudio
+   * @param {() => void} onLost Called if it is unplugged or taken away.
+   */
   constructor(onAudio, onLost) {
     this.#onAudio = onAudio;
     this.#onLost = onLost;
@@ -23,12 +34,13 @@ export class Microphone {
 
   /** Rejects with the reason, in words for the family. */
   async open() {
-    const opening = (this.#opening ??= this.#start());
+    this.#opening ??= this.#start();
+    const opening = this.#opening;
     try {
       await opening;
     } catch (error) {
       if (this.#opening === opening) this.#opening = null;
-      throw new Error(REASONS[error.name] ?? error.message);
+      throw new Error((error instanceof Error && REASONS[error.name]) || messageOf(error));
     }
   }
 
@@ -42,7 +54,8 @@ export class Microphone {
 
   async #start() {
     if (!isSecureContext) throw new Error("A browser allows the microphone only over HTTPS.");
-    const capture = await (this.#capture ??= this.#loadCapture());
+    this.#capture ??= this.#loadCapture();
+    const capture = await this.#capture;
     const stream = await navigator.mediaDevices.getUserMedia({ audio: WANTED });
     const [track] = stream.getAudioTracks();
     const source = context.createMediaStreamSource(stream);
@@ -52,7 +65,7 @@ export class Microphone {
     };
     source.connect(capture);
     source.connect(this.meter.input);
-    // A page that is recording may play sound with no tap, so a reload needs nobody.
+    // A page that is recording may play sound with no tap, so nobody has to touch it after a reload.
     context.resume();
     return () => {
       source.disconnect();
@@ -80,6 +93,7 @@ export function dictate() {
   const recognition = Object.assign(new Recognition(), { continuous: true });
   const ended = new Promise((resolve) => (recognition.onend = resolve));
   let text = "";
+  /** @type {string | null} */
   let failure = null;
   recognition.onresult = (event) => (text = Array.from(event.results, ([best]) => best.transcript).join(" "));
   recognition.onerror = (event) => (failure = event.error === "no-speech" ? null : event.error);

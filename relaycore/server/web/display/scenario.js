@@ -1,5 +1,7 @@
-// The family scenario's controls. The server takes one step each time that it is asked.
+// The controls of the family scenario, a scripted demonstration. The server takes one step each time that it is asked.
 import { $ } from "../dom.js";
+
+/** @import { ServerMessages, Step } from "./types.js" */
 
 const BETWEEN_STEPS_MS = 2000;
 // The display hears nobody while the scenario is open, so one that has been left alone closes.
@@ -8,13 +10,20 @@ const ABANDONED_MS = 180_000;
 export class Scenario {
   #takeStep;
   #leave;
-  #abandoned = null;
+  /** @type {number | undefined} */
+  #abandoned;
   #isPlaying = true;
   #isReady = false;
   #isOver = false;
-  #timer = null;
+  /** @type {number | undefined} */
+  #timer;
   #total = 0;
 
+  /**
+   * @param {() => void} takeStep
+   * @param {() => void} restart
+   * @param {() => void} leave
+   */
   constructor(takeStep, restart, leave) {
     this.#takeStep = takeStep;
     this.#leave = $("leave").onclick = leave;
@@ -27,7 +36,10 @@ export class Scenario {
     this.#draw();
   }
 
-  /** The server is making the voices, or has finished a step. */
+  /**
+   * The server is making the voices, or has finished a step.
+   * @param {ServerMessages["scenario"]} message
+   */
   progressed({ made, done, total }) {
     this.#total = total;
     if (made !== undefined)
@@ -39,6 +51,7 @@ export class Scenario {
     this.#draw();
   }
 
+  /** @param {Step} step */
   began({ number, note }) {
     this.#narrate(`${number} of ${this.#total}`, note);
   }
@@ -55,6 +68,7 @@ export class Scenario {
     clearTimeout(this.#abandoned);
   }
 
+  /** @param {boolean} isPlaying */
   #setPlaying(isPlaying) {
     clearTimeout(this.#timer);
     this.#isPlaying = isPlaying;
@@ -69,6 +83,10 @@ export class Scenario {
     this.#draw();
   }
 
+  /**
+   * @param {string} count
+   * @param {string} note
+   */
   #narrate(count, note) {
     $("step-count").textContent = count;
     $("step-note").textContent = note;
@@ -79,6 +97,6 @@ export class Scenario {
     if (this.#isReady || this.#isOver) this.#abandoned = setTimeout(this.#leave, ABANDONED_MS);
     $("play").textContent = this.#isOver ? "Again" : this.#isPlaying ? "Pause" : "Play";
     // Not `disabled`, which would drop the keyboard's focus at every step.
-    $("step").setAttribute("aria-disabled", !this.#isReady);
+    $("step").setAttribute("aria-disabled", String(!this.#isReady));
   }
 }

@@ -1,5 +1,14 @@
-// Plays one thing at a time. `play` and `readAloud` resolve to true only if it ran to its end.
+// Plays the hub's speech, one reply at a time. `play` and `readAloud` resolve to true only if it ran to its end.
 import { context, Meter } from "./sound.js";
+
+/**
+ * The reply that is being played.
+ * @typedef {object} Playing
+ * @property {(played: boolean) => void} end
+ * @property {() => void} [silence]
+ * @property {() => number} [progress]
+ * @property {(base64: string | null) => void} [add]
+ */
 
 // A context that a tap has just resumed takes a moment to run.
 const RESUME_MS = 500;
@@ -9,6 +18,7 @@ const CHARACTERS_A_SECOND = 15;
 export const meter = new Meter();
 meter.input.connect(context.destination);
 
+/** @type {Playing | null} */
 let current = null;
 
 export function stop() {
@@ -18,25 +28,36 @@ export function stop() {
 /** How much of it has been played, from 0 to 1. Null if nothing is playing, or that is not known. */
 export const progress = () => current?.progress?.() ?? null;
 
+/**
+ * @param {(playing: Playing) => Promise<void>} start
+ * @returns {Promise<boolean>}
+ */
 function begin(start) {
   stop();
   return new Promise((resolve) => {
-    const playing = (current = {
+    /** @type {Playing} */
+    const playing = {
       end(played) {
         if (current !== playing) return;
         current = null;
         playing.silence?.();
         resolve(played);
       },
-    });
+    };
+    current = playing;
     start(playing).catch(() => playing.end(false));
   });
 }
 
-/** Plays the pieces that `add` is given, one after another. */
+/**
+ * Plays the pieces that `add` is given, one after another.
+ * @param {string} text
+ */
 export function play(text) {
   return begin(async (playing) => {
+    /** @type {AudioBufferSourceNode[]} */
     const sources = [];
+    /** @type {number | null} */
     let began = null;
     let until = 0;
     let isWhole = false;
@@ -44,6 +65,7 @@ export function play(text) {
     const interrupted = () => playing.end(false);
     const endIfOver = () => isWhole && sources.length === 0 && playing.end(began !== null);
 
+    /** @param {string | null} base64 */
     async function schedule(base64) {
       if (base64 === null) {
         isWhole = true;
@@ -66,6 +88,7 @@ export function play(text) {
     }
 
     // Decoding takes time, and the pieces must keep their order.
+    /** @type {Promise<unknown>} */
     let queue = Promise.race([context.resume(), new Promise((resolve) => setTimeout(resolve, RESUME_MS))]);
     playing.add = (base64) => (queue = queue.then(() => schedule(base64)).catch(interrupted));
     playing.progress = () => {
@@ -79,11 +102,18 @@ export function play(text) {
   });
 }
 
-/** The next piece, as a WAV in base64. Null says that there are no more. */
+/**
+ * The next piece, as a WAV in base64. Null says that there are no more.
+ * @param {string | null} base64
+ */
 export function add(base64) {
   current?.add?.(base64);
 }
 
+/**
+ * Says it in the browser's own voice.
+ * @param {string} text
+ */
 export function readAloud(text, pitch = 1) {
   return begin(async (playing) => {
     const utterance = Object.assign(new SpeechSynthesisUtterance(text), { pitch });

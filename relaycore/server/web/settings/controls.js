@@ -2,6 +2,9 @@
 import { $, el, withoutCode } from "../dom.js";
 import { holdingTap } from "../taps.js";
 
+/** @import { Choice, EventOn, Refusal } from "../types.js" */
+/** @import { Entered, Fields, Invitation, State } from "./types.js" */
+
 const OUTCOME_MS = 6000;
 
 export const WAKE_MODES = {
@@ -10,8 +13,13 @@ export const WAKE_MODES = {
   always: "Always listening",
 };
 
+/** @type {number | undefined} */
 let outcomeTimer;
 
+/**
+ * @param {string} text
+ * @param {boolean} hasFailed
+ */
 function report(text, hasFailed) {
   $("outcome").textContent = text;
   $("outcome").classList.toggle("failed", hasFailed);
@@ -19,7 +27,13 @@ function report(text, hasFailed) {
   if (!hasFailed) outcomeTimer = setTimeout(() => ($("outcome").textContent = ""), OUTCOME_MS);
 }
 
-/** Gives the server's answer, or shows why there is none and gives null. */
+/**
+ * Gives the server's answer, or shows why there is none and gives null.
+ * @template {State | Invitation} [Answer=State]
+ * @param {string} path
+ * @param {Fields} [fields]
+ * @returns {Promise<Answer | null>}
+ */
 export async function call(path, fields) {
   const request = fields && {
     method: "POST",
@@ -28,51 +42,92 @@ export async function call(path, fields) {
   };
   const response = await fetch(`/settings/${path}`, request).catch(() => null);
   if (response?.status === 401) location.reload();
-  const answer = await response?.json().catch(() => null);
+  /** @type {(Answer & Refusal) | null} */
+  const answer = (await response?.json().catch(() => null)) ?? null;
   if (response?.ok) return answer;
   const reason = withoutCode(answer?.error ?? "The server cannot be reached. Nothing was changed.");
   report(reason[0].toUpperCase() + reason.slice(1), true);
   return null;
 }
 
-/** A refused change leaves the page as it is, with whatever was typed. */
+/**
+ * Makes a change and draws the new state. A refused change leaves the page as it is, with whatever was typed.
+ * @param {string} path
+ * @param {Fields} fields
+ * @param {string} done What to say once it is made.
+ * @param {string} [question] What to ask first.
+ */
 export async function change(path, fields, done, question) {
   if (question && !confirm(question)) return;
+  /** @type {State | null} */
   const state = await holdingTap(call(path, fields));
   if (!state) return;
   document.dispatchEvent(new CustomEvent("changed", { detail: state }));
   report(done, false);
 }
 
+/**
+ * @param {string} title
+ * @param {string} id The member to sign in, or "" to pair a display.
+ */
 export async function showLink(title, id) {
+  /** @type {Invitation | null} */
   const made = await call("link", { id });
   if (!made) return;
   $("link-title").textContent = title;
-  $("qr").src = made.qr;
+  $("qr", HTMLImageElement).src = made.qr;
   $("address").textContent = made.link;
   $("certificate").hidden = !made.certificate;
-  $("certificate").querySelector("a").href = made.certificate ?? "";
-  $("link").showModal();
+  $("certificate")
+    .querySelector("a")
+    ?.setAttribute("href", made.certificate ?? "");
+  $("link", HTMLDialogElement).showModal();
 }
 
+/**
+ * @param {string} label
+ * @param {() => unknown} click
+ * @param {"danger"} [kind]
+ */
 export const button = (label, click, kind) => el("button", { type: "button", class: kind, click }, label);
 
+/**
+ * @param {string} label
+ * @param {HTMLElement} control
+ */
 const field = (label, control) => el("label", { class: "field" }, el("span", {}, label), control);
 
+/**
+ * @param {string} label
+ * @param {string} name
+ */
 export function textField(label, name, value = "", required = true, maxlength = 40) {
   return field(label, el("input", { name, value, required, maxlength, autocomplete: "off" }));
 }
 
-/** `options` are pairs of a value and its label. */
+/**
+ * A labelled menu.
+ * @param {string} label
+ * @param {string} name
+ * @param {Choice[]} options
+ * @param {string | null} [chosen]
+ */
 export function choiceField(label, name, options, chosen) {
+  /** @param {Choice} choice */
   const each = ([value, text]) => el("option", { value, selected: value === (chosen ?? "") }, text);
   return field(label, el("select", { name }, options.map(each)));
 }
 
+/**
+ * @param {string} action The button's label.
+ * @param {(entered: Entered) => unknown} submitted
+ * @param {HTMLElement[]} fields
+ */
 export function form(action, submitted, ...fields) {
+  /** @param {EventOn<HTMLFormElement>} event */
   const submit = (event) => {
     event.preventDefault();
-    submitted(Object.fromEntries(new FormData(event.target)));
+    submitted(/** @type {Entered} */ (Object.fromEntries(new FormData(event.currentTarget))));
   };
   return el("form", { class: "row", submit }, fields, el("button", {}, action));
 }

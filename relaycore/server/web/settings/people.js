@@ -1,16 +1,27 @@
+// The settings page's list of people, with what can be changed about each.
 import { counted, el } from "../dom.js";
 import { button, change, choiceField, form, showLink, textField, WAKE_MODES } from "./controls.js";
 
+/** @import { Choice } from "../types.js" */
+/** @import { Entered, Person, State } from "./types.js" */
+
 const ROLES = Object.entries({ adult: "Adult", guardian: "Guardian", child: "Child", helper: "Helper" });
 
+/** @param {Person} person */
 function voiceOf({ opted_out, voiceprints, is_claimed }) {
   if (opted_out) return "voice never learned";
   if (voiceprints) return `voice known from ${counted(voiceprints, "print")}`;
   return is_claimed ? "voice not known yet" : "only mentioned so far";
 }
 
+/**
+ * @param {Person} person
+ * @param {Person[]} others
+ */
 function corrections({ id, names: [name, ...aliases] }, others) {
-  const nameOf = (other) => others.find((each) => each.id === other).names[0];
+  /** @param {string} other */
+  const nameOf = (other) => others.find((each) => each.id === other)?.names[0];
+  /** @param {Entered} entered */
   const merge = ({ other }) =>
     change(
       "merge",
@@ -18,6 +29,7 @@ function corrections({ id, names: [name, ...aliases] }, others) {
       "Merged.",
       `${name} and ${nameOf(other)} will hear each other’s messages. This cannot be undone. Merge them?`,
     );
+  /** @param {string} other */
   const drop = (other) => button(`Stop using “${other}”`, () => change("drop-alias", { id, other }, "Removed."));
   return [
     form("Rename", ({ other }) => change("rename", { id, other }, "Renamed."), textField("Name", "other", name)),
@@ -36,11 +48,16 @@ function corrections({ id, names: [name, ...aliases] }, others) {
   ];
 }
 
+/** @param {Person} person */
 function forgetting(person) {
   const {
     id,
     names: [name],
   } = person;
+  /**
+   * @param {false | null} on False stops the voice being learned again, and null leaves that as it is.
+   * @param {string} question
+   */
   const erase = (on, question) => () =>
     change("forget-voice", { id, on }, `${name}’s voiceprints are erased.`, question);
   const forget = () =>
@@ -66,14 +83,23 @@ function forgetting(person) {
   );
 }
 
+/**
+ * @param {Person} person
+ * @param {string[]} channels
+ */
 function reaching({ id, contacts }, channels) {
+  /** @param {string} channel */
   const address = (channel) => {
     const known = contacts.find((each) => each.channel === channel)?.address;
+    /** @param {Entered} fields */
     const save = (fields) => change("contact", { id, channel, ...fields }, "Saved.");
     return form(`Set ${channel}`, save, textField(`Address for ${channel}`, "address", known, false, 254));
   };
-  const options = [["", "Nowhere"], ...contacts.map(({ channel }) => [channel, `By ${channel}`])];
+  /** @type {Choice[]} */
+  const options = [["", "Nowhere"]];
+  for (const { channel } of contacts) options.push([channel, `By ${channel}`]);
   const chosen = contacts.find((each) => each.is_chosen)?.channel;
+  /** @param {Entered} entered */
   const choose = ({ channel }) => change("choose-channel", { id, channel }, "Saved.");
   return [
     ...[...new Set([...channels, ...contacts.map((each) => each.channel)])].map(address),
@@ -81,12 +107,18 @@ function reaching({ id, contacts }, channels) {
   ];
 }
 
+/**
+ * @param {Person} person
+ * @param {Person[]} everyone
+ * @param {string[]} channels
+ */
 function member(person, everyone, channels) {
   const {
     id,
     names: [name, ...aliases],
   } = person;
   const others = everyone.filter((each) => each !== person);
+  /** @type {Choice[]} */
   const modes = [["", "As the household"], ...Object.entries(WAKE_MODES)];
   const about = [aliases.length && `also ${aliases.join(", ")}`, person.role, voiceOf(person)]
     .filter(Boolean)
@@ -120,6 +152,7 @@ function member(person, everyone, channels) {
   );
 }
 
+/** @param {State} state */
 export function people({ people: everyone, providers }) {
   const channels = providers.filter(({ kind, reason }) => kind === "channel" && !reason).map((each) => each.name);
   return [

@@ -1,8 +1,11 @@
 // The settings page. It is drawn again from the server's state after every change.
-import { $, el, followSystemTheme } from "../dom.js";
+import { $, all, el, followSystemTheme } from "../dom.js";
 import { redrawSafely } from "../taps.js";
 import { button, call, change, choiceField, form, showLink, textField, WAKE_MODES } from "./controls.js";
 import { people } from "./people.js";
+
+/** @import { Children, EventOn } from "../types.js" */
+/** @import { Device, Entered, State } from "./types.js" */
 
 const KINDS = { device: "Display or device", agent: "Agent", person: "Signed-in browser" };
 const STAGES = {
@@ -15,10 +18,13 @@ const STAGES = {
 };
 const FOCUSABLE = "main :is(button, input, select, summary)";
 
+/** @param {Children[]} children */
 const spread = (...children) => el("div", { class: "row spread" }, ...children);
 
+/** @param {State} state */
 function listening({ consent, wake_word, wake_mode, cloud_overhearing, providers }) {
   // This page may have been open for days, so what was not touched here is not sent.
+  /** @param {Entered} entered */
   const save = ({ name, mode }) =>
     change(
       "listening",
@@ -26,7 +32,8 @@ function listening({ consent, wake_word, wake_mode, cloud_overhearing, providers
       "Saved.",
     );
   const cloud = providers.find((each) => each.cloud && each.kind === "stt");
-  const toggle = (event) => change("listening", { on: event.target.checked }, "Saved.");
+  /** @param {EventOn<HTMLInputElement>} event */
+  const toggle = (event) => change("listening", { on: event.currentTarget.checked }, "Saved.");
   const turnOff = () =>
     change("consent", { on: false }, "Listening is off.", "Stop listening, and erase every voiceprint?");
   const forgetAll = () =>
@@ -66,6 +73,7 @@ function listening({ consent, wake_word, wake_mode, cloud_overhearing, providers
   ];
 }
 
+/** @param {Device} device */
 function device({ id, kind, label, member, created_at, connected, is_this }) {
   const title = label ?? KINDS[kind];
   const about = [
@@ -100,6 +108,7 @@ function device({ id, kind, label, member, created_at, connected, is_this }) {
   );
 }
 
+/** @param {State} state */
 function devices(state) {
   return [
     ...state.devices.map(device),
@@ -120,6 +129,7 @@ function devices(state) {
   ];
 }
 
+/** @param {State} state */
 function providers(state) {
   return state.providers.map(({ kind, name, cloud, reason }) =>
     el(
@@ -134,15 +144,16 @@ function providers(state) {
   );
 }
 
+/** @param {State} state */
 function draw(state) {
-  const open = new Set(Array.from(document.querySelectorAll("details[open]"), (each) => each.dataset.name));
-  const focused = [...document.querySelectorAll(FOCUSABLE)].indexOf(document.activeElement);
+  const open = new Set(all("details[open]").map((each) => each.dataset.name));
+  const focused = [...document.querySelectorAll(FOCUSABLE)].indexOf(document.activeElement ?? document.body);
   $("viewer").textContent = `Signed in as ${state.viewer ?? "the installer"}. The profile is “${state.profile}”.`;
   for (const [id, section] of Object.entries({ people, listening, devices, providers })) {
     $(id).replaceChildren(el("div", {}, section(state)));
   }
-  document.querySelectorAll("details").forEach((each) => (each.open = open.has(each.dataset.name)));
-  document.querySelectorAll(FOCUSABLE)[focused]?.focus({ preventScroll: true });
+  for (const each of document.querySelectorAll("details")) each.open = open.has(each.dataset.name);
+  all(FOCUSABLE)[focused]?.focus({ preventScroll: true });
 }
 
 $("sign-out").onclick = () => fetch("/sign-out", { method: "POST" }).then(() => location.reload());

@@ -8,9 +8,13 @@ import { happenings, newThread, threadCard } from "../../lists/cards/board-threa
 import { routineEditor } from "../../plans/cards/board-routines.js";
 import { planTiles } from "../../plans/cards/plan-lanes.js";
 
+/** @import { Choice } from "../../../server/web/types.js" */
+/** @import { Board, Viewer } from "./types.js" */
+
 const REFRESH_MS = 2000;
 const IDLE_MS = 60_000;
 
+/** @param {Board} board */
 function heading({ viewer, counts }) {
   const who = viewer.name
     ? `${viewer.name} · ${viewer.role}`
@@ -42,9 +46,13 @@ function heading({ viewer, counts }) {
   );
 }
 
+/** @param {Viewer} viewer */
 function channelChoice({ is_signed_in, channels, chosen_channel }) {
   if (!is_signed_in || !channels.length) return null;
-  const options = [["", "Nowhere"], ...channels.map((each) => [each, `By ${each}`])];
+  /** @type {Choice[]} */
+  const options = [["", "Nowhere"]];
+  for (const each of channels) options.push([each, `By ${each}`]);
+  /** @param {string} channel */
   const choose = (channel) => act("choose_channel", { channel: channel || null });
   return section(
     "Receipts and requests",
@@ -52,7 +60,13 @@ function channelChoice({ is_signed_in, channels, chosen_channel }) {
   );
 }
 
+/** @param {Board} board */
 function wholeBoard(board) {
+  /**
+   * @template Shown
+   * @param {Shown[]} each
+   * @param {(one: Shown, board: Board) => HTMLElement} draw
+   */
   const tiles = (each, draw) =>
     el(
       "div",
@@ -66,7 +80,7 @@ function wholeBoard(board) {
   return [
     heading(board),
     waiting.length && section("Approvals", tiles(waiting, taskCard)),
-    section("Plan", planTiles(board.plans), routineEditor(board.plans)),
+    board.plans && section("Plan", planTiles(board.plans), routineEditor(board.plans)),
     others.length && section("Tasks", tiles(others, taskCard)),
     section(
       "Threads",
@@ -79,6 +93,7 @@ function wholeBoard(board) {
   ];
 }
 
+/** @param {Board} board */
 function partOfBoard(board) {
   const tiles = [
     ...board.tasks.map((each) => taskCard(each, board)),
@@ -90,22 +105,30 @@ function partOfBoard(board) {
   ].flat();
 }
 
-runCard("family-board", (board) =>
-  el(
+/** @param {Board} board */
+function draw(board) {
+  return el(
     "div",
     { class: board.is_whole ? "board" : "board part" },
     board.is_whole ? wholeBoard(board) : partOfBoard(board),
-  ),
-);
+  );
+}
+
+runCard("family-board", draw);
 if (isOnItsOwn) {
   refresh();
   setInterval(() => document.hidden || refresh(), REFRESH_MS);
-  // The display is not listening while it shows this.
+  // A kitchen display is not listening while it shows this page, so it goes back when it is left alone.
+  /** @type {number | undefined} */
   let idle;
   const stir = () => {
     clearTimeout(idle);
-    idle = setTimeout(() => (showing()?.viewer.is_signed_in === false ? location.assign("/") : stir()), IDLE_MS);
+    idle = setTimeout(() => {
+      const board = /** @type {Board | undefined} */ (showing());
+      if (board && !board.viewer.is_signed_in) location.assign("/");
+      else stir();
+    }, IDLE_MS);
   };
-  ["pointerdown", "keydown"].forEach((type) => addEventListener(type, stir));
+  for (const type of ["pointerdown", "keydown"]) addEventListener(type, stir);
   stir();
 }

@@ -1,14 +1,24 @@
+// The Family Board's tasks panel: orders and messages to the outside, with their approvals.
+
 import { actButton, signInHint } from "../../../server/web/cards/board-controls.js";
 import { callTool, canCallTools, moment, redraw } from "../../../server/web/cards/card.js";
 import { el } from "../../../server/web/dom.js";
 
+/** @import { Board } from "../../board/cards/types.js" */
+/** @import { Screenshot, TaskView } from "./types.js" */
+
+/**
+ * Each task's JPEG in base64, by its id. Null while it is being fetched, or if that failed.
+ * @type {Map<string, string | null>}
+ */
 const screenshots = new Map();
 
+/** @param {TaskView} task */
 function screenshot({ id }) {
   if (!screenshots.has(id) && canCallTools()) {
     screenshots.set(id, null);
     callTool("get_task_screenshot", { task_id: id }, { isQuiet: true }).then((found) => {
-      screenshots.set(id, found?.jpeg_base64);
+      screenshots.set(id, /** @type {Screenshot | null} */ (found)?.jpeg_base64 ?? null);
       redraw();
     });
   }
@@ -23,6 +33,10 @@ function screenshot({ id }) {
   );
 }
 
+/**
+ * @param {TaskView} task
+ * @param {Board} board
+ */
 function choices(task, board) {
   const { id, approval_id } = task;
   if (task.may_approve) {
@@ -38,9 +52,13 @@ function choices(task, board) {
   ];
 }
 
+/**
+ * @param {TaskView} task
+ * @param {Board} board
+ */
 export function taskCard(task, board) {
   const { title, state, requester, asked_by, destination, items, words, reason, expires_at } = task;
-  const mayBeGrownUp = !["child", "helper"].includes(board.viewer.role) && !board.viewer.is_signed_in;
+  const mayBeGrownUp = !["child", "helper"].includes(board.viewer.role ?? "") && !board.viewer.is_signed_in;
   return el(
     "article",
     { class: `tile task ${state}`, "aria-label": title },

@@ -1,10 +1,29 @@
-import { act, actButton, choiceBox, entry, folded, textBox } from "../../../server/web/cards/board-controls.js";
+// The Family Board's lists panel. A thread is a shared list, with its note and its history.
+
+import {
+  act,
+  actButton,
+  choiceBox,
+  entry,
+  folded,
+  textBox,
+  tickBox,
+} from "../../../server/web/cards/board-controls.js";
 import { canCallTools, moment } from "../../../server/web/cards/card.js";
 import { counted, el } from "../../../server/web/dom.js";
 
+/** @import { Choice } from "../../../server/web/types.js" */
+/** @import { Board } from "../../board/cards/types.js" */
+/** @import { Happening, ItemView, ThreadView } from "./types.js" */
+
 const ACCESS = { family: "The family", adults: "Grown-ups", private: "Participants only", home: "Anyone at home" };
 
-export function happenings(events, board, withSubject) {
+/**
+ * @param {Happening[]} events
+ * @param {Board} board
+ */
+export function happenings(events, board, withSubject = false) {
+  /** @param {Happening} happening */
   const line = ({ at, text, about }) =>
     el(
       "li",
@@ -15,21 +34,22 @@ export function happenings(events, board, withSubject) {
   return el("ol", { class: "happenings small" }, events.map(line));
 }
 
+/**
+ * @param {ItemView} item
+ * @param {ThreadView} thread
+ */
 function listItem({ id: item, text, is_done }, { id, is_closed }) {
   const isFixed = is_closed || !canCallTools();
-  const change = (event) =>
-    act("tick_off", { thread: id, items: [item], done: event.target.checked }).then(
-      (done) => done || (event.target.checked = is_done),
-    );
+  const box = tickBox(
+    `item-${id}-${item}`,
+    is_done,
+    (done) => act("tick_off", { thread: id, items: [item], done }),
+    isFixed,
+  );
   return el(
     "li",
     { class: is_done && "ticked" },
-    el(
-      "label",
-      {},
-      el("input", { id: `item-${id}-${item}`, type: "checkbox", checked: is_done, disabled: isFixed, change }),
-      el("bdi", {}, text),
-    ),
+    el("label", {}, box, el("bdi", {}, text)),
     !isFixed &&
       actButton(
         "×",
@@ -40,8 +60,16 @@ function listItem({ id: item, text, is_done }, { id, is_closed }) {
   );
 }
 
+/**
+ * @param {ThreadView} thread
+ * @param {Board} board
+ */
 function managing(thread, board) {
   const { id, owner, participants } = thread;
+  /**
+   * @param {string[]} leftOut
+   * @returns {Choice[]}
+   */
   const members = (leftOut) =>
     board.members.filter((each) => !leftOut.includes(each)).map((each) => [board.member_ids[each], each]);
   const outsiders = members([owner, ...participants]);
@@ -81,6 +109,10 @@ function managing(thread, board) {
   ].flat();
 }
 
+/**
+ * @param {ThreadView} thread
+ * @param {Board} board
+ */
 export function threadCard(thread, board) {
   const { id, name, owner, participants, holder, items, note, is_closed } = thread;
   const left = items.filter((each) => !each.is_done);
@@ -91,6 +123,7 @@ export function threadCard(thread, board) {
     holder && `handed to ${holder}`,
   ];
   const mayOrder = left.length && !is_closed && !board.tasks.some((task) => task.thread_id === id && task.is_open);
+  /** @param {string} shop */
   const order = (shop) => actButton(`Order from ${shop}`, "order_list", { thread: id, shop });
   return el(
     "article",
@@ -124,6 +157,10 @@ export function threadCard(thread, board) {
 }
 
 export function newThread() {
+  /**
+   * @param {string} name
+   * @param {string} access
+   */
   const start = (name, access) => act("start_thread", { name, access });
   return entry(
     "Start",

@@ -1,5 +1,9 @@
+// The timeline card: the caller's recent messages, what became of each, and when its words fade.
+
 import { moment, redraw, route, runCard, withdrawButton } from "../../../server/web/cards/card.js";
 import { counted, el } from "../../../server/web/dom.js";
+
+/** @import { Memory, Receipt, Remembered } from "./types.js" */
 
 const MINUTE = 60_000;
 const RECEIPTS = {
@@ -10,16 +14,27 @@ const RECEIPTS = {
   faded: "Unheard at",
 };
 
+/** @param {number} milliseconds */
 function fadesIn(milliseconds) {
   const minutes = Math.ceil(milliseconds / MINUTE);
   return `Fades in ${minutes < 60 ? counted(minutes, "minute") : counted(Math.round(minutes / 60), "hour")}`;
 }
 
+/**
+ * @param {Receipt} receipt
+ * @param {Remembered} message
+ * @param {number} now
+ */
 function receipt({ outcome, recipient, at }, message, now) {
   const by = recipient !== message.recipient && `by ${recipient}`;
   return el("li", { class: outcome }, [RECEIPTS[outcome], by, at && moment(at, now)].filter(Boolean).join(" "));
 }
 
+/**
+ * @param {Remembered} message
+ * @param {Memory} memory
+ * @param {number} now
+ */
 function item(message, memory, now) {
   const left = Date.parse(message.fades_at) - now;
   const life = Math.max(left, 0) / (Date.parse(message.fades_at) - Date.parse(message.saved_at));
@@ -58,13 +73,17 @@ function item(message, memory, now) {
   );
 }
 
-runCard("family-timeline", (memory) => {
-  // The household's clock, which in the scenario is not the browser's.
+/** @param {Memory} memory */
+function draw(memory) {
+  // The household's clock can differ from the browser's, as it does in the family scenario.
   memory.skew ??= Date.parse(memory.now) - Date.now();
-  const items = memory.messages.map((each) => item(each, memory, Date.now() + memory.skew)).reverse();
+  const now = Date.now() + memory.skew;
+  const items = memory.messages.map((each) => item(each, memory, now)).reverse();
   return [
     el("h1", { class: "eyebrow" }, "Your messages"),
     items.length ? el("ol", { class: "timeline" }, items) : el("p", { class: "lead" }, "Nothing has been left lately."),
   ];
-});
+}
+
+runCard("family-timeline", draw);
 setInterval(redraw, MINUTE);

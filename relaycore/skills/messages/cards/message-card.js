@@ -1,15 +1,28 @@
+// The message card: how far a message has come, from being left to being heard and answered.
+
 import { moment, route, runCard, withdrawButton } from "../../../server/web/cards/card.js";
 import { el } from "../../../server/web/dom.js";
 
+/** @import { Child } from "../../../server/web/types.js" */
+/** @import { Progress, Saved, Status } from "./types.js" */
+
+/** @typedef {Progress & { isPlaying?: boolean }} Exchange A message and its reply, as they are drawn. */
+
 const TITLES = { waiting: "Waiting", held: "Held", heard: "Heard", collected: "Collected", faded: "Faded unheard" };
 
+/**
+ * @param {string} name
+ * @param {"done" | "current" | "ahead" | "missed"} state
+ * @param {string} detail
+ */
 function step(name, state, detail) {
   return el("li", { class: state }, el("b", {}, name), el("span", {}, detail));
 }
 
+/** @param {Exchange} exchange */
 function hearing({ outcome, at, left_at, isPlaying }) {
   if (isPlaying) return step("Heard", "current", "now");
-  if (outcome === "waiting") return step("Heard", "ahead", "not yet");
+  if (outcome === "waiting" || !at) return step("Heard", "ahead", "not yet");
   if (outcome === "held") return step("Heard", "ahead", `after ${moment(at, left_at)}`);
   return step(
     outcome === "faded" ? "Faded" : TITLES[outcome],
@@ -18,6 +31,11 @@ function hearing({ outcome, at, left_at, isPlaying }) {
   );
 }
 
+/**
+ * @param {string} title
+ * @param {Exchange} progress
+ * @param {Child} [action]
+ */
 function exchange(title, progress, action) {
   const { sender, recipient, left_at, replied_at, text, reply } = progress;
   const words = reply ?? text;
@@ -38,6 +56,7 @@ function exchange(title, progress, action) {
   );
 }
 
+/** @param {Saved} message */
 function saved(message) {
   const { sender, recipient, saved_at, deliver_after } = message;
   if (message.isWithdrawn)
@@ -45,17 +64,30 @@ function saved(message) {
   const outcome = deliver_after ? "held" : "waiting";
   return exchange(
     message.is_reply ? "Reply saved" : "Saved",
-    { sender, recipient, text: message.message, left_at: saved_at, outcome, at: deliver_after },
+    {
+      sender,
+      recipient,
+      text: message.message,
+      left_at: saved_at,
+      outcome,
+      at: deliver_after,
+      replied_at: null,
+      reply: null,
+    },
     withdrawButton(message.message_id, recipient, () => (message.isWithdrawn = true)),
   );
 }
 
+/** @param {Progress} progress */
 function reported(progress) {
   const title = progress.reply ? "Reply" : progress.text ? "Passed on" : TITLES[progress.outcome];
   return exchange(title, { ...progress, isPlaying: Boolean(progress.text) });
 }
 
-runCard("message-card", (content) => {
-  if (content.message_id) return saved(content);
+/** @param {Saved | Status} content */
+function draw(content) {
+  if ("message_id" in content) return saved(content);
   return content.progress.length ? content.progress.map(reported) : el("p", { class: "lead" }, content.text);
-});
+}
+
+runCard("message-card", draw);

@@ -1,50 +1,73 @@
-// Editing routines, and drafting from them.
+// The Family Board's routines panel: it edits routines, and drafts plans from them.
 
-import { act, actButton, entry, folded, textBox } from "../../../server/web/cards/board-controls.js";
+import { act, actButton, entry, folded, textBox, tickBox } from "../../../server/web/cards/board-controls.js";
 import { canCallTools } from "../../../server/web/cards/card.js";
 import { el } from "../../../server/web/dom.js";
 
+/** @import { Submitted } from "../../../server/web/cards/board-controls.js" */
+/** @import { Arguments } from "../../../server/web/types.js" */
+/** @import { PersonView, RoutineTaskView, RoutineView, Snapshot, Standing, Time } from "./types.js" */
+
+/** @param {[Time, Time]} span */
 const spanText = ([start, end]) => `${start}–${end}`;
-// With its seconds, a time cannot be taken for the afternoon's.
+/**
+ * Adds the seconds, which tell the server that "10:30" is on the 24-hour clock and cannot mean the evening.
+ * @param {Time} time
+ */
 const exactly = (time) => time && `${time}:00`;
 
+/**
+ * @param {string} id
+ * @param {string} label
+ */
 function timeBox(id, label, value = "", required = true) {
   return textBox(id, label, { type: "time", value, required });
 }
 
+/** @param {HTMLInputElement} control */
 const labelled = (control) =>
   el("label", { class: "field" }, el("span", { class: "quiet small" }, control.getAttribute("aria-label")), control);
 
-/** `entry`, with each control's label shown. */
+/**
+ * `entry`, with each control's label shown.
+ * @param {string} action
+ * @param {Submitted} submitted
+ * @param {HTMLInputElement[]} controls
+ */
 function fields(action, submitted, ...controls) {
   const row = entry(action, submitted, ...controls);
   if (row) row.prepend(...controls.map(labelled));
   return row;
 }
 
-/** Each option has an `id` and a `name`. `chosen` are names, and `changed` is given ids. */
+/**
+ * A group of checkboxes.
+ * @param {string} id
+ * @param {string} legend
+ * @param {{ id: string, name: string }[]} options
+ * @param {string[]} chosen The names of those that are ticked.
+ * @param {(ids: string[]) => Promise<boolean>} changed
+ */
 function ticks(id, legend, options, chosen, changed) {
-  const box = ({ id: option, name }) => {
-    const change = (event) => {
-      const wanted = options.filter((each) => (each.id === option ? event.target.checked : chosen.includes(each.name)));
-      changed(wanted.map((each) => each.id)).then((done) => done || (event.target.checked = chosen.includes(name)));
-    };
-    return el(
-      "label",
-      {},
-      el("input", { id: `${id}-${option}`, type: "checkbox", checked: chosen.includes(name), change }),
-      el("bdi", {}, name),
-    );
-  };
-  return (
-    options.length && el("fieldset", { class: "row" }, el("legend", { class: "quiet small" }, legend), options.map(box))
-  );
+  const boxes = options.map((option) => {
+    const box = tickBox(`${id}-${option.id}`, chosen.includes(option.name), (isChecked) => {
+      const wanted = options.filter((each) => (each === option ? isChecked : chosen.includes(each.name)));
+      return changed(wanted.map((each) => each.id));
+    });
+    return el("label", {}, box, el("bdi", {}, option.name));
+  });
+  return options.length && el("fieldset", { class: "row" }, el("legend", { class: "quiet small" }, legend), boxes);
 }
 
+/**
+ * @param {PersonView} person
+ * @param {string} routine
+ */
 function personEditor({ id: person, name, free_from, free_until, busy }, routine) {
   const id = `person-${routine}-${person}`;
   const busyText = busy.map(spanText).join(", ");
   // A field that was not touched is not sent, so it cannot undo somebody else's change.
+  /** @type {Submitted} */
   const save = (from, until, spans) =>
     act("set_routine_person", {
       routine,
@@ -71,12 +94,21 @@ function personEditor({ id: person, name, free_from, free_until, busy }, routine
   );
 }
 
+/**
+ * @param {string} id
+ * @param {number | ""} value
+ */
 function minutesBox(id, value = "") {
   return textBox(id, "Minutes", { type: "number", min: 1, max: 600, value });
 }
 
+/**
+ * @param {RoutineTaskView} task
+ * @param {RoutineView} routine
+ */
 function taskEditor({ id: task, name, minutes, after, who, optional }, { id: routine, people, tasks }) {
   const id = `task-${routine}-${task}`;
+  /** @param {Arguments} changes */
   const set = (changes) => act("set_routine_task", { routine, task, ...changes });
   const about = [
     name,
@@ -107,9 +139,15 @@ function taskEditor({ id: task, name, minutes, after, who, optional }, { id: rou
   );
 }
 
+/**
+ * @param {RoutineView} whole
+ * @param {Standing} standing
+ */
 function editing(whole, standing) {
   const routine = whole.id;
+  /** @type {Submitted} */
   const addPerson = (person, from) => act("set_routine_person", { routine, person, free_from: exactly(from) });
+  /** @type {Submitted} */
   const addTask = (task, minutes) => act("set_routine_task", { routine, task, minutes: Number(minutes), is_new: true });
   const remove = actButton("Delete for good", "delete_routine", { routine }, { class: "danger" });
   return [
@@ -131,9 +169,12 @@ function editing(whole, standing) {
   ];
 }
 
+/** @param {Snapshot} plans */
 export function routineEditor({ routines, standing }) {
   const mayEdit = canCallTools() && !["helper", "nobody"].includes(standing);
+  /** @param {RoutineView} routine */
   const tile = (routine) => {
+    /** @param {Time} time */
     const draft = (time) => act("create_handoff_plan", { routine: routine.id, leave_by: exactly(time), redraft: true });
     return el(
       "article",

@@ -1,23 +1,30 @@
 // A draft and a confirmed plan, each with a lane for every person.
 
-import { act, actButton } from "../../../server/web/cards/board-controls.js";
+import { act, actButton, tickBox } from "../../../server/web/cards/board-controls.js";
 import { canCallTools } from "../../../server/web/cards/card.js";
 import { el } from "../../../server/web/dom.js";
 
+/** @import { Job, PlanView, Snapshot, Standing, Time } from "./types.js" */
+
+/** @param {Time} time */
 const minutesOf = (time) => time.split(":").reduce((hours, minutes) => hours * 60 + Number(minutes), 0);
 
+/** @param {PlanView} plan */
 function badge({ state, feasible, confirmed_by }) {
   if (state === "confirmed") return `✓ Confirmed by ${confirmed_by}`;
   if (!feasible) return "Draft · cannot fit";
   return state === "stale" ? "Draft · out of date" : "Draft · not confirmed";
 }
 
+/**
+ * @param {Job} job
+ * @param {string} plan_id
+ * @param {number} number
+ * @param {boolean} mayTick
+ */
 function jobLine({ id, task, start, end, is_done }, plan_id, number, mayTick) {
-  const change = (event) =>
-    act("mark_job_done", { task: id, plan_id, done: event.target.checked }).then(
-      (done) => done || (event.target.checked = is_done),
-    );
-  const box = mayTick && el("input", { id: `job-${plan_id}-${id}`, type: "checkbox", checked: is_done, change });
+  const box =
+    mayTick && tickBox(`job-${plan_id}-${id}`, is_done, (done) => act("mark_job_done", { task: id, plan_id, done }));
   const words = [
     el("b", { "aria-hidden": "true" }, `${number}`),
     el("bdi", {}, task),
@@ -30,10 +37,16 @@ function jobLine({ id, task, start, end, is_done }, plan_id, number, mayTick) {
   );
 }
 
+/**
+ * @param {PlanView} plan
+ * @param {boolean} mayTick
+ */
 function lanes(plan, mayTick) {
   const times = [plan.leave_by, ...plan.assignments.flatMap(({ start, end }) => [start, end])].map(minutesOf);
   const [first, last] = [Math.min(...times), Math.max(...times)];
+  /** @param {Time} time */
   const share = (time) => (minutesOf(time) - first) / Math.max(last - first, 1);
+  /** @param {string} person */
   const lane = (person) => {
     const own = plan.assignments.filter((each) => each.person === person);
     const bars = own.map(({ start, end, is_done }, index) =>
@@ -56,6 +69,10 @@ function lanes(plan, mayTick) {
   return el("ul", { class: "lanes" }, plan.people.map(lane));
 }
 
+/**
+ * @param {PlanView} plan
+ * @param {Standing} standing
+ */
 function planChoices(plan, standing) {
   const { id: plan_id, routine_id: routine, person_ids } = plan;
   if (plan.state === "confirmed") {
@@ -78,9 +95,17 @@ function planChoices(plan, standing) {
   ];
 }
 
+/**
+ * @param {PlanView} plan
+ * @param {Standing} standing
+ */
 function planTile(plan, standing) {
   const { state, feasible, leave_by, earliest_finish, without, deferred } = plan;
   const day = new Date(`${plan.day}T12:00`).toLocaleDateString(undefined, { weekday: "long" });
+  /**
+   * @param {string} kind
+   * @param {string} text
+   */
   const note = (kind, text) => el("p", { class: kind, dir: "auto" }, text);
   return el(
     "article",
@@ -105,8 +130,9 @@ function planTile(plan, standing) {
   );
 }
 
+/** @param {Snapshot} plans */
 export function planTiles({ draft, confirmed, also_confirmed, standing }) {
-  const shown = [draft, confirmed, ...also_confirmed].filter(Boolean);
+  const shown = [draft, confirmed, ...also_confirmed].filter((each) => each !== null);
   return (
     shown.length &&
     el(

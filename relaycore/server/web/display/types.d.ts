@@ -1,0 +1,136 @@
+// The messages on the display's WebSocket. `relaycore/server/screen.py` and `display.py` are its other end.
+import type { Action, Question, SpeakerState, Timestamp, ToolCall, ToolResult, WakeMode } from "../types.js";
+
+/** "hearing" is talk in the room, and "listening" is talk that is meant for the hub. */
+export type Activity = "resting" | "hearing" | "listening" | "thinking" | "speaking";
+/** How this display shows cards. */
+export type Mode = "inline" | "fullscreen" | "voice-only";
+/** Why there is no connection. "elsewhere" means that the same display was opened in another window. */
+export type Loss = "unreachable" | "elsewhere";
+
+export interface Setup {
+  /** Changes when the server is upgraded. */
+  build: string;
+  demo: boolean;
+  /** Whether the hub may listen and learn voices. Null until somebody has answered. */
+  consent: boolean | null;
+  wake_word: string;
+  wake_mode: WakeMode;
+  /** The providers that are outside the house. */
+  cloud: string[];
+  cloud_overhearing: boolean;
+  /** The adult who is signed in on this browser. */
+  viewer: string | null;
+  /** Empty except in the demo. */
+  names: string[];
+  /** Says which provider is missing, if one is. */
+  lack: string | null;
+  may_inspect: boolean;
+  zone: string;
+  fades_after_hours: number;
+}
+
+export interface FinishedCall {
+  method: string;
+  params: ToolCall;
+  result: ToolResult;
+}
+
+/** A finished call, with the address of the card that shows its result. */
+export interface CardCall extends FinishedCall {
+  uri: string;
+}
+
+/** What the inspector shows of any speech. */
+export interface Trace {
+  timings_ms: Record<string, number>;
+  speaker: { state: SpeakerState; name: string | null; reason: string | null };
+  error: string | null;
+}
+
+/** What the inspector shows of a request. */
+export interface TurnTrace extends Trace {
+  answer: string | null;
+  calls: string[];
+  traffic: FinishedCall[];
+}
+
+/** One step of the scripted family scenario. */
+export interface Step {
+  number: number;
+  now: Timestamp;
+  who: string;
+  says: string;
+  note: string;
+  overheard: boolean;
+}
+
+/** What the server sends unasked, by type. */
+export interface ServerMessages {
+  setup: Setup;
+  alive: object;
+  activity: { activity: Activity };
+  turn: {
+    transcript: string;
+    name: string | null;
+    reply: string;
+    error: string | null;
+    /** Whether the reply delivers somebody's message. */
+    passes_on: boolean;
+    card: CardCall | null;
+    question: Question | null;
+    trace: TurnTrace | null;
+  };
+  overheard: { error: string | null; trace: Trace | null };
+  /** With no audio, the browser's own voice says `spoken`. */
+  play: { id: number; text: string } & ({ has_audio: true; spoken: null } | { has_audio: false; spoken: string });
+  /** A WAV in base64, or null after the last. */
+  piece: { audio: string | null };
+  stop: object;
+  error: { reason: string };
+  /** Counts the voice clips that have been `made` and, after that, the steps that are `done`. */
+  scenario: { total: number; made?: number; done?: number };
+  step: Step;
+}
+
+export type ServerMessage =
+  | { [Type in keyof ServerMessages]: { type: Type } & ServerMessages[Type] }[keyof ServerMessages]
+  | { type: "answer"; id: number; result?: unknown; error?: string };
+
+export type MessageHandlers = { [Type in keyof ServerMessages]?: (message: ServerMessages[Type]) => unknown };
+
+export interface Handlers extends MessageHandlers {
+  /** Returns whether to connect again. */
+  lost?(why: Loss): boolean;
+}
+
+/** What the page sends without awaiting an answer: the fields of each type, if it has any. */
+export interface Commands {
+  microphone: [fields: { on: boolean; rate: number }];
+  hold: [fields: { rate: number }];
+  release: [fields: { on: boolean }];
+  text: [fields: { text: string; speaker: string | null }];
+  played: [fields: { id: number; on: boolean }];
+  hush: [];
+  consent: [];
+  step: [];
+  end: [];
+}
+
+/** What the page sends and the server answers, by type. */
+export interface Requests {
+  read: { fields: { name: string }; result: { contents: { text: string }[] } };
+  call: { fields: ToolCall; result: ToolResult };
+  verdict: { fields: { action: Action }; result: CardCall };
+}
+
+export type Direction = "host → card" | "card → host" | "host → server" | "server → host";
+
+/** Any JSON-RPC message, as the inspector reads it. */
+export interface Logged {
+  jsonrpc?: string;
+  method?: string;
+  params?: object;
+  result?: unknown;
+  error?: unknown;
+}

@@ -1,0 +1,76 @@
+// What `relaycore/server/managing.py` sends to the settings page.
+import type { Role, Timestamp, WakeMode } from "../types.js";
+
+export interface Person {
+  id: string;
+  /** Their name, then any others that they are called. */
+  names: string[];
+  role: Role | null;
+  /** Null for the household's. */
+  wake_mode: WakeMode | null;
+  voiceprints: number;
+  opted_out: boolean;
+  contacts: { channel: string; address: string; is_chosen: boolean }[];
+  /** False for a name that has only been mentioned. */
+  is_claimed: boolean;
+}
+
+export interface Device {
+  id: string;
+  kind: "device" | "agent" | "person";
+  label: string | null;
+  member: string | null;
+  created_at: Timestamp;
+  connected: boolean;
+  is_this: boolean;
+}
+
+export interface Provider {
+  kind: "vad" | "stt" | "speaker" | "llm" | "tts" | "channel";
+  name: string;
+  cloud: boolean;
+  /** Why it is unavailable, if it is. */
+  reason: string | null;
+}
+
+export interface State {
+  viewer: string | null;
+  profile: string;
+  consent: boolean | null;
+  wake_word: string;
+  wake_mode: WakeMode;
+  cloud_overhearing: boolean;
+  people: Person[];
+  devices: Device[];
+  providers: Provider[];
+  satellites: { address: string; state: string }[];
+}
+
+/** A link that pairs a display or signs a person in. */
+export interface Invitation {
+  link: string;
+  /** The link's QR code, as a data URI. */
+  qr: string;
+  certificate: string | null;
+}
+
+/** What a change sends. Each uses a few of the fields. */
+export interface Fields {
+  id?: string;
+  name?: string;
+  other?: string;
+  role?: string;
+  wake_mode?: string | null;
+  on?: boolean | null;
+  channel?: string;
+  address?: string;
+}
+
+/** What was typed or chosen in a form, by the name of its field. */
+export type Entered = Record<string, string>;
+
+declare global {
+  interface DocumentEventMap {
+    changed: CustomEvent<State>;
+  }
+}
