@@ -23,10 +23,12 @@ import httpx
 
 from benchmarks.forking import fork_relay
 from relaycore.cli import assembly
-from relaycore.household import letters, people, tokens
-from relaycore.household.errand_records import Contact
+from relaycore.household import channel_outbox, people, tokens
 from relaycore.household.home import Home
 from relaycore.household.homes import Homes
+from relaycore.household.records import Contact
+from relaycore.skills.errands.records import ERRANDS, PAST_ERRANDS
+from relaycore.skills.messages.records import MESSAGES, NOTICES
 
 MEMBERS = ("Alex", "Jordan", "Sam")
 #: A household may only ask for so many errands a day.
@@ -134,7 +136,7 @@ def move_in(homes: Homes, household: str) -> list[dict[str, str]]:
 
     def add_members(home: Home) -> str:
         *_, last = (people.add(home, name, "adult") for name in MEMBERS)
-        home.contacts.put(letters.key_of("push", "sam"), Contact(last.id, "push", "sam"), None)
+        home.contacts.put(channel_outbox.key_of("push", "sam"), Contact(last.id, "push", "sam"), None)
         return people.member(home, MEMBERS[0]).id
 
     cookie = homes.apply(tokens.KEYRING, tokens.create, "person", household, homes.apply(household, add_members))
@@ -143,8 +145,8 @@ def move_in(homes: Homes, household: str) -> list[dict[str, str]]:
 
 
 def is_settled(home: Home) -> bool:
-    is_working = any(task.state in ("cleared", "running") for task in home.tasks.values())
-    return not is_working and not any(notice.hearing for notice in home.notices.values())
+    is_working = any(task.state in ("cleared", "running") for task in home[ERRANDS].values())
+    return not is_working and not any(notice.hearing for notice in home[NOTICES].values())
 
 
 def audit(homes: Homes, households: list[str], witness: Witness) -> tuple[dict[str, int], dict[str, int]]:
@@ -153,10 +155,10 @@ def audit(homes: Homes, households: list[str], witness: Witness) -> tuple[dict[s
 
     def gather(home: Home) -> None:
         for id_, words in home.words.items():
-            if message := home.messages.get(id_):
+            if message := home[MESSAGES].get(id_):
                 stored.add(_number(words.text))
                 heard.update({_number(words.text): id_} if message.hearings else {})
-            elif task := home.past_tasks.get(id_) or home.tasks.get(id_):
+            elif task := home[PAST_ERRANDS].get(id_) or home[ERRANDS].get(id_):
                 states[_number(words.text)] = task.state
 
     for household in households:

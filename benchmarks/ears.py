@@ -7,10 +7,10 @@ from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
 from benchmarks.corpus import SHARED
+from benchmarks.english import SKILLS
 from relaycore import Audio, Calibration
 from relaycore.cli.logs import configure_logging
 from relaycore.pipeline.providers import Providers
-from relaycore.plugins import Plugins
 from relaycore.settings import load_settings
 from relaycore.values import Vector
 
@@ -23,7 +23,7 @@ class Ears:
     def __init__(self, model: str) -> None:
         configure_logging("error")
         settings = load_settings(profile="local", speaker=model, local_models=SHARED / "models")
-        providers = Providers(settings, Plugins.installed())
+        providers = Providers(settings, SKILLS.plugins, SKILLS.grammar)
         providers.load("vad")
         providers.load("speaker")
         self._vad, self._speaker = providers.one("vad").instance, providers.one("speaker").instance

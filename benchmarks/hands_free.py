@@ -27,7 +27,7 @@ from benchmarks.corpus import SHARED, readers
 from benchmarks.speech import VOICES, spoken
 from benchmarks.stock import Stock
 from relaycore.audio import RATE, Audio
-from relaycore.pipeline.endpointing import PAUSE
+from relaycore.rooms.endpointing import PAUSE
 
 #: As the page sends it.
 _CHUNK_S = 0.1

@@ -9,16 +9,17 @@ from pathlib import Path
 
 from hypothesis import strategies as st
 
+from benchmarks.english import SKILLS
 from relaycore import Identity, Prompt, Setup, ToolCall, limits
 from relaycore.hooks import NoOptions
 from relaycore.language.cues import find_cues
-from relaycore.language.pack import load_language
-from relaycore.language.plugin import Sentences
+from relaycore.language.grammar.responder import Sentences
 from relaycore.language.sentence import Sentence
 from relaycore.language.waking import Waking
 from relaycore.pipeline.definition import Pipeline, read_pipeline
+from relaycore.pipeline.grammar_provider import load_sentences
 from relaycore.pipeline.host import Host
-from relaycore.planning.routine import Routine, load_routine
+from relaycore.skills.plans.planning.routine import Routine, load_routine
 
 _NAMES, _NOW = ("Dad", "Hannah", "Leo", "Mom"), datetime(2027, 3, 2, 9, tzinfo=UTC)
 _LINES = [json.loads(line)["text"] for line in Path(__file__).with_name("sentences.jsonl").read_text().splitlines()]
@@ -62,13 +63,13 @@ def mutations(draw: st.DrawFn, originals: Sequence[str]) -> str:
 
 @cache
 def _grammar() -> Sentences:
-    return Sentences(Setup(NoOptions(), Path()))
+    return load_sentences(Setup(NoOptions(), Path()))
 
 
 def understand(words: str) -> str | ToolCall | None:
     """All that a turn does with its words."""
-    language = load_language("en")
-    Waking("Relay", _NAMES, _NOW, language).request_in(words)
+    language = SKILLS.language
+    Waking("Relay", _NAMES, _NOW, SKILLS.grammar).request_in(words)
     list(find_cues(Sentence(words, _NAMES, language)))
     return _grammar().respond(Prompt(words, _NOW, Identity("confirmed", "Dad"), _NAMES))
 

@@ -9,9 +9,9 @@ from typing import Any
 import click
 
 from benchmarks.corpus import SHARED
+from benchmarks.english import SKILLS
 from relaycore.language.cues import find_cues
 from relaycore.language.names import same_names
-from relaycore.language.pack import load_language
 from relaycore.language.sentence import Sentence
 
 #: Model-written and model-labelled, in the form of the shared set.
@@ -32,7 +32,7 @@ def read_cases(path: Path) -> list[dict[str, Any]]:
 
 
 def cue_is_right(case: dict[str, Any]) -> bool:
-    language = load_language("en")
+    language = SKILLS.language
     found = [
         (_LABELS[cue.kind], _FIRST_NAMES.get(name, name))
         for cue in find_cues(Sentence(case["text"], MEMBERS, language))

@@ -13,8 +13,9 @@ import click
 
 from relaycore import limits
 from relaycore.cli import assembly
-from relaycore.household import lists, people
+from relaycore.household import people
 from relaycore.household.callers import Caller
+from relaycore.skills.lists import lists
 
 _THINGS = ("apples", "rye bread", "oat milk", "tinned tomatoes", "AA batteries")
 ITEMS = [f"brand {number} {_THINGS[number % len(_THINGS)]}" for number in range(limits.LIST_ITEMS)]

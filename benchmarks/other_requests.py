@@ -13,7 +13,7 @@ import click
 from benchmarks.corpus import SHARED
 from relaycore import Identity, Prompt, Setup, ToolCall
 from relaycore.hooks import NoOptions
-from relaycore.language.plugin import Sentences
+from relaycore.pipeline.grammar_provider import load_sentences
 from relaycore.values import Topics
 
 _NAMES = ("Dad", "Mom", "Hannah", "Leo", "Grandma")
@@ -34,8 +34,8 @@ def _mistake(label: str, step: str | ToolCall | None) -> str | None:
 @click.command()
 @click.option("--tuning-half", is_flag=True, help="Play the other half, and list its mistakes.")
 def main(tuning_half: bool) -> None:
-    grammar, counts = Sentences(Setup(NoOptions(), Path())), Counter[str]()
-    now, topics = datetime(2027, 3, 2, 7, tzinfo=UTC), Topics(threads=("Shopping list",))
+    grammar, counts = load_sentences(Setup(NoOptions(), Path())), Counter[str]()
+    now, topics = datetime(2027, 3, 2, 7, tzinfo=UTC), Topics({"thread": ("Shopping list",)})
     for row in (SHARED / "requests" / "requests.tsv").read_text("utf-8").splitlines():
         _, label, words = row.split("\t")
         if zlib.crc32(words.encode()) % 2 != tuning_half:

@@ -8,9 +8,9 @@ from unittest.mock import patch
 
 import click
 
-from relaycore.planning import clock, solver
-from relaycore.planning.problem import Problem, Schedule, pose
-from relaycore.planning.routine import Routine
+from relaycore.skills.plans.planning import clock, solver
+from relaycore.skills.plans.planning.problem import Problem, Schedule, pose
+from relaycore.skills.plans.planning.routine import Routine
 
 _START = 7 * 60
 

@@ -5,11 +5,12 @@ from pathlib import Path
 import apprise
 
 import relaycore.cli.serve  # noqa: F401 (for all that it imports)
+from benchmarks.english import SKILLS
 from relaycore import Setup
 from relaycore.hooks import NoOptions
-from relaycore.language.plugin import Sentences
-from relaycore.server import errand_tools, message_tools, plan_tools
+from relaycore.pipeline.grammar_provider import load_sentences
+from relaycore.server.mcp.toolbox import as_mcp_tool
 
-Sentences(Setup(NoOptions(), Path()))
+load_sentences(Setup(NoOptions(), Path()))
 apprise.Apprise("json://127.0.0.1")
-_TOOLS = [each.BOX.tools for each in (errand_tools, message_tools, plan_tools)]
+_TOOLS = [as_mcp_tool(each) for each in SKILLS.tools.values()]

@@ -16,7 +16,7 @@ from benchmarks.speech import VOICES, spoken
 from benchmarks.stock import Stock
 from relaycore.cli import assembly
 from relaycore.pipeline.host import Host, Said
-from relaycore.pipeline.rooms import Rooms
+from relaycore.rooms.connected import Rooms
 from relaycore.server.mcp_tools import tools_connected
 
 #: The stock libraries' threads spin for a moment after their work, which must not count against the other side.

@@ -17,8 +17,8 @@ from benchmarks.speech import spoken
 from relay_local.silero import Silero
 from relaycore import Audio, Setup
 from relaycore.audio import RATE
-from relaycore.pipeline.echoes import Playing
-from relaycore.pipeline.endpointing import Endpointer
+from relaycore.rooms.echoes import Playing
+from relaycore.rooms.endpointing import Endpointer
 from relaycore.settings import load_settings
 
 _REPLIES = (

@@ -6,11 +6,11 @@ from datetime import UTC, datetime
 import click
 
 from benchmarks.corpus import SHARED, index
+from benchmarks.english import SKILLS
 from benchmarks.language import OWN_SENTENCES
 from benchmarks.speech import VOICES, spoken
 from relay_local import whisper
 from relaycore import Setup
-from relaycore.language.pack import load_language
 from relaycore.language.templates import fold
 from relaycore.language.waking import Waking
 from relaycore.settings import load_settings
@@ -37,7 +37,7 @@ def other_talk() -> list[str]:
 def main(wake_words: tuple[str, ...]) -> None:
     model = whisper.Whisper(Setup(whisper.Options(), load_settings().cache_dir))
     for word in wake_words or ("Relay", "Juniper", "Mister Kettle"):
-        waking = Waking(word, VOICES, datetime.now(UTC), load_language("en"))
+        waking = Waking(word, VOICES, datetime.now(UTC), SKILLS.grammar)
         clips = [spoken(voice, call.format(word)) for voice in [*VOICES.values(), "bryce"] for call in _CALLS]
         heard = [model.transcribe(clip, list(VOICES)) for clip in clips]
         exact = sum(fold(word) in fold(words) for words in heard)

@@ -2,11 +2,12 @@
 
 from relaycore.audio import Audio
 from relaycore.calibration import Calibration
-from relaycore.errors import BadInput, DownloadRefused, NotSetUp, RelayError, Unavailable
+from relaycore.call_queue import give_way
+from relaycore.errors import BadInput, DownloadRefused, NotSetUp, Refusal, RelayError, Unavailable
 from relaycore.hints import speakable_parts, with_names
 from relaycore.hooks import Provider, Setup, Stage, hookimpl, require_modules
-from relaycore.precedence import give_way
 from relaycore.protocols import LLM, STT, TTS, VAD, Channel, Doorbell, Mailbox, Speaker
+from relaycore.skill import Caller, Card, Household, Question, RecordKind, Records, Skill, tool
 from relaycore.turn import Turn
 from relaycore.values import Arrival, Delivery, Exchange, Identity, Letter, Prompt, Tool, ToolCall, ToolResult
 
@@ -19,19 +20,27 @@ __all__ = [
     "Audio",
     "BadInput",
     "Calibration",
+    "Caller",
+    "Card",
     "Channel",
     "Delivery",
     "Doorbell",
     "DownloadRefused",
     "Exchange",
+    "Household",
     "Identity",
     "Letter",
     "Mailbox",
     "NotSetUp",
     "Prompt",
     "Provider",
+    "Question",
+    "RecordKind",
+    "Records",
+    "Refusal",
     "RelayError",
     "Setup",
+    "Skill",
     "Speaker",
     "Stage",
     "Tool",
@@ -43,5 +52,6 @@ __all__ = [
     "hookimpl",
     "require_modules",
     "speakable_parts",
+    "tool",
     "with_names",
 ]

@@ -3,9 +3,12 @@
 Their messages are shown and logged, so they never quote what somebody said.
 """
 
-from pydantic import ValidationError
+from typing import TypeVar
+
+from pydantic import BaseModel, ValidationError
 
 _FAULTS_SHOWN, _LONGEST_KEY = 5, 60
+Model = TypeVar("Model", bound=BaseModel)
 
 
 class RelayError(Exception):
@@ -72,3 +75,15 @@ def list_faults(error: ValidationError) -> str:
         for each in faults[:_FAULTS_SHOWN]
     ]
     return "; ".join([*named, f"and {len(faults) - len(named)} more"] if faults[_FAULTS_SHOWN:] else named)
+
+
+def reason(error: BaseException) -> str:
+    """Why a provider or skill cannot load. Nothing has been said to it yet, so the whole message can be shown."""
+    return str(error) if isinstance(error, Unavailable) else f"{type(error).__name__}: {error}"
+
+
+def parse(model: type[Model], body: bytes | str) -> Model:
+    try:
+        return model.model_validate_json(body)
+    except ValidationError as error:
+        raise BadInput(list_faults(error)) from error

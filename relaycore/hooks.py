@@ -1,4 +1,4 @@
-"""How a plugin offers providers and pipeline stages."""
+"""How a plugin offers providers, pipeline stages, skills and languages."""
 
 from collections.abc import Awaitable, Callable, Iterable, Mapping
 from dataclasses import KW_ONLY, dataclass
@@ -11,6 +11,7 @@ from pydantic import BaseModel
 
 from relaycore.errors import Unavailable
 from relaycore.protocols import ProviderKind
+from relaycore.skill import Skill
 from relaycore.turn import Turn
 
 hookimpl = pluggy.HookimplMarker("relay")
@@ -96,4 +97,14 @@ class Hooks:
     @hookspec
     def relay_stages(self) -> Iterable[Stage]:
         """The plugin's pipeline stages."""
+        return ()
+
+    @hookspec
+    def relay_skills(self) -> Iterable[Skill]:
+        """The plugin's skills. Every command imports them, so import nothing slow here."""
+        return ()
+
+    @hookspec
+    def relay_languages(self) -> Iterable[Path]:
+        """Folders that each hold one folder for a language, as in FOLDER/de/."""
         return ()

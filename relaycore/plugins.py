@@ -4,11 +4,13 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from importlib.metadata import EntryPoint, entry_points
+from pathlib import Path
 
 import pluggy
 
 from relaycore.hooks import Hooks, Provider, Stage
 from relaycore.protocols import KINDS, PROTOCOLS, ProviderKind
+from relaycore.skill import Skill
 from relaycore.turn import Turn
 
 GROUP = "relay.providers"
@@ -22,6 +24,10 @@ _PLUGIN_FIELDS = {"audio", "words", "answer", "finished"}
 class Plugins:
     providers: dict[tuple[ProviderKind, str], Provider] = field(default_factory=dict)
     stages: dict[str, Stage] = field(default_factory=dict)
+    skills: dict[str, Skill] = field(default_factory=dict)
+    language_folders: list[Path] = field(default_factory=list)
+    #: The names of the skills that came with Family Relay.
+    built_in_skills: set[str] = field(default_factory=set)
     #: Why each broken plugin was left out, by its name.
     broken: dict[str, str] = field(default_factory=dict)
 
@@ -33,20 +39,22 @@ class Plugins:
             if built_in_only and not _is_built_in(entry):
                 break
             try:
-                plugins.add(entry.load())
+                plugins.add(entry.load(), _is_built_in(entry))
             except (Exception, SystemExit) as error:
                 plugins.broken[entry.name] = f"{type(error).__name__}: {error}"
         return plugins
 
-    def add(self, plugin: object) -> None:
+    def add(self, plugin: object, is_built_in: bool = False) -> None:
         """Take all that the plugin offers, or raise and take nothing."""
-        # A manager for each plugin, so that a failing hook is laid at the right door.
+        # A manager for each plugin, so that a failing hook is blamed on the right one.
         manager = pluggy.PluginManager("relay")
         manager.add_hookspecs(Hooks)
         manager.register(plugin)
         manager.check_pending()
         providers: list[Provider] = [each for offered in manager.hook.relay_providers() for each in offered]
         stages: list[Stage] = [each for offered in manager.hook.relay_stages() for each in offered]
+        skills: list[Skill] = [each for offered in manager.hook.relay_skills() for each in offered]
+        folders = [Path(each) for offered in manager.hook.relay_languages() for each in offered]
         for provider in providers:
             if provider.kind not in KINDS:
                 raise ValueError(f"{provider.name} has the kind {provider.kind!r}; choose from {', '.join(KINDS)}")
@@ -55,6 +63,10 @@ class Plugins:
                 raise ValueError(f"the stage {stage.name} may not give {', '.join(guarded)}")
         _refuse_repeats(f"{p.kind} provider {p.name}" for p in [*self.providers.values(), *providers])
         _refuse_repeats(f"stage {name}" for name in [*BUILT_IN_STAGES, *self.stages, *(s.name for s in stages)])
+        _refuse_repeats(f"skill {each.name}" for each in [*self.skills.values(), *skills])
+        self.skills |= {skill.name: skill for skill in skills}
+        self.built_in_skills |= {skill.name for skill in skills if is_built_in}
+        self.language_folders += folders
         self.providers |= {(provider.kind, provider.name): provider for provider in providers}
         self.stages |= {stage.name: stage for stage in stages}
 

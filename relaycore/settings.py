@@ -126,6 +126,9 @@ class Settings(BaseSettings):
     """Hears talk between people, when `stt` is a cloud provider."""
     options: dict[str, dict[str, Any]] = {}
     """Each provider's own, as `options.PROVIDER.KEY`."""
+    skills_off: Names = []
+    """[Skills](skills.md) to turn off, as `relay skills` names them. What they stored still fades, and is backed up."""
+
     spoken_pipeline: str | None = None
     """A name or a [pipeline file](plugins.md#pipelines): `spoken`, or `speech_to_speech` under `llm_audio_input`."""
     typed_pipeline: str = "typed"
@@ -136,7 +139,7 @@ class Settings(BaseSettings):
     """Allows the "Speaking now" switch, with a separate store and on loopback only."""
 
     language: Annotated[str, BeforeValidator(_lower)] = "en"
-    """The [language file](language.md)."""
+    """The [language](language.md), by the name of its folder."""
     default_timezone: Annotated[ZoneInfo, BeforeValidator(_zone)] = Field(default_factory=_machine_zone)
     """Such as `Europe/Berlin`: by default, the machine's."""
     message_ttl_hours: float = Field(24, gt=0, le=30 * 24)

@@ -97,13 +97,13 @@ class Exchange:
 class Topics:
     """What the household has that the speaker may mean. It is not part of the plugin API."""
 
-    threads: tuple[str, ...] = ()
-    #: The tasks of its routines and plans.
-    jobs: tuple[str, ...] = ()
-    routines: tuple[str, ...] = ()
-    has_plan: bool = False
-    #: The names of those whom a message is likely to be for, as opposed to names that were only overheard.
+    #: The names of such things as lists and routines, by what their skill calls that sort of thing.
+    names: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    #: The names of those whom words are likely to be for, as opposed to names that were only overheard.
     members: tuple[tuple[str, ...], ...] = ()
+
+    def __getitem__(self, sort: str) -> tuple[str, ...]:
+        return self.names.get(sort, ())
 
 
 @dataclass(frozen=True)

@@ -8,8 +8,8 @@ from playwright.sync_api import sync_playwright
 
 from benchmarks.corpus import SHARED
 from relaycore.household import preferences
-from relaycore.pipeline import room
-from relaycore.pipeline.rooms import Rooms
+from relaycore.rooms import room
+from relaycore.rooms.connected import Rooms
 from tests.stand_ins import service
 from tests.stand_ins.aws import aws_stand_ins
 from tests.stand_ins.openai import openai_stand_in

@@ -16,6 +16,7 @@ _COMMANDS = {
     "plan": "Draft a morning plan from a routine's file.",
     "routines": "Load, list and remove the household's routines.",
     "providers": "List the providers, and whether each is available.",
+    "skills": "List the skills, and whether each is available.",
     "doctor": "Try every stage for real.",
     "models": "Fetch models ahead of time.",
     "calibrate": "Calibrate the speaker model on recordings sorted by speaker.",

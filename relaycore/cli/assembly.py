@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
+from dataclasses import replace
 from datetime import timedelta
 from functools import wraps
 from pathlib import Path
@@ -13,11 +14,13 @@ from threadpoolctl import threadpool_limits
 
 from relaycore.cli.logs import configure_logging
 from relaycore.errors import Unavailable
+from relaycore.files import choose_from
 from relaycore.hooks import require_modules
 from relaycore.household.home import Policy
 from relaycore.household.homes import Homes
-from relaycore.household.learning import home_model
-from relaycore.language.pack import load_language
+from relaycore.household.registry.declarations import Configuration
+from relaycore.household.registry.skills import SkillRegistry
+from relaycore.household.speakers.learning import home_model
 from relaycore.plugins import Plugins
 from relaycore.protocols import PROTOCOLS, Kind
 from relaycore.settings import Settings, load_settings
@@ -73,12 +76,17 @@ def open_store(settings: Settings) -> Store:
     return PostgresStore(url, space)
 
 
+def load_skills(settings: Settings, plugins: Plugins | None = None) -> SkillRegistry:
+    plugins = plugins or Plugins.installed()
+    if unknown := set(settings.skills_off) - {*plugins.skills, *plugins.broken}:
+        raise settings.error("skills_off", f"there is no skill {min(unknown)!r}. {choose_from(plugins.skills)}")
+    return SkillRegistry(plugins, settings.language, settings.skills_off, settings.config_dir / "languages")
+
+
 @contextmanager
-def open_homes(settings: Settings, throwaway: bool = False) -> Iterator[Homes]:
-    life = timedelta(hours=settings.message_ttl_hours)
-    policy = Policy(
-        load_language(settings.language), settings.default_timezone, life, bool(settings.notify_webhook_url)
-    )
+def open_homes(settings: Settings, throwaway: bool = False, plugins: Plugins | None = None) -> Iterator[Homes]:
+    life, notifies = timedelta(hours=settings.message_ttl_hours), bool(settings.notify_webhook_url)
+    policy = Policy(load_skills(settings, plugins), settings.default_timezone, life, notifies)
     with closing(SQLiteStore(None) if throwaway else open_store(settings)) as store:
         yield Homes(store, policy)
 
@@ -100,19 +108,21 @@ def with_homes(command: Callable[..., None]) -> Callable[..., None]:
     return opened
 
 
-def build_host(settings: Settings, homes: Homes, plugins: Plugins | None = None) -> "Host":
+def build_host(settings: Settings, homes: Homes) -> "Host":
     """Check the profile and its pipelines. No model is loaded yet."""
     # The MCP SDK takes most of a second to import, and `relay members` does not need it.
-    from relaycore.errands import outside
     from relaycore.pipeline.host import Host
 
     # The arrays here are small, and NumPy's idle threads would spin on the cores that the models need.
     threadpool_limits(1, "blas")
-    plugins = plugins or Plugins.installed()
-    outside.describe(homes, settings, plugins)
-    for name, why in plugins.broken.items():
+    skills = homes.policy.skills
+    configurations = tuple(each.load(settings, skills.plugins) for each in skills.declared(Configuration))
+    homes.policy = replace(homes.policy, configurations=configurations)
+    for name, why in skills.plugins.broken.items():
         log.warning("plugin_unavailable", plugin=name, reason=why)
-    host = Host(settings, plugins, homes)
+    for name in sorted(skills.unavailable.keys() - settings.skills_off):
+        log.warning("skill_unavailable", skill=name, reason=skills.unavailable[name])
+    host = Host(settings, homes)
     if model := speaker_model_in_use(homes):
         host.providers.keep_speaker_model(model)
         if model not in settings.speaker:

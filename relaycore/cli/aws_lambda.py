@@ -8,21 +8,21 @@ from typing import Any
 from mangum import Mangum
 
 from relaycore.cli import assembly
+from relaycore.household.schedule.due_work import declared_jobs, run_once
 from relaycore.pipeline.host import Host
 from relaycore.server.app import build_stateless_app
-from relaycore.server.webhook import Webhook
 
 _open = ExitStack()
 
 
 def handler(event: dict[str, Any], context: Any) -> dict[str, Any]:
-    """Answer a request to the function's URL. Any other event is the schedule's, and does the chores."""
+    """Answer a request to the function's URL. Any other event is the schedule's, and does the work that is due."""
     host = _host()
-    host.conversations.drop_ended(host.homes.now)
+    host.drop_ended()
     if "requestContext" not in event:
         host.homes.fade()
-        if host.settings.notify_webhook_url:
-            asyncio.get_event_loop().run_until_complete(Webhook(host.settings, host.homes).post_due())
+        for job in declared_jobs(host.settings, host.homes):
+            asyncio.get_event_loop().run_until_complete(run_once(host.homes, job))
         return {}
     # An agent's calls need no model, so they need not wait for one.
     if event["rawPath"] in ("/turn", "/speaker/observe"):

@@ -2,13 +2,13 @@ from pathlib import Path
 
 import click
 
-from relaycore.cli import assembly, parcels
+from relaycore.cli import archive_files, assembly
 from relaycore.errors import Refusal
 from relaycore.household import backups, moving, tokens
 
 
 @click.command()
-@parcels.new_file
+@archive_files.new_file
 @assembly.profile_option
 @assembly.data_dir_option
 def backup(file: Path, profile: str | None, data_dir: Path | None) -> None:
@@ -25,4 +25,4 @@ def backup(file: Path, profile: str | None, data_dir: Path | None) -> None:
             raise Refusal("unknown_household", f"{homes.store.name} holds nothing. Is it the server's store?")
     for parcel in households:
         moving.add_tokens(parcel, keys)
-    parcels.write(file, backups.Backup(format=moving.FORMAT, households=households))
+    archive_files.write(file, backups.Backup(format=moving.FORMAT, households=households))

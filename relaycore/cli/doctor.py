@@ -10,15 +10,15 @@ import numpy as np
 
 from relaycore.audio import Audio
 from relaycore.cli import assembly
-from relaycore.errands.browsers import Browsers, Profile, find_chromium
-from relaycore.errands.channels import Channels
-from relaycore.errands.shops import load_shops
-from relaycore.errors import ConfigError, Unavailable
+from relaycore.errors import ConfigError, Unavailable, reason
 from relaycore.household import moving
 from relaycore.pipeline import refused_downloads
+from relaycore.pipeline.channels import Channels
 from relaycore.pipeline.host import Host
-from relaycore.pipeline.providers import Loaded, Slot, reason
+from relaycore.pipeline.providers import Loaded, Slot
 from relaycore.settings import Settings
+from relaycore.skills.errands.shops.browsers import Browsers, Profile, find_chromium
+from relaycore.skills.errands.shops.shop_files import load_shops
 from relaycore.testing.recordings import QUESTION, recording
 from relaycore.values import Prompt, Tool, ToolCall
 
@@ -42,6 +42,8 @@ def doctor(profile: str | None, data_dir: Path | None) -> None:
         if "local_stt" in host.providers.loaded:
             passed.append(_try_slot(host, "local_stt"))
         passed += _try_outside(host)
+        for name in sorted(host.skills.unavailable.keys() - settings.skills_off):
+            click.echo(f"      skill {name} is unavailable, because {host.skills.unavailable[name]}")
     if not all(passed) or settings.unknown_variables:
         raise SystemExit(1)
 
@@ -59,13 +61,13 @@ def _report(label: str, trial: Callable[[], str]) -> bool:
 
 def _try_outside(host: Host) -> list[bool]:
     """Nothing is sent, and no shop is visited."""
-    channels, passed = Channels(host.settings, host.plugins), []
+    channels, passed = Channels(host.settings, host.homes), []
     for name in host.plugins.names("channel"):
         if name in channels.off:
             click.echo(f"      passed over {name}: {channels.unavailable[name]}")
         else:
             passed.append(_report("channel", partial(_try_channel, channels, name)))
-    if host.settings.shops:
+    if host.settings.shops and "errands" in host.skills.running:
         passed.append(_report("browser", partial(anyio.run, _try_browser, host.settings)))
     return passed
 

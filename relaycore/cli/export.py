@@ -2,13 +2,13 @@ from pathlib import Path
 
 import click
 
-from relaycore.cli import assembly, parcels
+from relaycore.cli import archive_files, assembly
 from relaycore.errors import Refusal, Unavailable
 from relaycore.household import moving, tokens
 
 
 @click.command()
-@parcels.new_file
+@archive_files.new_file
 @assembly.household_option
 @assembly.profile_option
 @assembly.data_dir_option
@@ -22,7 +22,7 @@ def export(file: Path, household: str, profile: str | None, data_dir: Path | Non
             raise Refusal("unknown_household", f"{homes.store.name} holds nothing of {household!r}")
         if homes.store.revision(household) != parcel.serial:
             raise Unavailable("the household changed while it was being read. Stop its server, and try again")
-    parcels.write(file, parcel)
+    archive_files.write(file, parcel)
     if str(file) != "-":
         click.echo(
             f"{file} holds messages and voiceprints, and does not fade. Delete it once it is imported.", err=True

@@ -5,11 +5,11 @@ import click
 
 from relaycore.cli import assembly
 from relaycore.cli.rows import print_rows
-from relaycore.household import contacts, corrections, people, voice_status
+from relaycore.household import contacts, erasure, people
 from relaycore.household.home import Home
 from relaycore.household.homes import Homes
 from relaycore.household.records import Person, Role
-from relaycore.plugins import Plugins
+from relaycore.household.speakers import voice_counts
 
 
 @click.group()
@@ -80,9 +80,8 @@ def contact(
     name: str, channel: str, address: str, choose: bool, household: str, profile: str | None, data_dir: Path | None
 ) -> None:
     """Vouch for a member's ADDRESS on a CHANNEL: email, sms, call or push. An empty ADDRESS removes it."""
-    # They import the MCP SDK, and the other commands here do not need that.
-    from relaycore.errands import outside
-    from relaycore.errands.channels import Channels
+    # It imports the MCP SDK, and the other commands here do not need that.
+    from relaycore.pipeline.channels import Channels
 
     def vouch(home: Home) -> str:
         person = people.member(home, name)
@@ -93,7 +92,7 @@ def contact(
 
     settings = assembly.configure(profile=profile, data_dir=data_dir)
     with assembly.open_homes(settings) as homes:
-        outside.connect(homes, Channels(settings, Plugins.installed()))
+        Channels(settings, homes).connect()
         click.echo(homes.apply(household, vouch))
 
 
@@ -109,11 +108,11 @@ def forget(homes: Homes, name: str | None, voice_only: bool, opt_out: bool, all_
     if all_voices == (name is not None):
         raise click.UsageError("Give either a NAME or --all-voices.")
     if name is None:
-        homes.apply(household, corrections.forget_all_voices)
+        homes.apply(household, erasure.forget_all_voices)
     elif voice_only or opt_out:
-        homes.apply(household, lambda home: corrections.forget_voice(home, people.member(home, name), not opt_out))
+        homes.apply(household, lambda home: erasure.forget_voice(home, people.member(home, name), not opt_out))
     else:
-        homes.apply(household, lambda home: corrections.forget_member(home, people.member(home, name)))
+        homes.apply(household, lambda home: erasure.forget_member(home, people.member(home, name)))
     homes.fade()
     click.echo("Forgotten.")
 
@@ -123,7 +122,7 @@ def _show(person: Person) -> None:
 
 
 def _rows(home: Home) -> list[dict[str, object]]:
-    voiced = voice_status.prints_kept(home)
+    voiced = voice_counts.prints_kept(home)
     return [
         {
             "name": each.name,

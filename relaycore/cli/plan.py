@@ -4,9 +4,9 @@ from pathlib import Path
 import click
 
 from relaycore.errors import ConfigError, Refusal
-from relaycore.planning import clock
-from relaycore.planning.problem import Problem, Schedule, pose
-from relaycore.planning.routine import load_routine
+from relaycore.skills.plans.planning import clock
+from relaycore.skills.plans.planning.problem import Problem, Schedule, pose
+from relaycore.skills.plans.planning.routine import load_routine
 
 #: The most columns that a timeline's bars take.
 _WIDTH = 48
@@ -23,7 +23,7 @@ def plan(file: Path, leave_by: str, without: tuple[str, ...], as_json: bool) -> 
         problem = pose(load_routine(file), clock.minutes(clock.read(leave_by)), without)
     except Refusal as error:
         raise ConfigError(str(error)) from error
-    from relaycore.planning.solver import solve
+    from relaycore.skills.plans.planning.solver import solve
 
     schedule = solve(problem)
     click.echo(json.dumps(_as_json(schedule)) if as_json else "\n".join(_drawn(problem, schedule)))

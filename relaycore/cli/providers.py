@@ -2,8 +2,9 @@ import click
 
 from relaycore.cli import assembly
 from relaycore.cli.rows import print_rows
+from relaycore.errors import reason
 from relaycore.hooks import Provider
-from relaycore.pipeline.providers import reason, setup_for
+from relaycore.pipeline.providers import setup_for
 from relaycore.plugins import Plugins
 from relaycore.protocols import KINDS
 from relaycore.settings import Settings

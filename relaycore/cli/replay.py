@@ -9,10 +9,11 @@ from relaycore.audio import Audio, decode_file
 from relaycore.cli import assembly
 from relaycore.cli.script import Line, read_script
 from relaycore.errors import RelayError, Unavailable
+from relaycore.household.schedule.alarm import logging_failure
+from relaycore.household.schedule.due_work import declared_jobs, record_jobs, run_once
 from relaycore.pipeline.host import Host, Outcome, Said
 from relaycore.protocols import Kind
 from relaycore.server.mcp_tools import tools_connected
-from relaycore.server.webhook import Webhook
 from relaycore.turn import Turn
 
 
@@ -39,7 +40,7 @@ def replay(file: Path, profile: str | None, as_json: bool, audio_out: Path | Non
         assembly.load_models(
             host, _kinds_needed([line for line in script.values() if isinstance(line, Line)], audio_out)
         )
-        webhook = Webhook(settings, homes) if settings.notify_webhook_url else None
+        jobs = declared_jobs(settings, homes)
 
         async def play_all() -> bool:
             failed = False
@@ -48,8 +49,8 @@ def replay(file: Path, profile: str | None, as_json: bool, audio_out: Path | Non
                     result = await play(host, line, file.parent, audio_out and audio_out / f"{number:03}.wav")
                     failed |= result["error"] is not None
                     click.echo(json.dumps(result) if as_json else _as_text(number, result))
-            if webhook:
-                await webhook.post_due()
+            for job in jobs:
+                await run_once(homes, job)
             return failed
 
         try:
@@ -68,6 +69,9 @@ async def play(host: Host, line: Line | RelayError, folder: Path, speak_to: Path
             host.homes.clocks[line.household] = (
                 line.at if line.at.tzinfo else line.at.replace(tzinfo=host.homes.policy.zone)
             )
+        for job in record_jobs(host.homes):
+            with logging_failure(job.name):
+                await job.work(line.household)
         host.homes.purge(line.household)
         said = Said(
             line.household, "replay", decode_file(folder / line.audio) if line.audio else None, line.text, line.speaker

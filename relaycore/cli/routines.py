@@ -4,10 +4,11 @@ import click
 
 from relaycore.cli import assembly
 from relaycore.cli.rows import print_rows
-from relaycore.household import routines as rules
 from relaycore.household.home import Home
 from relaycore.household.homes import Homes
-from relaycore.planning.routine import load_routine
+from relaycore.skills.plans import routines as rules
+from relaycore.skills.plans.kinds import ROUTINES
+from relaycore.skills.plans.planning.routine import load_routine
 
 
 @click.group()
@@ -33,7 +34,7 @@ def list_(homes: Homes, as_json: bool, household: str) -> None:
     """List the routines, with their people and tasks."""
 
     def rows(home: Home) -> list[dict[str, object]]:
-        found = sorted((rules.named(home, key) for key in home.routines), key=lambda each: each.name)
+        found = sorted((rules.named(home, key) for key in home[ROUTINES]), key=lambda each: each.name)
         return [
             {"name": each.name, "people": [p.name for p in each.people], "tasks": [t.name for t in each.tasks]}
             for each in found

@@ -2,20 +2,19 @@ import io
 import signal
 import socket
 import sys
-from contextlib import nullcontext, suppress
+from contextlib import suppress
 from pathlib import Path
 
 import click
 import segno
 import uvicorn
 
-from relaycore.cli import assembly
+from relaycore.cli import assembly, demo_family
 from relaycore.errors import ConfigError, Unavailable
-from relaycore.household import demo, people, tokens
+from relaycore.household import people, tokens
 from relaycore.household.homes import Homes
-from relaycore.server import addresses, certificates, pairing
 from relaycore.server.app import Site, build_app
-from relaycore.server.demo_shop import DemoShop, on_loopback
+from relaycore.server.auth import addresses, certificates, pairing
 from relaycore.store import StillRead
 
 #: The most that a display may send in one WebSocket message.
@@ -54,14 +53,13 @@ def serve(profile: str | None, address: str, port: int, data_dir: Path | None) -
         with suppress(StillRead):
             homes.fade()
         if settings.demo and settings.demo_household:
-            homes.apply(assembly.DEFAULT_HOUSEHOLD, demo.seed)
-        shop = on_loopback(DemoShop().app) if settings.demo and not settings.shops else nullcontext(0)
-        with _bind(address, port) as listener, shop as shop_port:
+            homes.apply(assembly.DEFAULT_HOUSEHOLD, demo_family.seed)
+        with _bind(address, port) as listener:
             if on_the_network and not tls:
                 tls = certificates.local(settings.data_dir / "tls", names)
             url = addresses.url(names[0], listener.getsockname()[1], is_secure=tls is not None)
             url = str(settings.public_url or url).rstrip("/")
-            site = Site(address, url, assembly.DEFAULT_HOUSEHOLD, tls.authority if tls else None, shop_port)
+            site = Site(address, url, assembly.DEFAULT_HOUSEHOLD, tls.authority if tls else None)
             app = build_app(host, site)
             assembly.load_models(host)
             listener.listen()
@@ -98,7 +96,7 @@ def _print_links(homes: Homes, site: Site, with_qr: bool) -> None:
 
 
 def _print_demo_link(homes: Homes, site: Site) -> None:
-    for person in homes.apply(site.household, people.called, demo.ADULT):
+    for person in homes.apply(site.household, people.called, demo_family.ADULT):
         link = pairing.link(homes, "sign_in", site.household, site.url, person.id)
         click.echo(f"This one opens the Family Board as {person.name}, an adult of the demo's made-up family:\n{link}")
 

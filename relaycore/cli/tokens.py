@@ -36,7 +36,7 @@ def create(homes: Homes, kind: Literal["device", "agent"], member: str | None, h
 def link(homes: Homes, url: str, sign_in: bool, member: str | None, household: str) -> None:
     """Print a one-time link that pairs another browser, or signs a person in."""
     # The server's modules take a second to import, and the other commands here do not need them.
-    from relaycore.server import pairing
+    from relaycore.server.auth import pairing
 
     if member and not sign_in:
         raise click.UsageError("--member goes with --sign-in.")

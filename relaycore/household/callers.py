@@ -1,12 +1,14 @@
 """Who is asking. This, and never an argument to a tool, decides what they may hear and do."""
 
 import hashlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from relaycore.errors import Refusal
 from relaycore.household import people
 from relaycore.household.home import Home
 from relaycore.household.records import Observation, Party, Person
+from relaycore.household.signals import TopicsWanted
+from relaycore.values import Topics
 
 
 @dataclass(frozen=True)
@@ -20,6 +22,8 @@ class Credentials:
     is_signed_in: bool = False
     #: The board's page may be opened by nobody in particular.
     is_at_board: bool = False
+    #: Whether the client can put a question to its user.
+    can_confirm: bool = False
 
 
 @dataclass(frozen=True)
@@ -30,6 +34,16 @@ class Caller:
     observation: Observation | None = None
     turn: str | None = None
     is_signed_in: bool = False
+    can_confirm: bool = False
+
+    @property
+    def id(self) -> str | None:
+        return self.people[0].id if self.people else None
+
+    @property
+    def person(self) -> Person:
+        """For a rule whose tool admits only confirmed callers."""
+        return self.people[0]
 
     @property
     def channel(self) -> str | None:
@@ -60,6 +74,10 @@ def digest(secret: str) -> str:
 
 
 def identify(home: Home, credentials: Credentials) -> Caller:
+    return replace(_identify(home, credentials), can_confirm=credentials.can_confirm)
+
+
+def _identify(home: Home, credentials: Credentials) -> Caller:
     if credentials.member:
         if member := people.by_id(home, credentials.member):
             return Caller((member,), is_signed_in=credentials.is_signed_in)
@@ -85,3 +103,9 @@ def require_no_channel(home: Home, caller: Caller) -> None:
     """A phone network or a mailbox would keep a message's words for good, and knows nothing of voices."""
     if caller.channel:
         raise Refusal("not_at_home", home.language.say("not_at_home"))
+
+
+def topics_for(home: Home, caller: Caller | None) -> Topics:
+    """What a sentence may be about. Without it, "the keys are done" is only talk."""
+    names = {sort: tuple(dict.fromkeys(each)) for sort, each in home.send(TopicsWanted(caller))}
+    return Topics(names, tuple(each.names for each in people.expected(home)))

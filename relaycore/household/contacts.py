@@ -5,11 +5,10 @@ from datetime import timedelta
 
 from relaycore import limits
 from relaycore.errors import BadInput, Refusal
-from relaycore.household import letters, people
+from relaycore.household import channel_outbox, people
 from relaycore.household.callers import digest
-from relaycore.household.errand_records import Contact
 from relaycore.household.home import Home
-from relaycore.household.records import Person
+from relaycore.household.records import Contact, Person
 from relaycore.household.texts import cleaned
 
 #: For this long, what is delivered twice is answered once.
@@ -21,21 +20,20 @@ def of(home: Home, person: Person) -> list[Contact]:
 
 
 def at(home: Home, channel: str, address: str) -> Contact | None:
-    contact = home.contacts.get(letters.key_of(channel, address))
+    contact = home.contacts.get(channel_outbox.key_of(channel, address))
     return contact if contact and people.by_id(home, contact.person) else None
 
 
 def require_working(home: Home, channel: str) -> None:
-    reach = home.policy.reach
-    if channel not in reach.channels:
-        why = reach.unavailable.get(channel, home.language.replies["no_channel"])
+    if channel not in home.policy.channels:
+        why = home.policy.channel_faults.get(channel, home.language.replies["no_channel"])
         raise Refusal("unavailable", home.language.say("cannot_send", why=why))
 
 
 def spelt(home: Home, channel: str, address: str) -> str:
     require_working(home, channel)
     try:
-        return home.policy.reach.channels[channel](cleaned(home, address, limits.ADDRESS_CHARACTERS))
+        return home.policy.channels[channel](cleaned(home, address, limits.ADDRESS_CHARACTERS))
     except BadInput as error:
         raise Refusal("bad_address", home.language.say("bad_address", why=error)) from error
 
@@ -44,20 +42,20 @@ def set_address(home: Home, person: Person, channel: str, address: str) -> Conta
     """An empty address removes it. A member's first becomes their chosen one."""
     address = address.strip() and spelt(home, channel, address)
     if (taken := at(home, channel, address)) and taken.person not in person.ids:
-        name = people.called_or_someone(home, taken.person)
+        name = home.name_of(taken.person)
         raise Refusal("address_taken", f"that address is {name}'s. What comes from it must be one member's")
     if taken:
         return taken
     own = of(home, person)
     for old in (each for each in own if each.channel == channel):
-        home.contacts.delete(letters.key_of(channel, old.address))
+        home.contacts.delete(channel_outbox.key_of(channel, old.address))
     if not address:
         return None
     is_chosen = not own or any(each.is_chosen for each in own if each.channel == channel)
     contact = Contact(people.claim(home, person).id, channel, address, is_chosen)
-    home.contacts.put(letters.key_of(channel, address), contact, None)
+    home.contacts.put(channel_outbox.key_of(channel, address), contact, None)
     # It shows a mistyped address before anything private goes there.
-    letters.post_to(home, contact, home.language.say("letter_welcome", name=person.name))
+    channel_outbox.post_to(home, contact, home.language.say("letter_welcome", name=person.name))
     return contact
 
 
@@ -68,7 +66,7 @@ def choose(home: Home, person: Person, channel: str | None) -> None:
         raise Refusal("no_address", home.language.say("no_address", to=person.name))
     for each in own:
         home.contacts.put(
-            letters.key_of(each.channel, each.address), replace(each, is_chosen=each.channel == channel), None
+            channel_outbox.key_of(each.channel, each.address), replace(each, is_chosen=each.channel == channel), None
         )
 
 

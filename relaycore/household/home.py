@@ -1,135 +1,56 @@
-"""One household at one moment: its records as typed tables, and the changes made to them."""
+"""One household at one moment: its records, and the changes that a rule makes to them."""
 
-import math
 import secrets
-from collections.abc import Callable, ItemsView, Iterator, Mapping, ValuesView
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta, tzinfo
-from functools import cache, cached_property
-from typing import Any, TypeVar, cast
+from typing import TypeVar
 
-from pydantic import TypeAdapter, ValidationError
-
-from relaycore.errors import Unavailable
-from relaycore.household.errand_records import Contact, QueuedLetter, Task, Thread, ThreadState
-from relaycore.household.plan_records import Plan, Review
-from relaycore.household.reach import Reach
-from relaycore.household.records import (
-    Message,
-    Notice,
-    Observation,
-    Person,
-    Playback,
-    Preferences,
-    Token,
-    Utterance,
-    Words,
-)
+from relaycore.household import kinds
+from relaycore.household.registry.skills import SkillRegistry
+from relaycore.household.signals import Signal
+from relaycore.household.tables import Reader, Table
+from relaycore.language.moments import say_moment
 from relaycore.language.pack import Language
-from relaycore.planning.routine import Routine
-from relaycore.store import Changes, Record
-from relaycore.voices.samples import Sample
+from relaycore.skill import RecordKind
+from relaycore.store import Changes
 
 T = TypeVar("T")
-
-#: Reads a kind's records, or the one with a key.
-Reader = Callable[[str, str | None], Mapping[str, Record]]
-#: Records as values, by key, each with its expiry.
-Rows = dict[str, tuple[T, float | None]]
 
 
 @dataclass(frozen=True)
 class Policy:
     """The settings that the rules depend on."""
 
-    language: Language
+    skills: SkillRegistry
     zone: tzinfo = UTC
+    #: How long what somebody said is kept.
     message_life: timedelta = timedelta(hours=24)
-    #: Whether receipts also go to the webhook's outbox.
+    #: Whether a webhook is set, so that receipts are queued for it.
     notifies: bool = False
-    reach: Reach = Reach()
-
-
-@cache
-def _adapter(model: type) -> TypeAdapter[Any]:
-    return TypeAdapter(model)
-
-
-class Table(Mapping[str, T]):
-    """Read from the store only when asked for, and by key unless it is iterated."""
-
-    def __init__(self, kind: str, model: type[T], read: Reader) -> None:
-        self.kind = kind
-        self.changes: dict[str, Record | None] = {}
-        self.format: TypeAdapter[T] = _adapter(cast(type, model))
-        self._read = read
-        self._rows: Rows[T] = {}
-        self._whole = False
-
-    def __getitem__(self, key: str) -> T:
-        if not self._whole and key not in self._rows and key not in self.changes:
-            self._load(key)
-        return self._rows[key][0]
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(list(self._all()))
-
-    def __len__(self) -> int:
-        return len(self._all())
-
-    def values(self) -> ValuesView[T]:
-        return self._snapshot().values()
-
-    def items(self) -> ItemsView[str, T]:
-        return self._snapshot().items()
+    #: For each channel that works: gives an address in its one spelling, or raises `BadInput`.
+    channels: Mapping[str, Callable[[str], str]] = field(default_factory=dict)
+    #: Why each other channel does not.
+    channel_faults: Mapping[str, str] = field(default_factory=dict)
+    #: Where a person signs in.
+    board_url: str | None = None
+    #: What each skill's `Configuration` has read from the settings.
+    configurations: tuple[object, ...] = ()
 
     @property
-    def rows(self) -> Rows[T] | None:
-        """All of them, if all have been read."""
-        return self._rows if self._whole else None
+    def language(self) -> Language:
+        return self.skills.language
 
-    def assume(self, rows: Rows[T], now: float) -> None:
-        """These are all that the store holds, so it need not be read."""
-        self._rows, self._whole = {key: rows[key] for key in sorted(rows) if (rows[key][1] or math.inf) > now}, True
-
-    def expiry(self, key: str) -> datetime | None:
-        expires = self._rows[key][1] if key in self else None
-        return None if expires is None else datetime.fromtimestamp(expires, UTC)
-
-    def put(self, key: str, value: T, expires: datetime | None) -> None:
-        record = Record(self.format.dump_json(value), expires.timestamp() if expires else None)
-        self._rows[key], self.changes[key] = (value, record.expires), record
-
-    def update(self, key: str, value: T) -> None:
-        """Change a record and keep its expiry."""
-        self.put(key, value, self.expiry(key))
-
-    def delete(self, key: str) -> None:
-        self._rows.pop(key, None)
-        self.changes[key] = None
-
-    def _snapshot(self) -> dict[str, T]:
-        return {key: row[0] for key, row in self._all().items()}
-
-    def _all(self) -> Rows[T]:
-        if not self._whole:
-            self._load(None)
-            self._whole = True
-        return self._rows
-
-    def _load(self, key: str | None) -> None:
-        parse = self.format.validate_json
-        for name, record in self._read(self.kind, key).items():
-            if name not in self.changes:
-                try:
-                    self._rows[name] = parse(record.body), record.expires
-                except ValidationError as error:
-                    raise Unavailable(f"a stored {self.kind} record is damaged. Restore a backup") from error
+    def configuration(self, kind: type[T]) -> T:
+        """A skill's own, or its defaults if the settings have not been read."""
+        return next((each for each in self.configurations if isinstance(each, kind)), None) or kind()
 
 
 class Home:
+    """The core's tables are attributes, and a skill's are `home[KIND]`. Plugins know this class as `Household`."""
+
     def __init__(self, policy: Policy, now: datetime, serial: int = 0, read: Reader = lambda kind, key: {}) -> None:
-        self.policy, self.language = policy, policy.language
+        self.policy, self.skills, self.language = policy, policy.skills, policy.language
         self.now = now.astimezone(UTC)
         #: Orders what happens in this household, whatever the clock does.
         self.serial = serial
@@ -137,36 +58,33 @@ class Home:
         self.advance = 1
         #: Set by a rule that has promised to erase something.
         self.needs_scrub = False
-        self.people = Table("person", Person, read)
-        self.preferences = Table("preferences", Preferences, read)
-        self.counts = Table("count", int, read)
-        self.messages = Table("message", Message, read)
-        self.words = Table("words", Words, read)
-        self.samples = Table("sample", Sample, read)
-        self.observations = Table("observation", Observation, read)
-        self.utterances = Table("utterance", Utterance, read)
-        self.playbacks = Table("playback", Playback, read)
-        self.notices = Table("notice", Notice, read)
-        self.tokens = Table("token", Token, read)
-        self.threads = Table("thread", Thread, read)
-        self.thread_states = Table("thread_state", ThreadState, read)
-        self.tasks = Table("task", Task, read)
-        self.past_tasks = Table("past_task", Task, read)
-        #: JPEGs in base64, by task.
-        self.screenshots = Table("screenshot", str, read)
-        self.contacts = Table("contact", Contact, read)
-        self.letters = Table("letter", QueuedLetter, read)
-        self.routines = Table("routine", Routine, read)
-        self.plans = Table("plan", Plan, read)
-        self.reviews = Table("review", Review, read)
+        #: By the name of their kind. Those of skills that are turned off are here too.
+        self.tables = {name: Table(kind, self.now, read) for name, kind in self.skills.kinds.items()}
+        self.people, self.preferences, self.counts = self[kinds.PEOPLE], self[kinds.PREFERENCES], self[kinds.COUNTS]
+        self.words, self.samples, self.tokens = self[kinds.WORDS], self[kinds.SAMPLES], self[kinds.TOKENS]
+        self.observations, self.utterances = self[kinds.OBSERVATIONS], self[kinds.UTTERANCES]
+        self.contacts, self.letters = self[kinds.CONTACTS], self[kinds.LETTERS]
+
+    def __getitem__(self, kind: RecordKind[T]) -> Table[T]:
+        return self.tables[kind.name]
 
     @property
     def local_now(self) -> datetime:
         return self.now.astimezone(self.policy.zone)
 
-    @cached_property
-    def tables(self) -> dict[str, Table[Any]]:
-        return {value.kind: value for value in vars(self).values() if isinstance(value, Table)}
+    def say(self, reply: str, /, **slots: object) -> str:
+        return self.language.say(reply, **slots)
+
+    def say_moment(self, moment: datetime) -> str:
+        return say_moment(moment, self.local_now, self.language)
+
+    def name_of(self, person: str | None) -> str:
+        names = (each.name for each in self.people.values() if person in each.ids)
+        return next(names, self.language.replies["someone"])
+
+    def send(self, signal: Signal[T]) -> list[T]:
+        """Run each skill's listeners for the signal, within this rule's commit. Gives all that they return."""
+        return [each for listener in self.skills.listeners_of(signal) for each in listener(self, signal) or ()]
 
     def changes(self) -> Changes:
         return {(kind, key): record for kind, table in self.tables.items() for key, record in table.changes.items()}

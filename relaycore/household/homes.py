@@ -13,17 +13,15 @@ import anyio.to_thread
 
 from relaycore.errors import Unavailable
 from relaycore.household.home import Home, Policy, new_id
-from relaycore.household.machine_clock import MachineClock
-from relaycore.household.recent import Recent
-from relaycore.store import Conflict, Record, Store
+from relaycore.household.read_cache import ReadCache
+from relaycore.household.schedule.machine_clock import MachineClock
+from relaycore.store import Changes, Conflict, Record, Store
 
 P = ParamSpec("P")
 T = TypeVar("T")
 
-#: The kinds of record that must leave no trace when they expire.
-_PRIVATE = {"words", "sample", "person", "thread_state", "past_task", "screenshot"}
 #: An empty record, committed with an erasure and removed after its scrub. Any process that finds one finishes the job.
-_WIPE = "wipe"
+WIPE = "wipe"
 _ATTEMPTS, _BACK_OFF_S = 20, 0.01
 
 
@@ -34,12 +32,23 @@ class Homes:
         self.clocks: dict[str, datetime] = {}
         self.clock = MachineClock()
         self._turns: WeakValueDictionary[str, threading.Semaphore] = WeakValueDictionary()
-        self._recent = Recent()
+        self._cache = ReadCache()
+        #: Each is called, in any thread, with a household and what has just been committed to it.
+        self.watchers: list[Callable[[str, Changes], None]] = []
         # The last run may have been cut off between removing a record and scrubbing it.
         self._needs_scrub = True
 
     def now(self, household: str) -> datetime:
         return self.clocks.get(household) or self.clock.now()
+
+    def set_clock(self, household: str, now: datetime) -> None:
+        self.clocks[household] = now
+        self.announce_new_time()
+
+    def announce_new_time(self) -> None:
+        """Tell the watchers, with no changes, that whatever they are waiting for may now be due."""
+        for watcher in list(self.watchers):
+            watcher("", {})
 
     def apply(self, household: str, rule: Callable[Concatenate[Home, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
         """Commit the rule's changes or, if it raises, none. It runs again if another process got in first."""
@@ -49,8 +58,8 @@ class Homes:
                 try:
                     result = rule(home, *args, **kwargs)
                     if changes := home.changes():
-                        owed = {(_WIPE, new_id()): Record(b"{}")} if home.needs_scrub else {}
-                        self.store.commit(household, home.serial, {**changes, **owed}, home.advance)
+                        changes = {**changes, (WIPE, new_id()): Record(b"{}")} if home.needs_scrub else changes
+                        self.store.commit(household, home.serial, changes, home.advance)
                 except Conflict:
                     time.sleep(random.uniform(0, attempt * _BACK_OFF_S))
                     continue
@@ -60,7 +69,9 @@ class Homes:
                     if isinstance(error, Unavailable) or self.store.revision(household) == home.serial:
                         raise
                     continue
-                self._recent.keep(household, home)
+                self._cache.keep(household, home)
+                for watcher in list(self.watchers) if changes else ():
+                    watcher(household, changes)
                 return result
         raise Unavailable("the household is too busy. Try again")
 
@@ -98,10 +109,10 @@ class Homes:
             kinds = {kind for name in self.store.households() for kind in self.purge(name)}
         else:
             kinds = self.store.purge(self.clock.now().timestamp())
-        self._recent.drop_stale()
-        if kinds & _PRIVATE:
+        self._cache.drop_stale()
+        if self._any_private(kinds):
             self._needs_scrub = True
-        owed = {name: self.store.read(name, _WIPE, 0) for name in self.store.households(_WIPE)} if may_scrub else {}
+        owed = {name: self.store.read(name, WIPE, 0) for name in self.store.households(WIPE)} if may_scrub else {}
         if not (owed or (self._needs_scrub and may_scrub)):
             return False
         self._needs_scrub = False
@@ -113,17 +124,22 @@ class Homes:
         for name, marks in owed.items():
             # After a conflict the marks stay, which costs only another scrub.
             with self._turns.setdefault(name, threading.Semaphore()), suppress(Conflict):
-                self.store.commit(name, self.store.revision(name), {(_WIPE, key): None for key in marks})
+                self.store.commit(name, self.store.revision(name), {(WIPE, key): None for key in marks})
         return True
 
     def owes_a_wipe(self) -> bool:
         """Whether something has been erased, and may still lie in the store's files."""
-        return bool(self.store.households(_WIPE))
+        return bool(self.store.households(WIPE))
 
     def purge(self, household: str) -> set[str]:
         kinds = self.store.purge(self.now(household).timestamp(), household)
-        self._needs_scrub |= bool(kinds & _PRIVATE)
+        self._needs_scrub |= self._any_private(kinds)
         return kinds
+
+    def _any_private(self, kinds: set[str]) -> bool:
+        """A kind that is not known may be that of a skill which has been removed, so it is taken for private."""
+        known = self.policy.skills.kinds
+        return any(name not in known or known[name].is_private for name in kinds)
 
     def _open(self, household: str) -> Home:
         now = self.now(household)
@@ -131,5 +147,5 @@ class Homes:
         home = Home(
             self.policy, now, revision, lambda kind, key: self.store.read(household, kind, now.timestamp(), key)
         )
-        self._recent.lend(household, home)
+        self._cache.lend(household, home)
         return home

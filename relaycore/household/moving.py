@@ -1,6 +1,6 @@
 """A whole household as one document, to move it from one store to another."""
 
-from collections.abc import Container
+from collections.abc import Callable
 from datetime import datetime
 from typing import Any
 
@@ -9,6 +9,7 @@ from pydantic_core import to_json
 
 from relaycore.errors import BadInput, Refusal, Unavailable, list_faults
 from relaycore.household.home import Home
+from relaycore.household.kinds import Kind
 from relaycore.household.records import Token
 
 #: A record may gain a field that has a default. For any other change raise this, and go on reading the older ones.
@@ -32,15 +33,22 @@ class Parcel(BaseModel):
     records: dict[str, dict[str, _Entry]]
 
 
-def pack(home: Home, household: str, demo: bool, kinds: Container[str] | None = None) -> Parcel:
+def pack(
+    home: Home,
+    household: str,
+    demo: bool,
+    wanted: Callable[[Kind[Any], Any, datetime | None], bool] = lambda kind, record, expires: True,
+) -> Parcel:
     records = {
-        kind: {
+        name: {
             key: _Entry(expires=table.expiry(key), value=table.format.dump_python(value, mode="json"))
             for key, value in table.items()
+            if wanted(home.skills.kinds[name], value, table.expiry(key))
         }
-        for kind, table in home.tables.items()
-        if kinds is None or kind in kinds
+        for name, table in home.tables.items()
     }
+    # An empty table of a plugin's would make the file unreadable where that plugin is not installed.
+    records = {name: each for name, each in records.items() if each or "." not in name}
     return Parcel(format=FORMAT, household=household, demo=demo, serial=home.serial, records=records)
 
 
@@ -61,25 +69,21 @@ def check(blank: Home, parcel: Parcel) -> None:
 
 def require_readable(home: Home) -> None:
     """Read every record, so that damage is found before a turn trips over it."""
-    for table in home.tables.values():
-        table.values()
     if damage := _damage(home):
         raise Unavailable(f"{damage}. Restore a backup")
 
 
 def _damage(home: Home) -> str | None:
-    """What is wrong with records that are each well formed."""
-    if not all(person.names for person in home.people.values()):
-        return "a person record is damaged: it has no name"
-    if not all((state := home.thread_states.get(key)) and state.history for key in home.threads):
-        return "a thread record is damaged: its list or its history is missing"
-    if not all(task.history for task in (*home.tasks.values(), *home.past_tasks.values())):
-        return "a task record is damaged: it has no history"
+    """Reads every record, and says what is wrong with one that is well formed."""
+    for name, kind in home.skills.kinds.items():
+        for record in home[kind].values():
+            if fault := kind.damage(home, record):
+                return f"a {name} record is damaged: {fault}"
     return None
 
 
 def require_vacant(home: Home, parcel: Parcel) -> None:
-    if home.people or home.messages or home.samples:
+    if home.people or home.samples or any(home[kind] for kind in home.skills.kinds.values() if kind.people):
         raise Refusal("household_exists", f"this store already has people, messages or voices in {parcel.household!r}")
 
 
@@ -97,7 +101,7 @@ def unpack_tokens(keyring: Home, parcel: Parcel) -> None:
 def _fill(home: Home, parcel: Parcel, *kinds: str) -> None:
     for kind in kinds:
         if (table := home.tables.get(kind)) is None:
-            raise BadInput(f"it holds an unknown kind of record, {kind[:40]!r}")
+            raise BadInput(f"it holds an unknown kind of record, {kind[:40]!r}. Install the skill that stored it")
         for key, entry in parcel.records[kind].items():
             try:
                 value = table.format.validate_json(to_json(entry.value))

@@ -8,6 +8,7 @@ from relaycore import limits
 from relaycore.errors import Refusal
 from relaycore.household.home import Home, new_id
 from relaycore.household.records import Person, Role
+from relaycore.household.signals import PartiesWanted, RecipientsWanted
 from relaycore.household.texts import is_id
 from relaycore.language import names
 from relaycore.language.sentence import Sentence
@@ -31,10 +32,6 @@ def by_id(home: Home, person: str | None) -> Person | None:
 
 def name_of(home: Home, person: str | None) -> str | None:
     return found.name if (found := by_id(home, person)) else None
-
-
-def called_or_someone(home: Home, person: str | None) -> str:
-    return name_of(home, person) or home.language.replies["someone"]
 
 
 def all_names(home: Home) -> tuple[str, ...]:
@@ -66,7 +63,7 @@ def spelt(home: Home, name: str) -> list[Person]:
 
 def expected(home: Home) -> list[Person]:
     """Members, known voices, and those whom a message names. Any other name was only overheard."""
-    named = {party.person for each in home.messages.values() for party in (each.sender, each.recipient) if party}
+    named = {party.person for party in home.send(PartiesWanted())}
     return [each for each in home.people.values() if not home.people.expiry(each.id) or each.id in named]
 
 
@@ -104,7 +101,7 @@ def overheard(home: Home, name: str, may_be_new: bool) -> Person | None:
         return _keep(home, _respelt(home, people[0], name)) if len(people) == 1 else None
     if not may_be_new or len(name) > limits.NAME_CHARACTERS:
         return None
-    awaited = {message.recipient.person for message in home.messages.values() if message.recipient}
+    awaited = {party.person for party in home.send(RecipientsWanted())}
     unclaimed = [(expiry, id_) for id_ in home.people if (expiry := home.people.expiry(id_)) and id_ not in awaited]
     if len(unclaimed) >= _MOST_UNCLAIMED:
         home.people.delete(min(unclaimed)[1])

@@ -6,7 +6,8 @@ from typing import Any
 
 from relaycore import limits
 from relaycore.errors import Refusal
-from relaycore.household import corrections, people, topics
+from relaycore.household import erasure, people
+from relaycore.household.callers import topics_for
 from relaycore.household.home import Home
 from relaycore.household.records import Person, Preferences, WakeMode
 from relaycore.language.waking import Waking
@@ -25,8 +26,7 @@ def wake_word(home: Home) -> str:
 
 
 def waking(home: Home) -> Waking:
-    about = topics.of(home, (each for each in home.threads.values() if not each.is_closed))
-    return Waking(wake_word(home), people.all_names(home), home.local_now, home.language, about)
+    return Waking(wake_word(home), people.all_names(home), home.local_now, home.skills.grammar, topics_for(home, None))
 
 
 def without_wake_word(home: Home, words: str) -> str:
@@ -78,7 +78,7 @@ def give_first_consent(home: Home) -> None:
 
 def set_consent(home: Home, consent: bool) -> None:
     if not consent:
-        corrections.forget_all_voices(home)
+        erasure.forget_all_voices(home)
         people.forget_overheard(home)
     _put(home, replace(of(home), consent=consent))
 

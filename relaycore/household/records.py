@@ -1,6 +1,6 @@
-"""What a household stores. These classes are the stored format: to change one, add a migration."""
+"""What the core stores of a household. These classes are the stored format: to change one, add a migration."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal
 
@@ -11,6 +11,7 @@ Role = Literal["adult", "guardian", "child", "helper"]
 WakeMode = Literal["wake_word", "follow_up", "always"]
 #: A "pairing" code is traded once for a "device" token, and a "sign_in" code for a "person" token.
 TokenKind = Literal["device", "agent", "person", "pairing", "sign_in"]
+TRADED_FOR: dict[TokenKind, TokenKind] = {"pairing": "device", "sign_in": "person"}
 
 
 @dataclass(frozen=True)
@@ -55,41 +56,6 @@ class Party:
 
     person: str | None = None
     sample: str | None = None
-
-
-@dataclass(frozen=True)
-class Hearing:
-    person: str
-    at: datetime
-    #: Shared by the messages that were played together.
-    serial: int
-    #: Collected by the person's agent, which is not the same as heard.
-    by_agent: bool = False
-    #: The observation at which it was played.
-    turn: str | None = None
-
-
-@dataclass(frozen=True)
-class Message:
-    """Who and when. It outlives its `Words`, so that the sender can still learn what became of it."""
-
-    id: str
-    serial: int
-    sender: Party
-    #: None for everyone.
-    recipient: Party | None
-    saved_at: datetime
-    fades_at: datetime
-    not_before: datetime | None = None
-    #: The message that this one answers.
-    answers: str | None = None
-    #: The observation at which it was left.
-    turn: str | None = None
-    hearings: tuple[Hearing, ...] = ()
-    #: The receipts that the sender has had.
-    told: tuple[str, ...] = ()
-    #: Whether its dates were moved with a clock that jumped ahead, so that it may be older than they say.
-    may_be_old: bool = False
 
 
 @dataclass(frozen=True, repr=False)
@@ -137,29 +103,6 @@ class Utterance:
 
 
 @dataclass(frozen=True)
-class Playback:
-    """What one turn is playing. No other turn is given the same until `until`."""
-
-    device: str
-    person: str
-    until: datetime
-    messages: tuple[str, ...] = ()
-    #: Pairs of a message's id and a receipt's key.
-    receipts: tuple[tuple[str, str], ...] = ()
-
-
-@dataclass(frozen=True)
-class Notice:
-    """A receipt in the webhook's outbox."""
-
-    message: str
-    #: Who heard it, or None if it faded unheard.
-    hearing: Hearing | None
-    due: datetime
-    attempts: int = 0
-
-
-@dataclass(frozen=True)
 class Token:
     """Its key is the token's SHA-256. The token itself is never stored."""
 
@@ -170,3 +113,26 @@ class Token:
     member: str | None = None
     #: What an adult has called a device.
     label: str | None = None
+
+
+@dataclass(frozen=True)
+class Contact:
+    """An address that an adult has vouched for."""
+
+    person: str
+    channel: str
+    address: str
+    #: Whether receipts and approval requests go here.
+    is_chosen: bool = False
+
+
+@dataclass(frozen=True)
+class QueuedLetter:
+    """A receipt or a request that waits to go to a member. It never holds a message's words."""
+
+    contact: str
+    text: str = field(repr=False)
+    due: datetime
+    attempts: int = 0
+    #: The ids of those whom its text names.
+    people: tuple[str, ...] = ()

@@ -10,7 +10,7 @@ from relaycore.household import people
 from relaycore.household.access import GROWN_UPS
 from relaycore.household.callers import digest
 from relaycore.household.home import Home, new_id
-from relaycore.household.records import Token, TokenKind
+from relaycore.household.records import TRADED_FOR, Token, TokenKind
 from relaycore.household.texts import cleaned
 
 #: Where tokens are kept. A token says which household it is for, so it must be found before that is known.
@@ -21,7 +21,6 @@ _LIVES: dict[TokenKind, timedelta] = {
     "sign_in": timedelta(hours=1),
     "person": SIGNED_IN_LIFE,
 }
-TRADED_FOR: dict[TokenKind, TokenKind] = {"pairing": "device", "sign_in": "person"}
 
 
 def create(keyring: Home, kind: TokenKind, household: str, member: str | None = None) -> str:

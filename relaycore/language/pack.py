@@ -1,22 +1,47 @@
-"""A language's folder: its words, grammar and replies."""
+"""A language: its words, grammar and replies. loading.py reads one from its files."""
 
 import re
 from collections.abc import Callable, Mapping
 from functools import cache, cached_property
-from pathlib import Path
 from string import Formatter
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ImportString
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ImportString
 
-from relaycore.errors import ConfigError
-from relaycore.files import choose_from, read_toml
 from relaycore.language import pronouncing
 from relaycore.language.templates import compile_template, fold
 
-Words = Annotated[frozenset[str], BeforeValidator(lambda text: [fold(word) for word in text.split()])]
-Choices = Annotated[str, BeforeValidator(lambda value: value if isinstance(value, str) else " | ".join(value))]
-Rewrites = list[tuple[re.Pattern[str], str]]
+
+def _split(text: object) -> list[str]:
+    if not isinstance(text, str):
+        raise ValueError("write the words in one string, with spaces between them")
+    return text.split()
+
+
+def _joined(choices: object) -> object:
+    if isinstance(choices, list) and all(isinstance(each, str) for each in choices):
+        return " | ".join(choices)
+    return choices
+
+
+def _usable(rewrite: tuple[re.Pattern[str], str]) -> tuple[re.Pattern[str], str]:
+    try:
+        rewrite[0].sub(rewrite[1], "")
+    except (re.error, IndexError) as error:
+        raise ValueError(f"the replacement does not fit its pattern: {error}") from error
+    return rewrite
+
+
+def _whole_day(parts: dict[str, int]) -> dict[str, int]:
+    if parts.keys() != {"morning", "afternoon", "evening"}:
+        raise ValueError("its keys name rules, and must be morning, afternoon and evening")
+    return parts
+
+
+Words = Annotated[frozenset[str], BeforeValidator(lambda text: [fold(word) for word in _split(text)])]
+#: A template, which a file may write as a list of its alternatives.
+Choices = Annotated[str, BeforeValidator(_joined)]
+Rewrites = list[Annotated[tuple[re.Pattern[str], str], AfterValidator(_usable)]]
 Gender = Literal["male", "female"]
 
 
@@ -49,7 +74,7 @@ class Vocabulary(_Section):
     titles: list[Title]
     spellings: Rewrites
     #: Each group is said alike, though no rule of `spellings` shows it.
-    homophones: list[Annotated[list[str], BeforeValidator(str.split)]]
+    homophones: list[Annotated[list[str], BeforeValidator(_split)]]
     #: After two names in a row, these show that the two are one person's.
     after_a_name: Words
     #: The same, if the second is an ordinary word with a capital, such as Smith.
@@ -62,7 +87,14 @@ class Vocabulary(_Section):
     amounts: dict[str, float]
 
 
-class Form(_Section):
+class _Ordered(_Section):
+    #: A higher one is tried earlier. Equals are tried as they were loaded: the core's, then each skill's.
+    priority: int = 0
+    #: The skill that it belongs to, or None for the core. The loader fills it in.
+    skill: str | None = None
+
+
+class Form(_Ordered):
     """One way to open a request. For a message, what follows the opening is the message."""
 
     intent: str
@@ -70,13 +102,17 @@ class Form(_Section):
     #: Words that the opening stands for: "thank Leo for the cake" says "thank you for the cake".
     says: str = ""
     asks: bool = False
+    #: Whether a message is dictated after the opening.
+    dictates: bool = False
+    #: Whether people say this to each other as often as to the device.
+    is_small_talk: bool = False
     #: Tried only if no other form fits.
     last_resort: bool = False
     #: It is some other request if this is found in the clause before the opening, or in the rest of its own.
     unless: str | None = None
 
 
-class CallForm(_Section):
+class CallForm(_Ordered):
     """A whole request that is one tool call, or one fixed reply."""
 
     says: Choices
@@ -91,11 +127,13 @@ class CallForm(_Section):
     is_statement: bool = False
     #: Whether "for tomorrow" may be left out of it, as it may be of adding to a list.
     is_timeless: bool = False
-    #: What the household must have, for the words to mean this.
-    needs: Literal["thread", "routine", "plan"] | None = None
+    #: What the household must have, for the words to mean this, such as "thread" or "plan".
+    needs: str | None = None
 
 
-class Errands(_Section):
+class Titles(_Section):
+    """How the titles of lists, items and tasks are compared."""
+
     empty_words: Words
     private_words: Words
     synonyms: list[Words]
@@ -113,10 +151,10 @@ class Retelling(_Section):
 
 
 class Calendar(_Section):
-    weekdays: list[str]
-    months: list[str]
+    weekdays: list[str] = Field(min_length=7, max_length=7)
+    months: list[str] = Field(min_length=12, max_length=12)
     #: The hour at which each part of the day begins, by the rule that names it.
-    day_parts: dict[str, int]
+    day_parts: Annotated[dict[str, int], AfterValidator(_whole_day)]
     named_hours: dict[str, int]
     #: In seconds.
     units: dict[str, int]
@@ -152,12 +190,22 @@ class Language(_Section):
     rules: dict[str, Choices]
     requests: list[Form]
     forms: list[CallForm]
-    errands: Errands
+    titles: Titles
     retelling: Retelling
     calendar: Calendar
     speech: Speech
     chat: Chat
     replies: dict[str, str]
+    #: Why each skill that was left out is "unavailable, because…".
+    skill_faults: dict[str, str] = {}
+
+    @cached_property
+    def dictated_intents(self) -> frozenset[str]:
+        return frozenset(form.intent for form in self.requests if form.dictates)
+
+    @cached_property
+    def small_talk_intents(self) -> frozenset[str]:
+        return frozenset(form.intent for form in self.requests if form.is_small_talk)
 
     @cached_property
     def pattern(self) -> Callable[[str], re.Pattern[str]]:
@@ -174,8 +222,14 @@ class Language(_Section):
 
     def ends_with(self, reply: str, text: str) -> re.Match[str] | None:
         """Whether the text ends with this reply. The match has its slots."""
-        parts = Formatter().parse(self.replies[reply])
-        pattern = "".join(re.escape(words) + (f"(?P<{slot}>.+)" if slot else "") for words, slot, *_ in parts)
+        pattern, written = "", self.replies[reply]
+        if written[:1].islower():
+            # `say` gives it a capital.
+            pattern, written = f"(?i:{written[0]})", written[1:]
+        for words, slot, *_ in Formatter().parse(written):
+            pattern += re.escape(words)
+            if slot:
+                pattern += ".+" if f"(?P<{slot}>" in pattern else f"(?P<{slot}>.+)"
         return re.search(f"{pattern}$", text)
 
     def series(self, items: list[str], joiner: Literal["and", "or"] = "and") -> str:
@@ -200,16 +254,3 @@ def rewrite(text: str, rewrites: Rewrites) -> str:
     for pattern, replacement in rewrites:
         text = pattern.sub(replacement, text)
     return text
-
-
-@cache
-def load_language(code: str) -> Language:
-    files = sorted(Path(__file__).parent.glob("*/*.toml"))
-    if code not in (codes := {path.parent.name for path in files}):
-        raise ConfigError(f"language: there is no {code!r}. {choose_from(codes)}")
-    sections: dict[str, Any] = {}
-    for name, section in (each for path in files if path.parent.name == code for each in read_toml(path).items()):
-        sections[name] = (
-            sections.get(name, []) + section if isinstance(section, list) else sections.get(name, {}) | section
-        )
-    return Language.model_validate(sections)

@@ -33,6 +33,17 @@ _SOME_WORDS = r"(?:[^ .]+ ){0,20}?(?:\S+ )??"
 _PIECE = re.compile(r"\.\.\.|<\w+>|\{\w+[:}]|[()\[\]|}*!&]|[^\s()\[\]|{}<*!&]+")
 _ONE_OF = re.compile(r"\(\?:\(\?:([\w:|]*)\)/\\S\* \)")
 _CLOSERS = {"(": ")", "[": "]"}
+_BRACKET = re.compile(r"[()\[\]{}]")
+_RULE = re.compile(r"<(\w+)>")
+#: What would not compile, or could never match, with the advice for each.
+_SLIPS = [
+    (re.compile(r"<(?!\w+>)"), "write a rule as <name>"),
+    (re.compile(r"\{(?![^\W\d]\w*[:}])"), "write a slot as {name} or {name:words}"),
+    (re.compile(r"[!&]\s*[)\]}|*]"), "! and & go before a word or a part"),
+    (re.compile(r"\*(?<![\w>)}]\*)"), "* goes straight after a word, a <rule> or (a part)"),
+    (re.compile(r"[?,;+](?<![^\s()\[\]|}>].)"), "leave punctuation out, and write an optional part as [words]"),
+]
+BUILT_IN_RULES = frozenset(_BUILT_IN)
 
 
 def fold(word: str) -> str:
@@ -44,6 +55,32 @@ def fold(word: str) -> str:
 
 def compile_template(template: str, rules: Mapping[str, str]) -> re.Pattern[str]:
     return re.compile(rf"(?<!\S){_Compiler(rules).expand(template)}")
+
+
+def rules_in(template: str) -> list[str]:
+    """The names of the rules that it refers to."""
+    return _RULE.findall(template)
+
+
+def template_fault(template: str) -> str | None:
+    """What is wrong with its notation, if anything. This is far quicker than compiling it."""
+    whole = f"({template})"
+    for pattern, advice in _SLIPS:
+        if slip := pattern.search(whole):
+            return f"cannot read {_excerpt(template, slip.start() - 1)}: {advice}"
+    if template.count("<") != template.count(">"):
+        return "a > has no < before it: write a rule as <name>"
+    opened: list[re.Match[str]] = []
+    for bracket in _BRACKET.finditer(template):
+        if bracket[0] in "([{":
+            opened.append(bracket)
+        elif not opened or opened.pop()[0] + bracket[0] not in ("()", "[]", "{}"):
+            return f"the {bracket[0]} in {_excerpt(template, bracket.start())} matches no bracket before it"
+    return f"the {opened[-1][0]} in {_excerpt(template, opened[-1].start())} is never closed" if opened else None
+
+
+def _excerpt(template: str, position: int) -> str:
+    return f'"{" ".join(template[max(position - 15, 0) : position + 15].split())}"'
 
 
 def _one_of(words: str) -> str:

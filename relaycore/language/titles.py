@@ -18,7 +18,7 @@ _MISHEARD = 0.82
 
 def gist(text: str, language: Language) -> tuple[str, ...]:
     """The words that tell it from another, each in the singular."""
-    vocabulary = language.errands
+    vocabulary = language.titles
     # A number keeps its marks, so that 1.5 is not 15.
     parts = (part.strip(".,!?") for part in re.split(r"\s+|(?<!\d)[,/–—-]", text))
     words = [part.casefold() if re.search(r"\d", part) else fold(part) or part for part in parts if part]
@@ -30,7 +30,7 @@ def gist(text: str, language: Language) -> tuple[str, ...]:
 def less_privacy(text: str, language: Language) -> str | None:
     """ "birthday" for "my secret birthday list". None if it has no such word."""
     words = gist(text, language)
-    rest = [word for word in words if word not in language.errands.private_words]
+    rest = [word for word in words if word not in language.titles.private_words]
     return " ".join(rest) if len(rest) < len(words) else None
 
 
@@ -63,7 +63,7 @@ def same(first: str, second: str, language: Language) -> bool:
 
 def best(spoken: str, titles: Mapping[T, str], language: Language) -> list[T]:
     """Those whose titles fit best: the very words, else some of them, else a mishearing or synonym."""
-    wanted, synonyms = gist(spoken, language), language.errands.synonyms
+    wanted, synonyms = gist(spoken, language), language.titles.synonyms
 
     def is_near(word: str, other: str) -> bool:
         is_misheard = word.isalpha() and SequenceMatcher(None, word, other).ratio() >= _MISHEARD
@@ -98,6 +98,6 @@ def deeds(spoken: str, tasks: Sequence[str], language: Language) -> list[str]:
 
 def _singular(word: str, language: Language) -> str:
     lemmas = language.vocabulary.dictionary(word)
-    if word in language.errands.distinct_plurals or word in lemmas.get("NOUN", ()):
+    if word in language.titles.distinct_plurals or word in lemmas.get("NOUN", ()):
         return word
     return min(lemmas["NOUN"], key=len) if "NOUN" in lemmas else language.vocabulary.possessive.sub("", word) or word

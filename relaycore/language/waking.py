@@ -4,10 +4,8 @@ import re
 from collections.abc import Iterable, Iterator
 from datetime import datetime
 
-from relaycore.language.dictation import WRITES
+from relaycore.language.grammar.parser import Grammar
 from relaycore.language.names import rough_likeness, same_names
-from relaycore.language.pack import Language
-from relaycore.language.requests import SMALL_TALK, find_requests
 from relaycore.language.sentence import Sentence
 from relaycore.language.templates import fold
 from relaycore.values import Topics
@@ -22,10 +20,10 @@ class Waking:
     """One household's wake word."""
 
     def __init__(
-        self, wake_word: str, names: Iterable[str], now: datetime, language: Language, topics: Topics = Topics()
+        self, wake_word: str, names: Iterable[str], now: datetime, grammar: Grammar, topics: Topics = Topics()
     ) -> None:
-        self._topics = topics
-        self._wake_word, self._names, self._now, self._language = wake_word, tuple(names), now, language
+        self._grammar, self._topics = grammar, topics
+        self._wake_word, self._names, self._now, self._language = wake_word, tuple(names), now, grammar.language
 
     def request_in(self, words: str) -> str | None:
         """The words without the wake word: empty if it stood alone, and None if they do not call on the device."""
@@ -44,7 +42,9 @@ class Waking:
                 # A mishearing counts only after a pause: "Has Leo replied?" does not end in "Relay".
                 intents = self._intents(lead) if is_exact or not before.rstrip()[-1:].isalnum() else set()
                 # In a message it may be the last word: "Tell Leo we won the relay".
-                if (is_exact and before.rstrip().endswith(",")) or (intents and intents.isdisjoint(WRITES)):
+                if (is_exact and before.rstrip().endswith(",")) or (
+                    intents and intents.isdisjoint(self._language.dictated_intents)
+                ):
                     return before.rstrip(_PAUSE)
         return None
 
@@ -79,8 +79,8 @@ class Waking:
         return 0 if is_member else likeness
 
     def _intents(self, sentence: Sentence, small_talk: bool = False) -> set[str]:
-        found = {request.intent for request in find_requests(sentence, self._now, self._topics)} - {"loose_call"}
-        return found if small_talk else found.difference(SMALL_TALK)
+        found = {each.intent for each in self._grammar.requests_in(sentence, self._now, self._topics)} - {"loose_call"}
+        return found if small_talk else found.difference(self._language.small_talk_intents)
 
     def _sentence(self, words: str) -> Sentence:
         return Sentence(words, self._names, self._language)

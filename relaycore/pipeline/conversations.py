@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from difflib import SequenceMatcher
 
-from relaycore.household.observing import CONVERSATION_PAUSE
+from relaycore.household.speakers.observing import CONVERSATION_PAUSE
 from relaycore.turn import Turn
 from relaycore.values import Exchange
 

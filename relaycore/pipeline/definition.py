@@ -27,7 +27,7 @@ class _Entry(BaseModel):
 
 
 @dataclass(frozen=True)
-class Task:
+class PlannedStage:
     stage: Stage
     timeout_s: float
     on_failure: Literal["abort", "continue"]
@@ -35,8 +35,8 @@ class Task:
     key: str = ""
 
 
-#: The steps in order. The tasks of one step run side by side.
-Pipeline = list[list[Task]]
+#: The steps in order. The stages of one step run side by side.
+Pipeline = list[list[PlannedStage]]
 
 
 def load_pipeline(occasion: Occasion, settings: Settings, stages: Mapping[str, Stage]) -> Pipeline:
@@ -53,7 +53,7 @@ def read_pipeline(path: Path, occasion: Occasion, stages: Mapping[str, Stage]) -
     document = read_toml(path)
     try:
         steps = _tables(_table(document, "", {"steps"}).get("steps"), "steps")
-        pipeline = [[_task(entry, key, stages) for key, entry in _entries(step, place)] for place, step in steps]
+        pipeline = [[_planned(entry, key, stages) for key, entry in _entries(step, place)] for place, step in steps]
         _check_order(pipeline, occasion, stages)
     except ConfigError as error:
         raise ConfigError(f"{path}: {error}") from error
@@ -80,7 +80,7 @@ def _entries(step: Any, key: str) -> list[tuple[str, Any]]:
     return [(key, step)]
 
 
-def _task(value: Any, key: str, stages: Mapping[str, Stage]) -> Task:
+def _planned(value: Any, key: str, stages: Mapping[str, Stage]) -> PlannedStage:
     try:
         entry = _Entry.model_validate(_table(value, key, set(_Entry.model_fields)))
     except ValidationError as error:
@@ -88,27 +88,31 @@ def _task(value: Any, key: str, stages: Mapping[str, Stage]) -> Task:
         raise ConfigError(f"{key}.{fault['loc'][0]}: {fault['msg']}") from error
     if entry.stage not in stages:
         raise ConfigError(f"{key}.stage: there is no stage {entry.stage!r}. {choose_from(stages)}")
-    return Task(stages[entry.stage], entry.timeout_s, entry.on_failure, f"{key}.stage")
+    return PlannedStage(stages[entry.stage], entry.timeout_s, entry.on_failure, f"{key}.stage")
 
 
 def _check_order(pipeline: Pipeline, occasion: Occasion, stages: Mapping[str, Stage]) -> None:
     given, ran = set(_INPUTS[occasion]), set()
     for number, step in enumerate(pipeline):
-        for task in step:
-            stage = task.stage
+        for planned in step:
+            stage = planned.stage
             if stage.name in ran:
-                raise ConfigError(f"{task.key}: {stage.name} is listed twice")
+                raise ConfigError(f"{planned.key}: {stage.name} is listed twice")
             ran.add(stage.name)
             if occasion == "overheard" and _REPLIES & set(stage.gives):
                 silent = (name for name, each in stages.items() if not _REPLIES & set(each.gives))
-                raise ConfigError(f"{task.key}: overheard talk is never answered. {choose_from(silent)}")
+                raise ConfigError(f"{planned.key}: overheard talk is never answered. {choose_from(silent)}")
             for need in sorted(set(stage.needs) - given):
                 givers = (name for name, each in stages.items() if need in each.gives and need not in each.needs)
-                raise ConfigError(f"{task.key}: {stage.name} needs {need} from an earlier step. {choose_from(givers)}")
-            for other in (each.stage for later in pipeline[number:] for each in later if each is not task):
+                raise ConfigError(
+                    f"{planned.key}: {stage.name} needs {need} from an earlier step. {choose_from(givers)}"
+                )
+            for other in (each.stage for later in pipeline[number:] for each in later if each is not planned):
                 if set(stage.follows) & set(other.gives) - set(other.needs):
-                    raise ConfigError(f"{task.key}: {stage.name} must be in a later step than {other.name}")
-            for other in (each.stage for each in step if each is not task):
+                    raise ConfigError(f"{planned.key}: {stage.name} must be in a later step than {other.name}")
+            for other in (each.stage for each in step if each is not planned):
                 if shared := set(stage.gives) & set(other.gives):
-                    raise ConfigError(f"{task.key}: {stage.name} and {other.name} both give {min(shared)} in one step")
-        given |= {name for task in step for name in task.stage.gives}
+                    raise ConfigError(
+                        f"{planned.key}: {stage.name} and {other.name} both give {min(shared)} in one step"
+                    )
+        given |= {name for planned in step for name in planned.stage.gives}

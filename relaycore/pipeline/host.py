@@ -1,4 +1,4 @@
-"""Takes a turn from start to finish. Every door comes through here."""
+"""Takes a turn from start to finish. Speech and text from every source come through here."""
 
 from dataclasses import dataclass, replace
 from itertools import takewhile
@@ -9,17 +9,21 @@ import structlog
 from relaycore import limits
 from relaycore.audio import Audio
 from relaycore.errors import BadInput, TimedOut, TooLarge
-from relaycore.household import delivery
-from relaycore.household.home import new_id
+from relaycore.hooks import Stage
+from relaycore.household.callers import digest
+from relaycore.household.home import Home, new_id
 from relaycore.household.homes import Homes
-from relaycore.pipeline.answering import Answering
+from relaycore.household.signals import PlaybackEnded
+from relaycore.household.speakers.observing import CONVERSATION_PAUSE
 from relaycore.pipeline.definition import Occasion, load_pipeline
-from relaycore.pipeline.hearing import Hearing
 from relaycore.pipeline.metrics import Metrics
 from relaycore.pipeline.providers import Providers
 from relaycore.pipeline.runner import Run, run_pipeline
-from relaycore.pipeline.speaking import Speaking
-from relaycore.plugins import Plugins
+from relaycore.pipeline.stages.answering import Answering
+from relaycore.pipeline.stages.built_in import BuiltInStage
+from relaycore.pipeline.stages.hearing import Hearing
+from relaycore.pipeline.stages.speaking import Speaking
+from relaycore.pipeline.stages.weaving import Weaver
 from relaycore.settings import Settings
 from relaycore.speech import Speech
 from relaycore.turn import Turn
@@ -27,13 +31,10 @@ from relaycore.values import HandsFree, Voiceprint
 
 log = structlog.get_logger()
 
-#: The stages that change nothing but the turn, and so may run on speech that turns out to be unfinished.
-_HARMLESS = ("vad", "stt", "speaker")
-
 
 @dataclass(frozen=True, repr=False)
 class Said:
-    """An utterance as a door receives it."""
+    """An utterance as it reaches the server."""
 
     household: str
     device: str
@@ -88,39 +89,49 @@ class Outcome:
 
 
 class Host:
-    def __init__(self, settings: Settings, plugins: Plugins, homes: Homes, providers: Providers | None = None) -> None:
+    def __init__(self, settings: Settings, homes: Homes, providers: Providers | None = None) -> None:
         """Give it another host's `providers` to share their models."""
-        self.settings, self.plugins, self.homes = settings, plugins, homes
-        self.providers = providers or Providers(settings, plugins)
+        self.settings, self.homes, self.skills = settings, homes, homes.policy.skills
+        self.plugins = plugins = self.skills.plugins
+        self.providers = providers or Providers(settings, plugins, self.skills.grammar)
         self.answering = answering = Answering(self.providers, homes, settings.llm_audio_input)
         self.tools, self.conversations = answering.tools, answering.conversations
         self.hearing = Hearing(self.providers, homes, self.conversations)
         self.metrics = Metrics()
         self.speaking = Speaking(self.providers, homes.policy.language)
-        built_in = [*self.hearing.stages(), *answering.stages(), *self.speaking.stages()]
+        weaver = Weaver(self.skills, self.tools)
+        built_in = [*self.hearing.stages(), *answering.stages(), *weaver.stages(), *self.speaking.stages()]
         stages = {stage.name: stage for stage in built_in} | plugins.stages
+        self._giver_of = {field: stage.name for stage in built_in for field in stage.gives}
         self.pipelines = {occasion: load_pipeline(occasion, settings, stages) for occasion in get_args(Occasion)}
 
-    def uses(self, stage: str) -> bool:
-        return any(
-            task.stage.name == stage for pipeline in self.pipelines.values() for step in pipeline for task in step
-        )
+    def uses(self, provider: str) -> bool:
+        """Whether any pipeline calls this kind of provider."""
+        stages = (each.stage for pipeline in self.pipelines.values() for step in pipeline for each in step)
+        return any(isinstance(stage, BuiltInStage) and stage.provider == provider for stage in stages)
+
+    def drop_ended(self) -> None:
+        """Drop from memory the conversations and questions that are over, since they hold what was said."""
+        self.conversations.drop_ended(self.homes.now)
+        self.tools.drop_questions(self.homes.now, CONVERSATION_PAUSE)
 
     async def answer(self, said: Said, aloud: bool = True) -> Outcome:
         """What the reply passes on counts as heard only after `report_playback`."""
         run = await self._run("spoken" if said.audio else "typed", said, aloud=aloud)
         turn, error = run.turn, run.error(run.aborted_at)
-        if error and run.aborted_at != "tts":
+        # A reply that could not be spoken can still be shown.
+        if error and run.aborted_at != self._failed_to_give("speech", run):
             turn = replace(turn, answer=turn.answer or self.homes.policy.language.say("failed"), woven="")
         if (turn.words or error) and not self.conversations.has_noted(turn):
             # A request that failed or was ended early still closes the question before it.
             self.conversations.end(turn)
         # In the demo the browser speaks. Anywhere else, a reply without audio has not been heard.
-        if error or "weave" in run.failures or (aloud and not turn.speech and not self.settings.demo):
+        if error or self._failed_to_give("deliveries", run) or (aloud and not turn.speech and not self.settings.demo):
             await self.report_playback(turn.household, turn.observation, played=False)
             turn = replace(turn, deliveries=(), speech=None if error else turn.speech)
         self.conversations.note_reply(turn.household, turn.device, turn.now, turn.reply)
-        return Outcome(turn, run.timings_ms, error or run.error("llm") or run.error("weave") or run.error("tts"))
+        lesser = (run.error(self._failed_to_give(field, run)) for field in ("answer", "woven", "speech"))
+        return Outcome(turn, run.timings_ms, error or next(filter(None, lesser), None))
 
     async def listen(self, said: Said, overheard: bool) -> Outcome:
         """Learn from an utterance and stay silent: it is talk between people, or another host will answer it."""
@@ -146,10 +157,21 @@ class Host:
         return (await self.answer(said)).after(heard)
 
     async def report_playback(self, household: str, observation: str | None, played: bool) -> int:
-        return await self.homes.run(household, delivery.report_playback, observation or "", played)
+        """The device has played all of a turn's reply, or has not. Gives how many messages now count as heard."""
+        ended = PlaybackEnded(digest(observation or ""), played)
+        return len(await self.homes.run(household, Home.send, ended))
+
+    def _failed_to_give(self, field: str, run: Run) -> str | None:
+        """The name of the built-in stage that gives this field of a turn, if it failed."""
+        return name if (name := self._giver_of[field]) in run.failures else None
 
     def _audio_stages(self, occasion: Occasion) -> list[str]:
-        return [task.stage.name for step in self.pipelines[occasion] for task in step if "audio" in task.stage.gives]
+        return [
+            planned.stage.name
+            for step in self.pipelines[occasion]
+            for planned in step
+            if "audio" in planned.stage.gives
+        ]
 
     async def _run(
         self, occasion: Occasion, said: Said, overheard: bool = False, aloud: bool = False, is_trial: bool = False
@@ -165,12 +187,16 @@ class Host:
         turn = Turn(now=now, overheard=overheard, aloud=aloud, **vars(replace(said, words=words)))
         steps = self.pipelines[occasion]
         if is_trial:
-            steps = list(takewhile(lambda step: all(task.stage.name in _HARMLESS for task in step), steps))
+            steps = list(takewhile(lambda step: all(_may_run_ahead(each.stage) for each in step), steps))
         with structlog.contextvars.bound_contextvars(turn=new_id()[:8], pipeline=occasion):
             run = await run_pipeline(steps, turn)
             log.debug("turn_finished", speaker=run.turn.speaker.state, tools=len(turn.calls), timings_ms=run.timings_ms)
-        if isinstance(run.failures.get("speaker"), TimedOut):
+        if isinstance(run.failures.get(self._giver_of["voiceprint"]), TimedOut):
             run.turn = replace(run.turn, voiceprint_timed_out=True)
-        given = {"stt": said.words, "speaker": said.voiceprint}
-        self.metrics.count(occasion, run, [stage for stage, result in given.items() if result is not None])
+        given = (field for field in ("words", "voiceprint") if getattr(said, field) is not None)
+        self.metrics.count(occasion, run, [self._giver_of[field] for field in given])
         return run
+
+
+def _may_run_ahead(stage: Stage) -> bool:
+    return isinstance(stage, BuiltInStage) and stage.may_run_ahead

@@ -2,18 +2,21 @@
 
 import itertools
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal, TypeVar
 
 import structlog
 
 from relaycore.calibration import Calibration
-from relaycore.errors import DownloadRefused, NotSetUp, Unavailable
+from relaycore.call_queue import Line
+from relaycore.errors import DownloadRefused, NotSetUp, Unavailable, reason
 from relaycore.files import choose_from
 from relaycore.hooks import Provider, Setup
+from relaycore.language.grammar.parser import Grammar
+from relaycore.language.grammar.responder import Sentences
 from relaycore.pipeline import refused_downloads
+from relaycore.pipeline.grammar_provider import GRAMMAR
 from relaycore.plugins import Plugins
-from relaycore.precedence import Line
 from relaycore.protocols import KINDS, PROTOCOLS, Kind
 from relaycore.settings import Settings
 
@@ -47,11 +50,15 @@ class Loaded:
 
 
 class Providers:
-    def __init__(self, settings: Settings, plugins: Plugins) -> None:
+    def __init__(self, settings: Settings, plugins: Plugins, grammar: Grammar) -> None:
         self._settings = settings
         self._choices: dict[Slot, list[Provider]] = {
             kind: _choices(kind, kind, settings, plugins) for kind in PROTOCOLS
         }
+        self._choices["llm"] = [
+            replace(each, load=lambda setup: Sentences(grammar)) if each.name == GRAMMAR else each
+            for each in self._choices["llm"]
+        ]
         self._choices["local_stt"] = _choices("local_stt", "stt", settings, plugins)
         if cloud := [provider.name for provider in self._choices["local_stt"] if is_cloud(provider, settings)]:
             raise settings.error("local_stt", f"{cloud[0]} is not local")
@@ -154,11 +161,6 @@ def setup_for(provider: Provider, settings: Settings) -> Setup[Any]:
 
 def is_cloud(provider: Provider, settings: Settings) -> bool:
     return provider.cloud(setup_for(provider, settings)) if callable(provider.cloud) else provider.cloud
-
-
-def reason(error: Exception) -> str:
-    """Why a provider cannot load. Nothing has been said to it yet, so the whole message can be shown."""
-    return str(error) if isinstance(error, Unavailable) else f"{type(error).__name__}: {error}"
 
 
 def _choices(slot: Slot, kind: Kind, settings: Settings, plugins: Plugins) -> list[Provider]:

@@ -14,7 +14,7 @@ from relaycore import limits
 from relaycore.audio import RATE, Audio
 from relaycore.errors import RelayError, TimedOut, safe_to_show
 from relaycore.hooks import Changes, Stage
-from relaycore.pipeline.definition import Pipeline, Task
+from relaycore.pipeline.definition import Pipeline, PlannedStage
 from relaycore.turn import Turn
 
 log = structlog.get_logger()
@@ -60,31 +60,31 @@ async def run_pipeline(pipeline: Pipeline, turn: Turn) -> Run:
     for step in pipeline:
         before = run.turn
         async with anyio.create_task_group() as group:
-            for task in step:
-                if all(_has(before, need) for need in task.stage.needs):
-                    group.start_soon(_attempt, task, before, run, group.cancel_scope)
+            for planned in step:
+                if all(_has(before, need) for need in planned.stage.needs):
+                    group.start_soon(_attempt, planned, before, run, group.cancel_scope)
         if run.aborted_at or run.turn.finished:
             break
     run.timings_ms |= {name: round((moment - started) * 1000) for name, moment in turn.clock_marks.items()}
     return run
 
 
-async def _attempt(task: Task, turn: Turn, run: Run, step: anyio.CancelScope) -> None:
-    name, started = task.stage.name, time.perf_counter()
+async def _attempt(planned: PlannedStage, turn: Turn, run: Run, step: anyio.CancelScope) -> None:
+    name, started = planned.stage.name, time.perf_counter()
     try:
-        with anyio.move_on_after(task.timeout_s) as limit:
-            changes = await _call(task.stage, turn)
+        with anyio.move_on_after(planned.timeout_s) as limit:
+            changes = await _call(planned.stage, turn)
         if limit.cancelled_caught:
-            raise TimedOut(f"no result after {task.timeout_s:g} s")
-        run.turn = _changed(run.turn, task.stage, changes)
+            raise TimedOut(f"no result after {planned.timeout_s:g} s")
+        run.turn = _changed(run.turn, planned.stage, changes)
     except (Exception, SystemExit) as error:
         failure = run.failures[name] = safe_to_show(error)
         trace = None if failure is error else error
         log.warning(
-            "stage_failed", stage=name, code=failure.code, reason=str(failure), then=task.on_failure, exc_info=trace
+            "stage_failed", stage=name, code=failure.code, reason=str(failure), then=planned.on_failure, exc_info=trace
         )
-        _stand_in(task.stage, turn, run)
-        if task.on_failure == "abort":
+        _stand_in(planned.stage, turn, run)
+        if planned.on_failure == "abort":
             run.aborted_at = run.aborted_at or name
             step.cancel()
     finally:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from relaycore.audio import Audio
-from relaycore.precedence import give_way
+from relaycore.call_queue import give_way
 from relaycore.protocols import VAD, Speaker
 from relaycore.values import Vector
 

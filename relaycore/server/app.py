@@ -18,19 +18,23 @@ from starlette.types import ASGIApp, Lifespan
 
 from relaycore import limits
 from relaycore.errors import RelayError, safe_to_show
+from relaycore.household.registry.declarations import Page
+from relaycore.household.schedule.due_work import declared_jobs, keep_up
+from relaycore.household.schedule.fading import Fading
+from relaycore.pipeline.channels import Channels
 from relaycore.pipeline.host import Host
-from relaycore.pipeline.rooms import Rooms
-from relaycore.server.chores import repeat
-from relaycore.server.display import Display
-from relaycore.server.errands import Errands
-from relaycore.server.fading import Fading
-from relaycore.server.gate import Gate, refuse_as_asked
-from relaycore.server.managing import Managing
+from relaycore.pipeline.services import WhileServing
+from relaycore.rooms.connected import Rooms
+from relaycore.server.auth.gate import Gate, refuse_as_asked
+from relaycore.server.auth.pairing import Pairing
+from relaycore.server.channels.channel_webhooks import ChannelWebhooks
+from relaycore.server.channels.correspondence import Correspondence
+from relaycore.server.display.page import Display
 from relaycore.server.mcp_tools import build_mcp, from_bearer, tools_connected
-from relaycore.server.pairing import Pairing
+from relaycore.server.pages.board import BoardPage
+from relaycore.server.pages.settings import SettingsPage
 from relaycore.server.routes import Routes
-from relaycore.server.satellites import Satellite
-from relaycore.server.webhook import Webhook
+from relaycore.server.satellites.wyoming import Satellite
 
 log = structlog.get_logger()
 
@@ -46,47 +50,47 @@ class Site:
     household: str
     #: The certificate that a tablet must trust, if the server made its own.
     authority: Path | None = None
-    demo_shop_port: int = 0
 
 
 def build_app(host: Host, site: Site) -> ASGIApp:
     rooms, satellites = Rooms(host), [Satellite(str(each), site.household) for each in host.settings.satellites]
-    if not any("address" in task.stage.gives for step in host.pipelines["overheard"] for task in step):
+    if not any("address" in each.stage.gives for step in host.pipelines["overheard"] for each in step):
         log.warning("hands_free_is_off", reason="the overheard pipeline has no wake stage")
-    errands = Errands(host, site.url, site.demo_shop_port)
+    homes, channels = host.homes, Channels(host.settings, host.homes)
+    channels.connect(f"{site.url}/board" if host.skills.declared(Page) else None)
+    correspondence, jobs = Correspondence(host, channels), declared_jobs(host.settings, homes)
+    services = [each.start(host, channels) for each in host.skills.declared(WhileServing)]
     mcp = build_mcp(host.homes, from_bearer)
     mcp_routes = _mcp_app(mcp, stateless=False).routes
-    webhook = Webhook(host.settings, host.homes) if host.settings.notify_webhook_url else None
 
     @asynccontextmanager
     async def lifespan(app: Starlette) -> AsyncIterator[None]:
-        async with (
-            mcp.session_manager.run(),
-            tools_connected(host),
-            errands.running(),
-            anyio.create_task_group() as chores,
-        ):
-            chores.start_soon(repeat, "fade", Fading(host).fade)
-            chores.start_soon(rooms.prepare)
+        async with mcp.session_manager.run(), tools_connected(host), anyio.create_task_group() as background:
+            background.start_soon(Fading(homes, host.drop_ended).keep_up)
+            background.start_soon(rooms.prepare)
+            background.start_soon(correspondence.run)
+            for job in jobs:
+                background.start_soon(keep_up, homes, job)
+            for service in services:
+                background.start_soon(service.run)
             for satellite in satellites:
-                chores.start_soon(satellite.drive, rooms)
-            if webhook:
-                chores.start_soon(repeat, "webhook", webhook.post_due)
+                background.start_soon(satellite.drive, rooms)
             yield
-            chores.cancel_scope.cancel()
+            background.cancel_scope.cancel()
 
     routes = [
         *Pairing(host.homes, host.settings, site.authority).routes(),
         *Display(rooms).routes(),
-        *Managing(rooms, satellites, errands.channels, site.url, site.authority is not None).routes(),
-        *errands.routes(),
+        *SettingsPage(rooms, satellites, channels, site.url, site.authority is not None).routes(),
+        *BoardPage(homes, [each for service in services for each in service.endpoints]).routes(),
+        *ChannelWebhooks(correspondence).routes(),
         *mcp_routes,
     ]
     return _gated(host, site.bound_to, routes, lifespan)
 
 
 def build_stateless_app(host: Host, name: str) -> ASGIApp:
-    """Only what needs no lasting connection and no chores. `name` is the one that it is reached by."""
+    """Only what needs no lasting connection and no background work. `name` is the one that it is reached by."""
     mcp = build_mcp(host.homes, from_bearer)
     # A GET would open a stream that never ends.
     route = Route("/mcp", _mcp_app(mcp, stateless=True), methods=["POST"])

@@ -1,17 +1,13 @@
 """What goes into and out of a request."""
 
 import base64
-from typing import TypeVar
 
-from pydantic import BaseModel, ValidationError
 from starlette.requests import Request
 
 from relaycore import limits
 from relaycore.audio import Audio
-from relaycore.errors import BadInput, TooLarge, list_faults
-from relaycore.server.gate import TOO_LARGE
-
-Model = TypeVar("Model", bound=BaseModel)
+from relaycore.errors import TooLarge
+from relaycore.server.auth.gate import TOO_LARGE
 
 
 async def read_body(request: Request, limit: int = limits.JSON_BYTES) -> bytes:
@@ -22,13 +18,6 @@ async def read_body(request: Request, limit: int = limits.JSON_BYTES) -> bytes:
         if len(body) > limit:
             raise TooLarge(TOO_LARGE if limit == limits.BODY_BYTES else f"the body is larger than {limit} bytes")
     return bytes(body)
-
-
-def parse(model: type[Model], body: bytes | str) -> Model:
-    try:
-        return model.model_validate_json(body)
-    except ValidationError as error:
-        raise BadInput(list_faults(error)) from error
 
 
 def as_base64(speech: Audio | None) -> str | None:

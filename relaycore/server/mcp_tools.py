@@ -1,6 +1,6 @@
 """The MCP server. No tool takes its caller's identity as an argument."""
 
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Iterable
 from contextlib import asynccontextmanager
 from importlib.metadata import version
 from typing import Any
@@ -18,8 +18,10 @@ from relaycore.household.callers import Credentials
 from relaycore.household.homes import Homes
 from relaycore.pipeline.host import Host
 from relaycore.pipeline.tools import HOUSEHOLD_KEY, OBSERVATION_KEY
-from relaycore.server import cards, errand_tools, message_tools, plan_tools
-from relaycore.server.asking import Call, HouseholdServer, Toolbox
+from relaycore.server.mcp import cards
+from relaycore.server.mcp.calls import Call, HouseholdServer
+from relaycore.server.mcp.toolbox import as_mcp_tool
+from relaycore.skill import Skill
 
 log = structlog.get_logger()
 
@@ -49,21 +51,23 @@ def _meta(context: Call, key: str) -> str:
 
 
 class _Server(HouseholdServer):
-    def __init__(self, homes: Homes, credentials_of: Callable[[Call], Credentials], *boxes: Toolbox) -> None:
+    def __init__(self, homes: Homes, credentials_of: Callable[[Call], Credentials], skills: Iterable[Skill]) -> None:
+        self._declared = {each.name: each for skill in skills for each in skill.tools}
         super().__init__(
             "family-relay",
             instructions=_INSTRUCTIONS,
             version=version("family-relay"),
             log_level=None,
-            tools=[tool for box in boxes for tool in box.tools],
-            extensions=[cards.resources()],
+            tools=[as_mcp_tool(each) for each in self._declared.values()],
+            extensions=[cards.resources(homes.policy.skills.cards.values())],
         )
         self.homes, self.credentials_of = homes, credentials_of
 
     async def call_tool(self, name: str, arguments: dict[str, Any], context: Call | None = None) -> Any:
         """Begin every error with its code, and keep what was said out of the SDK's log."""
         context = context or Context(mcp_server=self)
-        if name in errand_tools.HUMAN_ONLY and not self.credentials_of(context).is_signed_in:
+        # A token learns nothing from such a tool, not even what is wrong with its arguments.
+        if name in self._declared and self._declared[name].signed_in and not self.credentials_of(context).is_signed_in:
             return _refusal(Refusal("human_only", self.homes.policy.language.say("human_only")))
         # Each rule has its own limits. This one spares them all from working through megabytes first.
         is_long = any(isinstance(each, list) and len(each) > limits.LIST_ITEMS for each in arguments.values())
@@ -103,7 +107,7 @@ async def tools_connected(host: Host) -> AsyncIterator[None]:
 
 
 def build_mcp(
-    homes: Homes, credentials_of: Callable[[Call], Credentials], with_messages: bool = True
+    homes: Homes, credentials_of: Callable[[Call], Credentials], skills: Iterable[Skill] | None = None
 ) -> MCPServer[Any]:
-    messages = [message_tools.BOX] if with_messages else []
-    return _Server(homes, credentials_of, *messages, errand_tools.BOX, plan_tools.BOX)
+    """With the tools of these skills: by default, of all that run."""
+    return _Server(homes, credentials_of, homes.policy.skills.running.values() if skills is None else skills)

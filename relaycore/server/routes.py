@@ -13,13 +13,13 @@ from starlette.routing import BaseRoute, Route
 
 from relaycore import limits
 from relaycore.audio import decode
-from relaycore.errors import BadInput
-from relaycore.household.observing import OBSERVATION_LIFE
+from relaycore.errors import BadInput, parse
+from relaycore.household.speakers.observing import OBSERVATION_LIFE
 from relaycore.pipeline.host import Host, Said
-from relaycore.server.attempts import Attempts, address_of
-from relaycore.server.bodies import as_base64, parse, read_body
-from relaycore.server.gate import device_of, refuse
-from relaycore.server.token_attempts import too_many_attempts
+from relaycore.server.auth.gate import device_of, refuse
+from relaycore.server.auth.rate_limit import RateLimit, address_of
+from relaycore.server.auth.token_attempts import too_many_attempts
+from relaycore.server.bodies import as_base64, read_body
 
 
 class _Typed(BaseModel):
@@ -38,7 +38,7 @@ class _Played(BaseModel):
 class Routes:
     host: Host
     #: A person chooses the metrics' token, so past the limit not even the right one is looked at.
-    attempts: Attempts = field(default_factory=Attempts)
+    attempts: RateLimit = field(default_factory=RateLimit)
 
     def all(self) -> list[BaseRoute]:
         return [

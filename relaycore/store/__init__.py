@@ -49,6 +49,9 @@ class Store(Protocol):
     def purge(self, now: float, household: str | None = None) -> set[str]:
         """Remove the expired records, and return their kinds."""
 
+    def next_expiry(self, now: float) -> float | None:
+        """When the first of the live records expires, if any does."""
+
     def scrub(self) -> None:
         """Leave no trace of removed records in any file that can be reached, or raise `StillRead`."""
 

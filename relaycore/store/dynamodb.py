@@ -128,6 +128,11 @@ class DynamoStore:
                 kinds.add(kind)
         return kinds - {_STAGED}
 
+    def next_expiry(self, now: float) -> float | None:
+        live = "expiring = :space AND expires > :now", {":space": self._space, ":now": _number(now)}
+        first = next(self._query(*live, IndexName="by_expiry", ConsistentRead=False, Limit=1), None)
+        return float(first["expires"]) if first else None
+
     def scrub(self) -> None:
         """DynamoDB gives no hold on its files."""
 

@@ -94,6 +94,10 @@ class PostgresStore:
         ) RETURNING kind"""
         return {kind for (kind,) in self._rows(query, now, household)}
 
+    def next_expiry(self, now: float) -> float | None:
+        first: float | None = self._rows("SELECT min(expires) FROM {schema}.records WHERE expires > %s", now)[0][0]
+        return first
+
     def scrub(self) -> None:
         """A plain VACUUM only marks the space as free. The write-ahead log is beyond a client's reach."""
         # The rewrite copies any removed row that an older transaction could still see.

@@ -92,6 +92,11 @@ class SQLiteStore:
                 db.execute(f"DELETE {expired}", values)
             return kinds
 
+    def next_expiry(self, now: float) -> float | None:
+        with self._connection() as db:
+            first: float | None = db.execute("SELECT min(expires) FROM records WHERE expires > ?", (now,)).fetchone()[0]
+            return first
+
     def scrub(self) -> None:
         # secure_delete misses the copies that a row leaves when it moves between pages, and all that is in the log.
         with self._connection() as db:

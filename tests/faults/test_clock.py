@@ -5,9 +5,10 @@ from datetime import timedelta
 
 import pytest
 
-from relaycore.household import clock_changes, machine_clock, tokens
+from relaycore.household import tokens
+from relaycore.household.schedule import clock_changes, machine_clock
+from relaycore.household.schedule.fading import Fading
 from relaycore.pipeline.host import Said
-from relaycore.server.fading import Fading
 from tests.support.family import MORNING, Family, bytes_under
 from tests.support.voices import NO_MODELS, made_up_speaker, voice
 
@@ -21,7 +22,7 @@ class Machine:
 
     def start_server(self):
         self.family.host.homes.clock = machine_clock.MachineClock()
-        self.chore = Fading(self.family.host)
+        self.chore = Fading(self.family.host.homes, self.family.host.drop_ended)
         self.tick()
 
     def tick(self):
@@ -126,7 +127,7 @@ def test_what_was_lent_under_a_clock_that_is_then_set_back_is_passed_on(family):
     family.say("Dad", "Tell Hannah about the marzipan")
     lent = family.say("Hannah", "Hello", played=None)
     family.wait(days=-400)
-    family.portal.call(Fading(family.host).fade)
+    family.portal.call(Fading(family.host.homes, family.host.drop_ended).fade)
     assert family.portal.call(family.host.tools.call, lent.turn.calls[0], lent.turn).refusal == "unknown_observation"
     assert "marzipan" in family.say("Hannah", "Hello", device="hall").reply
 

@@ -17,7 +17,7 @@ from websockets.sync.client import connect
 
 from relaycore import limits
 from relaycore.errors import Refusal
-from relaycore.server import attempts, token_attempts
+from relaycore.server.auth import rate_limit, token_attempts
 from tests.support.processes import relay, sign_in_link, signed_in
 
 
@@ -97,12 +97,12 @@ def test_wrong_links_are_limited_by_address_and_a_right_one_is_not_used_up_meanw
     guesses = [http.get("/pair", params={"code": f"fr_{number}"}).status_code for number in range(12)]
     assert guesses == [403] * limits.WRONG_CODES_A_MINUTE + [429] * 2
     assert [httpx.get(link).headers.get("retry-after") for link in (pairing, sign_in)] == ["60"] * 2
-    monkeypatch.setattr(attempts, "WINDOW_S", 0)
+    monkeypatch.setattr(rate_limit, "WINDOW_S", 0)
     assert [httpx.get(link).status_code for link in (pairing, sign_in)] == [303] * 2
 
 
 def test_many_addresses_together_are_limited_too():
-    tried = attempts.Attempts()
+    tried = rate_limit.RateLimit()
     assert sum(tried.admit(f"address {number}") for number in range(1000)) == limits.WRONG_CODES_A_MINUTE_IN_ALL
 
 

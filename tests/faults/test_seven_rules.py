@@ -15,8 +15,9 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, 
 
 from relaycore import Provider, ToolCall, Unavailable
 from relaycore.household import people
-from relaycore.household.reach import Reach
 from relaycore.pipeline.host import Said
+from relaycore.skills.errands.records import ERRANDS
+from relaycore.skills.messages.records import MESSAGES
 from tests.support import voices
 from tests.support.family import bytes_under, open_family, plugin
 from tests.support.voices import NO_MODELS, made_up_speaker, voice
@@ -62,7 +63,7 @@ class Days(RuleBasedStateMachine):
         chosen = NO_MODELS | {"stt": "far", "local_stt": "near", "data_dir": self.folder, "log_level": "debug"}
         self.family = self.stack.enter_context(open_family(made_up_speaker(), plugin(ears), **chosen))
         self.homes = self.family.host.homes
-        self.homes.policy = replace(self.homes.policy, reach=Reach(channels={"sms": str}))
+        self.homes.policy = replace(self.homes.policy, channels={"sms": str})
         #: By their secret word. Those that faded or were withdrawn move to `gone`.
         self.left, self.gone, self.turns = {}, set(), []
         #: By home: who was just asked "Who is that for?", when, and about which secret word.
@@ -183,10 +184,10 @@ class Days(RuleBasedStateMachine):
     def ask_for_an_errand_and_approve_it_by_voice(self, home, who):
         turn = self.say(home, who, "Hello").turn
         self.call(turn, "request_contact", channel="sms", to="+12025550199", message="Pay the milkman")
-        for task in self.homes.apply(home, lambda stored: list(stored.tasks.values())):
+        for task in self.homes.apply(home, lambda stored: list(stored[ERRANDS].values())):
             assert self.call(turn, "approve_action", approval_id=task.approval.id).refusal == "human_only"
         self.say(home, who, "Yes, I approve")
-        assert self.homes.apply(home, lambda stored: {task.state for task in stored.tasks.values()}) <= {"waiting"}
+        assert self.homes.apply(home, lambda stored: {task.state for task in stored[ERRANDS].values()}) <= {"waiting"}
 
     @rule(home=homes, who=members, has_words=st.booleans())
     def talk_among_themselves(self, home, who, has_words):
@@ -199,7 +200,7 @@ class Days(RuleBasedStateMachine):
     @invariant()
     def what_was_called_saved_is_stored_and_only_what_was_played_is_heard(self):
         for each in self.left.values():
-            stored = self.homes.apply(each.home, lambda home, id_: home.words[id_] and home.messages[id_], each.id)
+            stored = self.homes.apply(each.home, lambda home, id_: home.words[id_] and home[MESSAGES][id_], each.id)
             assert bool(stored.hearings) == each.is_heard
 
     @invariant()

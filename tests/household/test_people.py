@@ -8,6 +8,7 @@ import pytest
 from relaycore import limits
 from relaycore.errors import Refusal
 from relaycore.household import people, preferences
+from relaycore.skills.lists.kinds import THREAD_STATES
 from relaycore.store import StillRead
 from relaycore.store.sqlite import SQLiteStore
 from tests.support.family import bytes_under
@@ -49,11 +50,11 @@ def test_forgetting_erases_a_name_that_was_changed_before(family, data_dir, is_o
     family.say("Dad", "Hand the chores to Bartholomew")
 
     def as_format_1_wrote_it(home):
-        for key, state in home.thread_states.items():
+        for key, state in home[THREAD_STATES].items():
             history = [
                 replace(each, people=(), detail="Bartholomew") if each.people else each for each in state.history
             ]
-            home.thread_states.update(key, replace(state, history=tuple(history)))
+            home[THREAD_STATES].update(key, replace(state, history=tuple(history)))
 
     if is_of_format_1:
         family.apply(as_format_1_wrote_it)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from relaycore.language.pack import load_language
+from benchmarks.english import SKILLS
 
 
 @pytest.mark.parametrize(
@@ -34,7 +34,7 @@ from relaycore.language.pack import load_language
     ],
 )
 def test_a_voice_is_given_what_a_person_would_say(written, spoken):
-    assert load_language("en").speakable(written) == spoken
+    assert SKILLS.language.speakable(written) == spoken
 
 
 @pytest.mark.parametrize(

@@ -7,15 +7,15 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from relaycore import Identity, Prompt, Setup, ToolCall
-from relaycore.language.plugin import Sentences
+from relaycore.pipeline.grammar_provider import load_sentences
 from relaycore.values import Topics
 
-SENTENCES = Sentences(Setup(None, Path()))
+SENTENCES = load_sentences(Setup(None, Path()))
 
 
 def respond(words, now="2027-03-02T09:00"):
     moment = datetime.fromisoformat(now).replace(tzinfo=ZoneInfo("Europe/London"))
-    topics = Topics(threads=("Groceries",))
+    topics = Topics({"thread": ("Groceries",)})
     return SENTENCES.respond(Prompt(words, moment, Identity("confirmed", "Ada"), ("Ada", "Ben", "Cleo"), topics=topics))
 
 

@@ -1,14 +1,14 @@
 import pytest
 
+from benchmarks.english import SKILLS
 from relaycore.errors import Refusal
 from relaycore.household import people, preferences
-from relaycore.language.pack import load_language
 from relaycore.language.waking import Waking
 from tests.support.family import MORNING
 
 
 def request_in(words, wake_word="Relay", names=("Dad", "Hannah")):
-    return Waking(wake_word, names, MORNING, load_language("en")).request_in(words)
+    return Waking(wake_word, names, MORNING, SKILLS.grammar).request_in(words)
 
 
 @pytest.mark.parametrize(

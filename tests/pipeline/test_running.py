@@ -247,7 +247,7 @@ def test_when_weaving_fails_whoever_asked_is_told_and_the_message_waits(family, 
     family.say("Dad", "Tell Hannah to eat")
     with monkeypatch.context() as broken:
         # It fails once the message has been lent to the turn.
-        broken.setattr("relaycore.pipeline.answering.Delivery", fail)
+        broken.setattr("relaycore.pipeline.stages.weaving.Delivery", fail)
         asked, unasked = family.say("Hannah", "Any messages?"), family.say("Hannah", "What time is it?")
     assert (asked.reply.startswith("Sorry, I can't get at your messages"), unasked.reply) == (True, "It's 9:00.")
     assert "weave" in asked.error

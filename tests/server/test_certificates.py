@@ -7,7 +7,7 @@ import httpx
 import pytest
 from websockets.sync.client import connect
 
-from relaycore.server import certificates
+from relaycore.server.auth import certificates
 from tests.support.processes import NO_MODELS, relay
 
 
@@ -50,7 +50,7 @@ def test_a_certificate_that_cannot_work_stops_start_up(monkeypatch, tmp_path, va
 def test_serving_beyond_loopback_makes_a_certificate_and_shows_a_qr_code(monkeypatch, data_dir):
     """Nothing is bound or served beyond loopback here: the address is only taken for one that is."""
     configs = []
-    monkeypatch.setattr("relaycore.server.addresses.is_loopback", lambda host: False)
+    monkeypatch.setattr("relaycore.server.auth.addresses.is_loopback", lambda host: False)
     monkeypatch.setattr("uvicorn.Server.run", lambda server, sockets: configs.append(server.config))
     for variable, provider in NO_MODELS.items():
         monkeypatch.setenv(variable, provider)

@@ -18,8 +18,8 @@ from wyoming.snd import Played
 from benchmarks.speech import spoken
 from relaycore import Audio, Provider, Unavailable
 from relaycore.audio import PcmStream
-from relaycore.pipeline.rooms import Rooms
-from relaycore.server import satellites
+from relaycore.rooms.connected import Rooms
+from relaycore.server.satellites import wyoming
 from relaycore.speech import Speech
 from tests.stand_ins.service import words_in
 from tests.support.processes import eventually, relay, sign_in_link, signed_in
@@ -99,7 +99,7 @@ def test_a_message_is_left_and_heard_at_a_satellite_which_may_drop_out(serve, li
 
 @pytest.mark.anyio
 async def test_one_lost_acknowledgement_costs_only_its_own_reply(monkeypatch):
-    monkeypatch.setattr(satellites, "_LOST_S", 0.1)
+    monkeypatch.setattr(wyoming, "_LOST_S", 0.1)
     acknowledges, results = iter([True, False, True]), []
 
     class Client:
@@ -107,7 +107,7 @@ async def test_one_lost_acknowledgement_costs_only_its_own_reply(monkeypatch):
             if AudioStop.is_type(event.type) and next(acknowledges):
                 await link.handle(Played().event(), None)
 
-    link = satellites._Link(Client())
+    link = wyoming._Link(Client())
     for _ in range(3):
         with anyio.move_on_after(0.5) as waited:
             await link.play("Hello", Speech.of(silence(0.1)))
@@ -121,7 +121,7 @@ def test_a_fault_of_the_servers_own_is_not_blamed_on_the_satellite(make_kitchen,
 
     vad = Provider("vad", "broken", lambda setup: SimpleNamespace(find_speech=broken))
     family = make_kitchen(vad, vad="broken").family
-    driven = satellites.Satellite(f"tcp://127.0.0.1:{listener.getsockname()[1]}", "home")
+    driven = wyoming.Satellite(f"tcp://127.0.0.1:{listener.getsockname()[1]}", "home")
     driving = family.portal.start_task_soon(driven.drive, Rooms(family.host))
     try:
         with accepted(listener) as satellite, capture_logs() as logged:

@@ -6,7 +6,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from relaycore.server.storyboard import load_storyboard
+from relaycore.server.display.storyboard import load_storyboard
 from tests.support.browser import HURRY, button, card, from_menu
 from tests.support.family import bytes_under
 from tests.support.processes import relay

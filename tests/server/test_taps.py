@@ -5,7 +5,8 @@ from datetime import UTC, datetime
 import pytest
 from playwright.sync_api import expect
 
-from relaycore.household import people, preferences, routines
+from relaycore.household import people, preferences
+from relaycore.skills.plans import routines
 from tests.support.browser import HURRY, button, say
 from tests.support.mornings import morning
 

@@ -9,8 +9,12 @@ from anyio.from_thread import start_blocking_portal
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect as open_socket
 
-from relaycore.household import approvals, lists, messages, people, requesting, routines, tokens, working
+from relaycore.household import people, tokens
 from relaycore.household.callers import Caller
+from relaycore.skills.errands import approvals, requesting, task_leases
+from relaycore.skills.lists import lists
+from relaycore.skills.messages import messages
+from relaycore.skills.plans import routines
 from tests.support.clients import connect
 from tests.support.mornings import confirm, draft, morning
 
@@ -116,8 +120,10 @@ def fill(home):
         task = ids[state] = requesting.order(home, jordan, state).tasks[0]
         if state != "waiting":
             approvals.approve(home, jordan, task.approval_id)
-            job = working.begin(home, working.due(home)[0])
-            working.pause(home, job, "sign_in") if state == "paused" else working.finish(home, job, "done", "", "AAAA")
+            job = task_leases.begin(home, task_leases.due(home)[0])
+            task_leases.pause(home, job, "sign_in") if state == "paused" else task_leases.finish(
+                home, job, "done", "", "AAAA"
+            )
     routines.store(home, morning("Jordan", "Sam"))
     ids["plan"] = confirm(home, jordan, draft(home, "8:12 tomorrow")).confirmed.id
     draft(home, "8:30 tomorrow")

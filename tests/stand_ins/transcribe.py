@@ -15,7 +15,7 @@ import certifi
 from botocore.eventstream import EventStreamBuffer
 from h2 import config, connection, events
 
-from relaycore.server import certificates
+from relaycore.server.auth import certificates
 from tests.stand_ins.service import Rejected, Service, need, words_in
 
 

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from relaycore.household import backups, tokens
-from relaycore.household.home import Home
+from relaycore.household import tokens
+from relaycore.household.kinds import never
 from tests.support.processes import relay
 from tests.support.voices import NO_MODELS, made_up_speaker, voice
 
@@ -48,7 +48,7 @@ def test_a_backup_of_a_running_home_brings_back_voices_lists_and_devices_but_no_
 
 
 def test_a_new_kind_of_record_is_not_left_out_by_oversight(family):
-    left_out = Home(family.host.homes.policy, family.now).tables.keys() - backups.KEPT
+    left_out = {name for name, kind in family.host.skills.kinds.items() if kind.in_backup is never}
     assert left_out == {
         "message",
         "words",

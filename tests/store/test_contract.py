@@ -4,9 +4,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from benchmarks.english import SKILLS
 from relaycore.household.home import Policy
 from relaycore.household.homes import Homes
-from relaycore.language.pack import load_language
 from relaycore.store import Conflict, Record
 
 RECORD = Record(b"{}")
@@ -74,14 +74,14 @@ def test_processes_that_race_lose_no_change(url, open_store):
         home.counts.put("n", home.counts.get("n", 0) + 1, None)
         return home.counts["n"]
 
-    rivals = [Homes(open_store(url), Policy(load_language("en"))) for _ in range(3)]
+    rivals = [Homes(open_store(url), Policy(SKILLS)) for _ in range(3)]
     with ThreadPoolExecutor(3) as pool:
         seen = pool.map(lambda homes: [homes.apply("home", count) for _ in range(6)], rivals)
     assert sorted(number for each in seen for number in each) == list(range(1, 19))
 
 
 def test_a_rule_that_trips_over_another_processs_commit_runs_again(url, open_store):
-    ours, theirs = (Homes(open_store(url), Policy(load_language("en"))) for _ in range(2))
+    ours, theirs = (Homes(open_store(url), Policy(SKILLS)) for _ in range(2))
     ours.apply("home", lambda home: home.counts.put("n", 1, None))
 
     def rule(home):

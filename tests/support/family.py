@@ -54,7 +54,7 @@ class Family:
         return self.host.homes.apply("home", rule, *arguments)
 
 
-def plugin(providers=(), stages=()):
+def plugin(providers=(), stages=(), skills=()):
     class Plugin:
         @hookimpl
         def relay_providers(self):
@@ -63,6 +63,10 @@ def plugin(providers=(), stages=()):
         @hookimpl
         def relay_stages(self):
             return stages
+
+        @hookimpl
+        def relay_skills(self):
+            return skills
 
     return Plugin()
 
@@ -73,8 +77,8 @@ def open_family(*extra_plugins, **flags):
     for each in extra_plugins:
         plugins.add(each)
     settings = assembly.configure(**flags)
-    with assembly.open_homes(settings) as homes, start_blocking_portal() as portal:
-        host = assembly.build_host(settings, homes, plugins)
+    with assembly.open_homes(settings, plugins=plugins) as homes, start_blocking_portal() as portal:
+        host = assembly.build_host(settings, homes)
         assembly.load_models(host)
         with portal.wrap_async_context_manager(tools_connected(host)):
             yield Family(host, portal)

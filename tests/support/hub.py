@@ -5,6 +5,7 @@ import threading
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from datetime import timedelta
+from unittest import mock
 
 import httpx
 import uvicorn
@@ -13,9 +14,10 @@ from relaycore.cli import assembly
 from relaycore.household import people, tokens
 from relaycore.pipeline.host import Host
 from relaycore.plugins import Plugins
-from relaycore.server import pairing
 from relaycore.server.app import Site, build_app
-from relaycore.server.demo_shop import DemoShop, on_loopback
+from relaycore.server.auth import pairing
+from relaycore.skills.errands import service
+from relaycore.skills.errands.shops.demo_shop import DemoShop
 from tests.support.processes import eventually, signed_in
 
 FAMILY = {"Jordan": "adult", "Alex": "guardian", "Sam": "child", "Robin": "helper"}
@@ -42,7 +44,7 @@ class Hub:
         return self
 
     def wait(self, **duration):
-        self.host.homes.clocks["home"] = self.host.homes.now("home") + timedelta(**duration)
+        self.host.homes.set_clock("home", self.host.homes.now("home") + timedelta(**duration))
 
     def member(self, name, household="home"):
         return name and self.apply(people.member, name, household=household).id
@@ -97,12 +99,12 @@ def open_hub(*extra_plugins, profile="demo", **flags):
         plugins.add(each)
     settings = assembly.configure(profile=profile, **flags)
     with (
-        assembly.open_homes(settings) as homes,
-        on_loopback(shop.app) as shop_port,
+        assembly.open_homes(settings, plugins=plugins) as homes,
+        mock.patch.object(service, "DemoShop", lambda: shop),
         socket.create_server(("127.0.0.1", 0)) as listener,
     ):
-        host, url = assembly.build_host(settings, homes, plugins), f"http://127.0.0.1:{listener.getsockname()[1]}"
-        app = build_app(host, Site("127.0.0.1", url, "home", None, shop_port))
+        host, url = assembly.build_host(settings, homes), f"http://127.0.0.1:{listener.getsockname()[1]}"
+        app = build_app(host, Site("127.0.0.1", url, "home"))
         assembly.load_models(host)
         server = uvicorn.Server(uvicorn.Config(app, log_config=None, lifespan="on", timeout_graceful_shutdown=1))
         thread = threading.Thread(target=server.run, args=([listener],), daemon=True)

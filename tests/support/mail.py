@@ -18,7 +18,7 @@ from aiosmtpd.controller import Controller
 from aiosmtpd.smtp import AuthResult
 from imapclient import IMAPClient
 
-from relaycore.server import certificates
+from relaycore.server.auth import certificates
 from tests.support.processes import eventually
 
 DOVECOT = Path("/usr/sbin/dovecot")

@@ -1,9 +1,11 @@
 """A routine, and short ways to draft and confirm a plan."""
 
-from relaycore.household import plans, reviews
+from dataclasses import replace
+
 from relaycore.household.callers import Caller
-from relaycore.planning.routine import Routine
-from relaycore.planning.solver import solve
+from relaycore.skills.plans import plans, reviews
+from relaycore.skills.plans.planning.routine import Routine
+from relaycore.skills.plans.planning.solver import solve
 
 
 def morning(first="Ada", second="Ben"):
@@ -21,4 +23,6 @@ def draft(home, leave_by="8:12", **wish):
 
 
 def confirm(home, caller, plan):
-    return reviews.conclude(home, caller, reviews.begin(home, caller, plan.terms.id, True).state, "yes")
+    return reviews.conclude(
+        home, caller, reviews.begin(home, replace(caller, can_confirm=True), plan.terms.id).state, "yes"
+    )

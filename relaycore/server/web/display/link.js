@@ -1,4 +1,4 @@
-// The WebSocket to the server. `relaycore/server/screen.py` is its other end.
+// The WebSocket to the server. `relaycore/server/display/socket.py` is its other end.
 
 /** @import { Pending } from "../types.js" */
 /** @import { Commands, Handlers, MessageHandlers, Requests, ServerMessage, ServerMessages } from "./types.js" */

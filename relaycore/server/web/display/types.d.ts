@@ -1,4 +1,4 @@
-// The messages on the display's WebSocket. `relaycore/server/screen.py` and `display.py` are its other end.
+// The messages on the display's WebSocket. `relaycore/server/display/socket.py` and `page.py` are its other end.
 import type { Action, Question, SpeakerState, Timestamp, ToolCall, ToolResult, WakeMode } from "../types.js";
 
 /** "hearing" is talk in the room, and "listening" is talk that is meant for the hub. */

@@ -1,4 +1,4 @@
-// The settings page's forms, and its calls to `relaycore/server/managing.py`.
+// The settings page's forms, and its calls to `relaycore/server/pages/settings.py`.
 import { $, el, withoutCode } from "../dom.js";
 import { holdingTap } from "../taps.js";
 

@@ -1,4 +1,4 @@
-// What `relaycore/server/managing.py` sends to the settings page.
+// What `relaycore/server/pages/settings.py` sends to the settings page.
 import type { Role, Timestamp, WakeMode } from "../types.js";
 
 export interface Person {

@@ -1,1 +1,0 @@
-"""Carries out what the rules have cleared: orders in a browser, and all that goes by a channel."""

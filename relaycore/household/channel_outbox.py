@@ -1,0 +1,62 @@
+"""What waits to go to members on their channels. Each is written in the same commit as what it reports."""
+
+import re
+from dataclasses import replace
+from datetime import timedelta
+
+from relaycore.household import people
+from relaycore.household.callers import digest
+from relaycore.household.home import Home, new_id
+from relaycore.household.records import Contact, Person, QueuedLetter
+
+#: News that could not be sent for this long is stale.
+_LIFE = timedelta(hours=24)
+#: The first is longer than any send may take, so that no other server sends it meanwhile.
+_FIRST_RETRY, _SLOWEST_RETRY = timedelta(minutes=1), timedelta(minutes=30)
+
+
+def key_of(channel: str, address: str) -> str:
+    return digest(f"{channel} {address}")
+
+
+def post(home: Home, person: str | None, text: str, leads_to_board: bool = False) -> None:
+    """To the channel that the member chose, if they chose one."""
+    member, url = people.by_id(home, person), home.policy.board_url
+    chosen = (each for each in home.contacts.values() if each.is_chosen and member and each.person in member.ids)
+    if contact := next(chosen, None):
+        # It is no sign-in link: whoever can read a mailbox must not be able to approve.
+        post_to(home, contact, f"{text} {url}" if leads_to_board and url else text)
+
+
+def post_to(home: Home, contact: Contact, text: str) -> None:
+    named = tuple(each.id for each in home.people.values() if _names(text, each))
+    letter = QueuedLetter(key_of(contact.channel, contact.address), text, home.now, people=named)
+    home.letters.put(f"{home.serial:012}-{new_id()}", letter, home.now + _LIFE)
+
+
+def take_due(home: Home) -> tuple[str, Contact, str] | None:
+    """The key, address and text of one to send now. Its retry is booked first, in case the sender dies."""
+    for key, letter in list(home.letters.items()):
+        contact = home.contacts.get(letter.contact)
+        if contact is None:
+            home.letters.delete(key)
+        elif letter.due <= home.now and contact.channel in home.policy.channels:
+            wait = min(_FIRST_RETRY * 2 ** min(letter.attempts, 8), _SLOWEST_RETRY)
+            home.letters.update(key, replace(letter, due=home.now + wait, attempts=letter.attempts + 1))
+            return key, contact, letter.text
+    return None
+
+
+def drop(home: Home, key: str) -> None:
+    home.letters.delete(key)
+
+
+def drop_about(home: Home, person: Person) -> None:
+    """Those whose text names them, since letters that an older version queued do not list their `people`."""
+    for key, letter in home.letters.items():
+        if _names(letter.text, person):
+            home.letters.delete(key)
+
+
+def _names(text: str, person: Person) -> bool:
+    return any(re.search(rf"(?<!\w){re.escape(name)}(?!\w)", text) for name in person.names)

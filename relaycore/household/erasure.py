@@ -1,0 +1,50 @@
+"""Forgetting a voice or a member."""
+
+from collections.abc import Collection
+from dataclasses import replace
+from typing import Any
+
+from relaycore.household import channel_outbox, people
+from relaycore.household.home import Home
+from relaycore.household.kinds import Kind
+from relaycore.household.records import Person
+
+
+def forget_voice(home: Home, person: Person, learn_again: bool = True) -> None:
+    erase_voiceprints(home, person.ids)
+    people.claim(home, replace(person, learn_voice=learn_again))
+
+
+def forget_all_voices(home: Home) -> None:
+    erase_voiceprints(home, {owner for sample in home.samples.values() for owner in sample.owners})
+
+
+def forget_member(home: Home, person: Person) -> None:
+    """Erase them, their voice, and every record that names them, as its kind declares."""
+    erase_voiceprints(home, person.ids)
+    for kind in home.skills.kinds.values():
+        for key, record in home[kind].items() if kind.people or kind.without_person else ():
+            if kind.people_in(record) & {*person.ids}:
+                erase(home, kind, key)
+            elif kind.without_person:
+                if (left := kind.without_person(home, record, person)) is None:
+                    erase(home, kind, key)
+                elif left != record:
+                    home[kind].update(key, left)
+    channel_outbox.drop_about(home, person)
+    home.people.delete(person.id)
+
+
+def erase(home: Home, kind: Kind[Any], key: str) -> None:
+    """A record and its parts, leaving no trace in the store's files."""
+    for each in (kind, *kind.parts):
+        home[each].delete(key)
+    home.needs_scrub = True
+
+
+def erase_voiceprints(home: Home, owners: Collection[str]) -> None:
+    """Their voiceprints, and every unclaimed one, since any of those may be theirs too."""
+    for sample in list(home.samples.values()):
+        if not sample.owners or any(owner in owners for owner in sample.owners):
+            home.samples.delete(sample.id)
+    home.needs_scrub = True

@@ -1,0 +1,99 @@
+"""The kinds of record that the core stores, and what the core knows of every kind."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import datetime
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from relaycore.household.records import (
+    TRADED_FOR,
+    Contact,
+    Observation,
+    Person,
+    Preferences,
+    QueuedLetter,
+    Token,
+    Utterance,
+    Words,
+)
+from relaycore.skill import RecordKind
+from relaycore.voices.samples import Sample
+
+if TYPE_CHECKING:
+    from relaycore.household.home import Home
+
+T = TypeVar("T")
+_SEVERAL = (list, tuple, set, frozenset)
+
+
+def _field(record: Any, path: str) -> Any:
+    for name in path.split("."):
+        record = getattr(record, name, None)
+    return record
+
+
+def never(record: object, expires: datetime | None) -> bool:
+    return False
+
+
+def always(record: object, expires: datetime | None) -> bool:
+    return True
+
+
+def if_it_lasts(record: object, expires: datetime | None) -> bool:
+    return expires is None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Kind(RecordKind[T]):
+    """A `RecordKind` with the further choices that built-in records need. They set each record's expiry themselves."""
+
+    #: Whether a backup holds a record, given its expiry. Nothing that could be acted on a second time belongs there.
+    in_backup: Callable[[T, datetime | None], bool] = never
+    #: Whether the store's files are rewritten when one expires, to leave no trace of it.
+    is_private: bool = False
+    #: Whether nearly every step of a turn reads them all, so that they are worth caching. Never for what was said.
+    is_cached: bool = False
+    #: The kinds that hold more of the same thing under the same key, and are erased with it.
+    parts: tuple[RecordKind[Any], ...] = ()
+    #: For a record that several people share: what is left of it once one is forgotten. None erases it.
+    without_person: "Callable[[Home, T, Person], T | None] | None" = None
+    #: Says what is wrong with a stored record that is well formed, if anything is.
+    damage: "Callable[[Home, T], str | None]" = lambda home, record: None
+
+    @classmethod
+    def of(cls, declared: RecordKind[T]) -> "Kind[T]":
+        """With the choices that follow from a plugin's declaration."""
+        if isinstance(declared, Kind):
+            return declared
+        return cls(**vars(declared), in_backup=if_it_lasts, is_private=True)
+
+    def people_in(self, record: T) -> set[str]:
+        """The ids in the fields that `people` names. A field may hold one id, several or none."""
+        values = (_field(record, path) for path in self.people)
+        return {str(id_) for value in values if value for id_ in (value if isinstance(value, _SEVERAL) else [value])}
+
+
+# A name that nobody has claimed was only heard, and must fade. So it is in no backup.
+PEOPLE = Kind(
+    "person",
+    Person,
+    in_backup=if_it_lasts,
+    is_private=True,
+    is_cached=True,
+    damage=lambda home, person: None if person.names else "it has no name",
+)
+PREFERENCES = Kind("preferences", Preferences, in_backup=always)
+COUNTS = Kind("count", int, in_backup=always)
+WORDS = Kind("words", Words, is_private=True)
+SAMPLES = Kind("sample", Sample, in_backup=always, is_private=True, is_cached=True)
+OBSERVATIONS = Kind("observation", Observation)
+UTTERANCES = Kind("utterance", Utterance)
+# A one-time code that has been used since a backup would work again.
+TOKENS = Kind("token", Token, in_backup=lambda token, expires: token.kind not in TRADED_FOR)
+CONTACTS = Kind("contact", Contact, in_backup=always, people=("person",))
+LETTERS = Kind("letter", QueuedLetter, people=("people",))
+
+CORE_KINDS: tuple[Kind[Any], ...] = (
+    PEOPLE, PREFERENCES, COUNTS, WORDS, SAMPLES, OBSERVATIONS, UTTERANCES, TOKENS, CONTACTS, LETTERS,
+)  # fmt: skip

@@ -1,0 +1,109 @@
+"""Finds the mistakes in a skill's declarations when it loads. Each check raises `Unavailable` with the reason."""
+
+import dataclasses
+import inspect
+import re
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
+from datetime import timedelta
+from typing import Any, get_args
+
+from pydantic import TypeAdapter
+
+from relaycore.errors import Unavailable
+from relaycore.files import choose_from
+from relaycore.language.grammar.understanding import Understanding
+from relaycore.language.pack import Language
+from relaycore.skill import Effect, RecordKind, Skill, SkillTool, Who, declared
+
+_NAME = re.compile(r"[a-z][a-z0-9]*(_[a-z0-9]+)*")
+
+
+def check_names(skill: Skill, others: Sequence[Skill], kinds: Collection[str]) -> None:
+    _require(_NAME.fullmatch(skill.name), "its name must be in lower case, with single underscores")
+    _require(
+        all(isinstance(each, SkillTool) for each in skill.tools), "each of its tools must be declared with @tool()"
+    )
+    every_tool = [each for other in (*others, skill) for each in other.tools]
+    names = {
+        "tool": [each.name for each in every_tool],
+        "card": [card.name for card in {each.card for each in every_tool if each.card}],
+        "kind of record": [*kinds, *(each.name for each in skill.records)],
+    }
+    for sort, taken in names.items():
+        for name, count in Counter(taken).items():
+            _require(count == 1, f"there is already a {sort} called {name}")
+
+
+def check_third_party(skill: Skill) -> None:
+    """Built-in skills are spared these, since deriving every schema would slow each command's start."""
+    _require(not skill.internal, "`internal` is not part of the plugin API")
+    for kind in skill.records:
+        _check_kind(kind, skill.name)
+    for each in skill.tools:
+        _check_tool(each)
+
+
+def check_sentences(skill: Skill, language: Language) -> None:
+    """Its language file and its Python must agree."""
+    tools = {each.name: each for each in skill.tools}
+    for form in language.forms:
+        if form.skill == skill.name and form.tool:
+            _require(form.tool in tools, f"a sentence calls {form.tool}, which is no tool of its. {choose_from(tools)}")
+    handled = {intent for each in declared([skill], Understanding) for intent in each.intents}
+    for opening in language.requests:
+        is_answered = opening.skill != skill.name or opening.intent in handled or opening.intent in language.replies
+        _require(is_answered, f"its language file has no reply for the intent {opening.intent}")
+    for reply in filter(None, [*(each.refusal for each in skill.tools), *(each.reply for each in skill.questions)]):
+        _require(reply in language.replies, f"its language file has no reply {reply}")
+
+
+def _check_kind(kind: RecordKind[Any], skill: str) -> None:
+    _require(re.fullmatch(rf"{skill}\.\w+", kind.name), f'the kind {kind.name} must be called "{skill}.SOMETHING"')
+    _require(kind.lasts is None or kind.lasts > timedelta(), f"{kind.name}: `lasts` must be a positive timedelta")
+    _require((kind.due is None) == (kind.on_due is None), f"{kind.name}: `due` and `on_due` go together")
+    _require(not isinstance(kind.people, str), f'{kind.name}: `people` must be a tuple, such as ("by",)')
+    schema = TypeAdapter(kind.model).json_schema(by_alias=False)
+    # A misspelt field would leave a forgotten person's records behind, and nobody would notice.
+    for path in (*kind.people, *filter(None, [kind.due])):
+        _require(_has_field(schema, path.split("."), schema), f"{kind.name} has no field {path}")
+
+
+def _has_field(schema: Mapping[str, Any], path: list[str], root: Mapping[str, Any]) -> bool:
+    if not path:
+        return True
+    if "$ref" in schema:
+        return _has_field(root["$defs"][schema["$ref"].rpartition("/")[2]], path, root)
+    if part := schema.get("properties", {}).get(path[0]):
+        return _has_field(part, path[1:], root)
+    return path[0] in schema.get("properties", {}) or any(
+        _has_field(each, path, root) for each in schema.get("anyOf", ())
+    )
+
+
+def _check_tool(tool: SkillTool) -> None:
+    name, signature = tool.name, inspect.signature(tool.function, eval_str=True)
+    _require(_NAME.fullmatch(name), f"the tool {name} must be named in lower case, with single underscores")
+    _require(tool.who in get_args(Who), f"{name}: who: {choose_from(get_args(Who))}")
+    _require(tool.effect in get_args(Effect), f"{name}: effect: {choose_from(get_args(Effect))}")
+    _require(not (tool.signed_in and tool.for_models), f"{name}: no model is ever signed in")
+    _require(not inspect.iscoroutinefunction(tool.function), f"{name} must be a plain function, and not async")
+    _require(len(signature.parameters) >= 2, f"{name} must take the home and the caller first")
+    gives = signature.return_annotation
+    has_text = dataclasses.is_dataclass(gives) and "text" in (each.name for each in dataclasses.fields(gives))
+    _require(gives is str or has_text, f"{name} must be annotated to return a str, or a dataclass with a field `text`")
+    TypeAdapter(gives).json_schema()
+    for each in list(signature.parameters.values())[2:]:
+        is_plain = each.kind in (each.POSITIONAL_OR_KEYWORD, each.KEYWORD_ONLY) and not each.name.startswith("_")
+        _require(is_plain and each.annotation is not each.empty, f"{name}: {each.name} must be plain, and annotated")
+        TypeAdapter(each.annotation).json_schema()
+    for suffix in ("js", "css") if tool.card else ():
+        assert tool.card
+        path = tool.card.folder / f"{tool.card.name}.{suffix}"
+        _require(_NAME.fullmatch(tool.card.name.replace("-", "_")), "a card must be named in lower case")
+        _require(path.is_file(), f"its card has no file {path}")
+
+
+def _require(condition: object, otherwise: str) -> None:
+    if not condition:
+        raise Unavailable(otherwise)

@@ -1,0 +1,1 @@
+"""Who is speaking, and whether they mean the device."""

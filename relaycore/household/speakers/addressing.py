@@ -1,0 +1,40 @@
+"""Is an utterance that nobody pressed a button for meant for the device?"""
+
+from relaycore.household import people, preferences
+from relaycore.household.home import Home
+from relaycore.household.records import WakeMode
+from relaycore.household.speakers import learning
+from relaycore.values import Address, Invitation, Voiceprint
+
+
+def address(home: Home, words: str, voiceprint: Voiceprint | None, invitation: Invitation) -> Address:
+    """Run it with `Homes.peek`: finding out whose wake mode applies must teach nothing."""
+    waking = preferences.waking(home)
+    request = waking.request_in(words)
+    if request == "":
+        return "summons"
+    if invitation == "answer":
+        return "request" if words else "none"
+    if waking.hushes(request or words):
+        return "hush"
+    if request:
+        return "request"
+    if not waking.asks(words, small_talk=invitation == "follow_up"):
+        return "none"
+    own_mode = _own_mode(home, voiceprint)
+    if invitation == "follow_up":
+        return "none" if own_mode == "wake_word" else "request"
+    return "request" if (own_mode or preferences.of(home).wake_mode) == "always" else "none"
+
+
+def has_wake_word(home: Home, words: str) -> bool:
+    return preferences.waking(home).request_in(words) is not None
+
+
+def _own_mode(home: Home, voiceprint: Voiceprint | None) -> WakeMode | None:
+    """The mode of whoever this is confirmed to be. Nobody is looked for while all have the same."""
+    if not any(person.wake_mode for person in home.people.values()):
+        return None
+    confirmed = learning.learn(home, "", voiceprint, directed=False, before=None).verdict.people
+    person = people.by_id(home, next(iter(confirmed), None))
+    return preferences.wake_mode(home, person.name) if person else None

@@ -1,0 +1,173 @@
+"""Learns voices and names from one more utterance."""
+
+from dataclasses import dataclass, replace
+from datetime import timedelta
+
+from relaycore.household import people
+from relaycore.household.home import Home, new_id
+from relaycore.household.records import Party, Utterance
+from relaycore.household.signals import PartiesWanted, RecipientsWanted, VoicesNamed
+from relaycore.language.cues import CueKind, find_cues
+from relaycore.language.names import rough_likeness, title
+from relaycore.language.sentence import Sentence
+from relaycore.values import Voiceprint
+from relaycore.voices.recognition import Recognition, Verdict
+from relaycore.voices.sample_pruning import thin
+from relaycore.voices.samples import Cue, Sample, pack, steadiness
+from relaycore.voices.sounds import Voices
+
+UNCLAIMED_LIFE = timedelta(days=7)
+#: Somebody who has not been heard for this long has moved out, or was a guest.
+_CLAIMED_LIFE = timedelta(days=400)
+#: From one utterance to the next, for the second to count as an answer to the first.
+_EXCHANGE = timedelta(seconds=20)
+#: After this many overheard utterances in a row, a voice that has never spoken to the device is a programme's.
+_PROGRAMME = 12
+_OWN_NAME: set[Cue] = {"introduced", "announced", "contested"}
+#: What using a name says about the speaker before.
+_LOOKS_BACK: dict[CueKind, Cue] = {"thanks": "thanked", "addresses": "answered"}
+
+
+@dataclass(frozen=True)
+class Learned:
+    verdict: Verdict = Verdict()
+    sample: str | None = None
+    #: Who was called, and so may answer next.
+    calls: tuple[str, ...] = ()
+    voices: Voices | None = None
+    #: How often each voice that has no name has been heard.
+    unnamed: tuple[int, ...] = ()
+
+
+def learn(home: Home, words: str, voiceprint: Voiceprint | None, directed: bool, before: Utterance | None) -> Learned:
+    samples = sorted(home.samples.values(), key=lambda sample: sample.id)
+    if voiceprint is None or not _is_comparable(voiceprint, samples):
+        return Learned()
+    id_ = f"{home.serial:012}-{new_id()[:4]}"
+    vector, steady = pack(voiceprint.vector), steadiness(voiceprint.parts)
+    samples.append(Sample(id_, home.now, voiceprint.model, vector, voiceprint.seconds, directed, steady))
+    voices = Voices(samples, voiceprint.calibration)
+    if voices.changes_speaker(voiceprint.parts, voiceprint.seconds):
+        return Learned(Verdict(reason="two_speakers"))
+
+    calls: tuple[str, ...] = ()
+    is_programme = before is not None and before.run >= _PROGRAMME
+    if before and before.run == _PROGRAMME:
+        _drop_opening_cues(samples, voices)
+    doubtful = voices.is_background if is_programme else voices.is_chatter
+    if directed or not doubtful[voices.voice_of[-1]]:
+        calls = _note_cues(home, words, samples, voices, before)
+    if is_programme and not directed:
+        # Presenters give their names all evening, and one of them will sound like somebody who has been here.
+        samples[-1] = replace(samples[-1], cues=tuple(each for each in samples[-1].cues if each[0] not in _OWN_NAME))
+    if any(cue == "introduced" for cue, _ in samples[-1].cues):
+        # A new name is a reason to think that this is a new voice.
+        voices = Voices(samples, voiceprint.calibration)
+    titled = {each.id: any(title(name, home.language) for name in each.names) for each in home.people.values()}
+    recognition = Recognition(samples, voices, titled)
+
+    unwanted = {
+        each.id
+        for person in home.people.values()
+        if not person.learn_voice
+        for each in recognition.probably_of(person.id)
+    }
+    verdicts = {each: recognition.verdict(each) for each in _awaiting_a_name(home) - unwanted}
+    if named := {each: verdict.people[0] for each, verdict in verdicts.items() if verdict.people}:
+        home.send(VoicesNamed(named))
+    verdict = Verdict(reason="opted_out") if id_ in unwanted else recognition.verdict(id_)
+    if verdict.people and not voices.is_own_throughout(voices.rows[id_], voiceprint.parts, voiceprint.seconds):
+        return Learned(Verdict("tentative", reason="two_speakers"))
+    _add_cues(samples, -1, [("recognised", each) for each in verdict.people if recognition.is_past_probation(each)])
+    _remember(home, recognition, unwanted)
+    return Learned(verdict, None if id_ in unwanted else id_, calls, voices, recognition.unnamed())
+
+
+def home_model(home: Home) -> str | None:
+    """The speaker model that this home's voiceprints came from."""
+    return next((sample.model for sample in home.samples.values()), None)
+
+
+def _awaiting_a_name(home: Home) -> set[str]:
+    """The samples that stand for the sender or the recipient of stored words."""
+    return {party.sample for party in home.send(PartiesWanted()) if party.sample}
+
+
+def _is_comparable(voiceprint: Voiceprint, kept: list[Sample]) -> bool:
+    return not kept or (kept[0].model == voiceprint.model and len(kept[0].vector) == len(pack(voiceprint.vector)))
+
+
+def _drop_opening_cues(samples: list[Sample], voices: Voices) -> None:
+    """What was said before the talk showed itself to be a programme."""
+    for row in range(len(samples))[-1 - _PROGRAMME :]:
+        if voices.is_background[voices.voice_of[row]]:
+            samples[row] = replace(samples[row], cues=())
+
+
+def _note_cues(
+    home: Home, words: str, samples: list[Sample], voices: Voices, before: Utterance | None
+) -> tuple[str, ...]:
+    """Add what the words suggest to the last of `samples`, and to the one it answers. Returns who was called."""
+    sample, sentence = samples[-1], Sentence(words, people.all_names(home), home.language)
+    named: dict[str, CueKind] = {}
+    answered_to = _names_answered_to(home, samples, before)
+    for found in find_cues(sentence):
+        # "Hannah?" "Yes?" "Thanks, Henner." A second name for that voice would cast doubt on its first.
+        is_misheard = any(rough_likeness(found.name, name, home.language) for name in answered_to)
+        if person := people.overheard(home, found.name, may_be_new=found.kind != "refers" and not is_misheard):
+            named.setdefault(person.id, found.kind)
+    cues = [(_own_cue(home, kind, person, sample, voices), person) for person, kind in named.items()]
+
+    # Nobody answers or thanks themselves.
+    if before and abs(home.now - before.at) <= _EXCHANGE and voices.same_voice(before.sample or "", sample.id) < 0.9:
+        if not sentence.match("<speaks_for_another>"):
+            cues += [("answered", person) for person in before.calls if person not in named]
+        if (row := voices.rows.get(before.sample or "")) is not None and not voices.is_chatter[voices.voice_of[row]]:
+            thanks = [(_LOOKS_BACK[kind], person) for person, kind in named.items() if kind in _LOOKS_BACK]
+            _add_cues(samples, row, thanks)
+    _add_cues(samples, -1, cues)
+    return tuple(person for person, kind in named.items() if kind in ("calls", "addresses"))
+
+
+def _names_answered_to(home: Home, samples: list[Sample], before: Utterance | None) -> list[str]:
+    cues = [cue for sample in samples if before and sample.id == before.sample for cue in sample.cues]
+    return [name for cue, id_ in cues if cue == "answered" and (name := people.name_of(home, id_))]
+
+
+def _add_cues(samples: list[Sample], row: int, cues: list[tuple[Cue, str]]) -> None:
+    samples[row] = replace(samples[row], cues=(*samples[row].cues, *cues))
+
+
+def _own_cue(home: Home, kind: CueKind, person: str, sample: Sample, voices: Voices) -> Cue:
+    """What using a name says about the one who used it."""
+    if kind not in ("introduces", "announces"):
+        return "mentioned" if kind == "refers" else "addressed"
+    row, holder = voices.rows[sample.id], voices.holders.get(person)
+    if holder is not None and not (holder == voices.voice_of[row] and voices.matches_well(row)):
+        return "contested"
+    if holder is None and voices.voice_of[row] in voices.holders.values() and voices.matches_well(row):
+        # Dad's "This is Hannah" presents her. And a name that messages wait for is probably somebody else's.
+        is_awaited = Party(person) in home.send(RecipientsWanted(only_unheard=True))
+        return "announced" if kind == "announces" or is_awaited else "introduced"
+    return "introduced" if kind == "introduces" or sample.directed else "announced"
+
+
+def _remember(home: Home, recognition: Recognition, unwanted: set[str]) -> None:
+    owned = [
+        sample if sample.owners == owners else replace(sample, owners=owners)
+        for sample, owners in zip(recognition.samples, recognition.owners(), strict=True)
+    ]
+    needed = {owned[-1].id, *_awaiting_a_name(home)}
+    kept = {each.id: each for each in thin(owned, recognition.voices, needed) if each.id not in unwanted}
+    for id_ in home.samples.keys() - kept.keys():
+        home.samples.delete(id_)
+        home.needs_scrub |= id_ in unwanted
+    for id_, sample in kept.items():
+        if (stored := home.samples.get(id_)) == sample:
+            continue
+        if stored and stored.owners == sample.owners:
+            home.samples.update(id_, sample)
+        else:
+            home.samples.put(id_, sample, home.now + (_CLAIMED_LIFE if sample.owners else UNCLAIMED_LIFE))
+        for person in sample.owners:
+            people.claim(home, home.people[person])

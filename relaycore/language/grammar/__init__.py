@@ -1,0 +1,1 @@
+"""Turns a sentence into requests, and requests into tool calls, by the skills' declarations."""

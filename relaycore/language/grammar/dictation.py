@@ -1,0 +1,170 @@
+"""Reads one dictated message: who it is for, what it says, when, and on what condition."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from relaycore.language.grammar.timing import Timing, When
+from relaycore.language.names import fits, same_names
+from relaycore.language.pack import Form, Language
+from relaycore.language.sentence import Found, Sentence
+from relaycore.values import ToolCall
+
+EVERYONE = "everyone"
+
+
+@dataclass(frozen=True)
+class Request:
+    intent: str
+    recipients: tuple[str, ...] = ()
+    message: str = field(default="", repr=False)
+    when: When = When()
+    #: "him" or "her", when that is all that says who is meant.
+    pronoun: str | None = None
+    #: The people named before the pronoun, any of whom it could mean.
+    mentioned: tuple[str, ...] = ()
+    #: "my mom", which is not the household's Mom when a parent says it.
+    own_relative: bool = False
+    #: The words leave real doubt about who is meant, so no one is guessed.
+    needs_asking: bool = False
+    #: Those of the recipients who, the speaker has said, are not the member whom they sound like.
+    outsiders: tuple[str, ...] = ()
+    #: Those who were named for sure, beside the one who has to be asked about.
+    also: tuple[str, ...] = ()
+    #: For the intents "call" and "loose_call".
+    call: ToolCall | None = None
+    #: How else the words can be taken, should there be no address to send them to.
+    instead: tuple["Request", ...] = ()
+
+    def may_mean(self, name: str, language: Language) -> bool:
+        """Whether it names nobody but this person."""
+        return all(same_names(named, [name], language) for named in self.recipients)
+
+
+def recipients_in(sentence: Sentence, slots: Mapping[str, tuple[int, int]]) -> tuple[str, ...]:
+    if "everyone" in slots:
+        return (EVERYONE,)
+    others = _names_in(sentence, *slots["others"]) if "others" in slots else ()
+    return (*others, sentence.name(slots["to"][0])) if "to" in slots else ()
+
+
+def _names_in(sentence: Sentence, start: int, end: int) -> tuple[str, ...]:
+    found = sentence.search_all("<likely_name> | <possessive>", start, end)
+    return tuple(dict.fromkeys(sentence.name(each.start) for each in found))
+
+
+def read_alone(sentence: Sentence, intent: str, now: datetime) -> Request:
+    """A message that has no opening, because it answers "What should I tell Hannah?"."""
+    return Draft(sentence, Form(intent=intent, opens=""), Found(0, 0, {}), now).read((0, 0), len(sentence))
+
+
+class Draft:
+    """The parts of a message, gathered from before, inside and after the words that open it."""
+
+    def __init__(self, sentence: Sentence, form: Form, opening: Found, now: datetime) -> None:
+        self._sentence, self._form, self._opening = sentence, form, opening
+        self._slots = opening.slots
+        self._timing = Timing(sentence, now)
+        self._needs_asking = False
+        self._also: tuple[str, ...] = ()
+
+    def read(self, preface: tuple[int, int], end: int) -> Request:
+        sentence = self._sentence
+        if sentence.search("<never_mind> <sign_off>* <end>", self._opening.end, end):
+            return Request("never_mind")
+        context = self._timing.read_preface(*preface)
+        start = self._read_possible_recipient(self._read_exclusion(self._opening.end, end), end)
+        start = self._read_lead_in(start, end)
+        message = self._message(start, self._read_tail(start, end), context)
+        pronoun = sentence.words[self._slots["pronoun"][0]].folded if "pronoun" in self._slots else None
+        recipients = recipients_in(sentence, self._slots)
+        in_condition = tuple(name for span in self._timing.conditions for name in _names_in(sentence, *span))
+        if pronoun and not recipients and len(possible := self._could_be(pronoun, in_condition)) == 1:
+            recipients = possible
+        # In "When my brother gets home, tell him", he is not whoever was spoken of before.
+        self._needs_asking |= bool(pronoun and sentence.search("<relative> | (my | the) <somebodys>", *preface))
+        if "relative" in self._slots:
+            spans = (self._slots[slot] for slot in ("with", "and") if slot in self._slots)
+            self._needs_asking, self._also = True, tuple(name for span in spans for name in _names_in(sentence, *span))
+        if (when := self._timing.result(recipients)).refusal:
+            return Request(when.refusal, when=when)
+        return Request(
+            self._form.intent,
+            () if self._needs_asking else recipients,
+            message,
+            when,
+            pronoun,
+            self._could_be(pronoun, in_condition + _names_in(self._sentence, *context)) if pronoun else (),
+            "own" in self._slots,
+            self._needs_asking,
+            also=self._also,
+        )
+
+    def _read_exclusion(self, start: int, end: int) -> int:
+        """A message to everyone cannot leave somebody out, so the speaker is asked who it is for."""
+        found = self._sentence.search("<exclusion>", start, end) if "everyone" in self._slots else None
+        self._needs_asking |= found is not None
+        return found.end if found and found.start == start else start
+
+    def _read_possible_recipient(self, start: int, end: int) -> int:
+        """Somebody who may be meant too must not become the message's first words, so the speaker is asked."""
+        named = recipients_in(self._sentence, self._slots)
+        if not (named and (found := self._sentence.match("<possible_recipient>", start, end))):
+            return start
+        self._needs_asking, self._also = True, named if "as_well" in found.slots else ()
+        return found.end
+
+    def _read_lead_in(self, start: int, end: int) -> int:
+        """Step over "from me", any time, and "that", to where the message itself starts."""
+        sentence = self._sentence
+        if sentence.search("<words_follow> <end>", self._opening.start, self._opening.end):
+            return start
+        if sentence.search("<note>", self._opening.start, self._opening.end):
+            start = sentence.skip("<for_a_time>", start, end)
+        start = self._timing.read_lead_in(sentence.skip("<aside>", start, end), end)
+        link = sentence.match("<link>", start, end)
+        return link.end if link else start
+
+    def _read_tail(self, start: int, end: int) -> int:
+        """Take off what follows the message: a sign-off, a time, or a change of recipient."""
+        sentence = self._sentence
+        if start >= end:
+            return end
+        end = sentence.skip_back("<sign_off>", start + 1, end)
+        if corrected := sentence.search("<late_correction> <end>", start + 1, end):
+            # In "Tell Mom that Leo failed, I mean Hannah", either name may be the one that is corrected.
+            if _names_in(self._sentence, start, corrected.start) and not sentence.search(
+                "<names_the_new_one>", corrected.start, end
+            ):
+                self._needs_asking = True
+            else:
+                self._slots, end = corrected.slots, corrected.start
+        if more := sentence.search("<one_more_recipient> <end>", start + 1, end):
+            # In "Tell Leo I love him, and Hannah too", she may be a recipient or part of the message.
+            self._needs_asking, self._also, end = True, recipients_in(sentence, self._slots), more.start
+        reminds = sentence.search("<reminds>", self._opening.start, self._opening.end)
+        is_timely = sentence.match("<good_wishes>" + " | <command> | <topic>" * bool(reminds), start)
+        return self._timing.read_tail(start, end, is_timely is not None)
+
+    def _message(self, start: int, end: int, context: tuple[int, int]) -> str:
+        sentence, form = self._sentence, self._form
+        before = sentence.said(*context)
+        says = sentence.said(*self._opening.slots["says"]) if "says" in self._opening.slots else form.says
+        if sentence.match("<nothing_new> <end>", start, end) and not says:
+            return before
+        # In "The bus comes at six, tell Leo to hurry", the time must not be lost.
+        if before and (
+            sentence.search("<refers_back>", start, end) or sentence.search("<clock_word> | <repeats>", *context)
+        ):
+            command = sentence.match("<command>", start, end)
+            text = sentence.said(start + 1 if command else start, end)
+            return f"{before.rstrip('?!')}. {text[:1].upper()}{text[1:]}"
+        text = f"{says} {sentence.said(start, end)}".strip()
+        asks = form.asks or sentence.search("<asks_them> [that] <end>", self._opening.end, start)
+        if asks and sentence.match("<question>", start, end):
+            return f"{text.rstrip('?!')}?"
+        # The question mark in "Can you tell Leo it's late?" belongs to the request.
+        return text if sentence.search("<start> <question>", start, end) else text.removesuffix("?")
+
+    def _could_be(self, pronoun: str, names: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(name for name in names if fits(pronoun, name, self._sentence.language))

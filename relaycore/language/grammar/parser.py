@@ -1,0 +1,80 @@
+"""The grammar of one language and the skills that run: from a sentence to its requests."""
+
+from collections.abc import Mapping, Sequence
+from datetime import datetime
+from itertools import islice
+
+from relaycore.language.grammar.dictation import Request
+from relaycore.language.grammar.forms import fill
+from relaycore.language.grammar.requests import spoken_requests
+from relaycore.language.grammar.timing import When, clauses, sets_a_time
+from relaycore.language.grammar.understanding import Understanding
+from relaycore.language.pack import Language
+from relaycore.language.sentence import Sentence
+from relaycore.skill import Question, Skill, declared
+from relaycore.values import Topics
+
+_CLAUSES_TRIED = 3
+
+
+class Grammar:
+    def __init__(self, language: Language, skills: Mapping[str, Skill]) -> None:
+        self.language = language
+        self.tools = {each.name: each for skill in skills.values() for each in skill.tools}
+        self._skills = skills
+        self._understanding: dict[str | None, Understanding] = {None: Understanding()} | {
+            name: next(iter(declared([skill], Understanding)), Understanding()) for name, skill in skills.items()
+        }
+        self.intents = {name: steps for each in self._understanding.values() for name, steps in each.intents.items()}
+        self._openings = [form for form in language.requests if form.skill in self._understanding]
+        self._skill_of_tool = {each.name: name for name, skill in skills.items() for each in skill.tools}
+        #: Each is read in the way of its tool's skill, also if a user has added it.
+        self._forms = [
+            (form, self._understanding[self._skill_of_tool[form.tool] if form.tool else form.skill])
+            for form in language.forms
+            if form.skill in self._understanding and form.tool in (None, *self.tools)
+        ]
+        self._skill_of_intent = {intent: name for name, each in self._understanding.items() for intent in each.intents}
+
+    def requests_in(self, sentence: Sentence, now: datetime, topics: Topics = Topics()) -> list[Request]:
+        if requests := self._calls(sentence, 0, now, topics) or spoken_requests(sentence, self._openings, now):
+            return requests
+        # "Oh no, I forgot. Add milk to the list."
+        later = (found.start for found in islice(sentence.search_all("<pause> &<word>"), _CLAUSES_TRIED))
+        tries = [*((at, False) for at in later if not sentence.search("<known> | <quoting>", 0, at)), (0, True)]
+        return next(filter(None, (self._calls(sentence, start, now, topics, loose) for start, loose in tries)), [])
+
+    def questions_about(self, request: Request) -> Sequence[Question]:
+        """Those that its skill declares."""
+        skill = self._skill_of(request)
+        return self._skills[skill].questions if skill else ()
+
+    def understanding_of(self, request: Request) -> Understanding:
+        return self._understanding[self._skill_of(request)]
+
+    def _skill_of(self, request: Request) -> str | None:
+        return self._skill_of_tool.get(request.call.name) if request.call else self._skill_of_intent.get(request.intent)
+
+    def _calls(
+        self, sentence: Sentence, start: int, now: datetime, topics: Topics, loose: bool = False
+    ) -> list[Request]:
+        forms = (
+            (form, way)
+            for form, way in self._forms
+            if form.is_loose == loose and (not form.needs or topics[form.needs])
+        )
+        if not (filled := fill(sentence, start, topics, forms)):
+            return []
+        before = (
+            (sentence.skip("<courtesy> | <right_away>", first, last), last)
+            for first, last in clauses(sentence, 0, start)
+        )
+        times = (sentence.said(*each) for each in before if each[0] < each[1] and sets_a_time(sentence, *each))
+        if (unread := next(times, "") or filled.unread_time) and filled.call:
+            return [] if loose else [Request("unread_time", when=When(vague=unread))]
+        instead = spoken_requests(sentence, self._openings, now) if filled.form.dictates else []
+        request = Request(
+            filled.form.reply or ("loose_call" if loose else "call"), call=filled.call, instead=tuple(instead)
+        )
+        has_more = filled.end < len(sentence)
+        return [request, *(self.requests_in(sentence.after(filled.end), now, topics) if has_more else [])]

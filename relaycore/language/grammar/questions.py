@@ -1,0 +1,130 @@
+"""Follow-up questions, for every skill: which one is open, and what the next words make of its request.
+
+An answer belongs to the question that ended the last reply, and anything else closes that question. No state is kept:
+the question is found again by reading the conversation again.
+"""
+
+import inspect
+from dataclasses import replace
+from typing import NamedTuple
+
+from relaycore.language import titles
+from relaycore.language.grammar.dictation import Request
+from relaycore.language.grammar.parser import Grammar
+from relaycore.language.grammar.slots import TEXT
+from relaycore.language.grammar.understanding import Answer
+from relaycore.language.grammar.undo import UNDO
+from relaycore.language.pack import Language
+from relaycore.language.sentence import Sentence
+from relaycore.skill import Question
+from relaycore.values import Exchange, Prompt
+
+#: Wraps a template, so that it must be all that was said.
+WHOLE = "<courtesy>* ({}) <courtesy>* <end>".format
+
+
+class _Open(NamedTuple):
+    question: Question
+    about: Request
+    asked: str
+
+
+def requests_in(prompt: Prompt, grammar: Grammar) -> list[Request]:
+    """What the prompt's words ask for, in the light of the conversation."""
+    question = None
+    for exchange in prompt.history:
+        question = _left_open(_read(exchange.words, question, prompt, grammar), exchange, grammar)
+    return _read(prompt.words, question, prompt, grammar)
+
+
+def about_what_is_missing(request: Request, grammar: Grammar) -> Question | None:
+    """The question to ask before a call is made: its tool requires an argument, or a slot named nothing."""
+    assert request.call
+    arguments, parameters = (
+        request.call.arguments,
+        inspect.signature(grammar.tools[request.call.name].function).parameters,
+    )
+    required = {name for name, each in parameters.items() if each.default is each.empty}
+    missing = {name for name, value in arguments.items() if value == []} | (required - arguments.keys())
+    return next((each for each in grammar.questions_about(request) if each.reply and each.fills in missing), None)
+
+
+def put_off(answer: Answer) -> list[Request] | None:
+    """The requests, if the words are "never mind" or "hang on", and so no answer."""
+    if answer.sentence.match(WHOLE("<drops_it>")) or [each.intent for each in answer.requests] == [UNDO]:
+        return [Request("never_mind", message=answer.about.message)]
+    return [answer.about] if answer.sentence.match(WHOLE("<stalls>")) else None
+
+
+def _left_open(requests: list[Request], exchange: Exchange, grammar: Grammar) -> _Open | None:
+    """Only an utterance's last request is ever asked about."""
+    for request in requests[-1:] if not exchange.is_chat else ():
+        for question in grammar.questions_about(request):
+            if question.reply and grammar.language.ends_with(question.reply, exchange.answer):
+                return _Open(question, request, exchange.answer)
+    for result in reversed(exchange.results):
+        refused = Request("call", call=result.call)
+        for question in grammar.questions_about(refused):
+            if question.refusal and question.refusal == result.refusal:
+                return _Open(question, refused, result.text)
+    return None
+
+
+def _read(words: str, question: _Open | None, prompt: Prompt, grammar: Grammar) -> list[Request]:
+    sentence = Sentence(words, prompt.names, grammar.language)
+    requests = grammar.requests_in(sentence, prompt.now, prompt.topics)
+    if question is None:
+        return requests
+    answer = Answer(*question, sentence, requests, prompt, grammar)
+    if answer.question.refusal:
+        # "Morning" is no greeting if that was one of the choices.
+        is_small_talk = all(each.intent in grammar.language.small_talk_intents for each in requests)
+        return (_chosen(answer) if is_small_talk else []) or requests
+    if answer.about.call:
+        return put_off(answer) or requests or _supplied(answer)
+    return grammar.understanding_of(answer.about).read_answer(answer)
+
+
+def _supplied(answer: Answer) -> list[Request]:
+    """The call, with the words as its missing argument."""
+    sentence, slots = answer.sentence, answer.grammar.understanding_of(answer.about).slots
+    start, end = sentence.skip("<filler>", 0), sentence.skip_back("<sign_off>", 0, len(sentence))
+    if sentence.match("<no_items>", start):
+        return []
+    value = slots.get(answer.question.fills, TEXT).read(sentence, start, end, answer.prompt.topics)
+    return [answer.about] if value == "" else _filled_with(value, answer)
+
+
+def _chosen(answer: Answer) -> list[Request]:
+    """The refused call again, with the answer to "Do you mean this or that?"."""
+    sentence, language, call = answer.sentence, answer.grammar.language, answer.about.call
+    assert call
+    if sentence.match(WHOLE("<drops_it> | <none_of_them>")):
+        return [Request("left_alone")]
+    chosen = sentence.said(
+        sentence.skip("<filler> | i (mean | meant)", 0), sentence.skip_back("<sign_off> | one", 0, len(sentence))
+    )
+    if sentence.match(WHOLE("<affirms>")):
+        offer = language.ends_with("ask_thread", answer.asked)
+        if not offer or language.ends_with("or", offer["names"]):
+            return [answer.about]
+        chosen = offer["names"]
+    offered = titles.gist(answer.asked, language)
+    if not chosen or not set(titles.gist(chosen, language)) <= set(offered):
+        return []
+    before = call.arguments.get(answer.question.fills)
+    return _filled_with(_narrowed(before, chosen, offered, language) if isinstance(before, list) else chosen, answer)
+
+
+def _filled_with(value: object, answer: Answer) -> list[Request]:
+    call = answer.about.call
+    assert call
+    return [Request("call", call=replace(call, arguments={**call.arguments, answer.question.fills: value}))]
+
+
+def _narrowed(items: list[str], chosen: str, offered: tuple[str, ...], language: Language) -> list[str]:
+    """["jam", "soy milk"] for ["jam", "milk"], whether the answer was "soy milk" or "the soy one"."""
+    # The item that was asked about ends each of the titles that were offered.
+    vague = max(items, key=lambda item: sum(map(offered.count, titles.gist(item, language)[-1:])))
+    is_whole = set(titles.gist(vague, language)) <= set(titles.gist(chosen, language))
+    return [(chosen if is_whole else f"{chosen} {vague}") if item == vague else item for item in items]

@@ -1,0 +1,64 @@
+"""What a built-in skill can add to the grammar, beyond sentences that are one tool call each."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from relaycore.language.grammar.dictation import Request
+from relaycore.language.grammar.slots import Slot
+from relaycore.language.sentence import Found, Sentence
+from relaycore.skill import Question
+from relaycore.values import Prompt, ToolCall, Topics
+
+if TYPE_CHECKING:
+    from relaycore.language.grammar.parser import Grammar
+
+
+@dataclass(frozen=True)
+class Ask:
+    """A question about a request, which is not carried out until it is answered."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class LookUp:
+    """A call whose result is needed for the next step, and is not spoken."""
+
+    call: ToolCall
+
+
+#: One step of carrying a request out. A plain string is said.
+Step = str | Ask | ToolCall | LookUp
+
+
+@dataclass(frozen=True)
+class Answer:
+    """What was said straight after a question."""
+
+    question: Question
+    #: The request that the question was about.
+    about: Request
+    #: What the house said.
+    asked: str
+    sentence: Sentence
+    #: What the words would be taken for, had nothing been asked.
+    requests: list[Request]
+    prompt: Prompt
+    grammar: "Grammar"
+
+
+def _match(sentence: Sentence, template: str, start: int, end: int, topics: Topics) -> Found | None:
+    return sentence.match(template, start, end)
+
+
+@dataclass(frozen=True)
+class Understanding:
+    #: For each intent of its `[[requests]]` that is more than a fixed reply: the steps that carry it out.
+    intents: Mapping[str, Callable[[Request, Prompt, "Grammar"], Iterable[Step]]] = field(default_factory=dict)
+    #: How each slot of its `[[forms]]` is read. One that is not here gives its words.
+    slots: Mapping[str, Slot] = field(default_factory=dict)
+    #: Matches one of its forms, between two words. It can turn down a match that names nothing in this household.
+    match: Callable[[Sentence, str, int, int, Topics], Found | None] = _match
+    #: Reads the answer to one of its questions about an intent.
+    read_answer: Callable[[Answer], list[Request]] = lambda answer: answer.requests

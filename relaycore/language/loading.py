@@ -1,0 +1,257 @@
+"""Loads a language from the core's files, each skill's, and those that packages and the user lay over them."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+from types import MappingProxyType
+from typing import Any, TypeVar
+
+from pydantic import ValidationError
+
+from relaycore.errors import ConfigError, list_faults
+from relaycore.files import choose_from, read_toml
+from relaycore.language import checks
+from relaycore.language.checks import KINDS, Fault, File, Grammar, Kind, definers
+from relaycore.language.pack import CallForm, Form, Language
+
+AnyForm = TypeVar("AnyForm", Form, CallForm)
+
+_BUILT_IN = Path(__file__).parent
+#: The language that shows which replies, slots and rules the code uses.
+_ENGLISH = "en"
+#: The sections that only the core's files may hold.
+_TABLES = tuple(name for name in Language.model_fields if name not in (*Grammar.model_fields, "skill_faults"))
+_NOUNS = {"rules": "rule", "replies": "reply"}
+
+
+def load_language(
+    code: str, folders: Sequence[Path] = (), skills: Mapping[str, Path] = MappingProxyType({})
+) -> Language:
+    """The language, checked, with the sentences of each skill that can be used in it.
+
+    Each of `folders` holds a folder for each language, and is laid over the built-in one and those before it. `skills`
+    gives each skill's `languages` folder. A skill whose own file is faulty, or that lacks sentences in this language,
+    is left out and named in `skill_faults`. Any other fault raises `ConfigError`.
+    """
+    return _load(code, tuple(folders), tuple(skills.items()))
+
+
+@cache
+def _load(code: str, folders: tuple[Path, ...], skills: tuple[tuple[str, Path], ...]) -> Language:
+    try:
+        return _Loader(code, [*dict.fromkeys([_BUILT_IN, *folders])], dict(skills)).load()
+    except Fault as fault:
+        raise ConfigError(str(fault)) from fault
+
+
+class _Loader:
+    def __init__(self, code: str, folders: list[Path], skills: dict[str, Path]) -> None:
+        self._code, self._folders, self._skills = code, folders, skills
+        #: The files of the core (None) and of each skill, in the order in which they are laid over each other.
+        self._files: dict[str | None, list[File]] = {}
+        #: The files that show what the code of each needs.
+        self._english: dict[str | None, list[File]] = {}
+        self._faults: dict[str, str] = {}
+
+    def load(self) -> Language:
+        self._read_core()
+        for skill in self._skills:
+            self._read_skill(skill)
+        self._check_wording()
+        self._check_complete()
+        self._check_redefinitions()
+        # Leaving one skill out may leave another without a rule that it uses.
+        before = None
+        while before != len(self._faults):
+            before = len(self._faults)
+            self._check_references()
+        return self._merged()
+
+    def _kept(self) -> list[File]:
+        return [file for skill, files in self._files.items() if skill not in self._faults for file in files]
+
+    def _is_a_skills_own(self, file: File) -> bool:
+        return file.skill is not None and file.path.parent == self._skills[file.skill]
+
+    @contextmanager
+    def _sparing_the_rest(self) -> Iterator[None]:
+        """Turn a fault in a skill's own file into that skill's absence."""
+        try:
+            yield
+        except Fault as fault:
+            if fault.file.skill is None or not self._is_a_skills_own(fault.file):
+                raise
+            self._faults.setdefault(fault.file.skill, f"its sentences have a fault: {fault}")
+
+    def _read_core(self) -> None:
+        layers = [[_read(path, None) for path in _toml_in(folder / self._code)] for folder in self._folders]
+        if not any(layers):
+            codes = {each.name for folder in self._folders for each in folder.glob("*") if _toml_in(each)}
+            raise ConfigError(f"language: there is no {self._code!r}. {choose_from(codes)}")
+        for layer in layers:
+            _check_set_once(layer)
+        self._files[None] = [file for layer in layers for file in layer]
+        is_english = self._code == _ENGLISH
+        self._english[None] = (
+            layers[0] if is_english else [_read(each, None) for each in _toml_in(_BUILT_IN / _ENGLISH)]
+        )
+
+    def _read_skill(self, skill: str) -> None:
+        paths, files = self._paths_of(skill, self._code), {}
+        if not paths:
+            wanted = f"{self._code}/skills/{skill}.toml"
+            self._faults[skill] = f"it has no sentences in the language {self._code!r}, which would go in {wanted}"
+            return
+        english = (self._paths_of(skill, _ENGLISH) or paths)[0]
+        for path in dict.fromkeys([english, *paths]):
+            try:
+                files[path] = _read(path, skill)
+            except (ConfigError, Fault) as fault:
+                if path.parent != self._skills[skill]:
+                    raise
+                self._faults[skill] = f"its sentences have a fault: {fault}"
+                return
+        self._files[skill], self._english[skill] = [files[path] for path in paths], [files[english]]
+
+    def _paths_of(self, skill: str, code: str) -> list[Path]:
+        places = [(self._skills[skill], code), *((folder / code / "skills", skill) for folder in self._folders)]
+        return [path for folder, name in places for path in _toml_in(folder) if path.stem.lower() == name.lower()]
+
+    def _place_of(self, skill: str | None) -> str:
+        if skill is None:
+            return f"to the core, whose files are {self._code}/*.toml"
+        return f"to the skill {skill}, whose file is {self._code}/skills/{skill}.toml"
+
+    def _check_wording(self) -> None:
+        english = [file for files in self._english.values() for file in files]
+        # Reversed, so that the first to define a reply is its owner.
+        owners = {name: self._place_of(file.skill) for name, file in definers(english[::-1], "replies").items()}
+        for skill, files in self._files.items():
+            with self._sparing_the_rest():
+                for file in files:
+                    if not any(file is each for each in self._english[skill]):
+                        checks.check_replies_are_used(file, files, self._english[skill], owners)
+                        checks.check_slots(file, self._english[skill])
+
+    def _check_complete(self) -> None:
+        for skill, files in self._files.items():
+            if not (lacking := checks.missing(files, self._english[skill])):
+                continue
+            if skill is None:
+                raise ConfigError(f"{files[0].path.parent}: the language lacks {lacking}")
+            self._faults.setdefault(skill, f"{files[-1].path} lacks {lacking}")
+
+    def _check_redefinitions(self) -> None:
+        core = self._files[None]
+        for kind in KINDS:
+            owners = definers(core[::-1], kind)
+            for file in self._kept()[len(core) :]:
+                with self._sparing_the_rest():
+                    for name in file.named(kind):
+                        if (first := owners.get(name, file)).skill != file.skill:
+                            raise self._redefinition(kind, name, first, file)
+                    if file.skill not in self._faults:
+                        owners = definers([file], kind) | owners
+
+    def _redefinition(self, kind: Kind, name: str, first: File, second: File) -> Fault:
+        """It is the later file's fault, unless the earlier one was laid over and so came after it."""
+        is_laid_over = first is not self._files[first.skill][0] and (
+            first.skill is not None or first.path.parent != self._files[None][0].path.parent
+        )
+        blamed, owner = (first, second) if is_laid_over and self._is_a_skills_own(second) else (second, first)
+        problem = f"that {_NOUNS[kind]} belongs {self._place_of(owner.skill)}. Change it there, or choose another name"
+        return Fault(blamed, f"{kind}.{name}", problem)
+
+    def _check_references(self) -> None:
+        """The core may use only its own names, since any skill may be turned off."""
+        core, kept, before = self._files[None], self._kept(), len(self._faults)
+        for files, known in ((core, core), (kept[len(core) :], kept)):
+            for file, key, kind, name in checks.unknown_names(files, known):
+                owner = definers((each for files in self._files.values() for each in files), kind).get(name)
+                what = f"{_NOUNS[kind]} {name}"
+                if file.skill and owner:
+                    self._faults.setdefault(file.skill, f"it uses the {what} of {owner.skill}, which is unavailable")
+                    continue
+                with self._sparing_the_rest():
+                    if owner:
+                        raise Fault(file, key, f"the {what} belongs {self._place_of(owner.skill)}. Move this there")
+                    advice = checks.suggestion(name, definers(known, kind)) or f" Define it under [{kind}]"
+                    raise Fault(file, key, f"there is no {what}.{advice}")
+        if len(self._faults) == before:
+            with self._sparing_the_rest():
+                self._check_no_circle(kept)
+                checks.check_fixed_replies(kept)
+
+    def _check_no_circle(self, files: list[File]) -> None:
+        if not (names := checks.circle(files)):
+            return
+        rules = definers(files, "rules")
+        # The files that ship have no circle, so the one that was loaded last closed it.
+        at = max(range(len(names)), key=lambda index: self._lateness(rules[names[index]], files))
+        path = " uses ".join(f"<{name}>" for name in [*names[at:], *names[: at + 1]])
+        raise Fault(rules[names[at]], f"rules.{names[at]}", f"{path}. A rule cannot use itself: repeat a part with *")
+
+    def _lateness(self, file: File, files: list[File]) -> tuple[bool, int]:
+        return not self._is_a_skills_own(file) and _BUILT_IN not in file.path.parents, files.index(file)
+
+    def _merged(self) -> Language:
+        files = self._kept()
+        sections: dict[str, Any] = {
+            **{name: _overlaid(file.tables.get(name, {}) for file in files) for name in _TABLES},
+            **{kind: _overlaid(file.named(kind) for file in files) for kind in KINDS},
+            "requests": _in_order((file, form) for file in files for form in file.grammar.requests),
+            "forms": _in_order((file, form) for file in files for form in file.grammar.forms),
+            "skill_faults": {skill: self._faults[skill] for skill in self._skills if skill in self._faults},
+        }
+        try:
+            return Language.model_validate(sections)
+        except ValidationError as error:
+            fault = error.errors()[0]
+            table, key = map(str, fault["loc"][:2])
+            setters = [file.path for file in files if key in file.tables.get(table, {})] or [files[0].path.parent]
+            problem = fault["msg"].removeprefix("Value error, ")
+            raise ConfigError(f"{setters[-1]}: {'.'.join(map(str, fault['loc']))}: {problem}") from error
+
+
+def _toml_in(folder: Path) -> list[Path]:
+    """Hidden files are left out, since editors and file managers leave them beside the real ones."""
+    return sorted(path for path in folder.glob("[!.]*") if path.suffix.lower() == ".toml")
+
+
+def _read(path: Path, skill: str | None) -> File:
+    sections = read_toml(path)
+    allowed = [*Grammar.model_fields, *(_TABLES if skill is None else ())]
+    for name, section in sections.items():
+        if name not in allowed:
+            raise ConfigError(f"{path}: {name}: this file can have no such section. {choose_from(allowed)}")
+        if name in _TABLES and not isinstance(section, dict):
+            raise ConfigError(f"{path}: {name}: write it as a section, under [{name}]")
+        if name in ("requests", "forms") and isinstance(section, dict):
+            raise ConfigError(f"{path}: {name}: begin each one with [[{name}]], in double brackets")
+    tables = {name: sections.pop(name) for name in _TABLES if name in sections}
+    try:
+        file = File(path, skill, Grammar.model_validate(sections), tables)
+    except ValidationError as error:
+        raise ConfigError(f"{path}: {list_faults(error)}") from error
+    checks.check_notation(file)
+    return file
+
+
+def _check_set_once(files: list[File]) -> None:
+    """The files of one folder are read as one, so none is laid over another."""
+    seen: dict[tuple[str, str], File] = {}
+    for file in files:
+        for name, section in {**file.tables, "rules": file.grammar.rules, "replies": file.grammar.replies}.items():
+            for key in section:
+                if (first := seen.setdefault((name, key), file)) is not file:
+                    raise Fault(file, f"{name}.{key}", f"{first.path.name} sets it too. Keep one of them")
+
+
+def _overlaid(sections: Iterable[Mapping[str, Any]]) -> dict[str, Any]:
+    return {key: value for section in sections for key, value in section.items()}
+
+
+def _in_order(forms: Iterable[tuple[File, AnyForm]]) -> list[AnyForm]:
+    owned = [form.model_copy(update={"skill": file.skill}) for file, form in forms]
+    return sorted(owned, key=lambda form: -form.priority)

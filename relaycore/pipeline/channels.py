@@ -1,0 +1,60 @@
+"""The channels that are set up, and why each other one is not."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any, TypeVar
+
+import anyio
+import anyio.to_thread
+import structlog
+
+from relaycore.errors import NotSetUp, Unavailable, reason
+from relaycore.household.homes import Homes
+from relaycore.pipeline.providers import load_provider, setup_for
+from relaycore.settings import Settings
+from relaycore.values import Letter
+
+T = TypeVar("T")
+log = structlog.get_logger()
+
+#: Shorter than the wait before a letter is tried again.
+_TIMEOUT_S = 50
+
+
+class Channels:
+    def __init__(self, settings: Settings, homes: Homes) -> None:
+        self._homes, plugins = homes, homes.policy.skills.plugins
+        self.working: dict[str, Any] = {}
+        self.unavailable: dict[str, str] = {}
+        #: Those among the unavailable that nobody had set up.
+        self.off: set[str] = set()
+        for name in plugins.names("channel"):
+            provider = plugins.providers["channel", name]
+            # A misspelt option stops the start, as it does for any other provider.
+            setup_for(provider, settings)
+            try:
+                self.working[name] = load_provider(provider, settings)
+            except NotSetUp as error:
+                self.unavailable[name] = str(error)
+                self.off.add(name)
+            except Exception as error:
+                self.unavailable[name] = reason(error)
+                log.warning("channel_unavailable", channel=name, reason=reason(error))
+
+    def connect(self, board_url: str | None = None) -> None:
+        """Tell the rules which channels work. Until then they take it that none does."""
+        spellers = {name: channel.address for name, channel in self.working.items()}
+        self._homes.policy = replace(
+            self._homes.policy, channels=spellers, channel_faults=self.unavailable, board_url=board_url
+        )
+
+    async def send(self, name: str, letter: Letter) -> None:
+        if name not in self.working:
+            raise Unavailable(f"{name} is unavailable: {self.unavailable.get(name, 'it is not installed')}")
+        letter = replace(letter, spoken=self._homes.policy.language.speakable(letter.text))
+        await in_time(lambda: self.working[name].send(letter))
+
+
+async def in_time(work: Callable[[], T]) -> T:
+    with anyio.fail_after(_TIMEOUT_S):
+        return await anyio.to_thread.run_sync(work, abandon_on_cancel=True)

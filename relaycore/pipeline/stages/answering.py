@@ -1,0 +1,136 @@
+"""The stage that answers: it asks the grammar and then each model, and makes the tool calls that they ask for."""
+
+from dataclasses import dataclass, field, replace
+
+import anyio
+
+from relaycore.hooks import Changes, Stage
+from relaycore.household import callers, people, preferences
+from relaycore.household.home import Home
+from relaycore.household.homes import Homes
+from relaycore.household.registry.declarations import Weaving
+from relaycore.household.signals import JustHeardWanted
+from relaycore.household.speakers import observing
+from relaycore.language.sentence import Sentence
+from relaycore.pipeline.conversations import Conversations
+from relaycore.pipeline.grammar_provider import GRAMMAR
+from relaycore.pipeline.providers import Loaded, Providers
+from relaycore.pipeline.stages import llm_guard
+from relaycore.pipeline.stages.built_in import BuiltInStage
+from relaycore.pipeline.tools import Tools
+from relaycore.turn import Turn
+from relaycore.values import Exchange, Prompt, ToolCall, ToolResult
+
+_MOST_CALLS = 8
+
+
+@dataclass(frozen=True)
+class Answering:
+    providers: Providers
+    homes: Homes
+    audio_input: bool = False
+    tools: Tools = field(default_factory=Tools)
+    conversations: Conversations = field(default_factory=Conversations)
+
+    def stages(self) -> list[Stage]:
+        needs = ("observation",) if self.audio_input else ("words", "observation")
+        return [
+            BuiltInStage(
+                "llm",
+                self.llm,
+                needs=needs,
+                follows=("words",),
+                gives=("answer",),
+                instead=self.apologise,
+                provider="llm",
+            )
+        ]
+
+    async def llm(self, turn: Turn) -> Changes | None:
+        audio = turn.audio if self.audio_input and turn.audio and turn.audio.seconds else None
+        if turn.words == "" or not (turn.words or audio):
+            return None
+        prompt = await self.homes.run(turn.household, _prompt, turn)
+        prompt = replace(prompt, tools=self.tools.offered, history=self.conversations.history(turn))
+        language, is_chat = self.homes.policy.language, False
+        if (answer := await self._settle_question(prompt, turn)) is not None:
+            return {"answer": answer}
+        for model in self.providers.all("llm"):
+            heard = audio if model.takes_audio else None
+            # If a plugin's stage has answered, no model is asked for a second opinion.
+            if not (turn.words or heard) or (turn.answer and model.name != GRAMMAR):
+                continue
+            if (answer := await self._converse(model, replace(prompt, audio=heard), turn)) is not None:
+                is_withheld = answer in map(language.say, ("nothing_done", "nothing_saved"))
+                is_chat = model.name != GRAMMAR and not turn.results and not is_withheld
+                break
+        else:
+            answer = turn.answer or language.say("cannot")
+        if answer.endswith("?") or (is_chat and "?" in answer):
+            await self.homes.run(turn.household, observing.note_question, turn.device)
+        self.conversations.add(turn, Exchange(prompt.words, tuple(turn.results), answer, is_chat))
+        return {"answer": answer}
+
+    def apologise(self, turn: Turn) -> Changes:
+        """What was done is read back, and can still be cancelled. What was asked before is closed."""
+        answer = self._cut_short(turn, "failed")
+        self.conversations.add(turn, Exchange("", tuple(each for each in turn.results if not each.refusal), answer))
+        return {"answer": answer}
+
+    async def _settle_question(self, prompt: Prompt, turn: Turn) -> str | None:
+        """If a tool's question is open at this device, answer it or else cancel it. No model has a say in that."""
+        if not (question := self.tools.question_at(turn.household, turn.device)):
+            return None
+        if not await self.homes.run(turn.household, observing.may_be_one_voice, question.observation, turn.observation):
+            self.tools.refuse_taps(question)
+        sentence = Sentence(prompt.words, prompt.names, self.homes.policy.language)
+        is_yes, is_no, is_half = (sentence.match(f"<{rule}> <end>") for rule in ("agrees", "disagrees", "half_agrees"))
+        if prompt.words.endswith("?") if is_yes else is_half:
+            return sentence.language.say("review_needs_yes")
+        with anyio.CancelScope(shield=True):
+            if not (is_yes or is_no):
+                await self.tools.answer(question, "cancel", question.blank_turn())
+                return None
+            turn.calls.append(question.call)
+            turn.results.append(result := await self.tools.answer(question, "accept" if is_yes else "decline", turn))
+        self.conversations.add(turn, Exchange(prompt.words, (result,), result.text))
+        return result.text
+
+    async def _converse(self, model: Loaded, prompt: Prompt, turn: Turn) -> str | None:
+        """Make the calls that the model asks for, until it answers or passes."""
+        language, is_grammar = self.homes.policy.language, model.name == GRAMMAR
+        prompt = replace(prompt, results=tuple(turn.results))
+        shown = prompt if is_grammar else llm_guard.shown(prompt, language, self.homes.policy.skills.tools)
+        step = await model.call(lambda llm: llm.respond(shown))
+        # A model that repeats a call is going round in circles, and would save one message twice.
+        if not is_grammar and isinstance(step, ToolCall) and llm_guard.repeats(step, turn.results):
+            step = None
+        if not isinstance(step, ToolCall):
+            return step if is_grammar else llm_guard.spoken(step, prompt, language, model.acts)
+        if len(turn.results) >= _MOST_CALLS:
+            return self._cut_short(turn, "too_much")
+        # Once begun it may be committed, and then it must be read back, however late.
+        with anyio.CancelScope(shield=True):
+            turn.results.append(llm_guard.malformed(step, shown.tools) or await self._call(step, turn))
+        return await self._converse(model, prompt, turn)
+
+    async def _call(self, call: ToolCall, turn: Turn) -> ToolResult:
+        turn.calls.append(call)
+        is_news = any(call.name == each.tool for each in self.homes.policy.skills.declared(Weaving))
+        if is_news and turn.speaker.state == "confirmed":
+            # Left to the stage that adds messages to a reply.
+            return ToolResult(call, "")
+        return await self.tools.call(call, turn)
+
+    def _cut_short(self, turn: Turn, reply: str) -> str:
+        """What was done must still be read back."""
+        done = llm_guard.read_back(turn.results, self.tools.offered) or turn.answer
+        return f"{done} {self.homes.policy.language.say(reply)}".strip()
+
+
+def _prompt(home: Home, turn: Turn) -> Prompt:
+    caller = callers.identify(home, callers.Credentials(turn.household, observation=turn.observation))
+    heard = tuple(home.send(JustHeardWanted(caller)))
+    words = preferences.without_wake_word(home, turn.words or "")
+    usable = callers.topics_for(home, caller)
+    return Prompt(words, home.local_now, turn.speaker, people.all_names(home), heard=heard, topics=usable)

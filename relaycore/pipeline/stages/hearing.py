@@ -1,0 +1,154 @@
+"""The stages that turn sound into words and a speaker."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from relaycore.audio import Audio
+from relaycore.hooks import Changes, Stage
+from relaycore.household import people, preferences
+from relaycore.household.homes import Homes
+from relaycore.household.speakers import addressing, observing
+from relaycore.pipeline.conversations import Conversations
+from relaycore.pipeline.providers import Loaded, Providers, Slot
+from relaycore.pipeline.stages.built_in import BuiltInStage
+from relaycore.pipeline.voiceprints import find_speech, print_of, prints_of_parts
+from relaycore.protocols import Kind, Speaker
+from relaycore.turn import Turn
+from relaycore.values import Voiceprint
+
+
+@dataclass(frozen=True)
+class Hearing:
+    providers: Providers
+    homes: Homes
+    conversations: Conversations
+
+    def stages(self) -> list[Stage]:
+        return [
+            BuiltInStage(
+                "vad", self.vad, needs=("audio",), gives=("audio", "voiced"), provider="vad", may_run_ahead=True
+            ),
+            BuiltInStage(
+                "stt",
+                self.stt,
+                needs=("audio",),
+                follows=("voiced",),
+                gives=("words",),
+                provider="stt",
+                may_run_ahead=True,
+            ),
+            BuiltInStage(
+                "speaker",
+                self.speaker,
+                needs=("audio",),
+                follows=("voiced",),
+                gives=("voiceprint",),
+                provider="speaker",
+                may_run_ahead=True,
+            ),
+            BuiltInStage("wake", self.wake, needs=("words",), follows=("voiceprint",), gives=("address", "finished")),
+            BuiltInStage(
+                "identify",
+                self.identify,
+                follows=("words", "voiceprint", "address"),
+                gives=("speaker", "reason", "observation", "conversation", "finished"),
+            ),
+        ]
+
+    async def provider(self, kind: Kind, household: str, overheard: bool) -> Loaded:
+        """Talk between people leaves the house only if the household has opted in."""
+        chosen = self.providers.one(kind)
+        if chosen.cloud and overheard and not (await self.homes.run(household, preferences.of)).cloud_overhearing:
+            return self.providers.at_home(kind)
+        return chosen
+
+    async def warm_up(self, speech: Audio) -> None:
+        """Only the local providers, since a cloud one would charge for it."""
+        trials: dict[Slot, Callable[[Any], object]] = {
+            "vad": lambda vad: vad.find_speech(speech),
+            "stt": lambda stt: stt.transcribe(speech, ()),
+            "speaker": lambda speaker: speaker.voiceprint(speech),
+        }
+        for slot, trial in trials.items():
+            for model in self.providers.loaded.get(slot, ()):
+                if not model.cloud:
+                    await model.call(trial, math.inf)
+
+    async def vad(self, turn: Turn) -> Changes:
+        audio = turn.audio
+        assert audio
+        model = await self.provider("vad", turn.household, turn.overheard)
+        around, voiced = await model.call(lambda vad: find_speech(vad, audio), _rank(turn))
+        return {"audio": around, "voiced": voiced}
+
+    async def stt(self, turn: Turn) -> Changes | None:
+        audio = turn.audio
+        assert audio
+        if turn.words is not None:
+            return None
+        if not audio.seconds:
+            return {"words": ""}
+        names = await self.homes.run(turn.household, people.likely_names)
+        model = await self.provider("stt", turn.household, turn.overheard)
+        words = await model.call(lambda stt: stt.transcribe(audio, names), _rank(turn))
+        return {"words": words.strip() if any(map(str.isalnum, words)) else ""}
+
+    async def speaker(self, turn: Turn) -> Changes | None:
+        speech = turn.voiced or turn.audio
+        assert speech
+        if turn.voiceprint or turn.voiceprint_timed_out:
+            return None
+        model = await self.provider("speaker", turn.household, turn.overheard)
+
+        def take(speaker: Speaker) -> Voiceprint | None:
+            if (vector := print_of(speaker, speech)) is None:
+                return None
+            calibration = self.providers.own_calibration or speaker.calibration
+            return Voiceprint(model.name, vector, speech.seconds, calibration, prints_of_parts(speaker, speech))
+
+        return {"voiceprint": await model.call(take, _rank(turn))}
+
+    async def wake(self, turn: Turn) -> Changes | None:
+        """Ends the run if the device is being spoken to, or if another device has heard the same."""
+        if not (turn.hands_free and turn.words) or self.conversations.is_echo(
+            turn, 1 if turn.hands_free.over_playback else math.inf
+        ):
+            return None
+        invitation = turn.hands_free.invitation
+        address = await self.homes.peek(turn.household, addressing.address, turn.words, turn.voiceprint, invitation)
+        if not self.conversations.is_first_to_hear(turn, address != "none") and address != "hush":
+            return {"finished": True}
+        return {"address": address, "finished": address != "none"}
+
+    async def identify(self, turn: Turn) -> Changes:
+        # Spoken to a room by its button or its own wake word, so `wake` has not seen it.
+        is_direct = turn.needs_consent and turn.audio and not turn.hands_free
+        if is_direct and turn.words and not self.conversations.is_first_to_hear(turn, is_addressed=True):
+            return {"finished": True}
+        # A cough can pass for speech, but it has no words. The device's own speech is nobody's.
+        is_nobody = turn.words == "" or self.conversations.is_echo(turn, 2 if turn.overheard else math.inf)
+        words, voiceprint = ("", None) if is_nobody else (turn.words or "", turn.voiceprint)
+        heard = observing.Heard(
+            turn.device,
+            words,
+            voiceprint,
+            turn.overheard,
+            not turn.audio,
+            turn.speaking_now,
+            turn.needs_consent,
+            turn.sender,
+        )
+        observed = await self.homes.run(turn.household, observing.observe, heard)
+        return {
+            "speaker": observed.speaker,
+            "reason": observed.reason,
+            "observation": observed.id,
+            "conversation": observed.conversation,
+        }
+
+
+def _rank(turn: Turn) -> float:
+    """Requests go first. Of the rest, the shorter is the likelier to turn out to be one."""
+    return turn.audio.seconds if turn.overheard and turn.audio else 0

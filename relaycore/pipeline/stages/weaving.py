@@ -1,0 +1,52 @@
+"""The stage that adds a confirmed speaker's waiting messages and receipts to the answer."""
+
+from relaycore.errors import RelayError
+from relaycore.hooks import Changes, Stage
+from relaycore.household.registry.declarations import Weaving
+from relaycore.household.registry.skills import SkillRegistry
+from relaycore.pipeline.stages.built_in import BuiltInStage
+from relaycore.pipeline.tools import Tools
+from relaycore.turn import Turn
+from relaycore.values import Delivery, ToolCall
+
+
+class Weaver:
+    def __init__(self, skills: SkillRegistry, tools: Tools) -> None:
+        self._language, self._tools = skills.language, tools
+        #: None while no skill has anything to pass on.
+        self._weaving = next(iter(skills.declared(Weaving)), None)
+
+    def stages(self) -> list[Stage]:
+        gives = ("woven", "deliveries")
+        return [
+            BuiltInStage(
+                "weave", self.weave, needs=("observation",), follows=("answer",), gives=gives, instead=self.apologise
+            )
+        ]
+
+    async def weave(self, turn: Turn) -> Changes | None:
+        if not self._weaving or turn.speaker.state != "confirmed":
+            return None
+        call, called = ToolCall(self._weaving.tool), {each.name for each in turn.calls}
+        was_asked = call.name in called
+        if not was_asked:
+            turn.calls.append(call)
+        news = await self._tools.call(call, turn)
+        if news.refusal:
+            raise RelayError(f"{news.refusal}: {news.text}")
+        if not (was_asked or news.data["messages"] or news.data["receipts"]):
+            return None
+        text = news.text
+        for receipt in news.data["receipts"]:
+            if receipt["text"] in turn.answer:
+                text = text.replace(receipt["text"], "", 1).strip()
+        is_aside = text and turn.answer and not was_asked and called.isdisjoint(self._weaving.follows_on)
+        return {
+            "woven": self._language.aside(text) if is_aside else text,
+            "deliveries": tuple(Delivery(**each) for each in news.data["messages"]),
+        }
+
+    def apologise(self, turn: Turn) -> Changes:
+        """Only whoever asked for their messages is told that they cannot be had."""
+        was_asked = self._weaving and any(result.call.name == self._weaving.tool for result in turn.results)
+        return {"woven": self._language.say("messages_failed")} if was_asked else {}

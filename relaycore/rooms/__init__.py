@@ -1,0 +1,1 @@
+"""A microphone's stream to utterances: waking, end of turn, echo and playback."""

@@ -1,0 +1,140 @@
+"""The speech that a room has heard and not yet judged. Its transcription begins in the pause that ends it."""
+
+import time
+from collections import deque
+from collections.abc import Awaitable, Callable, Iterator
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+import anyio
+import anyio.abc
+import structlog
+
+from relaycore.pipeline.host import Outcome
+from relaycore.rooms.endpointing import Utterance
+from relaycore.values import Invitation
+
+log = structlog.get_logger()
+
+#: The most seconds of speech that may wait. Past that, the oldest is dropped.
+_WAITING_SPEECH = 60
+#: Longer talk would be transcribed again at each of its pauses, so it is left until it has ended.
+_LONGEST_DRAFT = 15
+
+
+@dataclass(eq=False)
+class Waiting:
+    utterance: Utterance
+    #: Whether it follows a satellite's own wake word.
+    is_woken: bool
+    #: Whether it is known to be meant for the device.
+    is_request: bool
+    #: Whether it came while the device was listening for more.
+    is_invited: bool
+    #: Whether a request has gone ahead of it. Out of its order it teaches nothing, but it may be a request too.
+    is_overtaken: bool = False
+    #: By `time.perf_counter`, when its closing pause was over.
+    ended_at: float | None = None
+    is_ready: bool = False
+    #: Its words and voiceprint, if they could be had.
+    heard: Outcome | None = None
+    scope: anyio.CancelScope = field(default_factory=anyio.CancelScope)
+
+    @property
+    def is_kept(self) -> bool:
+        """When a request comes. A follow-up may be one too, but only a short one is worth waiting for."""
+        return self.is_request or (self.is_invited and self.utterance.audio.seconds <= _LONGEST_DRAFT)
+
+
+class Backlog:
+    def __init__(
+        self,
+        hear: Callable[[Waiting], Awaitable[None]],
+        invitation_to: Callable[[Utterance], Invitation | Literal["woken"]],
+        on_ready: Callable[[], None],
+        tasks: anyio.abc.TaskGroup,
+    ) -> None:
+        self._hear, self._invitation_to, self._on_ready, self._tasks = hear, invitation_to, on_ready, tasks
+        self._draft: Waiting | None = None
+        self._ended: deque[Waiting] = deque()
+        #: What was overtaken before its words were known. It is taken up again once nothing else waits.
+        self._aside: deque[Waiting] = deque()
+
+    def __iter__(self) -> Iterator[Utterance]:
+        return (each.utterance for each in (*self._aside, *self._ended))
+
+    def __len__(self) -> int:
+        return len(self._aside) + len(self._ended)
+
+    @property
+    def has_request(self) -> bool:
+        return any(each.is_request for each in self._ended)
+
+    def expect(self, draft: Utterance | None) -> None:
+        """What the utterance under way will be, if no more is said. The work on any other draft is thrown away."""
+        if self._draft and self._draft.utterance is not draft:
+            self._draft.scope.cancel()
+            self._draft = None
+        if draft and not self._draft and draft.audio.seconds <= _LONGEST_DRAFT:
+            self._draft = self._begin(self._waiting(draft))
+
+    def add(self, utterance: Utterance) -> Waiting:
+        self.expect(utterance)
+        added, self._draft = self._draft or self._begin(self._waiting(utterance)), None
+        added.ended_at = time.perf_counter()
+        while sum(each.audio.seconds for each in self) > _WAITING_SPEECH:
+            self._drop(min((*self._aside, *self._ended), key=lambda each: each.is_kept))
+        self._ended.append(added)
+        self._on_ready()
+        return added
+
+    def take(self) -> Waiting | None:
+        """The oldest, once it is ready. A request does not wait for talk that is still being transcribed."""
+        while self._ended or self._aside:
+            if not self._ended:
+                self._ended.append(self._begin(self._aside.popleft()))
+            oldest = self._ended[0]
+            if not oldest.is_ready and (oldest.is_kept or not self.has_request):
+                break
+            if not oldest.is_ready:
+                self._put_aside(oldest)
+            elif oldest.is_overtaken and not oldest.is_request:
+                self._drop(oldest)
+            else:
+                return self._ended.popleft()
+        return None
+
+    def make_way(self) -> None:
+        """For a request that was typed, or spoken with the button held."""
+        for each in [each for each in self._ended if not each.is_kept]:
+            (self._drop if each.is_ready else self._put_aside)(each)
+
+    def clear(self) -> None:
+        self.expect(None)
+        self._aside.clear()
+        while self._ended:
+            self._ended.pop().scope.cancel()
+
+    def _waiting(self, utterance: Utterance) -> Waiting:
+        invitation = self._invitation_to(utterance)
+        return Waiting(utterance, invitation == "woken", invitation in ("woken", "answer"), invitation != "none")
+
+    def _begin(self, waiting: Waiting) -> Waiting:
+        self._tasks.start_soon(self._prepare, waiting)
+        return waiting
+
+    async def _prepare(self, waiting: Waiting) -> None:
+        with waiting.scope:
+            await self._hear(waiting)
+            waiting.is_ready = True
+        self._on_ready()
+
+    def _put_aside(self, waiting: Waiting) -> None:
+        waiting.scope.cancel()
+        self._ended.remove(waiting)
+        self._aside.append(replace(waiting, is_overtaken=True, scope=anyio.CancelScope()))
+
+    def _drop(self, waiting: Waiting) -> None:
+        waiting.scope.cancel()
+        (self._aside if waiting in self._aside else self._ended).remove(waiting)
+        log.info("speech_dropped", seconds=round(waiting.utterance.audio.seconds))

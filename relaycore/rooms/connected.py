@@ -1,0 +1,53 @@
+"""The rooms that are connected. Each may hear the others' loudspeakers."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+import anyio
+import structlog
+
+from relaycore.audio import RATE
+from relaycore.errors import safe_to_show
+from relaycore.pipeline.host import Host, Said
+from relaycore.rooms.room import STALLS, Outlet, Room
+
+log = structlog.get_logger()
+
+
+class Rooms:
+    def __init__(self, host: Host) -> None:
+        self.host = host
+        self._households: dict[str, dict[str, Room]] = {}
+
+    async def prepare(self) -> None:
+        """Speak the fillers ahead, since it may be the TTS that is slow. Hear one too: a model's first call is slow."""
+        host = self.host
+        if not host.providers.loaded.get("tts"):
+            return
+        openings = () if host.providers.one("tts").cloud else host.speaking.openings
+        try:
+            for phrase in [*map(host.homes.policy.language.say, STALLS), *openings]:
+                await host.speaking.speak(phrase, {})
+            if longest := max(host.speaking.kept.values(), key=lambda each: each.seconds, default=None):
+                await host.hearing.warm_up(longest.at_rate(RATE))
+        except Exception as error:
+            log.warning("warm_up_failed", reason=str(safe_to_show(error)))
+
+    def is_connected(self, household: str, device: str) -> bool:
+        return device in self._households.get(household, {})
+
+    @asynccontextmanager
+    async def enter(self, household: str, device: str, outlet: Outlet) -> AsyncIterator[Room]:
+        """The block is cancelled if the same device connects again."""
+        rooms = self._households.setdefault(household, {})
+        async with anyio.create_task_group() as tasks:
+            if device in rooms:
+                rooms[device].close()
+            blank = Said(household, device, needs_consent=True)
+            room = rooms[device] = Room(self.host, blank, outlet, rooms.values(), tasks)
+            try:
+                yield room
+            finally:
+                room.close()
+                if rooms.get(device) is room:
+                    del rooms[device]

@@ -1,0 +1,317 @@
+"""One microphone and its loudspeaker: when to listen, when to answer, and when to stop talking."""
+
+import math
+from collections import deque
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Literal, Protocol
+
+import anyio
+import anyio.abc
+import structlog
+
+from relaycore import limits
+from relaycore.audio import Audio
+from relaycore.errors import RelayError, TimedOut, Unavailable
+from relaycore.household import preferences
+from relaycore.household.speakers import addressing
+from relaycore.pipeline.host import Host, Outcome, Said
+from relaycore.rooms.backlog import Backlog, Waiting
+from relaycore.rooms.endpointing import Endpointer, Utterance
+from relaycore.rooms.loudspeaker import Loudspeaker
+from relaycore.speech import Speech
+from relaycore.values import HandsFree, Invitation
+
+log = structlog.get_logger()
+
+#: Seconds for which the device goes on listening after it has spoken or been called.
+FOLLOW_UP = 8.0
+#: What is said while an answer is slow, and after how many seconds.
+STALLS = {"filler": 2.5, "apology": 20.0}
+_WAITING_REQUESTS = 3
+#: After a reply is cut off by what was not meant for the device, only words can stop one for this many seconds.
+#: Otherwise a television, or an echo that is hard to recognise, could keep a message from ever being heard.
+_FIRM = 300.0
+#: Typed requests wait behind the microphone's audio. So once finding speech has timed out, that is ignored for a while.
+_VAD_TIMEOUT, _DEAF = 10.0, 60.0
+
+#: "hearing" is speech that may not be for the device; "listening" is being ready for a request.
+Activity = Literal["resting", "hearing", "listening", "thinking", "speaking"]
+
+
+class Outlet(Protocol):
+    """The screen and loudspeaker of a room."""
+
+    async def show(self, activity: Activity) -> None: ...
+
+    async def present(self, outcome: Outcome) -> None:
+        """A turn is over, whether it was answered or only overheard."""
+
+    async def complain(self, error: RelayError) -> None: ...
+
+    async def play(self, text: str, speech: Speech | None) -> bool:
+        """Return when it has been played to its end, or False if it could not be. Cancelling stops it."""
+
+
+@dataclass
+class _Window:
+    """A stretch of the stream in which speech needs no wake word. "woken" is a satellite's own wake word."""
+
+    invitation: Invitation | Literal["woken"] = "none"
+    start: float = 0.0
+    end: float = 0.0
+
+    def at(self, moment: float) -> Invitation | Literal["woken"]:
+        return self.invitation if self.start <= moment < self.end else "none"
+
+
+class Room:
+    """`blank` names the household and the device. `house` is every room of that household, this one included."""
+
+    def __init__(
+        self,
+        host: Host,
+        blank: Said,
+        outlet: Outlet,
+        house: Iterable["Room"],
+        tasks: anyio.abc.TaskGroup,
+    ) -> None:
+        self._host, self._blank, self._outlet, self._tasks = host, blank, outlet, tasks
+        self._loudspeaker = Loudspeaker(
+            outlet.play, lambda: [room.ears for room in house if room._is_streaming], self._refresh, tasks
+        )
+        self.ears = Endpointer(self._find_speech)
+        self._is_streaming = False
+        #: What has been said since the button was pressed.
+        self._held: list[Audio] | None = None
+        self._requests: deque[Said] = deque()
+        self._backlog = Backlog(self._hear_ahead, self._invitation_to, self._start_work, tasks)
+        self._in_hand: Utterance | None = None
+        self._is_working = self._is_thinking = False
+        self._window = _Window()
+        self._speaking_since = 0.0
+        self._interrupted_by: float | None = None
+        self._firm_until = 0.0
+        self._deaf_until = -math.inf
+        self._shown: Activity = "resting"
+        self._last_sound = anyio.current_time()
+        tasks.start_soon(self._notice_silence)
+
+    def close(self) -> None:
+        self._tasks.cancel_scope.cancel()
+
+    async def stream(self, is_open: bool) -> None:
+        """The microphone begins or ceases to send all that it hears."""
+        if is_open and self._is_streaming:
+            return
+        self._is_streaming, self._window = is_open, _Window()
+        self.ears.forget()
+        if not is_open:
+            self._backlog.clear()
+        await self._refresh()
+
+    async def woken(self) -> None:
+        """The microphone has heard its own wake word, and will send one request."""
+        await self.hush()
+        self.ears.forget()
+        self._last_sound = anyio.current_time()
+        self._is_streaming, self._window = False, _Window("woken", self.ears.now, self.ears.now + FOLLOW_UP)
+        await self._refresh()
+
+    async def feed(self, audio: Audio) -> None:
+        if self._held is not None:
+            self._held.append(audio)
+            if sum(each.seconds for each in self._held) >= limits.AUDIO_SECONDS:
+                await self.release()
+            return
+        if not (self._is_streaming or self._is_invited()) or anyio.current_time() < self._deaf_until:
+            return
+        self._last_sound = anyio.current_time()
+        for utterance in await self.ears.feed(audio):
+            if self._backlog.add(utterance).is_woken:
+                await self.hush()
+        self._backlog.expect(self.ears.draft)
+        onset, may_interrupt = self.ears.onset, self._loudspeaker.is_playing and self.ears.now >= self._firm_until
+        if may_interrupt and onset is not None and onset >= self._speaking_since:
+            self._interrupted_by = onset
+            await self._loudspeaker.stop()
+        await self._refresh()
+
+    async def hold(self) -> None:
+        """Push-to-talk: what is fed from now until `release` is a request."""
+        self._held = []
+        self.ears.forget()
+        await self.hush()
+
+    async def release(self, is_meant: bool = True) -> None:
+        held, self._held = self._held, None
+        if held and is_meant:
+            await self.ask(audio=Audio.join(held))
+        await self._refresh()
+
+    async def ask(self, audio: Audio | None = None, words: str | None = None, speaking_now: str | None = None) -> None:
+        if len(self._requests) >= _WAITING_REQUESTS:
+            raise Unavailable("I am still working on the earlier requests. Try again in a moment")
+        self._requests.append(replace(self._blank, audio=audio, words=words, speaking_now=speaking_now))
+        self._backlog.make_way()
+        await self.hush()
+        self._start_work()
+
+    async def hush(self) -> None:
+        await self._loudspeaker.stop()
+        self._window = _Window()
+        await self._refresh()
+
+    async def _notice_silence(self) -> None:
+        """A window is timed by the stream, so one that has stopped arriving would hold it open for ever."""
+        while True:
+            await anyio.sleep(FOLLOW_UP / 8)
+            if self._is_working or self._backlog or self._loudspeaker.is_playing:
+                self._last_sound = anyio.current_time()
+            elif anyio.current_time() - self._last_sound > FOLLOW_UP:
+                self._window = _Window()
+                self.ears.forget()
+                await self._refresh()
+
+    def _start_work(self) -> None:
+        if not self._is_working:
+            self._is_working = True
+            self._tasks.start_soon(self._work)
+
+    async def _work(self) -> None:
+        while self._requests or (waiting := self._backlog.take()):
+            try:
+                if self._requests:
+                    await self._answer(self._requests.popleft())
+                elif waiting:
+                    self._in_hand = waiting.utterance
+                    await self._judge(waiting)
+            except RelayError as error:
+                await self._outlet.complain(error)
+            self._in_hand, self._is_thinking = None, False
+            await self._refresh()
+        self._is_working = False
+
+    async def _hear_ahead(self, waiting: Waiting) -> None:
+        """A failure here is met again, and reported, when the utterance is judged."""
+        homes, household = self._host.homes, self._blank.household
+        with suppress(RelayError):
+            if not (waiting.is_woken or (await homes.run(household, preferences.of)).consent):
+                return
+            said = replace(self._blank, audio=waiting.utterance.audio)
+            waiting.heard = await self._host.hear_ahead(said, overheard=not waiting.is_woken)
+            if not waiting.is_request and (words := waiting.heard.turn.words):
+                waiting.is_request = await homes.run(household, addressing.has_wake_word, words)
+
+    async def _judge(self, waiting: Waiting) -> None:
+        utterance = waiting.utterance
+        said = replace(self._blank, audio=utterance.audio, ended_at=waiting.ended_at).with_what_was(waiting.heard)
+        if waiting.is_overtaken:
+            # It was said before that reply, so it is no interruption.
+            await self._loudspeaker.finish()
+        if waiting.is_woken:
+            await self._answer(said, waiting.heard)
+            return
+        if not (await self._host.homes.run(self._blank.household, preferences.of)).consent:
+            return
+        invitation = self._window.at(utterance.start)
+        self._is_thinking = invitation == "answer"
+        await self._refresh()
+        said = replace(
+            said, hands_free=HandsFree("answer" if invitation == "woken" else invitation, utterance.over_playback)
+        )
+        heard = (await self._host.listen(said, overheard=True)).after(waiting.heard)
+        match heard.turn.address:
+            case "request":
+                await self._answer(said, heard)
+            case "summons" if self._is_streaming:
+                await self.hush()
+                self._window = _Window("answer", utterance.end, self.ears.now + FOLLOW_UP)
+            case "hush":
+                await self.hush()
+            case "none":
+                if utterance.start == self._interrupted_by:
+                    self._firm_until = self.ears.now + _FIRM
+                await self._outlet.present(heard)
+
+    async def _answer(self, said: Said, heard: Outcome | None = None) -> None:
+        self._is_thinking = True
+        await self.hush()
+        waiting, speech = anyio.CancelScope(), Speech(self._tasks, partial(self._host.metrics.count_failure, "tts"))
+        self._tasks.start_soon(self._stall, waiting)
+        try:
+            outcome = await self._host.answer_heard(replace(said, stream=speech), heard)
+        finally:
+            waiting.cancel()
+        turn = outcome.turn
+        if not turn.speech:
+            speech.abandon()
+        await self._outlet.present(outcome)
+        mode = await self._host.homes.run(turn.household, preferences.wake_mode, turn.speaker.name)
+        await self._loudspeaker.finish()
+        window = _Window("none", self.ears.now, math.inf)
+
+        async def settle(played: bool) -> None:
+            window.end = self.ears.now + FOLLOW_UP
+            try:
+                await self._host.report_playback(turn.household, turn.observation, played)
+            except RelayError as error:
+                log.error("playback_not_recorded", reason=str(error))
+
+        if not turn.reply or self._held is not None or self._requests:
+            speech.abandon()
+            await settle(played=False)
+            return
+        if self._is_streaming and (turn.answer.endswith("?") or mode != "wake_word"):
+            window.invitation = "answer" if turn.answer.endswith("?") else "follow_up"
+        self._window, self._speaking_since = window, self.ears.now
+        self._loudspeaker.start(turn.reply, speech if turn.speech else None, settle)
+
+    async def _stall(self, waiting: anyio.CancelScope) -> None:
+        blank, homes, began = self._blank, self._host.homes, anyio.current_time()
+        with waiting:
+            for reply, seconds in STALLS.items():
+                await anyio.sleep_until(began + seconds)
+                if not self._loudspeaker.is_playing and self._held is None:
+                    text = homes.policy.language.say(reply)
+                    self._host.conversations.note_reply(blank.household, blank.device, homes.now(blank.household), text)
+                    self._loudspeaker.start(text, Speech.of(self._host.speaking.kept.get(text)))
+
+    async def _find_speech(self, audio: Audio) -> Sequence[tuple[float, float]]:
+        model = await self._host.hearing.provider("vad", self._blank.household, overheard=True)
+        with anyio.move_on_after(_VAD_TIMEOUT):
+            spans: Sequence[tuple[float, float]] = await model.call(lambda vad: vad.find_speech(audio))
+            return spans
+        failure = TimedOut(f"vad: no result after {_VAD_TIMEOUT:g} s")
+        self._host.metrics.count_failure("vad", failure)
+        log.warning("stage_failed", stage="vad", code=failure.code, reason=str(failure))
+        self._deaf_until = anyio.current_time() + _DEAF
+        self.ears.forget()
+        raise failure
+
+    def _invitation_to(self, utterance: Utterance) -> Invitation | Literal["woken"]:
+        return self._window.at(utterance.start)
+
+    def _onsets(self) -> list[float]:
+        """Of the speech that has not been judged yet."""
+        starts = [each.start for each in (self._in_hand, *self._backlog) if each]
+        return starts if self.ears.onset is None else [*starts, self.ears.onset]
+
+    def _is_invited(self) -> bool:
+        return any(self._window.at(moment) != "none" for moment in (self.ears.now, *self._onsets()))
+
+    def _activity(self) -> Activity:
+        if self._held is not None:
+            return "listening"
+        if self._is_thinking or self._requests or self._backlog.has_request:
+            return "thinking"
+        if self._loudspeaker.is_playing:
+            return "speaking"
+        return "listening" if self._is_invited() else "hearing" if self._onsets() else "resting"
+
+    async def _refresh(self) -> None:
+        if (activity := self._activity()) != self._shown:
+            self._shown = activity
+            await self._outlet.show(activity)

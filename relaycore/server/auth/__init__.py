@@ -1,0 +1,1 @@
+"""Who may reach the server: tokens, pairing, rate limits and TLS."""

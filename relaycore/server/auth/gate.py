@@ -1,0 +1,173 @@
+"""What every request must pass: Host, Origin, a token, and the size limit."""
+
+import html
+import re
+from functools import partial
+from ipaddress import ip_address
+from urllib.parse import urlsplit
+
+from starlette.datastructures import MutableHeaders
+from starlette.requests import HTTPConnection
+from starlette.responses import HTMLResponse, JSONResponse, Response
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from starlette.websockets import WebSocketClose
+
+from relaycore import limits
+from relaycore.errors import Refusal, RelayError, TooLarge
+from relaycore.household import people, tokens
+from relaycore.household.homes import Homes
+from relaycore.household.records import Token, TokenKind
+from relaycore.server.auth.addresses import is_loopback, own_names
+from relaycore.server.auth.rate_limit import WINDOW_S, address_of
+from relaycore.server.auth.token_attempts import TokenAttempts
+from relaycore.server.pages import security
+from relaycore.settings import Settings
+
+TOO_LARGE = f"the body is larger than {limits.BODY_BYTES // 2**20} MB"
+
+_STATUS = {"unauthorized": 401, "forbidden": 403, "bad_origin": 403, "too_large": 413, "bad_host": 421}
+_STATUS |= {"human_only": 403, "not_an_adult": 403, "not_allowed": 403, "no_such_task": 404}
+_STATUS |= {"too_many_attempts": 429, "failed": 500, "unavailable": 503, "timed_out": 504}
+_ADVICE = {401: {"WWW-Authenticate": "Bearer"}, 429: {"Retry-After": str(WINDOW_S)}}
+#: These carry a one-time code, a signature or a secret of their own instead of a token.
+_OPEN = re.compile("/metrics|/pair|/pair/certificate|/channels/[^/]+")
+_HOW_TO_GET_IN = {
+    "": "open the pairing link that `relay serve` printed, or send a bearer token",
+    "settings": "settings are for a signed-in adult. On the server, “relay tokens link --sign-in” prints a link",
+    "board": "sign in to see the board. An adult can make you a link in the settings",
+}
+_HEADERS = {
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
+    "Cache-Control": "no-store",
+}
+
+
+def refuse(coded: str) -> Response:
+    """The response for an error that begins with its code."""
+    status = _STATUS.get(coded.partition(":")[0], 400)
+    return JSONResponse({"error": coded}, status, _ADVICE.get(status))
+
+
+def explain(reason: str, status: int, leads_back: bool = False) -> Response:
+    """A refusal for somebody who has opened a page."""
+    return HTMLResponse(security.notice(html.escape(reason[:1].upper() + reason[1:]), leads_back), status)
+
+
+def refuse_as_asked(request: HTTPConnection, error: RelayError) -> Response:
+    if error.code == "too_large" or "text/html" not in request.headers.get("accept", ""):
+        return refuse(error.coded())
+    leads_back = request.scope["path"] == "/settings"
+    return explain(f"{str(error).removesuffix('.')}.", _STATUS.get(error.code, 400), leads_back)
+
+
+def cookie_name(settings: Settings, kind: TokenKind) -> str:
+    # Browsers share cookies between ports, and trying the demo must not unpair a real display.
+    return f"relay_demo_{kind}" if settings.demo else f"relay_{kind}"
+
+
+async def find_token(homes: Homes, settings: Settings, connection: HTTPConnection) -> Token | None:
+    """A device's or an agent's."""
+    scheme, _, bearer = connection.headers.get("authorization", "").partition(" ")
+    secret = bearer.strip() if scheme.lower() == "bearer" else connection.cookies.get(cookie_name(settings, "device"))
+    return await homes.run(tokens.KEYRING, tokens.verify, secret, "device", "agent") if secret else None
+
+
+async def find_person(homes: Homes, settings: Settings, connection: HTTPConnection) -> Token | None:
+    """The token of whoever is signed in, for as long as they are a member."""
+    secret = connection.cookies.get(cookie_name(settings, "person"))
+    token = await homes.run(tokens.KEYRING, tokens.verify, secret, "person") if secret else None
+    if token and token.member and not await homes.run(token.household, people.by_id, token.member):
+        return None
+    return token
+
+
+async def find_adult(homes: Homes, settings: Settings, connection: HTTPConnection) -> Token | None:
+    token = await find_person(homes, settings, connection)
+    may_manage = token is not None and await homes.run(token.household, tokens.may_manage, token.member)
+    return token if may_manage else None
+
+
+def device_of(connection: HTTPConnection) -> Token:
+    token: Token = connection.state.token
+    if token.kind != "device":
+        raise Refusal("forbidden", "this route needs a device token. An agent uses /mcp")
+    return token
+
+
+class Gate:
+    """Shut by default, so that a new route needs a token without anyone remembering to ask for one."""
+
+    def __init__(self, app: ASGIApp, homes: Homes, settings: Settings, bound_to: str) -> None:
+        self._app, self._homes, self._settings = app, homes, settings
+        self._headers = _HEADERS | {"Content-Security-Policy": security.policy(homes.policy.skills.cards.values())}
+        self._attempts = TokenAttempts()
+        self._on_the_network = not is_loopback(bound_to)
+        self._names = {*settings.allowed_hosts, *own_names(bound_to), settings.public_url and settings.public_url.host}
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "lifespan":
+            await self._app(scope, receive, send)
+            return
+
+        async def send_guarded(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                MutableHeaders(scope=message).update(self._headers)
+            await send(message)
+
+        app, request = self._app, HTTPConnection(scope)
+        try:
+            if scope["path"] != "/healthz":
+                self._check_address(request)
+                if not _OPEN.fullmatch(scope["path"]):
+                    request.state.token = await self._token(request)
+            if int(request.headers.get("content-length", 0)) > limits.BODY_BYTES:
+                raise TooLarge(TOO_LARGE)
+        except RelayError as error:
+            app = WebSocketClose() if scope["type"] == "websocket" else refuse_as_asked(request, error)
+        await app(scope, receive, send_guarded)
+
+    def _check_address(self, request: HTTPConnection) -> None:
+        host, origin = request.headers.get("host", "").lower(), request.headers.get("origin")
+        if not self._is_own(host):
+            raise Refusal("bad_host", "this server does not answer to that name. Add it to FR_ALLOWED_HOSTS")
+        if origin is not None and origin.lower() not in (f"http://{host}", f"https://{host}"):
+            raise Refusal("bad_origin", "a page from another site may not call this server")
+
+    def _is_own(self, host: str) -> bool:
+        try:
+            name = urlsplit(f"//{host}").hostname or ""
+            # DNS rebinding needs a name, so a bare address is safe.
+            return is_loopback(name) or name in self._names or (self._on_the_network and bool(ip_address(name)))
+        except ValueError:
+            return False
+
+    async def _token(self, request: HTTPConnection) -> Token:
+        area = request.scope["path"].removeprefix("/").partition("/")[0]
+        cookies = (request.cookies.get(cookie_name(self._settings, kind)) for kind in ("device", "person"))
+        sent = " ".join(filter(None, [request.headers.get("authorization"), *cookies]))
+        # A right token that is only at the wrong door is no guess, so this asks whether any is right at all.
+        held = (
+            await self._attempts.verify(address_of(request), sent, partial(self._any_token, request)) if sent else None
+        )
+        token = held and await self._token_for(area, request, held)
+        if not token:
+            raise Refusal("unauthorized", _HOW_TO_GET_IN.get(area, _HOW_TO_GET_IN[""]))
+        # A browser names its page in every POST, so no other site's form gets as far as the cookie.
+        if token.kind == "person" and request.scope.get("method") == "POST" and "origin" not in request.headers:
+            raise Refusal("bad_origin", "only this server's own pages may act for a signed-in person")
+        return token
+
+    async def _any_token(self, request: HTTPConnection) -> Token | None:
+        homes, settings = self._homes, self._settings
+        return await find_token(homes, settings, request) or await find_person(homes, settings, request)
+
+    async def _token_for(self, area: str, request: HTTPConnection, held: Token) -> Token | None:
+        """A person's cookie opens the board and, for an adult, the settings. It opens no route of a device's."""
+        if area == "settings":
+            return await find_adult(self._homes, self._settings, request)
+        if area in ("board", "web", "sign-out") and "authorization" not in request.headers:
+            person = held if held.kind == "person" else await find_person(self._homes, self._settings, request)
+            if person:
+                return person
+        return held if held.kind != "person" and area != "sign-out" else None

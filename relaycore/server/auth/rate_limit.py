@@ -1,0 +1,37 @@
+"""Limits how often a secret may be guessed at."""
+
+import time
+from collections import deque
+
+from starlette.requests import HTTPConnection
+
+from relaycore import limits
+
+WINDOW_S = 60
+
+
+def address_of(connection: HTTPConnection) -> str:
+    return connection.client.host if connection.client else ""
+
+
+class RateLimit:
+    def __init__(self, allowance: int = 1) -> None:
+        """`allowance` multiplies the usual limits."""
+        self._allowance = allowance
+        self._recent: deque[tuple[float, str]] = deque()
+
+    def admit(self, address: str) -> bool:
+        """It counts as wrong until it is forgiven, so that many at once gain nothing."""
+        now = time.monotonic()
+        while self._recent and now - self._recent[0][0] >= WINDOW_S:
+            self._recent.popleft()
+        own = sum(each == address for _, each in self._recent)
+        shares = own / limits.WRONG_CODES_A_MINUTE, len(self._recent) / limits.WRONG_CODES_A_MINUTE_IN_ALL
+        if max(shares) >= self._allowance:
+            return False
+        self._recent.append((now, address))
+        return True
+
+    def forgive(self, address: str) -> None:
+        if own := [each for each in self._recent if each[1] == address]:
+            self._recent.remove(own[-1])

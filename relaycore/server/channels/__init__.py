@@ -1,0 +1,1 @@
+"""Texts, mail and push, to and from members."""

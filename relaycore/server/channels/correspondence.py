@@ -1,0 +1,87 @@
+"""Sends members their receipts and requests, and answers what they write in."""
+
+from contextlib import suppress
+from functools import partial
+
+import anyio
+import anyio.to_thread
+import structlog
+
+from relaycore.errors import BadInput, safe_to_show
+from relaycore.household import channel_outbox, contacts
+from relaycore.household.kinds import LETTERS
+from relaycore.household.schedule.alarm import repeat
+from relaycore.household.schedule.due_work import DueJob, keep_up
+from relaycore.pipeline.channels import Channels, in_time
+from relaycore.pipeline.host import Host, Said
+from relaycore.protocols import Mailbox
+from relaycore.values import Arrival, Letter
+
+log = structlog.get_logger()
+
+#: Seconds between two looks into a mailbox.
+_COLLECT_S = 10
+
+
+class Correspondence:
+    def __init__(self, host: Host, channels: Channels) -> None:
+        self.channels, self._host, self._homes = channels, host, host.homes
+
+    async def run(self) -> None:
+        """Until cancelled."""
+        async with anyio.create_task_group() as tasks:
+            if any(isinstance(each, Mailbox) for each in self.channels.working.values()):
+                tasks.start_soon(repeat, "mailboxes", self.collect, _COLLECT_S)
+            if self.channels.working:
+                await keep_up(self._homes, DueJob("letters", LETTERS, lambda letter: letter.due, self.send_due))
+
+    async def send_due(self, household: str) -> None:
+        subject = self._homes.policy.language.say("letter_subject")
+        while due := await self._homes.run(household, channel_outbox.take_due):
+            key, contact, text = due
+            if await self._settled(contact.channel, Letter(contact.address, subject, text)):
+                await self._homes.run(household, channel_outbox.drop, key)
+
+    async def collect(self) -> None:
+        for name, channel in self.channels.working.items():
+            if isinstance(channel, Mailbox):
+                arrivals = iter(await in_time(channel.collect))
+                while arrival := await in_time(partial(next, arrivals, None)):
+                    await self.answer(name, arrival)
+
+    async def answer(self, channel: str, arrival: Arrival) -> None:
+        """An unknown sender gets nothing: even a refusal would show that somebody is there."""
+        address, language = arrival.address, self._homes.policy.language
+        with suppress(BadInput):
+            address = self.channels.working[channel].address(address)
+        household = await anyio.to_thread.run_sync(self._household_of, channel, address)
+        if not household or not await self._homes.run(household, contacts.admit, channel, address, arrival.id):
+            log.info("arrival_ignored", channel=channel)
+            return
+        said = Said(household, channel_outbox.key_of(channel, address), words=arrival.text, sender=(channel, address))
+        try:
+            reply = (await self._host.answer(said, aloud=False)).turn.reply
+        except BadInput as error:
+            reply = language.say("letter_refused", why=error)
+        if reply in ("", language.say("cannot")):
+            reply = language.say("letter_not_understood")
+        subject = language.say(
+            "letter_reply", subject=arrival.subject.removeprefix("Re: ") or language.say("letter_subject")
+        )
+        # It is not queued, since it may read a message back, and so must not be stored.
+        await self._settled(channel, Letter(address, subject, reply, arrival.id))
+
+    def _household_of(self, channel: str, address: str) -> str | None:
+        """An address that two households know could be writing to either."""
+        homes = self._homes
+        found = [name for name in homes.store.households("contact") if homes.apply(name, contacts.at, channel, address)]
+        return found[0] if len(found) == 1 else None
+
+    async def _settled(self, channel: str, letter: Letter) -> bool:
+        """Whether it was sent, or refused for good."""
+        try:
+            await self.channels.send(channel, letter)
+        except Exception as error:
+            log.warning("letter_not_sent", channel=channel, reason=str(safe_to_show(error)))
+            return isinstance(error, BadInput)
+        return True

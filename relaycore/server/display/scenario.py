@@ -1,0 +1,89 @@
+""" "Play family scenario": a made-up day, played through the real pipeline in a household that is thrown away."""
+
+from collections.abc import AsyncIterator
+from contextlib import aclosing, asynccontextmanager, closing
+from dataclasses import replace
+from datetime import datetime, timedelta
+
+import anyio
+
+from relaycore.audio import Audio
+from relaycore.errors import RelayError, safe_to_show
+from relaycore.household.homes import Homes
+from relaycore.pipeline.host import Host, Said
+from relaycore.rooms.loudspeaker import play_in_time
+from relaycore.server.display.socket import Command, DisplaySocket
+from relaycore.server.display.storyboard import Step, Studio, load_storyboard
+from relaycore.server.mcp_tools import tools_connected
+from relaycore.speech import Speech
+from relaycore.store.sqlite import SQLiteStore
+
+_HOUSEHOLD = "scenario"
+#: The story is written for messages that last this long.
+_MESSAGE_LIFE = timedelta(hours=24)
+
+
+@asynccontextmanager
+async def own_host(real: Host) -> AsyncIterator[Host]:
+    """It shares the real host's models, and nothing else."""
+    policy = replace(real.homes.policy, message_life=_MESSAGE_LIFE, notifies=False)
+    with closing(SQLiteStore(None)) as store:
+        host = Host(real.settings, Homes(store, policy), real.providers)
+        async with tools_connected(host):
+            yield host
+
+
+async def play(host: Host, screen: DisplaySocket) -> None:
+    """One step each time that the page asks, until the page goes."""
+    wanted = anyio.Semaphore(0)
+    async with anyio.create_task_group() as tasks, aclosing(screen.commands()) as commands:
+        tasks.start_soon(_perform, host, screen, wanted)
+        async for command in commands:
+            if isinstance(command, Command) and command.type == "step":
+                wanted.release()
+        tasks.cancel_scope.cancel()
+
+
+async def _perform(host: Host, screen: DisplaySocket, wanted: anyio.Semaphore) -> None:
+    storyboard, zone = load_storyboard(), host.homes.policy.zone
+    try:
+        clips = {} if host.settings.demo else await _record(Studio(storyboard, host), storyboard.steps, screen)
+        today = datetime.now(zone).date()
+        for number, step in enumerate(storyboard.steps):
+            await screen.send("scenario", done=number, total=len(storyboard.steps))
+            await wanted.acquire()
+            now = datetime.combine(today + timedelta(step.day - 1), step.at, zone)
+            host.homes.clocks[_HOUSEHOLD] = now
+            await anyio.to_thread.run_sync(host.homes.fade)
+            await screen.send("step", number=number + 1, now=now.isoformat(), **step.model_dump(exclude={"at"}))
+            await _take_step(host, screen, step, Said(_HOUSEHOLD, "kitchen", clips.get(step)))
+        await screen.send("scenario", done=len(storyboard.steps), total=len(storyboard.steps))
+    except Exception as error:
+        await screen.complain(RelayError(f"The scenario cannot be played: {safe_to_show(error)}"))
+
+
+async def _record(studio: Studio, steps: list[Step], screen: DisplaySocket) -> dict[Step, Audio]:
+    clips: dict[Step, Audio] = {}
+    for step in steps:
+        await screen.send("scenario", made=len(clips), total=len(steps))
+        clips[step] = await anyio.to_thread.run_sync(studio.record, step, abandon_on_cancel=True)
+    return clips
+
+
+async def _take_step(host: Host, screen: DisplaySocket, step: Step, said: Said) -> None:
+    if said.audio is None:
+        # The switch stands in for a voice, and noise leaves it at nobody.
+        said = replace(said, words=step.says, speaking_now=None if step.noise else step.who)
+    await screen.show("hearing" if step.overheard else "listening")
+    await play_in_time(screen.play, step.says, Speech.of(said.audio))
+    if step.overheard:
+        await screen.present(await host.listen(said, overheard=True))
+    else:
+        await screen.show("thinking")
+        outcome = await host.answer(said)
+        turn = outcome.turn
+        await screen.present(outcome)
+        await screen.show("speaking")
+        played = await play_in_time(screen.play, turn.reply, Speech.of(turn.speech))
+        await host.report_playback(turn.household, turn.observation, played)
+    await screen.show("resting")

@@ -1,0 +1,81 @@
+"""The family scenario's script, and its recordings, which are made on first use."""
+
+import hashlib
+from dataclasses import replace
+from datetime import time
+from functools import cache
+from pathlib import Path
+from typing import Any, cast
+
+import numpy as np
+from pydantic import BaseModel, ConfigDict
+
+from relaycore.audio import Audio, decode_file
+from relaycore.errors import Unavailable, reason
+from relaycore.files import read_toml
+from relaycore.pipeline.host import Host
+from relaycore.pipeline.providers import setup_for
+from relaycore.protocols import TTS
+
+
+class Step(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+    day: int = 1
+    at: time
+    who: str
+    says: str
+    #: What to watch for.
+    note: str
+    overheard: bool = False
+    #: The strength of a kitchen's din, as a share of the voice's.
+    noise: float = 0
+
+
+class Storyboard(BaseModel):
+    #: The provider that speaks the parts, and each part's options for it.
+    tts: str
+    cast: dict[str, dict[str, Any]]
+    steps: list[Step]
+
+
+@cache
+def load_storyboard() -> Storyboard:
+    return Storyboard.model_validate(read_toml(Path(__file__).with_suffix(".toml")))
+
+
+class Studio:
+    def __init__(self, storyboard: Storyboard, host: Host) -> None:
+        self._storyboard, self._host = storyboard, host
+        self._voices: dict[str, TTS] = {}
+
+    def record(self, step: Step) -> Audio:
+        key = hashlib.sha256(repr((self._storyboard.cast[step.who], step.says)).encode()).hexdigest()[:16]
+        path = self._host.settings.cache_dir / "scenario" / f"{key}.wav"
+        if not path.exists():
+            speech = Audio.join(list(self._voice(step.who).speak(step.says)))
+            path.parent.mkdir(parents=True, exist_ok=True)
+            (unfinished := path.with_suffix(f".{id(self)}.part")).write_bytes(speech.to_wav())
+            unfinished.replace(path)
+        return _in_a_din(decode_file(path), step.noise)
+
+    def _voice(self, who: str) -> TTS:
+        if who not in self._voices:
+            try:
+                provider = self._host.plugins.providers["tts", self._storyboard.tts]
+                setup = replace(
+                    setup_for(provider, self._host.settings), options=provider.options(**self._storyboard.cast[who])
+                )
+                provider.check(setup)
+                self._voices[who] = cast(TTS, provider.load(setup))
+            except Exception as error:
+                raise Unavailable(f"its voices are made with {self._storyboard.tts}: {reason(error)}") from error
+        return self._voices[who]
+
+
+def _in_a_din(speech: Audio, strength: float) -> Audio:
+    """The hiss of a tap, and the drone of a blender."""
+    seconds = np.arange(len(speech.samples)) / speech.rate
+    drone = sum(np.sin(2 * np.pi * 170 * harmonic * seconds) / harmonic for harmonic in range(1, 12))
+    din = np.random.default_rng(0).normal(size=len(seconds)) + drone
+    mixed = speech.samples + din * strength * speech.samples.std() / din.std()
+    return Audio((mixed / max(np.abs(mixed).max(), 1)).astype(np.float32))

@@ -1,0 +1,1 @@
+"""Serves the skills' tools and cards over MCP."""

@@ -1,0 +1,71 @@
+"""The Family Board in a browser of its own. It is the MCP App's document, and calls the same tools."""
+
+from collections.abc import Sequence
+from contextvars import ContextVar
+from functools import partial
+from typing import Any
+
+from mcp.server.mcpserver import Context
+from mcp_types import InputResponseRequestParams
+from pydantic import Field
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, JSONResponse, Response
+from starlette.routing import BaseRoute, Route
+
+from relaycore import limits
+from relaycore.errors import parse
+from relaycore.household.callers import Credentials
+from relaycore.household.homes import Homes
+from relaycore.household.records import Token
+from relaycore.household.registry.declarations import OnPage, Page
+from relaycore.pipeline.services import Endpoint, PageRequest
+from relaycore.server.bodies import read_body
+from relaycore.server.mcp import cards
+from relaycore.server.mcp_tools import build_mcp
+from relaycore.skill import Card, declared
+
+_CALLER: ContextVar[Credentials] = ContextVar("board_caller")
+
+
+class _ToolCall(InputResponseRequestParams):
+    name: str
+    arguments: dict[str, Any] = Field(default_factory=dict)
+
+
+def credentials_at_board(request: Request) -> Credentials:
+    """A display is nobody, and so is the installer, who has a cookie but is no member."""
+    token: Token = request.state.token
+    return Credentials(token.household, token.member, is_signed_in=token.kind == "person", is_at_board=True)
+
+
+class BoardPage:
+    def __init__(self, homes: Homes, endpoints: Sequence[Endpoint]) -> None:
+        skills = homes.policy.skills
+        self._pages, self._endpoints = skills.declared(Page), endpoints
+        callable_here = [each for each in skills.running.values() if declared([each], OnPage)]
+        self._tools = build_mcp(homes, lambda context: _CALLER.get(), callable_here)
+
+    def routes(self) -> list[BaseRoute]:
+        return [
+            *(Route("/board", partial(_show, each.card)) for each in self._pages),
+            Route("/board/call", self.call, methods=["POST"]),
+            *(Route(each.path, partial(_respond, each), methods=[each.method]) for each in self._endpoints),
+        ]
+
+    async def call(self, request: Request) -> Response:
+        call = parse(_ToolCall, await read_body(request, limits.TOOL_CALL_BYTES))
+        _CALLER.set(credentials_at_board(request))
+        result = await self._tools.call_tool(
+            call.name, call.arguments, Context(mcp_server=self._tools, input_params=call)
+        )
+        return JSONResponse(result.model_dump(mode="json", by_alias=True, exclude_none=True))
+
+
+async def _show(card: Card, request: Request) -> Response:
+    return HTMLResponse(cards.document(card))
+
+
+async def _respond(endpoint: Endpoint, request: Request) -> Response:
+    return await endpoint.respond(
+        PageRequest(credentials_at_board(request), request.path_params, await read_body(request))
+    )

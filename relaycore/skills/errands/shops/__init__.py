@@ -1,0 +1,1 @@
+"""Ordering from a shop's list page, in a browser."""

@@ -1,0 +1,93 @@
+"""Lends the browser of a stopped order to its approver's phone: pictures go out, and taps and typing come in."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+from urllib.parse import urlsplit
+
+from pydantic import BaseModel, ConfigDict, Field
+from starlette.responses import FileResponse, JSONResponse, Response
+
+from relaycore.errors import parse
+from relaycore.household import callers
+from relaycore.household.home import Home
+from relaycore.household.homes import Homes
+from relaycore.pipeline.services import Endpoint, PageRequest
+from relaycore.skills.errands import approvals
+from relaycore.skills.errands.records import Order
+from relaycore.skills.errands.shops.browsers import HEIGHT, WIDTH, Browsers, Profile
+
+if TYPE_CHECKING:
+    from playwright.async_api import Page
+
+
+class _Gesture(BaseModel):
+    """What is typed may be a password, so it is neither logged nor stored."""
+
+    model_config = ConfigDict(extra="forbid")
+    #: As shares of the picture's width and height.
+    tap: tuple[float, float] | None = None
+    text: str = Field("", max_length=500, repr=False)
+    key: Literal["Enter", "Tab", "Backspace"] | None = None
+    #: In screens.
+    scroll: float = Field(0, ge=-1, le=1)
+    start_again: bool = False
+
+
+@dataclass(frozen=True)
+class Takeover:
+    homes: Homes
+    browsers: Browsers
+
+    def endpoints(self) -> list[Endpoint]:
+        return [
+            Endpoint("/board/takeover/{task}", self.page),
+            Endpoint("/board/takeover/{task}/screen", self.screen),
+            Endpoint("/board/takeover/{task}/gesture", self.gesture, "POST"),
+        ]
+
+    async def page(self, request: PageRequest) -> Response:
+        await self._profile(request)
+        return FileResponse(Path(__file__).parents[1] / "web" / "takeover.html")
+
+    async def screen(self, request: PageRequest) -> Response:
+        async with self._lent(request) as page:
+            picture = await page.screenshot(type="jpeg", quality=70, caret="initial")
+            # A person must see whose page they are typing a password into.
+            return Response(picture, media_type="image/jpeg", headers={"X-Site": urlsplit(page.url).netloc})
+
+    async def gesture(self, request: PageRequest) -> Response:
+        async with self._lent(request) as page:
+            gesture = parse(_Gesture, request.body)
+            if gesture.tap:
+                await page.mouse.click(gesture.tap[0] * WIDTH, gesture.tap[1] * HEIGHT)
+            await page.keyboard.type(gesture.text)
+            if gesture.key:
+                await page.keyboard.press(gesture.key)
+            if gesture.scroll:
+                await page.mouse.wheel(0, gesture.scroll * HEIGHT)
+            if gesture.start_again:
+                await page.goto("about:blank")
+        return JSONResponse({})
+
+    @asynccontextmanager
+    async def _lent(self, request: PageRequest) -> AsyncIterator["Page"]:
+        profile = await self._profile(request)
+        async with self.browsers.page(profile) as page:
+            # As it is after a restart, or a long wait.
+            if page.url == "about:blank":
+                await page.goto(str(self.browsers.shops[profile.shop].page.url))
+            yield page
+
+    async def _profile(self, request: PageRequest) -> Profile:
+        credentials = request.credentials
+
+        def find(home: Home) -> Profile:
+            caller = callers.identify(home, credentials)
+            action = approvals.to_take_over(home, caller, request.path["task"]).action
+            assert isinstance(action, Order)
+            return Profile(credentials.household, caller.people[0].id, action.shop)
+
+        return await self.homes.run(credentials.household, find)

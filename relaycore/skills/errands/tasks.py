@@ -1,0 +1,166 @@
+"""A task's life. Every change of its state goes through `move`, which also tells whom it concerns."""
+
+import hashlib
+from dataclasses import replace
+from datetime import datetime, timedelta
+
+from pydantic_core import to_json
+
+from relaycore.household import access, channel_outbox, people
+from relaycore.household.callers import Caller
+from relaycore.household.home import Home, new_id
+from relaycore.household.records import Person
+from relaycore.household.signals import Disowned
+from relaycore.skills.board.views import TaskState
+from relaycore.skills.errands import external_actions, permissions
+from relaycore.skills.errands.records import ERRANDS, PAST_ERRANDS, Approval, Errand, Order
+from relaycore.skills.lists import threads
+from relaycore.skills.lists.kinds import THREAD_STATES, THREADS
+from relaycore.skills.lists.records import Deed, Thread
+from relaycore.skills.lists.signals import ThreadChanged, ThreadHandedOn
+
+OPEN: tuple[TaskState, ...] = ("waiting", "cleared", "running", "needs_person")
+#: How long a task that is over stays on the board, with its screenshot.
+REMEMBERED = timedelta(days=7)
+
+
+def visible(home: Home, caller: Caller) -> list[Errand]:
+    """Oldest first. One that has lapsed shows as such at once, though the worker has yet to say so."""
+    found = [
+        each
+        for each in (*home[ERRANDS].values(), *home[PAST_ERRANDS].values())
+        if permissions.may_see_task(home, caller, each)
+    ]
+    found = [replace(each, state="expired") if has_lapsed(home, each) else each for each in found]
+    return sorted(found, key=lambda task: task.history[0].serial)
+
+
+def has_lapsed(home: Home, task: Errand) -> bool:
+    return task.state in OPEN and task.state != "running" and task.expires_at <= home.now
+
+
+def deadline(home: Home) -> datetime:
+    return home.now + timedelta(minutes=external_actions.of(home).approvals.expires_after_minutes)
+
+
+def left_to_order(home: Home, thread: str) -> tuple[str, ...]:
+    state = home[THREAD_STATES].get(thread)
+    return tuple(item.text for item in state.items if not item.is_done) if state else ()
+
+
+def digest(home: Home, task: Errand) -> str:
+    """Of the action as it would be done now. An approval is void once this differs from its own."""
+    action, words = task.action, home.words.get(task.id)
+    if isinstance(action, Order):
+        action = Order(
+            action.shop, external_actions.of(home).shops.get(action.shop, ""), left_to_order(home, task.thread or "")
+        )
+    return hashlib.sha256(to_json([action, words])).hexdigest()
+
+
+def is_outdated(home: Home, task: Errand) -> bool:
+    """Whether what was asked for, or the right of whoever asked or approved, has changed since."""
+    requester, approval = people.by_id(home, task.requester), task.approval
+    if requester is None or not permissions.may_see_task(home, Caller((requester,)), task):
+        return True
+    if home[THREADS][task.thread].is_closed if task.thread else task.id not in home.words:
+        return True
+    if approval is None:
+        return False
+    allowed = {id_ for each in permissions.approvers(home, task) for id_ in each.ids}
+    return approval.digest != digest(home, task) or approval.given_by not in (None, *allowed)
+
+
+def void_outdated(home: Home, signal: ThreadChanged) -> list[str]:
+    """What a browser is doing at this moment was approved as it stood, and goes on."""
+    outdated = [each for each in _not_running(home, signal.thread) if is_outdated(home, each)]
+    for task in outdated:
+        move(home, None, task, "void", "voided")
+    return [home.say("order_voided")] * bool(outdated)
+
+
+def hand_off(home: Home, signal: ThreadHandedOn) -> list[str]:
+    """Move the requests that the caller could cancel. Says so if an approval has to be given again."""
+    caller, withdrawn = signal.caller, False
+    for task in _not_running(home, signal.thread):
+        if not permissions.may_cancel(caller, task):
+            continue
+        task = replace(task, requester=signal.taker.id)
+        home[ERRANDS].update(task.id, task)
+        if task.approval and task.approval.given_by:
+            ask_approval(home, caller, task, task.approval.reason)
+            withdrawn = True
+    return [home.say("approval_withdrawn")] * withdrawn
+
+
+def disown(home: Home, signal: Disowned) -> None:
+    for task in home[ERRANDS].values():
+        if task.history[0].turn in signal.turns and task.state != "running":
+            move(home, None, task, "cancelled", "cancelled")
+
+
+def ask_approval(home: Home, caller: Caller | None, task: Errand, reason: str) -> Errand:
+    approval = Approval(new_id(), digest(home, task), reason)
+    return move(home, caller, replace(task, approval=approval, wall=None), "waiting", "asked")
+
+
+def move(home: Home, caller: Caller | None, task: Errand, state: TaskState, deed: Deed | None) -> Errand:
+    history = (*task.history, threads.event(home, caller, deed)) if deed else task.history
+    # A wall that comes back again and again must not fill the record.
+    task = replace(task, state=state, history=history[:1] + history[1:][-30:])
+    if state in OPEN:
+        home[ERRANDS].put(task.id, task, None)
+    else:
+        home[ERRANDS].delete(task.id)
+        home[PAST_ERRANDS].put(task.id, task, home.now + REMEMBERED)
+    for person in _concerned(home, task):
+        reader = Caller((person,))
+        if not (caller and caller.is_person(person.id) and state != "waiting"):
+            channel_outbox.post(home, person.id, status(home, reader, task), leads_to_board=state in OPEN)
+    return task
+
+
+def summary(home: Home, task: Errand) -> str:
+    """What it does, without the words that fade."""
+    action, replies = task.action, home.language.replies
+    if isinstance(action, Order):
+        thread = home[THREADS].get(task.thread or "")
+        return replies["task_order"].format(name=thread.name if thread else replies["first_list"], shop=action.shop)
+    to = people.name_of(home, action.person) or action.address
+    return replies.get(f"task_{action.channel}", replies["task_sending"]).format(to=to, channel=action.channel)
+
+
+def outcome(home: Home, caller: Caller, task: Errand) -> str:
+    """How it stands, in words for this caller."""
+    reply, is_order = f"state_{task.state}", isinstance(task.action, Order)
+    if task.state == "waiting" and access.is_grown_up(caller):
+        reply = "state_waiting_for_you"
+    elif task.state == "done" and is_order:
+        reply = "state_verified"
+    said = home.language.say(
+        reply,
+        approver=home.name_of(task.approval.given_by if task.approval else None),
+        wall=home.language.replies[f"wall_{task.wall or 'sign_in'}"],
+        fault=task.fault,
+    )
+    was_cut_short = is_order and task.attempt and task.state not in (*OPEN, "done")
+    return f"{said} {home.language.say('maybe_partly')}" if was_cut_short else said
+
+
+def status(home: Home, caller: Caller, task: Errand) -> str:
+    asker = task.history[0].person
+    by, reply = home.name_of(asker), "task_status" if caller.is_person(asker) else "task_status_of"
+    return home.language.say(reply, by=by, task=summary(home, task), outcome=outcome(home, caller, task))
+
+
+def _not_running(home: Home, thread: Thread) -> list[Errand]:
+    return [each for each in home[ERRANDS].values() if each.thread == thread.id and each.state != "running"]
+
+
+def _concerned(home: Home, task: Errand) -> list[Person]:
+    approver = task.approval.given_by if task.approval else None
+    if task.state == "waiting":
+        return permissions.approvers(home, task)
+    ids = [approver] if task.state == "needs_person" else [] if task.state in OPEN else [task.requester, approver]
+    found = dict.fromkeys(filter(None, (people.by_id(home, each) for each in ids)))
+    return [person for person in found if permissions.may_see_task(home, Caller((person,)), task)]

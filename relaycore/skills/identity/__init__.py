@@ -1,0 +1,34 @@
+""" "Who am I?", "That wasn't me" and "Forget my voice"."""
+
+from pathlib import Path
+
+from relaycore.hooks import hookimpl
+from relaycore.language.grammar.dictation import Request
+from relaycore.language.grammar.parser import Grammar
+from relaycore.language.grammar.understanding import Step, Understanding
+from relaycore.skill import Skill, tools_of
+from relaycore.skills.identity import tools
+from relaycore.values import Prompt, ToolCall
+
+
+def _wrong_speaker(request: Request, prompt: Prompt, grammar: Grammar) -> list[Step]:
+    """ "I'm not Leo", from somebody who was not taken for Leo, corrects nothing."""
+    name = prompt.speaker.name
+    if name and not request.may_mean(name, grammar.language):
+        return [grammar.language.say("voice_known", name=name)]
+    return [ToolCall("report_wrong_speaker")]
+
+
+_UNDERSTANDING = Understanding(
+    intents={
+        "voice_status": lambda *_: [ToolCall("get_speaker_status")],
+        "forget_voice": lambda *_: [ToolCall("forget_my_voice")],
+        "opt_out": lambda *_: [ToolCall("forget_my_voice", {"learn_again": False})],
+        "wrong_speaker": _wrong_speaker,
+    }
+)
+
+
+@hookimpl
+def relay_skills() -> list[Skill]:
+    return [Skill("identity", Path(__file__).with_name("languages"), tools=tools_of(tools), internal=[_UNDERSTANDING])]

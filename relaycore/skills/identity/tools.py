@@ -1,0 +1,37 @@
+"""The tools for a speaker's own voice. Those that erase take a person's very words, and are offered to no model."""
+
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import Field
+
+from relaycore.household.callers import Caller
+from relaycore.household.home import Home
+from relaycore.skill import Card, tool
+from relaycore.skills.identity import corrections, explaining
+from relaycore.skills.identity.corrections import Corrected
+from relaycore.skills.identity.explaining import VoiceStatus
+
+CARD = Card("voice-status", "Voices", Path(__file__).with_name("cards") / "built")
+
+
+@tool(who="anyone", for_models=True, effect="reads", card=CARD)
+def get_speaker_status(home: Home, caller: Caller) -> VoiceStatus:
+    """Who the caller is taken to be and why, and which voices are known."""
+    return explaining.explain(home, caller)
+
+
+@tool(who="anyone", visibility=("model",), effect="erases")
+def forget_my_voice(
+    home: Home,
+    caller: Caller,
+    learn_again: Annotated[bool, Field(description="False opts the caller out of being learned again.")] = True,
+) -> Corrected:
+    """Erase the caller's voiceprints from disk."""
+    return corrections.forget_own_voice(home, caller, learn_again)
+
+
+@tool(who="anyone", visibility=("model",), effect="erases")
+def report_wrong_speaker(home: Home, caller: Caller) -> Corrected:
+    """The speaker says that they are not who they were just taken for. Undoes what was done under that name."""
+    return corrections.disown(home, caller)

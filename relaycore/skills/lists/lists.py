@@ -1,0 +1,183 @@
+"""Starting a thread, and its saved state: a list and a note."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from relaycore import limits
+from relaycore.errors import Refusal
+from relaycore.household import access
+from relaycore.household.callers import Caller
+from relaycore.household.home import Home
+from relaycore.household.texts import cleaned, is_id
+from relaycore.language import retelling, titles
+from relaycore.skills.board.views import Access, Board
+from relaycore.skills.lists import threads, views
+from relaycore.skills.lists.items import ItemIndex
+from relaycore.skills.lists.kinds import THREAD_STATES
+from relaycore.skills.lists.records import Deed, Item, Thread
+from relaycore.skills.lists.signals import ThreadChanged, ThreadRead
+
+_PARTS_OF_AN_ITEM = 4
+
+
+def start(home: Home, caller: Caller, name: str, items: Sequence[str] = (), rule: Access = "family") -> Board:
+    """Starting what is already there continues it, unless that would show the items to others than was asked."""
+    name = cleaned(home, name, limits.TITLE_CHARACTERS)
+    wanted = threads.title(home, name, rule)
+    alike = [each for each in threads.visible(home, caller) if titles.same(wanted, each.name, home.language)]
+    if thread := _to_continue(home, caller, alike, rule):
+        threads.resume(home, caller, thread)
+        said = [home.language.say("thread_exists", name=thread.name)]
+    else:
+        thread = threads.create(home, caller, name, rule)
+        said = [home.language.say("thread_started" + "_private" * (rule == "private"), name=thread.name)]
+    return _add(home, caller, thread, items, said) if items else views.of_thread(home, caller, thread, said)
+
+
+def add(home: Home, caller: Caller, name: str, items: Sequence[str]) -> Board:
+    _checked(home, items)
+    # The list that a helper cannot find is most likely one that was not shared with them, so no second is started.
+    if access.is_family(caller) and not threads.look_for(home, caller, name):
+        closed = {each: each.name for each in threads.visible(home, caller, closed=True)}
+        # A new list of that name would show the family what was meant for few.
+        for thread in titles.best(name, closed, home.language):
+            if thread.access in ("adults", "private"):
+                raise Refusal("no_such_thread", home.language.say("thread_is_closed", name=thread.name))
+        rule: Access = "family" if titles.less_privacy(name, home.language) is None else "private"
+        return start(home, caller, name.strip() or home.language.replies["first_list"], items, rule)
+    return _add(home, caller, threads.find(home, caller, name), items)
+
+
+def remove(home: Home, caller: Caller, name: str, items: Sequence[str]) -> Board:
+    return _change(home, caller, name, items, "removed")
+
+
+def tick(home: Home, caller: Caller, name: str, items: Sequence[str], is_done: bool = True) -> Board:
+    return _change(home, caller, name, items, "ticked" if is_done else "unticked")
+
+
+def clear(home: Home, caller: Caller, name: str, only_done: bool = False) -> Board:
+    thread = threads.find(home, caller, name)
+    items = home[THREAD_STATES][thread.id].items
+    kept = [item for item in items if only_done and not item.is_done]
+    gone = [item for item in items if item.is_done or not only_done]
+    cleared = "list_tidied" if only_done else "list_cleared"
+    untouched = "list_none_done" if items else "list_empty"
+    texts = [item.text for item in gone]
+    done = _commit(home, caller, thread, kept, "removed", texts, {}, cleared if gone else untouched)
+    # Undoing it must not put what was already bought on the next order.
+    return replace(done, changed=[item.text for item in gone if not item.is_done])
+
+
+def read(home: Home, caller: Caller, name: str) -> Board:
+    thread, language = threads.find(home, caller, name), home.language
+    threads.resume(home, caller, thread)
+    state = home[THREAD_STATES][thread.id]
+    left = [item.text for item in state.items if not item.is_done]
+    reply = "list_read" if left else "list_all_done" if state.items else "list_empty"
+    said = [language.say(reply, name=thread.name, items=language.series(left or [""]))]
+    if state.note:
+        said.append(language.say("thread_note", note=retelling.closed(state.note)))
+    said += home.send(ThreadRead(caller, thread))
+    return views.of_thread(home, caller, thread, said)
+
+
+def save_note(home: Home, caller: Caller, name: str, note: str) -> Board:
+    thread, note = threads.find(home, caller, name), cleaned(home, note, limits.MESSAGE_CHARACTERS)
+    home[THREAD_STATES].update(thread.id, replace(home[THREAD_STATES][thread.id], note=note))
+    threads.record(home, caller, thread, "noted")
+    return views.of_thread(home, caller, thread, [home.language.say("noted" if note else "unnoted", name=thread.name)])
+
+
+def tick_as_ordered(home: Home, thread: str, texts: Sequence[str]) -> None:
+    """The hub ticks off what an errand has dealt with, by the items' exact words."""
+    if saved := home[THREAD_STATES].get(thread):
+        items = tuple(replace(each, is_done=each.is_done or each.text in texts) for each in saved.items)
+        history = (*saved.history, threads.event(home, None, "ticked", home.language.series([*texts])))
+        home[THREAD_STATES].update(thread, replace(saved, items=items, history=history))
+
+
+def _to_continue(home: Home, caller: Caller, alike: list[Thread], rule: Access) -> Thread | None:
+    if rule == "private":
+        alike = [each for each in alike if caller.is_person(each.owner)]
+    alike = [each for each in alike if rule in ("family", each.access)]
+    # Participants may be anybody, so a list that has some may reach further than its rule says.
+    if fitting := [each for each in alike if rule in ("family", "home") or not each.participants]:
+        return fitting[0]
+    if own := next((each for each in alike if caller.is_person(each.owner)), None):
+        who = views.audience_told(home, own.access, (own.owner, *own.participants))
+        raise Refusal("name_taken", home.language.say("thread_is_shared", name=own.name, who=who))
+    return None
+
+
+def _add(home: Home, caller: Caller, thread: Thread, texts: Sequence[str], preface: Sequence[str] = ()) -> Board:
+    items = {titles.key(item.text, home.language): item for item in home[THREAD_STATES][thread.id].items}
+    added: list[str] = []
+    present: list[str] = []
+    for text in _checked(home, texts):
+        item = items.get(key := titles.key(text, home.language))
+        if item is None or item.is_done:
+            items[key] = Item(text)
+            added.append(text)
+        elif item.text not in added + present:
+            present.append(item.text)
+    # What is ticked off makes room, oldest first.
+    for key in [key for key, item in items.items() if item.is_done][: max(len(items) - limits.LIST_ITEMS, 0)]:
+        del items[key]
+    if len(items) > limits.LIST_ITEMS:
+        raise Refusal("too_many", home.language.say("too_many_items", limit=limits.LIST_ITEMS))
+    done = _commit(home, caller, thread, list(items.values()), "added", added, {"list_has": present})
+    return replace(done, text=" ".join([*preface, done.text]))
+
+
+def _change(home: Home, caller: Caller, name: str, texts: Sequence[str], deed: Deed) -> Board:
+    thread, texts = threads.find(home, caller, name), _checked(home, texts)
+    items, language = home[THREAD_STATES][thread.id].items, home.language
+    index = ItemIndex(items, language)
+    # Speech cannot tell "fish and chips" from two items.
+    if 1 < len(texts) <= _PARTS_OF_AN_ITEM and index.same_as(whole := language.series(texts)):
+        texts = [whole]
+    found = {text: index.find(text) for text in texts}
+    chosen = dict.fromkeys(filter(None, found.values()))
+    # An id that is not there was on the page of somebody who was a moment too late.
+    missing = [language.replies["that_item"] if is_id(text) else text for text, item in found.items() if not item]
+    kept = [
+        replace(item, is_done=deed == "ticked") if item in chosen else item
+        for item in items
+        if not (deed == "removed" and item in chosen)
+    ]
+    remarks = {"list_lacks": list(dict.fromkeys(missing))}
+    return _commit(home, caller, thread, kept, deed, [item.text for item in chosen], remarks)
+
+
+def _commit(
+    home: Home,
+    caller: Caller,
+    thread: Thread,
+    items: list[Item],
+    deed: Deed,
+    changed: list[str],
+    remarks: dict[str, list[str]],
+    summary: str | None = None,
+) -> Board:
+    """Says what was `changed` or its `summary`, each remark that has items, and what other skills add."""
+    language = home.language
+    home[THREAD_STATES].update(thread.id, replace(home[THREAD_STATES][thread.id], items=tuple(items)))
+    if changed:
+        threads.record(home, caller, thread, deed, detail=language.series(changed))
+    else:
+        threads.resume(home, caller, thread)
+    parts = {f"list_{deed}": changed} | remarks
+    said = [language.say(reply, name=thread.name, items=language.series(each)) for reply, each in parts.items() if each]
+    if summary:
+        said = [language.say(summary, name=thread.name)]
+    said += home.send(ThreadChanged(thread))
+    return replace(views.of_thread(home, caller, thread, said), changed=changed)
+
+
+def _checked(home: Home, texts: Sequence[str]) -> list[str]:
+    if len(texts) > limits.LIST_ITEMS:
+        raise Refusal("too_many", home.language.say("too_many_items", limit=limits.LIST_ITEMS))
+    if found := [text for each in texts if (text := cleaned(home, each, limits.ITEM_CHARACTERS))]:
+        return found
+    raise Refusal("bad_input", home.language.say("no_items"))

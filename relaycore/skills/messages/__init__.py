@@ -1,0 +1,63 @@
+"""Messages: left by voice, and passed on when their recipient next speaks."""
+
+from pathlib import Path
+
+from relaycore.hooks import hookimpl
+from relaycore.household.homes import Homes
+from relaycore.household.registry.declarations import Weaving
+from relaycore.household.schedule.due_work import DueJob, DueWork
+from relaycore.household.signals import (
+    ClockJumping,
+    ClockMayBeBehind,
+    Disowned,
+    JustHeardWanted,
+    Listener,
+    PartiesWanted,
+    PlaybackEnded,
+    RecipientsWanted,
+    SpokenTo,
+    VoicesNamed,
+    WordsFaded,
+)
+from relaycore.settings import Settings
+from relaycore.skill import Skill, tools_of
+from relaycore.skills.messages import answers, delivery, sentences, tools, upkeep
+from relaycore.skills.messages.messages import answerable, parties, recipients
+from relaycore.skills.messages.records import MESSAGES, NOTICES, PLAYBACKS, Notice
+
+
+def _posting_receipts(settings: Settings, homes: Homes) -> DueJob[Notice] | None:
+    if not settings.notify_webhook_url:
+        return None
+    # Its HTTP client is slow to import, and most commands post nothing.
+    from relaycore.skills.messages.webhook import Webhook
+
+    return DueJob("webhook", NOTICES, lambda notice: notice.due, Webhook(settings, homes).post_due)
+
+
+@hookimpl
+def relay_skills() -> list[Skill]:
+    return [
+        Skill(
+            "messages",
+            Path(__file__).with_name("languages"),
+            tools=tools_of(tools),
+            records=[MESSAGES, PLAYBACKS, NOTICES],
+            questions=answers.QUESTIONS,
+            internal=[
+                sentences.UNDERSTANDING,
+                Weaving("get_pending_messages", follows_on=("ask_status",)),
+                DueWork(_posting_receipts),
+                Listener(PartiesWanted, parties),
+                Listener(RecipientsWanted, recipients),
+                Listener(JustHeardWanted, answerable),
+                Listener(SpokenTo, delivery.take_back),
+                Listener(PlaybackEnded, delivery.settle_playback),
+                Listener(VoicesNamed, upkeep.name_voices),
+                Listener(Disowned, upkeep.disown),
+                Listener(ClockJumping, upkeep.follow_jump),
+                Listener(ClockMayBeBehind, upkeep.stop_waiting),
+                Listener(WordsFaded, upkeep.mark_faded),
+            ],
+        )
+    ]

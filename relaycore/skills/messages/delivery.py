@@ -1,0 +1,155 @@
+"""Passing messages and receipts on. Each is lent to one turn, and counts as heard only when that turn has played it."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from datetime import timedelta
+from itertools import zip_longest
+
+from relaycore.household import channel_outbox, people
+from relaycore.household.callers import Caller
+from relaycore.household.home import Home
+from relaycore.household.records import Party
+from relaycore.household.signals import PlaybackEnded, SpokenTo
+from relaycore.language import retelling
+from relaycore.skills.messages import progress, receipts, webhook_outbox
+from relaycore.skills.messages.messages import has_heard, in_order, party_name
+from relaycore.skills.messages.progress import Progress
+from relaycore.skills.messages.receipts import Receipt
+from relaycore.skills.messages.records import MESSAGES, PLAYBACKS, Hearing, Message, Playback
+from relaycore.values import Delivery
+
+#: About two minutes of speech. The rest waits for the next turn.
+_CHARACTERS_A_TURN = 1_500
+#: A device that has said nothing for this long, plus the time to speak, is taken to have lost what it was lent.
+_GRACE = timedelta(seconds=120)
+_SLOW_SPEECH_CHARACTERS_A_SECOND = 8
+
+
+@dataclass(frozen=True, repr=False)
+class News:
+    text: str
+    messages: list[Delivery] = field(default_factory=list)
+    receipts: list[Receipt] = field(default_factory=list)
+    progress: list[Progress] = field(default_factory=list)
+
+
+def pending(home: Home, caller: Caller) -> News:
+    if not caller.people:
+        return News(home.language.say("not_confirmed"))
+    if caller.channel:
+        waiting = any(is_due(home, caller, each) for each in home[MESSAGES].values())
+        return News(home.language.say("waiting_at_home" if waiting else "no_messages"))
+    lent = [each for each in home[PLAYBACKS].values() if each.until > home.now and caller.is_person(each.person)]
+    playing = {id_ for each in lent for id_ in each.messages}
+    due = [each for each in in_order(home) if is_due(home, caller, each) and each.id not in playing]
+    chosen: list[Message] = []
+    length = 0
+    for message in _sender_by_sender(due):
+        length += len(home.words[message.id].text) + 40
+        if length > _CHARACTERS_A_TURN and chosen:
+            break
+        chosen.append(message)
+    chosen.sort(key=due.index)
+    telling = {pair for each in lent for pair in each.receipts}
+    untold = [each for each in receipts.untold(home, caller) if (each.message_id, each.key) not in telling][:5]
+
+    # A receipt leads up to the reply that it drew.
+    said = [_retold(home, caller, each) for each in chosen if not each.answers]
+    said += dict.fromkeys(each.text for each in untold)
+    said += [_retold(home, caller, each) for each in chosen if each.answers]
+    if len(chosen) < len(due):
+        said.append(home.language.say("more_waiting"))
+    text = " ".join(said) or home.language.say("no_messages")
+    lend(home, caller, text, chosen, untold)
+    drawn = progress.of(home, caller, chosen, [home[MESSAGES][each.message_id] for each in untold])
+    return News(text, [_delivery(home, caller, each) for each in chosen], untold, drawn)
+
+
+def is_for(caller: Caller, message: Message) -> bool:
+    if message.recipient is None:
+        return bool(caller.people) and not caller.is_party(message.sender)
+    return caller.is_party(message.recipient)
+
+
+def is_due(home: Home, caller: Caller, message: Message) -> bool:
+    return (
+        is_for(caller, message)
+        and not (message.hearings if message.recipient else has_heard(caller, message))
+        and (message.not_before is None or message.not_before <= home.now)
+        and (message.turn is None or message.turn != caller.turn)
+        and message.id in home.words
+    )
+
+
+def lend(home: Home, caller: Caller, text: str, messages: Iterable[Message], told: Iterable[Receipt]) -> None:
+    """An agent plays nothing, so what it is handed is settled at once, as collected."""
+    ids, keys = tuple(each.id for each in messages), tuple((each.message_id, each.key) for each in told)
+    if not ids and not keys:
+        return
+    person = caller.people[0].id
+    if not (caller.observation and caller.turn):
+        _settle(home, Playback("", person, home.now, ids, keys), turn=None)
+        return
+    loan = home[PLAYBACKS].get(caller.turn) or Playback(caller.observation.device, person, home.now + _GRACE)
+    until = loan.until + timedelta(seconds=len(text) / _SLOW_SPEECH_CHARACTERS_A_SECOND)
+    loan = replace(loan, until=until, messages=loan.messages + ids, receipts=loan.receipts + keys)
+    # Kept past its term, so that a late report still counts.
+    home[PLAYBACKS].put(caller.turn, loan, until + timedelta(minutes=10))
+
+
+def settle_playback(home: Home, signal: PlaybackEnded) -> list[str]:
+    if (loan := home[PLAYBACKS].get(signal.turn)) is None:
+        return []
+    home[PLAYBACKS].delete(signal.turn)
+    return _settle(home, loan, signal.turn) if signal.played else []
+
+
+def take_back(home: Home, signal: SpokenTo) -> None:
+    for key, loan in home[PLAYBACKS].items():
+        if loan.device == signal.device and loan.until > home.now:
+            home[PLAYBACKS].update(key, replace(loan, until=home.now))
+
+
+def _sender_by_sender(messages: list[Message]) -> list[Message]:
+    """One of each sender's in turn, so that nobody's many hold up another's one."""
+    by_sender = defaultdict(list)
+    for message in messages:
+        by_sender[message.sender.person].append(message)
+    return [message for turn in zip_longest(*by_sender.values()) for message in turn if message]
+
+
+def _settle(home: Home, loan: Playback, turn: str | None) -> list[str]:
+    """Gives the ids of the messages that now count as heard."""
+    heard = []
+    for message in filter(None, map(home[MESSAGES].get, loan.messages)):
+        if all(each.person != loan.person for each in message.hearings):
+            hearing = Hearing(loan.person, home.now, home.serial, turn is None, turn)
+            home[MESSAGES].update(message.id, replace(message, hearings=(*message.hearings, hearing)))
+            webhook_outbox.post_hearing(home, message, hearing)
+            channel_outbox.post(home, message.sender.person, receipts.of(home, home[MESSAGES][message.id])[-1].text)
+            heard.append(message.id)
+    for id_, key in loan.receipts:
+        if (sent := home[MESSAGES].get(id_)) and key not in sent.told:
+            home[MESSAGES].update(id_, replace(sent, told=(*sent.told, key)))
+    return heard
+
+
+def _retold(home: Home, caller: Caller, message: Message) -> str:
+    words, language = home.words[message.id], home.language
+    names = caller.people[0].names if message.recipient else (language.replies["everyone"],)
+    told = retelling.retell(words.text, party_name(home, message.sender), names, bool(message.answers), language)
+    said = [told, language.say("condition", condition=words.condition)] if words.condition else [told]
+    meant_for = (message.not_before or message.saved_at).astimezone(home.policy.zone)
+    if message.may_be_old:
+        said.insert(0, language.say("left_before_a_clock_change"))
+    elif retelling.has_dated(words.text, message.saved_at, meant_for, home.local_now, language):
+        moment = home.say_moment(message.saved_at)
+        said.insert(0, language.say("left_then", moment=moment))
+    return " ".join(said)
+
+
+def _delivery(home: Home, caller: Caller, message: Message) -> Delivery:
+    text = retelling.gist(home.words[message.id].text, home.language)
+    recipient = people.name_of(home, (message.recipient or Party()).person) or caller.people[0].name
+    return Delivery(message.id, people.name_of(home, message.sender.person), recipient, text)

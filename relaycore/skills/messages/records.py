@@ -1,0 +1,72 @@
+"""What is stored of messages. These classes are the stored format: to change one, add a migration."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from relaycore.household.kinds import WORDS, Kind
+from relaycore.household.records import Party
+
+
+@dataclass(frozen=True)
+class Hearing:
+    person: str
+    at: datetime
+    #: Shared by the messages that were played together.
+    serial: int
+    #: Collected by the person's agent, which is not the same as heard.
+    by_agent: bool = False
+    #: The observation at which it was played.
+    turn: str | None = None
+
+
+@dataclass(frozen=True)
+class Message:
+    """Who and when. It outlives its `Words`, so that the sender can still learn what became of it."""
+
+    id: str
+    serial: int
+    sender: Party
+    #: None for everyone.
+    recipient: Party | None
+    saved_at: datetime
+    fades_at: datetime
+    not_before: datetime | None = None
+    #: The message that this one answers.
+    answers: str | None = None
+    #: The observation at which it was left.
+    turn: str | None = None
+    hearings: tuple[Hearing, ...] = ()
+    #: The receipts that the sender has had.
+    told: tuple[str, ...] = ()
+    #: Whether its dates were moved with a clock that jumped ahead, so that it may be older than they say.
+    may_be_old: bool = False
+
+
+@dataclass(frozen=True)
+class Playback:
+    """What one turn is playing. No other turn is given the same until `until`."""
+
+    device: str
+    person: str
+    until: datetime
+    messages: tuple[str, ...] = ()
+    #: Pairs of a message's id and a receipt's key.
+    receipts: tuple[tuple[str, str], ...] = ()
+
+
+@dataclass(frozen=True)
+class Notice:
+    """A receipt in the webhook's outbox."""
+
+    message: str
+    #: Who heard it, or None if it faded unheard.
+    hearing: Hearing | None
+    due: datetime
+    attempts: int = 0
+
+
+#: The words of each are in `home.words`, under its id.
+MESSAGES = Kind("message", Message, people=("sender.person", "recipient.person"), parts=(WORDS,), is_cached=True)
+#: By the key of the turn's observation.
+PLAYBACKS = Kind("playback", Playback)
+NOTICES = Kind("notice", Notice)

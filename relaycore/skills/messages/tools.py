@@ -1,0 +1,93 @@
+"""The tools for messages."""
+
+from functools import partial
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import Field
+
+from relaycore import limits
+from relaycore.household.callers import Caller
+from relaycore.household.home import Home
+from relaycore.skill import Card, tool
+from relaycore.skills.messages import delivery, messages, status
+from relaycore.skills.messages.delivery import News
+from relaycore.skills.messages.messages import Saved, Withdrawn
+from relaycore.skills.messages.status import Memory, Status
+from relaycore.values import ToolCall
+
+_Words = Annotated[
+    str, Field(description=f"In the speaker's own words. At most {limits.MESSAGE_CHARACTERS} characters.")
+]
+
+_CARDS = Path(__file__).with_name("cards") / "built"
+MESSAGE_CARD = Card("message-card", "Message", _CARDS, unless_empty="progress")
+TIMELINE_CARD = Card("family-timeline", "Family timeline", _CARDS)
+WITHDRAW_LATEST = ToolCall("cancel_message")
+
+# A model learns enough to name a message in its next call, and never its words. While the talk is of messages,
+# "cancel it" means the caller's latest.
+_tool = partial(
+    tool,
+    for_models=True,
+    model_sees=("messages", "message_id", "sender", "recipient"),
+    undo=lambda done: WITHDRAW_LATEST,
+)
+
+
+@_tool(who="anyone", visibility=("model",), card=MESSAGE_CARD)
+def leave_message(
+    home: Home,
+    caller: Caller,
+    recipient: Annotated[str, Field(description='A name, which need not be known yet, or "everyone".')],
+    message: _Words,
+    condition: Annotated[str | None, Field(description='Said with the message, such as "if it rains".')] = None,
+    deliver_after_local: Annotated[
+        str | None,
+        Field(description="Hold it until this time in the household's zone: 18:00, or 2027-03-02T18:00."),
+    ] = None,
+    is_new: Annotated[bool, Field(description="The user has said that it is none of the similar names.")] = False,
+) -> Saved:
+    """Save a message, to be passed on when its recipient next speaks."""
+    return messages.leave(home, caller, recipient, message, condition, deliver_after_local, is_new)
+
+
+@_tool(who="anyone", visibility=("model",), card=MESSAGE_CARD)
+def get_pending_messages(home: Home, caller: Caller) -> News:
+    """The caller's new messages, and receipts for those they left. Each is given once."""
+    return delivery.pending(home, caller)
+
+
+@_tool(who="confirmed", visibility=("model",), card=MESSAGE_CARD)
+def reply_to_message(home: Home, caller: Caller, reply: _Words, message_id: str | None = None) -> Saved:
+    """Answer a message that the caller has heard: by default, the last one."""
+    return messages.reply(home, caller, reply, message_id)
+
+
+@_tool(who="confirmed", visibility=("model",), card=MESSAGE_CARD)
+def ask_status(
+    home: Home,
+    caller: Caller,
+    about: Annotated[str, Field(description="The recipient's name, or empty for anyone.")],
+) -> Status:
+    """Whether and when the caller's latest messages were heard."""
+    return status.ask(home, caller, about)
+
+
+@_tool(who="anyone", effect="erases")
+def cancel_message(
+    home: Home,
+    caller: Caller,
+    message_id: str | None = None,
+    all_waiting: Annotated[bool, Field(description="Every one, if no id is given.")] = False,
+) -> Withdrawn:
+    """Withdraw a message of the caller's that has not been heard: by default, the last one."""
+    if all_waiting and not message_id:
+        return messages.cancel_all(home, caller)
+    return messages.cancel(home, caller, message_id)
+
+
+@_tool(who="confirmed", effect="reads", card=TIMELINE_CARD)
+def get_family_memory(home: Home, caller: Caller) -> Memory:
+    """The recent messages that the caller left or was left, and what became of each."""
+    return status.memory(home, caller)

@@ -1,0 +1,84 @@
+"""Keeps stored messages right when a voice gets its name, a speaker was mistaken, or the clock is set."""
+
+from dataclasses import replace
+from datetime import timedelta
+from typing import Any
+
+from relaycore.household.home import Home
+from relaycore.household.records import Party
+from relaycore.household.schedule.clock_changes import postpone
+from relaycore.household.signals import ClockJumping, ClockMayBeBehind, Disowned, VoicesNamed, WordsFaded
+from relaycore.skills.messages import messages, webhook_outbox
+from relaycore.skills.messages.records import MESSAGES, NOTICES, PLAYBACKS, Message
+
+#: Longer than any reply is lent for.
+_LONGEST_LOAN = timedelta(minutes=10)
+#: A jump ahead may be the length of a power cut. After one longer than this, a recipient is warned.
+_NOTICEABLE = timedelta(hours=1)
+
+
+def name_voices(home: Home, signal: VoicesNamed) -> None:
+    def named(party: Party) -> Party:
+        return Party(signal.person_of[party.sample]) if party.sample and party.sample in signal.person_of else party
+
+    for message in home[MESSAGES].values():
+        renamed = replace(
+            message, sender=named(message.sender), recipient=message.recipient and named(message.recipient)
+        )
+        if renamed != message:
+            home[MESSAGES].update(message.id, renamed)
+
+
+def disown(home: Home, signal: Disowned) -> None:
+    """What was heard at those turns is unheard again, and what was left is from nobody in particular."""
+    for turn in signal.turns:
+        home[PLAYBACKS].delete(turn)
+    for message in home[MESSAGES].values():
+        rightly_heard = tuple(each for each in message.hearings if each.turn not in signal.turns)
+        sender = Party() if message.turn in signal.turns else message.sender
+        if (corrected := replace(message, hearings=rightly_heard, sender=sender)) != message:
+            home[MESSAGES].update(message.id, corrected)
+            webhook_outbox.retract_hearings(home, message, corrected)
+
+
+def follow_jump(home: Home, signal: ClockJumping) -> None:
+    jump = signal.jump
+    for message in home[MESSAGES].values():
+        if signal.moves(message.saved_at):
+            postpone(home[MESSAGES], message.id, jump, **_moved_dates(home, message, jump))
+            postpone(home.words, message.id, jump)
+            for key, notice in home[NOTICES].items():
+                if notice.message == message.id:
+                    postpone(home[NOTICES], key, jump, due=notice.due + jump)
+
+
+def stop_waiting(home: Home, signal: ClockMayBeBehind) -> None:
+    for key, loan in home[PLAYBACKS].items():
+        if loan.until > signal.latest + _LONGEST_LOAN:
+            home[PLAYBACKS].update(key, replace(loan, until=home.now))
+    for key, notice in home[NOTICES].items():
+        if notice.hearing and notice.hearing.at > signal.latest and notice.due > signal.latest:
+            home[NOTICES].update(key, replace(notice, due=home.now))
+
+
+def mark_faded(home: Home, signal: WordsFaded) -> None:
+    if message := home[MESSAGES].get(signal.id):
+        saved_at = min(message.saved_at, home.now - home.policy.message_life)
+        faded = replace(message, saved_at=saved_at, fades_at=home.now, not_before=None)
+        home[MESSAGES].put(message.id, faded, home.now + messages.REMEMBERED)
+        if not faded.hearings:
+            webhook_outbox.expect_fading(home, faded)
+
+
+def _moved_dates(home: Home, message: Message, jump: timedelta) -> dict[str, Any]:
+    hold, fades_at = message.not_before, message.fades_at + jump
+    # "After six" still means six if the clock was only some hours out. Otherwise it keeps the wait that it had left.
+    if hold and not (home.now < hold < fades_at and abs(jump) < home.policy.message_life):
+        hold += jump
+    return {
+        "saved_at": message.saved_at + jump,
+        "fades_at": fades_at,
+        "not_before": hold,
+        "hearings": tuple(replace(each, at=each.at + jump) for each in message.hearings),
+        "may_be_old": message.may_be_old or jump > _NOTICEABLE,
+    }

@@ -1,0 +1,29 @@
+"""How routines and plans are kept, and what becomes of them when a member is forgotten."""
+
+from relaycore.household.home import Home
+from relaycore.household.kinds import Kind, always
+from relaycore.household.records import Person
+from relaycore.skills.plans.planning.routine import Routine
+from relaycore.skills.plans.records import Plan, Review
+
+_REVISION = "planning"
+
+
+def revision(home: Home) -> int:
+    """Grows whenever a draft may have become wrong. The store's own grows with every word that is overheard."""
+    return home.counts.get(_REVISION, 0)
+
+
+def revise(home: Home) -> None:
+    home.counts.put(_REVISION, revision(home) + 1, None)
+
+
+def _without(home: Home, routine: Routine, person: Person) -> Routine:
+    revise(home)
+    return routine.with_people(lambda id_: None if id_ in person.ids else id_)
+
+
+ROUTINES = Kind("routine", Routine, in_backup=always, is_cached=True, without_person=_without)
+#: A plan keeps only a forgotten member's id, and so shows their part as somebody's.
+PLANS = Kind("plan", Plan, in_backup=always)
+REVIEWS = Kind("review", Review)

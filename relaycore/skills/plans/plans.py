@@ -1,0 +1,176 @@
+"""Drafting a plan. A draft changes nothing, and replaces the one before it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+
+from relaycore.errors import Refusal
+from relaycore.household import access, people
+from relaycore.household.callers import Caller
+from relaycore.household.home import Home, new_id
+from relaycore.household.signals import Disowned
+from relaycore.language import titles
+from relaycore.skills.messages import messages
+from relaycore.skills.messages.records import MESSAGES
+from relaycore.skills.plans import deadlines, routines
+from relaycore.skills.plans.deadlines import moment
+from relaycore.skills.plans.kinds import PLANS, REVIEWS, ROUTINES, revise, revision
+from relaycore.skills.plans.planning import clock
+from relaycore.skills.plans.planning.problem import Assignment, Problem, Schedule, pose
+from relaycore.skills.plans.records import DRAFT, Plan, Terms
+
+#: A plan is kept this long after its deadline, for a family that runs late.
+_KEPT = timedelta(hours=2)
+#: A draft can no longer be confirmed once its first task is this overdue.
+_OVERDUE = timedelta(minutes=5)
+
+
+@dataclass(frozen=True)
+class Wish:
+    leave_by: str = ""
+    routine: str = ""
+    without: Sequence[str] = ()
+    including: Sequence[str] = ()
+    #: Whether to go on from the latest draft or plan. With no `leave_by` it always does.
+    redraft: bool = False
+
+
+@dataclass(frozen=True)
+class Drafting:
+    """The search takes too long to hold the household still for, so it runs between `ask` and `keep`."""
+
+    terms: Terms
+    problem: Problem
+    ids: dict[str, str]
+    done: tuple[str, ...]
+
+
+def confirmed(home: Home) -> dict[str, Plan]:
+    """By key, with the one that the family is living by first. There is at most one for each routine and day."""
+    found = [(key, plan) for key, plan in home[PLANS].items() if key != DRAFT]
+    return dict(sorted(found, key=lambda each: (_is_over(home, each[1]), deadline(home, each[1]))))
+
+
+def rival_of(home: Home, terms: Terms) -> str | None:
+    """The key of the confirmed plan that confirming this draft would replace."""
+    outing = terms.routine, terms.day
+    return next((key for key, each in confirmed(home).items() if (each.terms.routine, each.terms.day) == outing), None)
+
+
+def ask(home: Home, caller: Caller, wish: Wish) -> Drafting:
+    standing = list(confirmed(home).values())
+    earlier = [*filter(None, [home[PLANS].get(DRAFT)]), *standing] if wish.redraft or not wish.leave_by.strip() else []
+    if titles.gist(wish.routine, home.language):
+        named = routines.find(home, wish.routine)
+        earlier = [each for each in earlier if each.terms.routine == named]
+    wanted = deadlines.read(home, wish.leave_by, wish.routine, next(iter(earlier), None))
+    key, day, leave_by = wanted.routine, wanted.day, wanted.leave_by
+    routine = routines.named(home, key)
+    ids = {each.name: people.member(home, each.name).id for each in routine.people}
+
+    def is_same_outing(plan: Plan) -> bool:
+        apart = abs(moment(home, day, leave_by) - deadline(home, plan)) / timedelta(minutes=1)
+        return plan.terms.routine == key and apart < deadlines.SAME_OUTING and not (apart and _is_over(home, plan))
+
+    latest, agreed = (next(filter(is_same_outing, each), None) for each in (earlier, standing))
+    absent = {people.name_of(home, each) for each in latest.terms.without} if latest else set()
+    absent -= {routines.person_in(home, caller, routine, each) for each in wish.including}
+    absent |= {routines.person_in(home, caller, routine, each) for each in wish.without}
+    without, done = [name for name in ids if name in absent], agreed.done if agreed else ()
+    if routine.tasks and not (routine := routine.without_tasks(done)).tasks:
+        raise Refusal("no_such_job", home.language.say("all_done"))
+    now = clock.minutes(home.local_now.time()) if day <= home.local_now.date() else 0
+    previous = next((assignments(home, each) for each in (latest, agreed) if each and each.schedule.feasible), ())
+    problem = pose(routine, leave_by, without, now, previous, _begun(home, agreed, now) if agreed else ())
+    helping, away = (tuple(ids[name] for name in each) for each in (problem.free, without))
+    terms = Terms(new_id(), key, routine.name, day, leave_by, helping, away, revision(home), wanted.is_day_said)
+    return Drafting(terms, problem, ids, done)
+
+
+def keep(home: Home, question: Drafting, schedule: Schedule) -> Plan:
+    stored = tuple(replace(each, person=question.ids[each.person]) for each in schedule.assignments)
+    draft = Plan(question.terms, replace(schedule, assignments=stored), home.now, question.done)
+    home[PLANS].put(DRAFT, draft, max(deadline(home, draft), home.now) + _KEPT)
+    close_review(home)
+    return draft
+
+
+def withdraw(home: Home, caller: Caller, plan_id: str | None) -> str:
+    """The draft or, for a signed-in grown-up who names it, the confirmed plan."""
+    if (draft := home[PLANS].get(DRAFT)) and plan_id in (None, "", draft.terms.id):
+        home[PLANS].delete(DRAFT)
+        close_review(home)
+        return home.language.say("draft_discarded")
+    found = [key for key, each in confirmed(home).items() if plan_id in (None, "", each.terms.id)]
+    if not found:
+        raise Refusal("no_such_plan", home.language.say("no_plan"))
+    access.require(home, caller, "grown_up", signed_in=True, refusal="plan_is_for_grown_ups")
+    if len(found) > 1:
+        raise Refusal("no_such_plan", home.language.say("several_plans"))
+    plan = home[PLANS][found[0]]
+    home[PLANS].delete(found[0])
+    revise(home)
+    return " ".join([home.language.say("plan_withdrawn"), *take_back_messages(home, plan)])
+
+
+def close_review(home: Home) -> None:
+    if DRAFT in home[REVIEWS]:
+        home[REVIEWS].delete(DRAFT)
+
+
+def take_back_messages(home: Home, plan: Plan) -> list[str]:
+    """Nobody is to hear their part of a plan that no longer stands. Says whom that leaves to be told."""
+    sent = list(filter(None, map(home[MESSAGES].get, plan.messages)))
+    for message in sent:
+        if not message.hearings:
+            messages.erase(home, message)
+    names = list(dict.fromkeys(messages.party_name(home, each.recipient) for each in sent))
+    return [home.language.say("old_plan_sent", names=home.language.series(names))] if names else []
+
+
+def disown(home: Home, signal: Disowned) -> None:
+    """A plan that was confirmed under the wrong name is a draft again."""
+    for key, plan in confirmed(home).items():
+        if plan.confirmed_at_turn in signal.turns:
+            take_back_messages(home, plan)
+            draft = replace(plan, confirmed_by=None, confirmed_at_turn=None, messages=())
+            home[PLANS].put(DRAFT, draft, home[PLANS].expiry(key))
+            home[PLANS].delete(key)
+
+
+def is_fresh(home: Home, draft: Plan) -> bool:
+    first = min((each.start for each in draft.schedule.assignments), default=draft.terms.leave_by)
+    # A task that was already under way is not overdue.
+    begins = max(moment(home, draft.terms.day, first), draft.drafted_at)
+    is_in_time = home.now <= min(begins + _OVERDUE, deadline(home, draft))
+    # Two who have been merged since cannot be in two places.
+    involved = (*draft.terms.helping, *draft.terms.without)
+    are_distinct = len({people.by_id(home, each) for each in involved}) == len(involved)
+    return is_in_time and are_distinct and draft.terms.revision == revision(home)
+
+
+def unplanned(home: Home, plan: Plan) -> list[str]:
+    """The routine's tasks that the plan knows nothing of: added since, or taken for done when it was drafted."""
+    routine = home[ROUTINES].get(plan.terms.routine)
+    known = {*(each.task for each in plan.schedule.assignments), *plan.schedule.deferred, *plan.done}
+    return [each.name for each in routine.tasks if each.name not in known] if routine else []
+
+
+def assignments(home: Home, plan: Plan) -> tuple[Assignment, ...]:
+    """With present names."""
+    return tuple(replace(each, person=home.name_of(each.person)) for each in plan.schedule.assignments)
+
+
+def deadline(home: Home, plan: Plan) -> datetime:
+    return moment(home, plan.terms.day, plan.terms.leave_by)
+
+
+def _is_over(home: Home, plan: Plan) -> bool:
+    return deadline(home, plan) < home.now and all(each.task in plan.done for each in plan.schedule.assignments)
+
+
+def _begun(home: Home, plan: Plan, now: int) -> list[Assignment]:
+    """What each person should be in the middle of, if they have ticked off all that came before it."""
+    left = [each for each in assignments(home, plan) if each.task not in plan.done]
+    firsts = {each.person: each for each in reversed(left)}
+    return [each for each in firsts.values() if each.start < now < each.end]
