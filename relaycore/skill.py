@@ -22,22 +22,26 @@ Visibility = Literal["model", "app"]
 class Records(Protocol[T]):
     """One household's records of one kind, by key. Those that have expired are not among them."""
 
-    def get(self, key: str, /) -> T | None: ...
+    def get(self, key: str, /) -> T | None:
+        """The record with this key, if there is one."""
 
-    def values(self) -> Iterable[T]: ...
+    def values(self) -> Iterable[T]:
+        """All the records. To go through their keys instead, iterate over the table itself."""
 
     def __iter__(self) -> Iterator[str]: ...
 
     def save(self, key: str, value: T) -> None:
         """Add or replace a record. It lasts from now for as long as its kind says."""
 
-    def delete(self, key: str) -> None: ...
+    def delete(self, key: str) -> None:
+        """Erase the record with this key, if there is one."""
 
 
 class Household(Protocol):
-    """What a tool is given of the home. Its changes are committed together when it returns, and dropped if it raises.
+    """What a tool is given of the home. `home[KIND]` is the `Records` of one of its skill's kinds.
 
-    A tool is run again if another process commits first, so it must do nothing else that cannot be repeated.
+    Its changes are committed together when it returns, and dropped if it raises. It is run again if another process
+    commits first, so it must do nothing else that cannot be repeated.
     """
 
     @property
@@ -87,7 +91,9 @@ class RecordKind(Generic[T]):
 class Card:
     """An MCP App, which draws a tool's result on the display and in other hosts."""
 
+    #: In lower case, with hyphens. Hosts know it as ui://family-relay/NAME.html.
     name: str
+    #: What a host shows above it.
     title: str
     #: Holds NAME.js, one module that imports nothing, and NAME.css.
     folder: Path
@@ -100,6 +106,7 @@ class Card:
 class Question:
     """A follow-up question. The speaker's next words fill the argument `fills`, and the tool is then called."""
 
+    #: The name of an argument of the skill's tools.
     fills: str
     _: KW_ONLY
     #: The reply that asks it, when a sentence leaves that argument out.
@@ -173,8 +180,11 @@ class Skill:
     #: The folder of its sentences and replies, with a file for each language, such as en.toml.
     languages: Path
     _: KW_ONLY
+    #: Functions that `tool` has declared. Their names must differ from those of every other skill.
     tools: Sequence[SkillTool] = ()
+    #: The kinds of record that it stores.
     records: Sequence[RecordKind[Any]] = ()
+    #: The follow-up questions that its sentences and tools may lead to.
     questions: Sequence[Question] = ()
     #: The names of the skills that it cannot run without.
     needs: tuple[str, ...] = ()

@@ -13,5 +13,14 @@ from relaycore.testing.contracts import (
     TTSContract,
     VADContract,
 )
+from relaycore.testing.skill_contract import SkillContract
 
-__all__ = ["ChannelContract", "LLMContract", "STTContract", "SpeakerContract", "TTSContract", "VADContract"]
+__all__ = [
+    "ChannelContract",
+    "LLMContract",
+    "STTContract",
+    "SkillContract",
+    "SpeakerContract",
+    "TTSContract",
+    "VADContract",
+]

@@ -16,7 +16,8 @@ log = structlog.get_logger()
 
 #: Seconds between two looks at the whole store, since another process's commit or a jump of the clock rings nothing.
 SWEEP_S = 15.0
-_AFTER_FAILURE_S = 10
+#: Seconds until work that has failed is tried again.
+RETRY_S = 10
 
 
 class Alarm:
@@ -59,8 +60,8 @@ class Alarm:
         try:
             yield
         except Exception as error:
-            _log_failure(chore, error)
-            self._sweep_at = min(self._sweep_at, anyio.current_time() + _AFTER_FAILURE_S)
+            log_failure(chore, error)
+            self._sweep_at = min(self._sweep_at, anyio.current_time() + RETRY_S)
 
     def _ring(self, household: str | None) -> None:
         if household is None:
@@ -76,8 +77,8 @@ async def repeat(chore: str, work: Callable[[], Awaitable[None]], pause_s: float
         try:
             await work()
         except Exception as error:
-            _log_failure(chore, error)
-            await anyio.sleep(max(_AFTER_FAILURE_S, 5 * pause_s))
+            log_failure(chore, error)
+            await anyio.sleep(max(RETRY_S, 5 * pause_s))
         await anyio.sleep(pause_s)
 
 
@@ -86,8 +87,8 @@ def logging_failure(chore: str) -> Iterator[None]:
     try:
         yield
     except Exception as error:
-        _log_failure(chore, error)
+        log_failure(chore, error)
 
 
-def _log_failure(chore: str, error: Exception) -> None:
+def log_failure(chore: str, error: Exception) -> None:
     log.error("chore_failed", chore=chore, reason=str(safe_to_show(error)))

@@ -8,13 +8,15 @@ import structlog
 
 from relaycore.household.homes import WIPE, Homes
 from relaycore.household.schedule import clock_changes, machine_clock
-from relaycore.household.schedule.alarm import SWEEP_S, Alarm
+from relaycore.household.schedule.alarm import RETRY_S, SWEEP_S, Alarm, log_failure
 from relaycore.store import Changes
 
 log = structlog.get_logger()
 
 #: A scrub rewrites the whole store, and turns wait for it. It may take this share of the time, however large the store.
 _SCRUBBING_SHARE = 0.01
+#: Records that expire within this many seconds of each other are erased together.
+_BATCH_S = 1
 
 
 class Fading:
@@ -37,9 +39,14 @@ class Fading:
             while True:
                 await alarm.wait(self._next_run - self._homes.clock.now().timestamp())
                 self._next_run = math.inf
-                with alarm.retrying("fade"):
+                try:
                     await self.fade()
                     self._next_run = await anyio.to_thread.run_sync(self._when_next)
+                except Exception as error:
+                    # No commit may hurry the next try: turns wait for a scrub, even for one that fails.
+                    log_failure("fade", error)
+                    await anyio.sleep(RETRY_S)
+                    self._next_run = -math.inf
 
     async def fade(self) -> None:
         self._also()
@@ -54,7 +61,8 @@ class Fading:
         """At the next expiry, or when a scrub that was put off may be done. The next sweep comes in any case."""
         now, pause = self._homes.clock.now().timestamp(), self._next_scrub - machine_clock.running_seconds()
         scrub = now + max(pause, 0) if self._is_scrub_put_off else math.inf
-        return min(self._homes.store.next_expiry(self._faded_up_to) or math.inf, scrub, now + SWEEP_S)
+        expiry = self._homes.store.next_expiry(self._faded_up_to) or math.inf
+        return min(max(expiry, now + _BATCH_S), scrub, now + SWEEP_S)
 
     def _follow_clock(self) -> None:
         homes = self._homes

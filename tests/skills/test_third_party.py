@@ -1,0 +1,334 @@
+"""What the core does for a plugin's skill, from its declarations alone."""
+
+import json
+import re
+import runpy
+import shutil
+import sys
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+from pathlib import Path
+
+import pytest
+
+from relaycore import Card, Provider, Question, RecordKind, Refusal, Skill, ToolCall, Unavailable, tool
+from relaycore.household import erasure, people
+from relaycore.household.registry.skills import SkillRegistry
+from relaycore.plugins import Plugins
+from relaycore.testing import SkillContract
+from tests.support.family import bytes_under, plugin
+from tests.support.processes import eventually, json_lines, relay, write_script
+
+CHECKOUT = Path(__file__).parents[2]
+PETS = CHECKOUT / "examples/relay-pets"
+
+SENTENCES = """
+[[forms]]
+tool = "start_wash"
+says = "start the [{load:<word>}] wash"
+[[forms]]
+tool = "wash_status"
+says = "how is the wash"
+[replies]
+wash_ask = "Which load is it?"
+wash_started = "The {load} wash has started."
+"""
+
+
+@dataclass(frozen=True)
+class Wash:
+    by: str
+    ends: datetime | None
+
+
+def end_wash(home, key, wash):
+    if key == "broken":
+        raise RuntimeError
+    home[WASHES].save(key, replace(wash, ends=None))
+
+
+WASHES = RecordKind("laundry.wash", Wash, people=("by",), due="ends", on_due=end_wash)
+
+
+@dataclass(frozen=True)
+class Started:
+    text: str
+    load: str
+    secret: str = "the safe's code"
+
+
+@tool(who="family", for_models=True, model_sees=("load",), undo=lambda done: ToolCall("stop_wash", done.call.arguments))
+def start_wash(home, caller, load: str, seconds: float = 3600) -> Started:
+    """Start one."""
+    if load == "dark":
+        raise Refusal("which_dark", "Do you mean navy or black?")
+    home[WASHES].save(load, Wash(caller.id, home.local_now + timedelta(seconds=seconds)))
+    return Started(home.say("wash_started", load=load), load)
+
+
+@tool()
+def stop_wash(home, caller, load: str) -> str:
+    """Stop one."""
+    home[WASHES].delete(load)
+    return "Stopped."
+
+
+@tool(who="anyone")
+def wash_status(home, caller) -> str:
+    """How each stands."""
+    return ", ".join(f"{key} {'runs' if home[WASHES].get(key).ends else 'is done'}" for key in home[WASHES]) or "None."
+
+
+@pytest.fixture
+def laundry(tmp_path):
+    (tmp_path / "laundry").mkdir()
+    (tmp_path / "laundry/en.toml").write_text(SENTENCES)
+    questions = [Question("load", reply="wash_ask"), Question("load", refusal="which_dark")]
+    tools = [start_wash, stop_wash, wash_status]
+    return Skill("laundry", tmp_path / "laundry", tools=tools, records=[WASHES], questions=questions)
+
+
+@pytest.fixture
+def home(make_family, laundry):
+    return make_family(plugin(skills=[laundry]), profile="demo")
+
+
+@pytest.fixture
+def pets(tmp_path, monkeypatch):
+    """A copy of the example, laid out as pip would. Gives its module's file."""
+    site = tmp_path / "site"
+    shutil.copytree(PETS / "relay_pets", site / "relay_pets")
+    (info := site / "relay_pets-1.dist-info").mkdir()
+    (info / "METADATA").write_text("Name: relay-pets\nVersion: 1\n")
+    (info / "entry_points.txt").write_text("[relay.providers]\npets = relay_pets\n")
+    monkeypatch.syspath_prepend(site)
+    monkeypatch.setattr(sys, "dont_write_bytecode", True)
+    monkeypatch.setenv("FR_PROFILE", "demo")
+    yield site / "relay_pets/__init__.py"
+    sys.modules.pop("relay_pets", None)
+
+
+def edit(module, old, new):
+    assert old in module.read_text()
+    module.write_text(module.read_text().replace(old, new))
+    sys.modules.pop("relay_pets", None)
+
+
+def replies(*turns, data_dir="data"):
+    script = write_script([{"speaker": who, "text": text} for who, text in turns])
+    return [each["reply"] for each in json_lines(relay("replay", script, "--json", "--data-dir", data_dir).stdout)]
+
+
+def skills():
+    return {row.pop("name"): row for row in json.loads(relay("skills", "--json").stdout)}
+
+
+def contract_failures():
+    tests = runpy.run_path(str(PETS / "test_pets.py"))["TestPets"]
+    failed = {}
+    for name in (each for each in dir(tests) if each.startswith("test_")):
+        try:
+            getattr(tests(), name)()
+        except AssertionError as error:
+            failed[name] = str(error)
+    return failed
+
+
+def test_the_tutorial_shows_the_example_as_it_is_and_plays_as_it_says(pets):
+    page = (CHECKOUT / "docs/skills.md").read_text()
+    skill = [(PETS / "relay_pets" / name).read_text() for name in ("__init__.py", "languages/en.toml")]
+    for source in [*skill, *((PETS / name).read_text() for name in ("pyproject.toml", "test_pets.py"))]:
+        assert source in page
+    assert sum(len(each.splitlines()) for each in skill) < 60
+    assert re.findall(r"from (relaycore\S*)", skill[0]) == ["relaycore"]
+    Path("day.jsonl").write_text(re.search(r"```json\n(.*?)```", page, re.DOTALL)[1])
+    assert f"--profile demo day.jsonl\n{relay('replay', '--profile', 'demo', 'day.jsonl').stdout}```" in page
+
+
+def test_the_example_meets_the_contract(pets):
+    assert issubclass(runpy.run_path(str(PETS / "test_pets.py"))["TestPets"], SkillContract)
+    assert contract_failures() == {}
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "complaint"),
+    [
+        ("__init__.py", ', people=("by",)', "", "Name its field in `people`"),
+        ("__init__.py", "Feeding(pet, caller.id,", "Feeding(pet, home.name_of(caller.id),", "still holds their"),
+        ("languages/en.toml", 'says = "(i |', 'says = "... (i |', "it took 'Tell Sam I fed the dog'"),
+        ("languages/en.toml", "dog |", "", "'I fed the dog' got the reply"),
+    ],
+)
+def test_the_contract_finds_a_skills_mistakes(pets, file, old, new, complaint):
+    edit(pets.parent / file, old, new)
+    assert complaint in " ".join(contract_failures().values())
+
+
+@pytest.mark.parametrize("state", ["running", "off"])
+def test_forgetting_a_member_erases_their_records_from_the_disk(pets, data_dir, monkeypatch, state):
+    replies(("Leo", "I fed the hamster"), ("Mom", "I fed the cat"))
+    assert b"hamster" in bytes_under(data_dir)
+    with monkeypatch.context() as meanwhile:
+        meanwhile.setenv("FR_SKILLS_OFF", "pets" if state == "off" else "")
+        assert relay("members", "forget", "Leo").exit_code == 0
+    assert b"hamster" not in bytes_under(data_dir)
+    hamster, cat = replies(("Mom", "Who fed the hamster?"), ("Mom", "Who fed the cat?"))
+    assert hamster.startswith("Nobody") and cat.startswith("Mom fed the cat at")
+
+
+def test_a_record_that_fades_leaves_no_trace(pets, make_family, data_dir):
+    family = make_family()
+    family.say("Leo", "I fed the hamster")
+    family.host.homes.fade()
+    assert b"hamster" in bytes_under(data_dir)
+    family.wait(hours=24)
+    family.host.homes.fade()
+    assert b"hamster" not in bytes_under(data_dir)
+
+
+@pytest.mark.parametrize(("lasts", "is_backed_up"), [("timedelta(days=1)", False), ("None", True)])
+def test_an_export_holds_every_record_and_a_backup_those_that_last(pets, lasts, is_backed_up):
+    edit(pets, "lasts=timedelta(days=1)", f"lasts={lasts}")
+    replies(("Leo", "I fed the dog"))
+    for write, read, is_kept in (("export", "import", True), ("backup", "restore", is_backed_up)):
+        assert relay(write, f"{write}.json").exit_code == 0
+        assert relay(read, f"{write}.json", "--data-dir", read).exit_code == 0
+        assert replies(("Mom", "Who fed the dog?"), data_dir=read)[0].startswith("Leo fed") == is_kept
+
+
+def test_a_skill_that_cannot_be_imported_is_listed_with_the_reason_and_the_rest_run(pets):
+    assert skills()["pets"] == {"available": True, "reason": None}
+    edit(pets, "from pathlib", "from a_missing_sdk")
+    listed = skills()
+    assert "a_missing_sdk" in listed["pets"]["reason"]
+    assert [name for name, row in listed.items() if not row["available"]] == ["pets"]
+    assert replies(("Leo", "Tell Mom I'm home"))[0].startswith("Okay")
+
+
+def no_machine():
+    raise Unavailable("there is no washing machine")
+
+
+def untyped(home, caller, load) -> str: ...
+
+
+def unspoken(home, caller) -> int: ...
+
+
+def leave_message(home, caller) -> str: ...
+
+
+@pytest.mark.parametrize(
+    ("changes", "reason"),
+    [
+        ({"check": no_machine}, "there is no washing machine"),
+        ({"check": lambda: 1 / 0}, "ZeroDivisionError"),
+        ({"needs": ("soap",)}, "it needs the skill soap, which is not installed"),
+        ({"needs": ("laundry",)}, "it needs the skill laundry, which is unavailable"),
+        ({"languages": Path("nowhere")}, "no sentences in the language 'en'"),
+        ({"tools": [start_wash]}, "a sentence calls wash_status, which is no tool of its"),
+        ({"tools": [untyped]}, "must be declared with @tool()"),
+        ({"tools": [tool()(untyped)]}, "untyped: load must be plain, and annotated"),
+        ({"tools": [tool()(unspoken)]}, "must be annotated to return a str"),
+        ({"tools": [tool()(leave_message)]}, "already a tool called leave_message"),
+        ({"tools": [replace(stop_wash, who="adults")]}, "stop_wash: who: Choose from"),
+        ({"tools": [replace(start_wash, signed_in=True)]}, "no model is ever signed in"),
+        ({"tools": [replace(stop_wash, card=Card("wash", "Wash", Path("nowhere")))]}, "its card has no file"),
+        ({"records": [RecordKind("words", Wash)]}, "already a kind of record called words"),
+        ({"records": [RecordKind("wash", Wash)]}, 'must be called "laundry.SOMETHING"'),
+        ({"records": [replace(WASHES, people=("bye",))]}, "laundry.wash has no field bye"),
+        ({"records": [replace(WASHES, people="by")]}, "must be a tuple"),
+        ({"records": [replace(WASHES, on_due=None)]}, "`due` and `on_due` go together"),
+        ({"questions": [Question("load", reply="wash_asks")]}, "has no reply wash_asks"),
+        ({"internal": [object()]}, "`internal` is not part of the plugin API"),
+    ],
+)
+def test_a_wrong_declaration_makes_only_that_skill_unavailable(laundry, changes, reason):
+    plugins = Plugins.installed()
+    plugins.add(plugin(skills=[replace(laundry, **changes)]))
+    found = SkillRegistry(plugins)
+    assert list(found.unavailable) == ["laundry"]
+    assert reason in found.unavailable["laundry"]
+    assert "leave_message" in found.tools and "start_wash" not in found.tools
+
+
+def test_a_skill_that_is_wrong_in_another_way_still_has_its_records_erased(make_family, laundry, data_dir):
+    make_family(plugin(skills=[laundry]), profile="demo").say("Leo", "Start the woollens wash")
+    family = make_family(plugin(skills=[replace(laundry, tools=[untyped])]), profile="demo")
+    family.apply(lambda home: erasure.forget_member(home, people.member(home, "Leo")))
+    assert family.host.homes.store.read("home", WASHES.name, 0) == {}
+
+
+def test_the_core_refuses_a_caller_whom_a_tool_does_not_admit(home):
+    home.apply(people.add, "Robin", "helper")
+    assert home.call("Robin", "start_wash", load="white").refusal == "not_allowed"
+    assert home.call(None, "start_wash", load="white").refusal == "not_confirmed"
+    assert home.call(None, "stop_wash", load="white").refusal == "not_confirmed"
+    assert home.say(None, "How is the wash?").reply == "None."
+
+
+def test_a_missing_part_and_a_choice_are_asked_about(home):
+    assert home.say("Mom", "Start the wash").reply == "Which load is it?"
+    assert home.say("Mom", "Um, dark").reply == "Do you mean navy or black?"
+    assert home.say("Mom", "navy, please").reply == "The navy wash has started."
+
+
+@pytest.mark.parametrize("between", [("Mom", "What time is it?"), ("Mom", "Never mind"), ("Leo", "white")])
+def test_anything_but_the_same_speakers_answer_closes_the_question(home, between):
+    for turn in (("Mom", "Start the wash"), between, ("Mom", "white")):
+        home.say(*turn)
+    assert home.say("Mom", "How is the wash?").reply == "None."
+
+
+def test_cancel_that_undoes_the_last_tool_and_never_reaches_past_it(home):
+    home.say("Mom", "Tell Leo to eat")
+    home.say("Mom", "Start the white wash")
+    assert home.say("Mom", "Cancel that").reply == "Stopped."
+    assert home.say("Mom", "Cancel that").reply.startswith("I can't undo that")
+    assert home.say("Mom", "How is the wash?").reply == "None."
+    assert home.say("Leo", "Hello").passed_on == [("Mom", "eat")]
+
+
+def test_a_model_is_offered_and_shown_only_what_is_declared(make_family, laundry):
+    prompts, steps = (
+        [],
+        iter([ToolCall("stop_wash", {"load": "red"}), ToolCall("start_wash", {"load": "red"}), "Done!"]),
+    )
+
+    class Model:
+        def respond(self, prompt):
+            prompts.append(prompt)
+            return next(steps)
+
+    offered = plugin([Provider("llm", "model", lambda setup: Model())], skills=[laundry])
+    family = make_family(offered, profile="demo", llm="sentences,model")
+    assert family.say("Mom", "Could the red things get clean?").reply == "The red wash has started."
+    assert {each.name for each in prompts[0].tools} & {each.name for each in laundry.tools} == {"start_wash"}
+    assert [(each.refusal, each.data) for each in prompts[-1].results] == [
+        ("unknown_tool", {}),
+        (None, {"load": "red"}),
+    ]
+    assert family.host.tools.ui["stop_wash"] == {"visibility": ["app"]}
+
+
+def test_what_falls_due_is_done_then_with_no_sweep_and_after_a_restart(make_family, make_hub, laundry, monkeypatch):
+    monkeypatch.setattr("relaycore.household.schedule.alarm.SWEEP_S", 3600)
+    before = make_family(plugin(skills=[laundry]), profile="demo")
+    before.now = datetime.now().astimezone() - timedelta(hours=2)
+    for load in ("broken", "old"):
+        before.call("Mom", "start_wash", load=load)
+    hub = make_hub(plugin(skills=[laundry]))
+    eventually(lambda: hub.say("Mom", "How is the wash?") == "broken runs, old is done")
+
+    def start(home):
+        for load, seconds in (("quick", 0.5), ("slow", 3000)):
+            home[WASHES].save(load, Wash("", home.now + timedelta(seconds=seconds)))
+
+    hub.apply(start)
+    eventually(lambda: not hub.apply(lambda home: home[WASHES]["quick"].ends))
+    assert hub.say("Mom", "How is the wash?") == "broken runs, old is done, quick is done, slow runs"
+
+
+def test_a_replay_does_what_has_fallen_due(pets):
+    edit(pets, 'people=("by",)', 'due="at", on_due=lambda *_: None')
+    assert replies(("Leo", "I fed the dog"), ("Mom", "Who fed the dog?"))[1].startswith("Nobody")
