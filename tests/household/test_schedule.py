@@ -5,7 +5,7 @@ from datetime import timedelta
 
 import pytest
 
-from relaycore.household import people
+from relaycore.household import erasure, people
 from relaycore.household.records import Words
 from relaycore.household.schedule import alarm, fading
 from relaycore.store import StillRead
@@ -17,6 +17,10 @@ from tests.support.processes import eventually
 def no_sweeps(monkeypatch):
     for module in (alarm, fading):
         monkeypatch.setattr(module, "SWEEP_S", 3600)
+
+
+def forget_somebody(home):
+    erasure.forget_member(home, people.add(home, "Leo", "child"))
 
 
 def say_briefly(home, seconds):
@@ -66,8 +70,8 @@ def test_a_scrub_that_fails_is_not_tried_again_at_every_commit(no_sweeps, make_h
         raise StillRead("the store")
 
     monkeypatch.setattr(hub.host.homes.store, "scrub", scrub)
-    hub.say("Mom", "Forget my voice")
-    eventually(lambda: tries)
     for _ in range(5):
-        hub.say("Mom", "Forget my voice")
+        hub.apply(forget_somebody)
+        eventually(lambda: tries)
+        hub.say("Mom", "Hello")
     assert len(tries) == 1

@@ -1,0 +1,17 @@
+"""The built-in skills' policies, written out so that none can be loosened by accident."""
+
+from relaycore.household.registry.skills import SkillRegistry
+from relaycore.plugins import Plugins
+
+SIGNED_IN = {"approve_action", "decline_action", "resume_after_takeover", "choose_channel"}
+#: These erase, widen access or commit the family, or show what is for one person alone.
+OWN_WORDS = {"forget_my_voice", "report_wrong_speaker", "share_thread", "apply_handoff_plan", "delete_routine"}
+
+
+def test_no_model_is_offered_what_takes_a_persons_own_words_or_sign_in():
+    tools = SkillRegistry(Plugins.installed(built_in_only=True)).tools
+    assert {name for name, each in tools.items() if each.signed_in} == SIGNED_IN
+    withheld = {name for name, each in tools.items() if not each.for_models}
+    assert withheld == SIGNED_IN | OWN_WORDS | {"get_task_screenshot"}
+    seen = {field for each in tools.values() for field in each.model_sees}
+    assert seen == {"messages", "message_id", "sender", "recipient"}
