@@ -16,10 +16,10 @@ import anyio
 import click
 
 from benchmarks.corpus import readers
-from benchmarks.days import Spoken
-from benchmarks.ears import Ears
-from benchmarks.folds import FOLDS
-from benchmarks.playing import Player, player
+from benchmarks.support.days import Spoken
+from benchmarks.support.ears import Ears
+from benchmarks.support.folds import FOLDS
+from benchmarks.support.playing import Player, player
 from benchmarks.year import MEMBERS, Talk
 from relaycore.pipeline.calibrating import Recording, gather
 from relaycore.store import Store

@@ -21,7 +21,7 @@ from typing import Any
 import click
 import httpx
 
-from benchmarks.forking import fork_relay
+from benchmarks.support.forking import fork_relay
 from relaycore.cli import assembly
 from relaycore.household import channel_outbox, people, tokens
 from relaycore.household.home import Home

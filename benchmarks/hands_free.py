@@ -22,10 +22,10 @@ import httpx
 import numpy as np
 from websockets.sync.client import ClientConnection, connect
 
-from benchmarks import clips
 from benchmarks.corpus import SHARED, readers
 from benchmarks.speech import VOICES, spoken
-from benchmarks.stock import Stock
+from benchmarks.support import clips
+from benchmarks.support.stock import Stock
 from relaycore.audio import RATE, Audio
 from relaycore.rooms.endpointing import PAUSE
 

@@ -9,7 +9,7 @@ from itertools import combinations
 
 import click
 
-from benchmarks.english import SKILLS
+from benchmarks.support.english import SKILLS
 from relaycore.language.names import confusable, sound
 
 

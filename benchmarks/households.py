@@ -12,10 +12,10 @@ import click
 import numpy as np
 
 from benchmarks.corpus import SHARED, readers
-from benchmarks.days import Spoken, days
-from benchmarks.ears import Ears
-from benchmarks.folds import FOLDS, corpus_of, folds
-from benchmarks.playing import player
+from benchmarks.support.days import Spoken, days
+from benchmarks.support.ears import Ears
+from benchmarks.support.folds import FOLDS, corpus_of, folds
+from benchmarks.support.playing import player
 from relaycore import Calibration
 from relaycore.calibration import unit
 

@@ -9,10 +9,10 @@ import click
 import numpy as np
 
 from benchmarks.corpus import Reader
-from benchmarks.days import Spoken, hear
-from benchmarks.ears import Ears
-from benchmarks.folds import Fold, folds
 from benchmarks.households import play
+from benchmarks.support.days import Spoken, hear
+from benchmarks.support.ears import Ears
+from benchmarks.support.folds import Fold, folds
 from relaycore import Audio
 
 _NAMES = ("Ada", "Bruno", "Chidi", "Dara")

@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from benchmarks.corpus import SHARED
-from benchmarks.english import SKILLS
+from benchmarks.support.english import SKILLS
 from relaycore.language.cues import find_cues
 from relaycore.language.names import same_names
 from relaycore.language.sentence import Sentence

@@ -12,8 +12,8 @@ import click
 from hypothesis import HealthCheck, given, settings, target
 from hypothesis.strategies import SearchStrategy
 
-from benchmarks import jumbles
 from benchmarks.corpus import SHARED
+from benchmarks.support import jumbles
 from relaycore.cli import assembly
 from relaycore.errors import ConfigError
 from relaycore.files import shipped

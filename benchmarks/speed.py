@@ -9,11 +9,11 @@ import anyio
 import click
 import numpy as np
 
-from benchmarks import clips
-from benchmarks.clips import Clip, word_error_rate
 from benchmarks.corpus import SHARED
 from benchmarks.speech import VOICES, spoken
-from benchmarks.stock import Stock
+from benchmarks.support import clips
+from benchmarks.support.clips import Clip, word_error_rate
+from benchmarks.support.stock import Stock
 from relaycore.cli import assembly
 from relaycore.pipeline.host import Host, Said
 from relaycore.rooms.connected import Rooms

@@ -6,9 +6,9 @@ from datetime import UTC, datetime
 import click
 
 from benchmarks.corpus import SHARED, index
-from benchmarks.english import SKILLS
 from benchmarks.language import OWN_SENTENCES
 from benchmarks.speech import VOICES, spoken
+from benchmarks.support.english import SKILLS
 from relay_local import whisper
 from relaycore import Setup
 from relaycore.language.templates import fold

@@ -16,10 +16,10 @@ import anyio
 import click
 import numpy as np
 
-from benchmarks.days import Spoken
-from benchmarks.ears import Ears
-from benchmarks.folds import FOLDS, corpus_of, folds
-from benchmarks.playing import player
+from benchmarks.support.days import Spoken
+from benchmarks.support.ears import Ears
+from benchmarks.support.folds import FOLDS, corpus_of, folds
+from benchmarks.support.playing import player
 from relaycore import Calibration
 from relaycore.calibration import unit
 from relaycore.voices.fitting import Corpus

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from benchmarks.jumbles import mutations, read_pipeline_text, read_routine_text, sentences, understand
+from benchmarks.support.jumbles import mutations, read_pipeline_text, read_routine_text, sentences, understand
 from relaycore import ToolCall
 from relaycore.errors import ConfigError
 from relaycore.files import read_toml, shipped

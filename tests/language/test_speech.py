@@ -2,7 +2,7 @@
 
 import pytest
 
-from benchmarks.english import SKILLS
+from benchmarks.support.english import SKILLS
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 import pytest
 
-from benchmarks.english import SKILLS
+from benchmarks.support.english import SKILLS
 from relaycore.errors import Refusal
 from relaycore.household import people, preferences
 from relaycore.language.waking import Waking

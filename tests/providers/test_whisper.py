@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 from huggingface_hub import hf_hub_download
 
-from benchmarks import clips
 from benchmarks.speech import spoken
+from benchmarks.support import clips
 from relay_local import piper_tts, whisper
 from relay_local.whisper_decoding import Reading
 from relay_local.whisper_search import looped

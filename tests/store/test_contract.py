@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from benchmarks.english import SKILLS
+from benchmarks.support.english import SKILLS
 from relaycore.household.home import Policy
 from relaycore.household.homes import Homes
 from relaycore.store import Conflict, Record

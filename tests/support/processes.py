@@ -16,7 +16,7 @@ from pathlib import Path
 import httpx
 from click.testing import CliRunner
 
-from benchmarks.forking import fork_relay
+from benchmarks.support.forking import fork_relay
 from relaycore.cli import main
 
 RELAY = Path(sys.executable).with_name("relay")

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from benchmarks.english import SKILLS
+from benchmarks.support.english import SKILLS
 from relaycore.errors import ConfigError, Refusal
 from relaycore.household import access, contacts, people
 from relaycore.household.callers import Caller

@@ -3,8 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from benchmarks.english import SKILLS
 from benchmarks.language import MEMBERS, OWN_SENTENCES, cue_is_right, read_cases
+from benchmarks.support.english import SKILLS
 from relaycore import Identity, Prompt, Setup, ToolCall
 from relaycore.language.cues import find_cues
 from relaycore.language.names import same_names

@@ -1,11 +1,11 @@
-"""Imported once by the process that `benchmarks.forking` forks its servers from."""
+"""Imported once by the process that `benchmarks.support.forking` forks its servers from."""
 
 from pathlib import Path
 
 import apprise
 
 import relaycore.cli.serve  # noqa: F401 (for all that it imports)
-from benchmarks.english import SKILLS
+from benchmarks.support.english import SKILLS
 from relaycore import Setup
 from relaycore.hooks import NoOptions
 from relaycore.pipeline.grammar_provider import load_sentences

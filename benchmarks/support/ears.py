@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
 from benchmarks.corpus import SHARED
-from benchmarks.english import SKILLS
+from benchmarks.support.english import SKILLS
 from relaycore import Audio, Calibration
 from relaycore.cli.logs import configure_logging
 from relaycore.pipeline.providers import Providers

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from hypothesis import strategies as st
 
-from benchmarks.english import SKILLS
+from benchmarks.support.english import SKILLS
 from relaycore import Identity, Prompt, Setup, ToolCall, limits
 from relaycore.hooks import NoOptions
 from relaycore.language.cues import find_cues
@@ -22,7 +22,9 @@ from relaycore.pipeline.host import Host
 from relaycore.skills.plans.planning.routine import Routine, load_routine
 
 _NAMES, _NOW = ("Dad", "Hannah", "Leo", "Mom"), datetime(2027, 3, 2, 9, tzinfo=UTC)
-_LINES = [json.loads(line)["text"] for line in Path(__file__).with_name("sentences.jsonl").read_text().splitlines()]
+_LINES = [
+    json.loads(line)["text"] for line in Path(__file__).parent.with_name("sentences.jsonl").read_text().splitlines()
+]
 _ERRANDS = "add to the list order text leave by can't help takes minutes done Relay 8:12 25:99 99999999999 ² ٣"
 _VALUES = [
     "[]",

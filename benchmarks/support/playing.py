@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from benchmarks.days import Spoken
+from benchmarks.support.days import Spoken
 from relaycore import Audio, Calibration, Stage, Turn
 from relaycore.cli import assembly
 from relaycore.pipeline.host import Host, Said

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.corpus import SHARED, Reader, index
-from benchmarks.ears import Ears
+from benchmarks.support.ears import Ears
 from relaycore.audio import Audio, decode_file
 from relaycore.pipeline.voiceprints import find_speech, print_of, prints_of_parts
 from relaycore.values import Vector

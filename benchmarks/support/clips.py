@@ -25,7 +25,7 @@ class Clip:
 
 def family(count: int, tuning: bool = False) -> list[Clip]:
     """Requests to the device, in Piper's voices. Constants are chosen on the `tuning` half, and judged on the other."""
-    lines = map(json.loads, Path(__file__).with_name("sentences.jsonl").read_text().splitlines())
+    lines = map(json.loads, Path(__file__).parent.with_name("sentences.jsonl").read_text().splitlines())
     requests = [line["text"] for line in lines if line["intent"] != "none"][tuning::2]
     chosen = zip(itertools.cycle(VOICES.values()), random.Random(1).sample(requests, count))
     return [Clip(spoken(voice, words), words) for voice, words in chosen]

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from benchmarks.corpus import Reader, readers
-from benchmarks.ears import Ears
+from benchmarks.support.ears import Ears
 from relaycore import Calibration
 from relaycore.pipeline.calibrating import Recording, gather
 from relaycore.voices.fitting import Corpus, fit

@@ -16,9 +16,9 @@ def fork_relay(
 ) -> BaseProcess:
     """Run the `relay` command in `folder`, with only these variables."""
     forks = multiprocessing.get_context("forkserver")
-    forks.set_forkserver_preload(["benchmarks.preloaded"])
+    forks.set_forkserver_preload(["benchmarks.support.preloaded"])
     # Python 3.11 looks for what it preloads in the current folder, and says nothing if it is not there.
-    with chdir(Path(__file__).parents[1]):
+    with chdir(Path(__file__).parents[2]):
         forkserver.ensure_running()
     process = forks.Process(target=_run, args=(arguments, dict(variables), folder, out, log))
     process.start()

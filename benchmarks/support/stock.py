@@ -6,7 +6,7 @@ from faster_whisper import WhisperModel
 from huggingface_hub import hf_hub_download
 
 from benchmarks.speech import piper_voice
-from benchmarks.stock_weights import convert
+from benchmarks.support.stock_weights import convert
 from relay_local.fetch import build_once
 from relaycore import Audio
 from relaycore.settings import load_settings
