@@ -1,12 +1,13 @@
+import gc
 import os
 import shutil
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 
 import hypothesis
 import pytest
-from playwright.sync_api import sync_playwright
 
 from benchmarks.corpus import SHARED
+from benchmarks.support.one_language import share_the_grammar
 from relaycore.household import preferences
 from relaycore.rooms import room
 from relaycore.rooms.connected import Rooms
@@ -15,7 +16,7 @@ from tests.stand_ins.aws import aws_stand_ins
 from tests.stand_ins.openai import openai_stand_in
 from tests.stand_ins.twilio import twilio_stand_in
 from tests.support import databases, voices
-from tests.support.browser import NODE_MODULES, QUIET
+from tests.support.browser import NODE_MODULES, SharedBrowser, lean_chromium
 from tests.support.family import open_family
 from tests.support.hub import open_hub
 from tests.support.mail import DOVECOT, mail_servers
@@ -24,6 +25,18 @@ from tests.support.rooms import HUMMED, entered, hummed
 
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=100, database=None)
 hypothesis.settings.load_profile("seeded")
+share_the_grammar()
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_collection():
+    """What is imported lives to the end, so searching it for garbage again and again would only take time."""
+    gc.disable()
+    try:
+        return (yield)
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 @pytest.fixture(autouse=True)
@@ -163,23 +176,34 @@ def node_modules(require):
 
 
 @pytest.fixture(scope="session")
-def chromium(require):
+def chromium(require, tmp_path_factory):
     found = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
     require(found, "Chromium on PATH")
-    return found
+    folder = tmp_path_factory.mktemp("programs")
+    with pytest.MonkeyPatch.context() as patch:
+        # For the browser that the server starts.
+        patch.setenv("PATH", str(folder), prepend=os.pathsep)
+        yield lean_chromium(found, folder)
+
+
+@pytest.fixture(scope="session")
+def shared_browser(chromium):
+    with closing(SharedBrowser(chromium)) as shared:
+        yield shared
 
 
 @pytest.fixture
-def open_page(chromium):
+def open_page(shared_browser):
     """The test fails if any page throws, breaks its security policy or asks another site for anything."""
     faults = []
-    with sync_playwright() as playwright, ExitStack() as stack:
+    with shared_browser.in_use(), ExitStack() as stack:
 
         def open_page(link, *flags, script="", size=(768, 480)):
-            browser = stack.enter_context(playwright.chromium.launch(executable_path=chromium, args=[*QUIET, *flags]))
+            browser = stack.enter_context(shared_browser.launch(*flags)) if flags else shared_browser.browser
             page = browser.new_page(
                 viewport={"width": size[0], "height": size[1]}, locale="en-US", reduced_motion="reduce"
             )
+            stack.callback(page.context.close)
             own = ("/".join(link.split("/")[:3]), "data:")
             page.on("pageerror", lambda error: faults.append(error))
             page.on("console", lambda said: "Content Security Policy" in said.text and faults.append(said.text))

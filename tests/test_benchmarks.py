@@ -12,6 +12,8 @@ from benchmarks.corpus import readers
 from relaycore import Calibration
 from tests.support.processes import RELAY, relay
 
+pytestmark = pytest.mark.slow
+
 
 def run(*command):
     return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout

@@ -43,7 +43,13 @@ def play_story(command, profile, data_dir):
     return run.stderr
 
 
-@every_profile
+@pytest.mark.parametrize(
+    "profile",
+    [
+        pytest.param(name, marks=[] if is_demo else [pytest.mark.models, *[pytest.mark.slow] * (name != "local")])
+        for name, is_demo in PROFILES.items()
+    ],
+)
 def test_the_story(profile, data_dir, monkeypatch, aws):
     monkeypatch.setenv("FR_LOG_LEVEL", "debug")
     log = play_story(RELAY, profile, data_dir)
@@ -52,6 +58,7 @@ def test_the_story(profile, data_dir, monkeypatch, aws):
     assert len(aws.transcribe.requests) == requests * ("kind=stt provider=transcribe\n" in log)
 
 
+@pytest.mark.slow
 @pytest.mark.models
 def test_the_story_with_campplus(shared, data_dir, monkeypatch):
     monkeypatch.setenv("FR_LOCAL_MODELS", str(shared / "models"))

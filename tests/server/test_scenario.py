@@ -35,7 +35,7 @@ EXPECTED = {
     ("profile", "speaker"),
     [
         ("demo", "switch"),
-        pytest.param("local", "ge2e", marks=pytest.mark.models),
+        pytest.param("local", "ge2e", marks=[pytest.mark.models, pytest.mark.slow]),
         pytest.param("local", "campplus", marks=[pytest.mark.models, pytest.mark.thorough]),
     ],
 )

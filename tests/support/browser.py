@@ -1,9 +1,12 @@
 """Debian's Chromium, and what a family does in it."""
 
+import asyncio
 import json
+import shlex
+from contextlib import contextmanager
 from pathlib import Path
 
-from playwright.sync_api import expect
+from playwright.sync_api import expect, sync_playwright
 
 NODE_MODULES = Path(__file__).parents[2] / "node_modules"
 NODE_SCRIPTS = Path(__file__).parents[1] / "node"
@@ -14,7 +17,50 @@ const start = AudioBufferSourceNode.prototype.start;
 AudioBufferSourceNode.prototype.start = function () { this.playbackRate.value = 16; start.call(this); };
 speechSynthesis.speak = (utterance) => setTimeout(() => utterance.onend(), 50);
 """
+#: Chromium renders its address bar's pop-ups for each window, though none is shown, and that is most of a page's cost.
+#: It heeds only one --disable-features, so these are added to Playwright's.
+_LEAN = """#!/bin/sh
+for flag; do
+    shift
+    case $flag in --disable-features=*) flag=$flag,WebUIOmniboxPopup,WebUIOmniboxAimPopup ;; esac
+    set -- "$@" "$flag"
+done
+exec %s "$@"
+"""
 expect.set_options(timeout=60_000)
+
+
+def lean_chromium(program, folder):
+    path = folder / "chromium"
+    path.write_text(_LEAN % shlex.quote(program))
+    path.chmod(0o755)
+    return str(path)
+
+
+class SharedBrowser:
+    """One Chromium for many tests. Each page still has cookies and storage of its own."""
+
+    def __init__(self, program):
+        self._program, self._playwright = program, sync_playwright().start()
+        self._loop, self.browser = asyncio.get_running_loop(), self.launch()
+        asyncio._set_running_loop(None)
+
+    def launch(self, *flags):
+        return self._playwright.chromium.launch(executable_path=self._program, args=[*QUIET, *flags])
+
+    @contextmanager
+    def in_use(self):
+        """Playwright's event loop counts as running in this thread, which would stop other tests from running one."""
+        asyncio._set_running_loop(self._loop)
+        try:
+            yield
+        finally:
+            asyncio._set_running_loop(None)
+
+    def close(self):
+        with self.in_use():
+            self.browser.close()
+            self._playwright.stop()
 
 
 def microphone(wav):

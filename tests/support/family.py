@@ -1,8 +1,11 @@
 """A household behind the real pipeline, MCP client and store, driven from a plain test."""
 
+import sys
 from contextlib import contextmanager
+from copy import copy
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
+from functools import cache
 from types import SimpleNamespace
 
 from anyio.from_thread import BlockingPortal, start_blocking_portal
@@ -14,6 +17,8 @@ from relaycore.plugins import Plugins
 from relaycore.server.mcp_tools import tools_connected
 
 MORNING = datetime(2027, 3, 2, 9, 0, tzinfo=UTC)
+_USUAL_PATH = list(sys.path)
+_usual_plugins = cache(Plugins.installed)
 
 
 @dataclass
@@ -71,11 +76,18 @@ def plugin(providers=(), stages=(), skills=()):
     return Plugin()
 
 
-@contextmanager
-def open_family(*extra_plugins, **flags):
-    plugins = Plugins.installed()
+def installed_with(extra_plugins):
+    """Finding plugins is half of a home's set-up, so it is repeated only for a test that has added to the path."""
+    found = _usual_plugins() if sys.path == _USUAL_PATH else Plugins.installed()
+    plugins = Plugins(**{name: copy(value) for name, value in vars(found).items()})
     for each in extra_plugins:
         plugins.add(each)
+    return plugins
+
+
+@contextmanager
+def open_family(*extra_plugins, **flags):
+    plugins = installed_with(extra_plugins)
     settings = assembly.configure(**flags)
     with assembly.open_homes(settings, plugins=plugins) as homes, start_blocking_portal() as portal:
         host = assembly.build_host(settings, homes)

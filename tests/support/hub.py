@@ -13,11 +13,11 @@ import uvicorn
 from relaycore.cli import assembly
 from relaycore.household import people, tokens
 from relaycore.pipeline.host import Host
-from relaycore.plugins import Plugins
 from relaycore.server.app import Site, build_app
 from relaycore.server.auth import pairing
 from relaycore.skills.errands import service
 from relaycore.skills.errands.shops.demo_shop import DemoShop
+from tests.support.family import installed_with
 from tests.support.processes import eventually, signed_in
 
 FAMILY = {"Jordan": "adult", "Alex": "guardian", "Sam": "child", "Robin": "helper"}
@@ -94,9 +94,7 @@ class Board:
 
 @contextmanager
 def open_hub(*extra_plugins, profile="demo", **flags):
-    plugins, shop = Plugins.installed(), DemoShop()
-    for each in extra_plugins:
-        plugins.add(each)
+    plugins, shop = installed_with(extra_plugins), DemoShop()
     settings = assembly.configure(profile=profile, **flags)
     with (
         assembly.open_homes(settings, plugins=plugins) as homes,

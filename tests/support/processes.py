@@ -38,10 +38,11 @@ def json_lines(text):
 
 
 def eventually(condition, seconds=30):
-    deadline = time.monotonic() + seconds
+    deadline, pause = time.monotonic() + seconds, 0.005
     while not (result := condition()):
         assert time.monotonic() < deadline, "it never happened"
-        time.sleep(0.05)
+        time.sleep(pause)
+        pause = min(1.5 * pause, 0.1)
     return result
 
 
@@ -60,7 +61,8 @@ class Server:
         return relay("tokens", "create", "--profile", self.profile, *(options or ["--kind=device"])).stdout.strip()
 
     def client(self, token=None):
-        return httpx.Client(base_url=self.url, headers={"Authorization": f"Bearer {token or self.token()}"}, timeout=90)
+        headers = {"Authorization": f"Bearer {token or self.token()}"}
+        return httpx.Client(base_url=self.url, headers=headers, timeout=90, verify=self.url.startswith("https:"))
 
 
 @contextmanager
@@ -94,7 +96,11 @@ def sign_in_link(server, *options):
 def signed_in(link):
     """A client that sends what the settings page would."""
     url = link.partition("/pair")[0]
-    with httpx.Client(base_url=url, headers={"Origin": url}, follow_redirects=True, timeout=90) as client:
+    # Reading the trusted certificates takes longer than most requests do.
+    verify = url.startswith("https:")
+    with httpx.Client(
+        base_url=url, headers={"Origin": url}, follow_redirects=True, timeout=90, verify=verify
+    ) as client:
         client.get(link).raise_for_status()
         yield client
 
