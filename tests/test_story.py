@@ -1,5 +1,6 @@
 """The scenarios that every profile must pass. A file added to configs/ is tested with no change here."""
 
+import json
 import re
 import shutil
 import subprocess
@@ -113,16 +114,14 @@ def test_the_story_when_installed_outside_the_checkout(tmp_path, data_dir, monke
     requirement = f"family-relay[local] @ {next((tmp_path / 'dist').iterdir()).as_uri()}"
     subprocess.run([*pip, "install", "--no-compile", "-c", CHECKOUT / "constraints.txt", requirement], check=True)
     play_story(tmp_path / "env/bin/relay", "local", data_dir)
-    web = next(tmp_path.glob("env/lib/*/site-packages/relaycore/server/web"))
-    assert {each.name for each in web.rglob("*")} == {
-        each.name for each in (CHECKOUT / "relaycore/server/web").rglob("*")
-    }
+    check_package_data(next(tmp_path.glob("env/lib/*/site-packages")))
     assert not list(tmp_path.glob("env/lib/*/site-packages/torch"))
 
     from_the_wheel = installed_files(tmp_path)
     subprocess.run([*pip, "install", "--force-reinstall", "--no-deps", f"git+{CHECKOUT.as_uri()}"], check=True)
     assert installed_files(tmp_path) == from_the_wheel, "a git URL installs the last commit: is all committed?"
     try_the_example_plugin(pip, tmp_path / "env/bin", monkeypatch)
+    try_the_example_skill(pip, tmp_path / "env/bin", monkeypatch)
 
 
 @pytest.mark.installs
@@ -164,6 +163,28 @@ def installed_files(folder):
     return {each: each.read_bytes() for each in files if each.is_file() and each.suffix != ".pyc"}
 
 
+def data_in(folder):
+    files = (each for each in folder.rglob("*") if each.is_file() and each.name != ".DS_Store")
+    return {each.relative_to(folder) for each in files if each.suffix not in (".py", ".pyc")}
+
+
+def check_package_data(site):
+    """All that is not Python is installed: languages, built cards, pages, recordings and calibrations."""
+    own = data_in(CHECKOUT / "relaycore")
+    for pattern in (
+        "language/en/*",
+        "server/web/*",
+        "skills/*/languages/*",
+        "skills/*/cards/built/*",
+        "skills/*/web/*/*",
+    ):
+        assert any(each.match(pattern) for each in own), pattern
+    added = {name / each for name in ("configs", "pipelines") for each in data_in(CHECKOUT / name)}
+    assert data_in(site / "relaycore") == own | added
+    for package in CHECKOUT.glob("providers/*/relay_*"):
+        assert data_in(site / package.name) == data_in(package)
+
+
 def try_the_example_plugin(pip, programs, monkeypatch):
     """As the tutorial does: install it, select it by config alone, and run the conformance tests."""
     example = CHECKOUT / "examples/relay-pocketsphinx"
@@ -174,3 +195,19 @@ def try_the_example_plugin(pip, programs, monkeypatch):
     assert "kind=stt provider=pocketsphinx\n" in run.stderr
     assert json_lines(run.stdout)[0]["reply"].startswith("It's ")
     subprocess.run([programs / "pytest", "-q", shutil.copy(example / "test_conformance.py", ".")], check=True)
+
+
+def try_the_example_skill(pip, programs, monkeypatch):
+    """As its tutorial does: install it, speak to it, and run its tests."""
+
+    def installed_relay(*arguments):
+        return subprocess.run([programs / "relay", *arguments], stdout=subprocess.PIPE, text=True, check=True).stdout
+
+    example = CHECKOUT / "examples/relay-pets"
+    subprocess.run([*pip, "install", "--no-compile", "-c", CHECKOUT / "constraints.txt", example], check=True)
+    monkeypatch.delenv("FR_STT", raising=False)
+    assert {"name": "pets", "available": True, "reason": None} in json.loads(installed_relay("skills", "--json"))
+    lines = [{"speaker": "Leo", "text": "I fed the dog"}, {"speaker": "Mom", "text": "Has anyone fed the dog?"}]
+    _, asked = json_lines(installed_relay("replay", write_script(lines), "--profile=demo", "--json"))
+    assert "Leo" in asked["reply"]
+    subprocess.run([programs / "pytest", "-q", shutil.copy(example / "test_pets.py", ".")], check=True)

@@ -36,7 +36,7 @@ EXPECTED = {
     [
         ("demo", "switch"),
         pytest.param("local", "ge2e", marks=[pytest.mark.models, pytest.mark.slow]),
-        pytest.param("local", "campplus", marks=[pytest.mark.models, pytest.mark.thorough]),
+        pytest.param("local", "campplus", marks=[pytest.mark.models, pytest.mark.slow]),
     ],
 )
 def test_the_whole_scenario(serve, open_page, data_dir, request, profile, speaker):

@@ -101,6 +101,8 @@ def open_hub(*extra_plugins, profile="demo", **flags):
         mock.patch.object(service, "DemoShop", lambda: shop),
         socket.create_server(("127.0.0.1", 0)) as listener,
     ):
+        # asyncio does not set it for such a socket, and each answer would then wait 40 ms for an acknowledgement.
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         host, url = assembly.build_host(settings, homes), f"http://127.0.0.1:{listener.getsockname()[1]}"
         app = build_app(host, Site("127.0.0.1", url, "home"))
         assembly.load_models(host)
