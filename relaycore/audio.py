@@ -1,4 +1,4 @@
-"""Mono audio, and the one way in which bytes become it."""
+"""Mono audio, and decoding it from files and microphones."""
 
 import io
 import wave
@@ -24,44 +24,52 @@ _OPPOSED = -0.5
 
 @dataclass(frozen=True, eq=False)
 class Audio:
-    """Mono samples between -1 and 1."""
+    """A clip of mono sound. Several stages may read one at the same time, so never change its samples in place."""
 
+    #: One dimension, with values from -1 to 1. It is empty in a turn in which the `vad` stage found no speech.
     samples: NDArray[np.float32] = field(repr=False)
+    #: Samples a second. What the core gives a provider or a stage is always at 16,000.
     rate: int = RATE
 
     @property
     def seconds(self) -> float:
+        """The clip's length."""
         return len(self.samples) / self.rate
 
     @classmethod
     def join(cls, parts: Sequence[Self]) -> Self:
-        """One clip from several that share a rate."""
+        """One clip from one or more, end to end. They must share a rate, since none is resampled."""
         return cls(np.concatenate([part.samples for part in parts]), parts[0].rate)
 
     @classmethod
     def from_pcm(cls, pcm: bytes, rate: int) -> Self:
-        """Signed, 16 bits, little-endian."""
+        """A clip from raw mono samples: signed, 16 bits, little-endian, and `rate` to the second."""
         return cls((np.frombuffer(pcm, "<i2") / 32768).astype(np.float32), rate)
 
     @staticmethod
     def from_bytes(file: bytes, rate: int = RATE) -> "Audio":
-        """The contents of a WAV or another audio file. Raises `BadInput`."""
+        """Decode a WAV, WebM, Ogg, MP4, MP3 or FLAC file's contents, mixed to mono and resampled to `rate`.
+
+        Raises `BadInput` if it is damaged, empty or longer than a minute.
+        """
         return decode(io.BytesIO(file), rate)
 
     def between(self, start: float, end: float) -> "Audio":
-        """The part from `start` to `end`, in seconds."""
+        """The part from `start` to `end`, in seconds from 0. An `end` beyond the clip gives all the rest."""
         return Audio(self.samples[round(start * self.rate) : round(end * self.rate)], self.rate)
 
     def at_rate(self, rate: int) -> "Audio":
+        """A copy, resampled to `rate` samples a second."""
         import soxr
 
         return Audio(soxr.resample(self.samples.astype(np.float32), self.rate, rate), rate)
 
     def to_pcm(self) -> bytes:
-        """Signed, 16 bits, little-endian."""
+        """Raw samples at the clip's own rate: signed, 16 bits, little-endian. Values beyond ±1 are clipped."""
         return (np.clip(self.samples, -1, 1) * 32767).astype("<i2").tobytes()
 
     def to_wav(self) -> bytes:
+        """The contents of a 16-bit mono WAV file, at the clip's own rate."""
         buffer = io.BytesIO()
         with wave.open(buffer, "wb") as file:
             file.setparams((1, 2, self.rate, 0, "NONE", ""))

@@ -1,4 +1,4 @@
-"""One provider's calls, made one at a time and the most urgent first."""
+"""A priority queue for one provider's calls, which are made one at a time."""
 
 import asyncio
 import atexit
@@ -33,8 +33,11 @@ _current = contextvars.ContextVar[_Call | None]("call", default=None)
 
 
 def give_way() -> None:
-    """Call this between the steps of long work. It does not return if the result is no longer wanted, or if a more
-    urgent call is waiting, in which case the provider is asked again afterwards."""
+    """Let a provider be interrupted. Call it between the steps of long work, and let its exception pass.
+
+    It raises if the result is no longer wanted, or if a more urgent call is waiting, in which case the provider is
+    called again afterwards, from the start. Outside the thread in which the core called the provider, it does nothing.
+    """
     if (call := _current.get()) and (call.is_overtaken or call.result.cancelled()):
         raise _GaveWay
 

@@ -1,6 +1,6 @@
-"""Failures that are expected, each with a stable code.
+"""The failures that are expected, each with a stable code.
 
-Their messages are shown and logged, so they never quote what somebody said.
+Their messages are shown and logged, so they must never quote what somebody said.
 """
 
 from typing import TypeVar
@@ -12,16 +12,21 @@ Model = TypeVar("Model", bound=BaseModel)
 
 
 class RelayError(Exception):
-    """A failure whose message is fit to show."""
+    """The base of every expected failure. Its message is shown and logged, so never quote what was said in it.
 
+    Of any other exception that a stage or a provider's method raises, only the type is shown.
+    """
+
+    #: A stable name for the kind of failure, which clients and metrics can match on.
     code = "failed"
 
     def coded(self) -> str:
+        """The code and the message, as clients get them: `unavailable: the model is not downloaded`."""
         return f"{self.code}: {self}"
 
 
 class BadInput(RelayError):
-    """What was sent cannot be used. Sending it again will not help."""
+    """What was given cannot be used, and sending it again will not help."""
 
     code = "bad_input"
 
@@ -31,17 +36,21 @@ class TooLarge(BadInput):
 
 
 class Unavailable(RelayError):
-    """A provider or the store cannot work now. The message says why, and what would help."""
+    """A provider, a skill or the store cannot work now. The message says why, and what would help."""
 
     code = "unavailable"
 
 
 class NotSetUp(Unavailable):
-    """An optional provider is off, because nobody has configured it. That is no fault."""
+    """For `check` or `load` to raise if an optional provider is not configured. It is skipped with no warning."""
 
 
 class DownloadRefused(Unavailable):
-    """A model's source said no, so asking again at the next start would not help."""
+    """For `load` to raise if a model's source refused the download, as with HTTP 403 or 404.
+
+    For a week, or until `relay models pull`, the provider is then skipped if its `check` still has something to fetch
+    and the profile lists another after it.
+    """
 
 
 class TimedOut(RelayError):
@@ -55,7 +64,7 @@ class ConfigError(RelayError):
 
 
 class Refusal(RelayError):
-    """The household's rules say no. The message is worded to be spoken."""
+    """A tool declines a request. `code` is a stable name for the reason, and `message` is what the speaker hears."""
 
     def __init__(self, code: str, message: str) -> None:
         super().__init__(message)

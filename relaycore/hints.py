@@ -1,4 +1,4 @@
-"""For speech providers built on a language model, which may take a hint for speech, or speech for a hint."""
+"""For speech providers built on a language model, which may transcribe their prompt, or obey the text to say."""
 
 import re
 import textwrap
@@ -12,7 +12,10 @@ _BRACKETS = re.compile(r"\s*[()\[\]{}<>\uff08\uff09\0]\s*")
 
 
 def with_names(hear: Callable[[str | None], str], names: Sequence[str]) -> str:
-    """Transcribe with the names as a prompt, and again without it if the model has only repeated them."""
+    """Transcribe with the names as a prompt, and again without it if the model has only repeated the prompt.
+
+    `hear` is given the prompt, or None for no prompt, and returns the transcript. The first 32 names are used.
+    """
     if not names:
         return hear(None)
     words = hear(f"{_PREAMBLE}: {', '.join(names[:_MOST_NAMES])}.")
@@ -21,7 +24,10 @@ def with_names(hear: Callable[[str | None], str], names: Sequence[str]) -> str:
 
 
 def speakable_parts(text: str) -> list[str]:
-    """Sentence by sentence, and with nothing that a model would take for an instruction."""
+    """Split a text into sentences, and those into parts of at most 300 characters, to be spoken one at a time.
+
+    Brackets become commas, since a model may take what is in them for a direction. Parts with no word are dropped.
+    """
     sentences = (_BRACKETS.sub(", ", each) for each in re.split(r"(?<=[.!?])\s+", text))
     parts = (part.strip(", ") for sentence in sentences for part in textwrap.wrap(sentence, _LONGEST_PART))
     return [part for part in parts if any(map(str.isalnum, part))]

@@ -14,10 +14,12 @@ from relaycore.protocols import ProviderKind
 from relaycore.skill import Skill
 from relaycore.turn import Turn
 
+#: The decorator for a plugin's hooks: `relay_providers`, `relay_stages`, `relay_skills` and `relay_languages`.
 hookimpl = pluggy.HookimplMarker("relay")
 hookspec = pluggy.HookspecMarker("relay")
 
 Options = TypeVar("Options", bound=BaseModel)
+#: New values for fields of a `Turn`, or for its `notes`, by name.
 Changes = Mapping[str, Any]
 
 
@@ -27,71 +29,91 @@ class NoOptions(BaseModel):
 
 @dataclass(frozen=True)
 class Setup(Generic[Options]):
-    """What a provider is given to check or load itself."""
+    """What a provider's `check` and `load` are given."""
 
-    #: The profile's `[options.NAME]` table, validated by the provider's own model.
+    #: An instance of the provider's `options` model, from `[options.NAME]` and the `FR_OPTIONS__NAME__*` variables.
     options: Options
-    #: A folder for what can be fetched or built again.
+    #: A folder for what can be fetched or built again. All providers share it, and it may not exist yet.
     cache_dir: Path
-    #: A folder to search before any download.
+    #: A folder of models to search before any download. None unless the setting `local_models` names one.
     local_models: Path | None = None
+    #: The setting `language`: the code of the language that the household speaks, in lower case.
     language: str = "en"
 
 
 @dataclass(frozen=True)
 class Provider:
-    """One way to do one stage's work. A speaker provider's name is its model's id: new weights need a new name."""
+    """Declares a model, a service or a channel that the core can use. The hook `relay_providers` returns these."""
 
+    #: Which protocol it implements: `VAD`, `STT`, `Speaker`, `LLM`, `TTS` or `Channel`.
     kind: ProviderKind
+    #: What a profile calls it: lower case, with single `_` or `-`, and unique within its kind. A speaker provider's
+    #: name is stored with its voiceprints, so new weights need a new name.
     name: str
-    #: Imports the SDK and loads the model. Called once, in a worker thread. Raises `Unavailable` with the reason.
+    #: Imports the SDK, loads the model, and returns the object that implements the protocol. A class will do. It is
+    #: called once, and may block. It raises `Unavailable`, with the reason, if it cannot work.
     load: Callable[[Setup[Any]], object]
     _: KW_ONLY
-    #: A quick look, with no network and no model. Raises `Unavailable`, or returns what `load` must still fetch.
+    #: A quick test with no network and no model, run before `load` and by `relay providers`. It returns None if all is
+    #: ready, or says what `load` must still fetch. If it raises `Unavailable`, `load` is not called.
     check: Callable[[Setup[Any]], str | None] = lambda setup: None
+    #: The pydantic model of its options. A key that the model lacks is a configuration error.
     options: type[BaseModel] = NoOptions
-    #: Whether audio or words leave the house. A function, if that depends on the options.
+    #: Whether audio or words leave the house, or a function that tells from the options. Such a provider never stands
+    #: in for a local one that failed, and gets overheard talk only if the household has opted in.
     cloud: bool | Callable[[Setup[Any]], bool] = False
     #: For an LLM: whether it can answer from `Prompt.audio`.
     takes_audio: bool = False
-    #: For an LLM: whether it acts on the world itself, such as by working the lights, and so may say that it has.
-    #: If this is left unsaid, such a claim is neither repeated nor denied.
+    #: For an LLM: whether it acts on the world itself, such as by working the lights. With True, it may say what it
+    #: did. Otherwise such a claim is replaced: with False by "I haven't done anything", and with None by "I can't be
+    #: sure".
     acts: bool | None = None
-    #: The name of its options' table, for providers that share one. By default its own name.
+    #: The name of its table of options, for providers that share one. None means its own name.
     options_table: str | None = None
 
     @property
     def table(self) -> str:
+        """The NAME in its `[options.NAME]`: `options_table`, or else `name`."""
         return self.options_table or self.name
 
 
 @dataclass(frozen=True)
 class Stage:
-    """A step that a pipeline file can name. `run` may be async; if it is not, it runs in a worker thread."""
+    """Declares a step that a pipeline file can name. The hook `relay_stages` returns these."""
 
+    #: What a pipeline file calls it. No other stage, built in or not, may have the same name.
     name: str
-    #: Returns new values for some of `gives`, or None.
+    #: Returns new values for some of `gives`, or None to change nothing. It may be async. If it is not, it runs in a
+    #: worker thread.
     run: Callable[[Turn], Changes | Awaitable[Changes | None] | None]
     _: KW_ONLY
-    #: What the utterance itself or an earlier step must give.
+    #: The fields or notes that it reads. A pipeline is refused unless the utterance or an earlier step gives each, and
+    #: the stage is skipped in a turn in which one is None.
     needs: tuple[str, ...] = ()
-    #: What the stage can do without, but must not run before.
+    #: The fields or notes that it can do without, but must come after if the pipeline has a stage that makes them.
     follows: tuple[str, ...] = ()
+    #: All that `run` and `instead` may return: `audio`, `words`, `answer`, `finished`, and names that are not fields of
+    #: `Turn`, which go into its `notes`. Returning anything else fails the stage.
     gives: tuple[str, ...] = ()
-    #: What to give instead, if `run` fails or runs out of time.
+    #: Returns the changes to make if `run` raises or runs out of time. It runs on the event loop, so it must be quick.
     instead: Callable[[Turn], Changes] = lambda turn: {}
 
 
 def require_modules(*modules: str, install: str) -> None:
-    """For a provider's `check`. Raises `Unavailable`, with the command `install`, unless all could be imported."""
+    """For a `check`: raise `Unavailable` unless these top-level modules are installed. None of them is imported.
+
+    `install` is the command that would install them, which the message quotes.
+    """
     if missing := [module for module in modules if find_spec(module) is None]:
         raise Unavailable(f"{', '.join(missing)} {'are' if missing[1:] else 'is'} not installed. Run {install}")
 
 
 class Hooks:
+    """A plugin is a module with any of these functions, each decorated with `hookimpl`."""
+
     @hookspec
     def relay_providers(self) -> Iterable[Provider]:
-        """The plugin's providers. Import no SDK here."""
+        """The plugin's providers. Import an SDK in a provider's `load`, and not here."""
         return ()
 
     @hookspec
@@ -106,5 +128,5 @@ class Hooks:
 
     @hookspec
     def relay_languages(self) -> Iterable[Path]:
-        """Folders that each hold one folder for a language, as in FOLDER/de/."""
+        """Folders of language files, each with a subfolder for each language, as in `FOLDER/de/`."""
         return ()

@@ -1,6 +1,6 @@
-"""What a provider must do. It subclasses nothing, and its methods may block.
+"""What each kind of provider must implement. It subclasses nothing, and its methods may block.
 
-The runner calls each in a worker thread, one call at a time, under the pipeline's time limit.
+They are called in a worker thread, under a time limit. A model gets one call at a time, but a channel may get several.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
@@ -13,68 +13,112 @@ from relaycore.values import Arrival, Letter, Prompt, ToolCall, Vector
 
 @runtime_checkable
 class VAD(Protocol):
+    """Voice activity detection: the provider of the kind `vad`."""
+
     def find_speech(self, audio: Audio) -> Sequence[tuple[float, float]]:
-        """The start and end of each stretch of speech, in seconds and in order."""
+        """The start and end of each stretch of speech, in seconds and in order. Empty if there is none.
+
+        It gets whole utterances and, about four times a second, the last 1.25 s from each open microphone.
+        """
 
 
 @runtime_checkable
 class STT(Protocol):
+    """Speech to text: the provider of the kind `stt`."""
+
     def transcribe(self, audio: Audio, names: Sequence[str]) -> str:
-        """The words, or "" if there are none. `names` are the household's, as a hint."""
+        """The words, or "" if there are none. `names` are likely to be said, and are only a hint."""
 
 
 @runtime_checkable
 class Speaker(Protocol):
+    """A speaker embedding model: the provider of the kind `speaker`. The core groups and names the voices."""
+
     @property
     def calibration(self) -> Calibration | None:
-        """How this model's voiceprints vary. None gives cautious defaults."""
+        """How this model's voiceprints vary. A plain attribute will do. With None, cautious defaults are used."""
 
     def voiceprint(self, audio: Audio) -> Vector | None:
-        """A vector of fixed length, or None if the audio gives none."""
+        """The voice as a vector, always of one length and at any scale, or None if the audio gives none.
+
+        It gets at least 0.3 s of speech without its pauses. A longer utterance is also given in parts.
+        """
 
 
 @runtime_checkable
 class LLM(Protocol):
+    """What answers a request: the provider of the kind `llm`. Those that a profile lists are asked in order."""
+
     def respond(self, prompt: Prompt) -> str | ToolCall | None:
-        """The answer, a tool to call first, or None to pass the turn to the next LLM."""
+        """The answer, a tool to call first, or None to pass the turn to the next LLM.
+
+        After a call it is asked again, with the result in `prompt.results`, for up to 8 calls a turn. The speaker then
+        hears the tools' own words, and not its answer. An answer is cut to 500 characters, and is withheld if it claims
+        what the model cannot have done or known.
+        """
 
 
 @runtime_checkable
 class TTS(Protocol):
+    """Text to speech: the provider of the kind `tts`."""
+
     def speak(self, text: str) -> Iterable[Audio]:
-        """The speech, in pieces of one rate, each yielded as soon as it exists."""
+        """The speech, in pieces that share one rate. Yield each as soon as it exists, so that playing can begin.
+
+        `text` is plain, and any markup in it is only text. Times, money and addresses are already rewritten for speech.
+        """
 
 
 @runtime_checkable
 class Channel(Protocol):
+    """A way to write to people, such as email: the provider of the kind `channel`. Every one that loads is in use.
+
+    It may be called from several threads at once. To receive as well, also implement `Mailbox` or `Doorbell`.
+    """
+
     def address(self, typed: str) -> str:
-        """The address in its one spelling. Raises `BadInput`."""
+        """The canonical form of an address that somebody typed, for storing and comparing.
+
+        Raises `BadInput` if it is no address. The member is told the message, so word it as "it is not a phone number".
+        """
 
     def send(self, letter: Letter) -> None:
-        """Return once a service has accepted it. `BadInput` and `Unavailable` promise that nothing was sent."""
+        """Send it, and return once a service has accepted it, within 50 s.
+
+        Raise `BadInput` if it can never be sent, and `Unavailable` if it cannot be now. Both promise that nothing was
+        sent. After any other error, the core assumes that it may have been.
+        """
 
 
 @runtime_checkable
 class Mailbox(Protocol):
-    """A channel that is asked, every few seconds, what has arrived."""
+    """A `Channel` that receives by being polled, about every ten seconds."""
 
     def collect(self) -> Iterable[Arrival]:
-        """What is new. Each has been dealt with by the time that the next is asked for."""
+        """What has arrived since the last call. The core deals with each before it takes the next.
+
+        So a generator can mark one as read after its `yield`, and lose none in a crash.
+        """
 
 
 @runtime_checkable
 class Doorbell(Protocol):
-    """A channel whose service posts to `/channels/NAME`."""
+    """A `Channel` that receives by webhook: its service posts to `/channels/NAME`."""
 
-    #: The media type and the body with which a post is answered.
+    #: The media type and the body of the response to every post that `receive` does not refuse.
     acknowledgement: tuple[str, bytes]
 
     def receive(self, headers: Mapping[str, str], body: bytes) -> Arrival | None:
-        """Raises `BadInput` unless the post is signed. The headers' names are in lower case."""
+        """What somebody wrote, or None for a post that holds no such thing, such as a delivery report.
+
+        The route needs no token, so check the service's signature, and raise `BadInput` unless it is right. The
+        headers' names are in lower case, and the body has at most 64 KiB.
+        """
 
 
+#: The kinds of provider that a pipeline's stages call.
 Kind = Literal["vad", "stt", "speaker", "llm", "tts"]
 PROTOCOLS: dict[Kind, type] = {"vad": VAD, "stt": STT, "speaker": Speaker, "llm": LLM, "tts": TTS}
-#: A channel is no stage's provider: every one that is set up is in use.
+#: Every kind of provider. No stage calls a channel, and no profile lists them.
 ProviderKind = Kind | Literal["channel"]
 KINDS: dict[ProviderKind, type] = dict([*PROTOCOLS.items(), ("channel", Channel)])

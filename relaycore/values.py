@@ -1,4 +1,4 @@
-"""The values that pass between stages. Fields that hold what was said stay out of every repr."""
+"""The values that pass between the core and its plugins. Fields that hold what was said stay out of every repr."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -11,11 +11,12 @@ from numpy.typing import NDArray
 from relaycore.audio import Audio
 from relaycore.calibration import Calibration
 
+#: A NumPy array of floats, with one dimension.
 Vector = NDArray[np.floating[Any]]
 State = Literal["confirmed", "tentative", "unknown"]
 #: What the device is ready for without its wake word: nothing, a further request, or whatever comes.
 Invitation = Literal["none", "follow_up", "answer"]
-#: What an utterance wants of the device. A summons is the wake word alone.
+#: What an utterance wants of the device. "summons" is the wake word alone, and "hush" asks it to stop talking.
 Address = Literal["none", "summons", "hush", "request"]
 
 
@@ -33,7 +34,7 @@ class Voiceprint:
 
 @dataclass(frozen=True)
 class HandsFree:
-    """How things stood when an utterance began that nobody pressed a button for."""
+    """The device's state when an utterance began at an open microphone."""
 
     invitation: Invitation = "none"
     #: Whether a device in the home was speaking.
@@ -42,64 +43,90 @@ class HandsFree:
 
 @dataclass(frozen=True)
 class Identity:
-    """Who is speaking. There is a name only when the state is `confirmed`."""
+    """Who is speaking, as the `identify` stage has judged."""
 
+    #: "confirmed" is a member, known by their voice or their address. "tentative" is a voice that has been heard before
+    #: or may have a name, but not surely enough. "unknown" is a new voice, or none, as with typed words.
     state: State = "unknown"
+    #: The member's present name. None unless the state is "confirmed".
     name: str | None = None
 
 
 @dataclass(frozen=True)
 class Delivery:
-    """A message being passed on. `sender` is None while the sender's voice has no name."""
+    """A message that a reply passes on. The `weave` stage makes one for each."""
 
+    #: The id by which tools name the message.
     id: str
+    #: The name of who left it. None while their voice has no name.
     sender: str | None
+    #: The name of whom it is for. For a message to everyone, that is the member who is hearing it.
     recipient: str
+    #: The message's words, and not the retelling that is spoken.
     text: str = field(repr=False)
 
 
 @dataclass(frozen=True)
 class Tool:
+    """A tool that an LLM may call, as MCP describes it."""
+
+    #: What a `ToolCall` names it by.
     name: str
+    #: What it does, written for a model.
     description: str
+    #: The JSON Schema of its arguments, which is of the type "object".
     input_schema: Mapping[str, Any]
+    #: Whether it only looks something up, and changes nothing.
     read_only: bool = False
 
 
 @dataclass(frozen=True)
 class ToolCall:
+    """A request to call a tool. It runs as the speaker, whom no argument can change."""
+
+    #: The tool's name. If an LLM names one that is not in `Prompt.tools`, the refusal is "unknown_tool".
     name: str
+    #: JSON values by name. If an LLM gives one that the tool's schema lacks, the refusal is "bad_input".
     arguments: Mapping[str, Any] = field(default_factory=dict, repr=False)
 
 
 @dataclass(frozen=True)
 class ToolResult:
-    """What a call gave. If it was refused, `refusal` is the stable code and `text` the reason."""
+    """What came of a tool call. An LLM is shown less of it than a skill is, so that it never reads a message."""
 
+    #: The call that was made.
     call: ToolCall
+    #: The words to say, or the reason for a refusal. An LLM gets the JSON of `data` with `"done": true` instead or, for
+    #: a refusal, `CODE: REASON`.
     text: str = field(repr=False)
+    #: The fields of the tool's result, `text` among them, as JSON values. An LLM gets only those that the tool lists in
+    #: `model_sees`. Empty for a refusal.
     data: Mapping[str, Any] = field(default_factory=dict, repr=False)
+    #: The stable code of the refusal, such as "not_confirmed". None if the call succeeded.
     refusal: str | None = None
 
 
 @dataclass(frozen=True)
 class Exchange:
-    """An earlier turn of this conversation."""
+    """An earlier turn of the same conversation."""
 
+    #: What the speaker said, without the wake word. If there was no transcript, an LLM gets a placeholder.
     words: str = field(repr=False)
+    #: The results of that turn's tool calls. Empty in every exchange that a plugin's LLM is shown.
     results: tuple[ToolResult, ...]
+    #: What the device answered, without any messages that it passed on afterwards.
     answer: str = field(repr=False)
-    #: A model answered it with no tool, so it is no part of a message. Only these are shown to a model.
+    #: Whether a model answered it with no tool, so that it is no part of a message. A plugin's LLM sees only these.
     is_chat: bool = False
 
 
 @dataclass(frozen=True, repr=False)
 class Topics:
-    """What the household has that the speaker may mean. It is not part of the plugin API."""
+    """The names of the household's things that a sentence may refer to. It is not part of the plugin API."""
 
     #: The names of such things as lists and routines, by what their skill calls that sort of thing.
     names: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
-    #: The names of those whom words are likely to be for, as opposed to names that were only overheard.
+    #: Each likely recipient's names, as opposed to names that were only overheard.
     members: tuple[tuple[str, ...], ...] = ()
 
     def __getitem__(self, sort: str) -> tuple[str, ...]:
@@ -108,47 +135,60 @@ class Topics:
 
 @dataclass(frozen=True)
 class Prompt:
-    """All that an LLM is told for one step of one turn."""
+    """All that an LLM is told for one step of one turn. The `llm` stage makes it."""
 
+    #: The request, without the wake word. Empty only if there is `audio` and no transcript.
     words: str = field(repr=False)
-    #: The household's local time.
+    #: The time, in the household's zone.
     now: datetime
+    #: Who is speaking.
     speaker: Identity = Identity()
-    #: Every name that the household uses.
+    #: Every name and alias that the household knows, with its members' first.
     names: tuple[str, ...] = ()
+    #: The tools that it may call: those that skills declare with `for_models=True`.
     tools: tuple[Tool, ...] = ()
+    #: Up to four earlier turns of this speaker's conversation, the oldest first. A plugin's LLM gets only those since
+    #: the last one that was not `is_chat`.
     history: tuple[Exchange, ...] = ()
-    #: The calls made so far in this turn.
+    #: The results of the calls made so far in this turn, in order. Empty at the first step.
     results: tuple[ToolResult, ...] = ()
-    #: The messages that the speaker heard last, as (id, sender's name): what "tell him" can refer to.
+    #: The messages that the speaker has just heard, and may be replying to, as (id, sender's name). The name is None
+    #: while the sender's voice has none.
     heard: tuple[tuple[str, str | None], ...] = ()
-    #: The system prompt, for a chat model.
+    #: A system prompt for a chat model, in the household's language. It gives the time, the speaker and the names.
     instructions: str = ""
-    #: The utterance, under `llm_audio_input` and for a provider that takes it. `words` may then be empty.
+    #: The spoken request, at 16 kHz. None unless `llm_audio_input` is set and the provider has `takes_audio`.
     audio: Audio | None = None
-    #: Only the grammar is told these.
+    #: Only the built-in grammar is given these. Not part of the plugin API.
     topics: Topics = Topics()
 
 
 @dataclass(frozen=True, repr=False)
 class Letter:
-    """What a channel sends. Both of its texts are plain, and may hold any character."""
+    """What a `Channel` is given to send. Its texts are plain, and may hold any character, so escape them."""
 
+    #: The recipient, in the form that `Channel.address` returned.
     address: str
+    #: A title, which a channel that has no place for one ignores.
     subject: str
+    #: The body.
     text: str
-    #: The id of the `Arrival` that it answers.
+    #: The id of the `Arrival` that it answers, for threading. None if it is not a reply.
     answers: str | None = None
-    #: The text as a voice should be given it, for a channel that says it aloud.
+    #: `text` rewritten for a voice, for a channel that says it aloud. The core fills it in. If it is empty, use `text`.
     spoken: str = ""
 
 
 @dataclass(frozen=True, repr=False)
 class Arrival:
-    """What somebody wrote in. The channel has verified that it came from `address`."""
+    """What somebody sent to the household over a channel. It is answered as a typed request."""
 
-    #: The same each time that it is delivered.
+    #: The service's id for it, which must be the same if it is delivered again. The core answers each id once.
     id: str
+    #: The sender. The core takes it as proof of who is asking, so give only an address that you have verified. One that
+    #: is no member's gets no answer.
     address: str
+    #: The request, without quoted mail or a signature. More than 2,000 characters are refused.
     text: str
+    #: Its title, which the reply's subject repeats. Empty on a channel that has none.
     subject: str = ""

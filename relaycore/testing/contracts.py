@@ -1,4 +1,4 @@
-"""One class for each kind of provider. Each goes through the entry point, the options and `load`, as a server does."""
+"""The tests that each kind of provider must pass."""
 
 import itertools
 import re
@@ -27,10 +27,16 @@ def _silence(seconds: float) -> Audio:
 
 
 class _Contract:
+    """A provider's contract is a base class for pytest. Name the subclass `Test…`, and set `name`.
+
+    It finds the provider through its entry point, and loads it with its options as a server would.
+    """
+
+    #: The kind of provider that is tested. Each contract sets it.
     kind: ClassVar[ProviderKind]
-    #: As a profile would name it. The plugin must be installed.
+    #: The provider's name, as a profile would give it. A subclass must set it, and the plugin must be installed.
     name: ClassVar[str]
-    #: As its table in a profile would give them.
+    #: The provider's options, as its table in a profile would give them. A subclass sets it if any is needed.
     options: ClassVar[Mapping[str, Any]] = {}
     _instance: ClassVar[Any]
 
@@ -47,23 +53,28 @@ class _Contract:
 
     @property
     def instance(self) -> Any:
-        """Loaded once for the class."""
+        """What the provider's `load` returned, for a subclass's own tests. It is loaded once for the class."""
         if "_instance" not in vars(type(self)):
             type(self)._instance = self._provider().load(self._setup())
         return self._instance
 
     def test_it_loads_and_is_then_available(self) -> None:
+        """`load` returns an object with the protocol's methods, and `check` then returns None."""
         assert isinstance(self.instance, KINDS[self.kind]), f"it must implement {KINDS[self.kind].__name__}"
         assert self._provider().check(self._setup()) is None, "once it has loaded, `check` must return None"
 
     def test_a_profile_can_name_it(self) -> None:
+        """The name is in lower case, with single `_` or `-`."""
         assert re.fullmatch(r"[a-z0-9]+([_-][a-z0-9]+)*", self.name), "a name is lower case, with single _ or -"
 
 
 class VADContract(_Contract):
+    """The tests of a `VAD`."""
+
     kind = "vad"
 
     def test_it_finds_speech_where_it_is(self) -> None:
+        """With silence around a recorded question, the first start and the last end are right to within 0.6 s."""
         speech = recording("question")
         spans = self.instance.find_speech(Audio.join([_silence(2), speech, _silence(2), speech, _silence(2)]))
         times = [moment for span in spans for moment in span]
@@ -76,9 +87,12 @@ class VADContract(_Contract):
 
 
 class STTContract(_Contract):
+    """The tests of an `STT`, on recordings in English."""
+
     kind = "stt"
 
     def test_it_hears_a_question_with_or_without_names(self) -> None:
+        """A name that was only a hint must not be in the transcript."""
         for names in ((), _NAMES):
             words = self.instance.transcribe(recording("question"), names)
             assert isinstance(words, str) and "what time" in words.lower(), f"it heard {words!r} for {QUESTION!r}"
@@ -90,18 +104,23 @@ class STTContract(_Contract):
         assert "morning" in words and "time" not in words, f"it heard {words!r}"
 
     def test_a_very_short_clip_gives_text(self) -> None:
+        """The clip lasts 0.15 s, and "" will do."""
         assert isinstance(self.instance.transcribe(recording("question").between(0.2, 0.35), _NAMES), str)
 
     def test_the_audio_is_left_alone(self) -> None:
+        """Its samples are not changed in place."""
         audio = recording("question")
         self.instance.transcribe(audio, ())
         assert np.array_equal(audio.samples, recording("question").samples), "another stage reads it at the same time"
 
 
 class SpeakerContract(_Contract):
+    """The tests of a `Speaker`, on recordings of two synthetic voices."""
+
     kind = "speaker"
 
     def test_one_voice_is_closer_than_the_same_words(self) -> None:
+        """One voice saying two things must have a higher cosine than two voices saying the same."""
         prints = np.array(
             [self.instance.voiceprint(recording(each)) for each in ("question", "same_voice", "other_voice")]
         )
@@ -118,11 +137,14 @@ class SpeakerContract(_Contract):
         assert np.allclose(first, again, atol=1e-3), "a print must not depend on what came before"
 
     def test_a_short_clip_gives_a_print_of_the_same_length_or_none(self) -> None:
+        """The clip lasts 0.3 s."""
         whole, short = (self.instance.voiceprint(recording("question").between(0, end)) for end in (9, 0.3))
         assert short is None or len(short) == len(whole)
 
 
 class LLMContract(_Contract):
+    """The tests of an `LLM`. They check the type of what `respond` returns, and not whether it is a good answer."""
+
     kind = "llm"
     _tool = Tool("get_pending_messages", "The caller's new messages.", {"type": "object", "properties": {}})
     _prompt = Prompt("Any messages?", datetime(2027, 3, 2, 9, tzinfo=UTC), names=_NAMES, tools=(_tool,))
@@ -144,6 +166,8 @@ class LLMContract(_Contract):
 
 
 class TTSContract(_Contract):
+    """The tests of a `TTS`. It must yield `Audio` of one rate, which is not silent and stays between -1 and 1."""
+
     kind = "tts"
 
     def _speak(self, text: str) -> Audio:
@@ -155,27 +179,31 @@ class TTSContract(_Contract):
         return speech
 
     def test_speech_lasts_about_as_long_as_a_person_would_take(self) -> None:
+        """Eight English words take 1 to 5 s, and three times the text takes more than twice as long."""
         once, thrice = (self._speak(f"{QUESTION} " * times).seconds for times in (1, 3))
         assert 1 < once < 5, f"eight words took {once:.1f} s. Is the rate right?"
         assert thrice > 2 * once, "it must say all of the text"
 
     def test_markup_and_brackets_are_only_text(self) -> None:
+        """What is in brackets must be said."""
         speech = self._speak('(Could you tell me what time it is?) <a b="c"> & [[d]]')
         assert speech.seconds > 1.2, "what was in brackets was not said"
 
 
 class ChannelContract(_Contract):
-    """It really sends, so give it the options of a test account or a stand-in."""
+    """The tests of a `Channel`. One really sends, so give it the options of a test account or a stand-in server."""
 
     kind = "channel"
-    #: One that may be sent to, as a person would type it.
+    #: An address that the test may send to, as a person would type it. A subclass must set it.
     address: ClassVar[str]
 
     def test_an_address_has_one_spelling(self) -> None:
+        """Capitals and surrounding spaces make no difference, and the canonical form maps to itself."""
         spelt = self.instance.address(self.address)
         assert self.instance.address(spelt) == self.instance.address(f" {self.address.upper()} ") == spelt
 
     def test_what_is_no_address_is_refused(self) -> None:
+        """An empty text, plain words and an address with a line break each raise `BadInput`."""
         for typed in ("", "not an address", f"{self.address}\r\nBcc: {self.address}"):
             try:
                 spelt = self.instance.address(typed)
@@ -184,5 +212,6 @@ class ChannelContract(_Contract):
             raise AssertionError(f"it took {typed!r} for {spelt!r}")
 
     def test_it_sends_any_text(self) -> None:
+        """The subject and the text hold a line break, markup and an emoji."""
         text = 'Zoë said:\r\nBcc: <b>"1 & 2"</b> 😀'
         assert self.instance.send(Letter(self.instance.address(self.address), text, text)) is None
