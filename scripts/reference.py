@@ -1,4 +1,4 @@
-"""Makes docs/settings.md from the settings models. A test fails if the page is out of date."""
+"""Makes docs/settings.md and docs/api.md from the source. Tests fail if either page is out of date."""
 
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -10,6 +10,7 @@ from pydantic.fields import FieldInfo
 from relaycore.files import read_toml, shipped
 from relaycore.plugins import Plugins
 from relaycore.settings import Settings
+from scripts import api_reference
 
 PAGE = Path(__file__).parents[1] / "docs/settings.md"
 _INTRODUCTION = """# Settings
@@ -49,4 +50,5 @@ def page() -> str:
 
 
 if __name__ == "__main__":
-    PAGE.write_text(page())
+    PAGE.write_text(page(), "utf-8")
+    api_reference.PAGE.write_text(api_reference.page(), "utf-8")
