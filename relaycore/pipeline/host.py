@@ -179,7 +179,8 @@ class Host:
         if said.audio is None and said.words is None:
             raise BadInput("there is neither audio nor text")
         if len(said.words or "") > limits.TURN_CHARACTERS:
-            raise TooLarge(f"the text is longer than {limits.TURN_CHARACTERS} characters")
+            too_long = self.homes.policy.language.replies["request_too_long"]
+            raise TooLarge(too_long.format(limit=limits.TURN_CHARACTERS))
         if said.speaking_now is not None and not self.settings.demo:
             raise BadInput('"speaker" works only in the demo profile. Anywhere else, the voice says who is speaking')
         words = said.words and said.words.strip()

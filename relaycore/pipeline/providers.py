@@ -26,13 +26,13 @@ log = structlog.get_logger()
 #: A setting that lists providers.
 Slot = Kind | Literal["local_stt"]
 
+#: The reply that tells the family what they lose if no provider of a kind could be loaded.
 _WITHOUT: dict[Slot, str] = {
-    "vad": "No model for finding speech is loaded, so nothing that is said is heard.",
-    "stt": "No speech recogniser is loaded, so nothing that is said is understood.",
-    "speaker": "No speaker model is loaded, so no voice is learned and no message is passed on.",
-    "tts": "No voice is loaded, so nothing is spoken and no message is passed on.",
+    "vad": "without_vad",
+    "stt": "without_stt",
+    "speaker": "without_speaker",
+    "tts": "without_tts",
 }
-_REMEDY = "On the server, run “relay models pull”, which fetches it or says what is missing. Then restart the server."
 
 
 @dataclass
@@ -51,7 +51,7 @@ class Loaded:
 
 class Providers:
     def __init__(self, settings: Settings, plugins: Plugins, grammar: Grammar) -> None:
-        self._settings = settings
+        self._settings, self._language = settings, grammar.language
         self._choices: dict[Slot, list[Provider]] = {
             kind: _choices(kind, kind, settings, plugins) for kind in PROTOCOLS
         }
@@ -120,7 +120,9 @@ class Providers:
 
     def lack(self, slot: Slot) -> str | None:
         """If no provider could be loaded: what that costs the family, and what to do about it."""
-        return f"{_WITHOUT[slot]} {_REMEDY}" if slot in _WITHOUT and self.loaded.get(slot) == [] else None
+        if slot not in _WITHOUT or self.loaded.get(slot) != []:
+            return None
+        return self._language.say("provider_missing", effect=self._language.say(_WITHOUT[slot]))
 
     def all(self, kind: Kind) -> list[Loaded]:
         if loaded := self.loaded.get(kind):

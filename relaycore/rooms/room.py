@@ -153,7 +153,7 @@ class Room:
 
     async def ask(self, audio: Audio | None = None, words: str | None = None, speaking_now: str | None = None) -> None:
         if len(self._requests) >= _WAITING_REQUESTS:
-            raise Unavailable("I am still working on the earlier requests. Try again in a moment")
+            raise Unavailable(self._host.homes.policy.language.say("busy"))
         self._requests.append(replace(self._blank, audio=audio, words=words, speaking_now=speaking_now))
         self._backlog.make_way()
         await self.hush()

@@ -114,13 +114,12 @@ def _mcp_app(mcp: MCPServer[Any], stateless: bool) -> Starlette:
 
 
 def _gated(host: Host, bound_to: str, routes: Sequence[BaseRoute], lifespan: Lifespan[Starlette]) -> ASGIApp:
+    def refused(request: Request, error: Exception) -> Response:
+        return refuse_as_asked(request, safe_to_show(error), host.homes.policy.language)
+
     app = Starlette(
         routes=[*Routes(host).all(), *routes],
         lifespan=lifespan,
-        exception_handlers={RelayError: _refused, ClientDisconnect: lambda request, error: Response(status_code=400)},
+        exception_handlers={RelayError: refused, ClientDisconnect: lambda request, error: Response(status_code=400)},
     )
     return Gate(app, host.homes, host.settings, bound_to)
-
-
-def _refused(request: Request, error: Exception) -> Response:
-    return refuse_as_asked(request, safe_to_show(error))

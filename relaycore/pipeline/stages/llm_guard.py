@@ -39,12 +39,13 @@ def shown(prompt: Prompt, language: Language, declared: Mapping[str, SkillTool])
     )
     # What led up to a tool call may hold a message's words, even if they were withdrawn afterwards.
     chat_since = itertools.takewhile(lambda each: each.is_chat, reversed(prompt.history))
+    untranscribed = language.replies["untranscribed"]
     return replace(
         prompt,
         instructions=instructions,
         topics=Topics(),
         tools=tuple(tool for tool in prompt.tools if declared[tool.name].for_models),
-        history=tuple(replace(each, words=each.words or "(audio)") for each in reversed(list(chat_since))),
+        history=tuple(replace(each, words=each.words or untranscribed) for each in reversed(list(chat_since))),
         results=tuple(_result_shown(each, declared) for each in prompt.results),
     )
 

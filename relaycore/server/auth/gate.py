@@ -1,6 +1,5 @@
 """What every request must pass: Host, Origin, a token, and the size limit."""
 
-import html
 import re
 from functools import partial
 from ipaddress import ip_address
@@ -17,6 +16,7 @@ from relaycore.errors import Refusal, RelayError, TooLarge
 from relaycore.household import people, tokens
 from relaycore.household.homes import Homes
 from relaycore.household.records import Token, TokenKind
+from relaycore.language.pack import Language
 from relaycore.server.auth.addresses import is_loopback, own_names
 from relaycore.server.auth.rate_limit import WINDOW_S, address_of
 from relaycore.server.auth.token_attempts import TokenAttempts
@@ -31,11 +31,8 @@ _STATUS |= {"too_many_attempts": 429, "failed": 500, "unavailable": 503, "timed_
 _ADVICE = {401: {"WWW-Authenticate": "Bearer"}, 429: {"Retry-After": str(WINDOW_S)}}
 #: These carry a one-time code, a signature or a secret of their own instead of a token.
 _OPEN = re.compile("/metrics|/pair|/pair/certificate|/channels/[^/]+")
-_HOW_TO_GET_IN = {
-    "": "open the pairing link that `relay serve` printed, or send a bearer token",
-    "settings": "settings are for a signed-in adult. On the server, “relay tokens link --sign-in” prints a link",
-    "board": "sign in to see the board. An adult can make you a link in the settings",
-}
+#: The reply that tells somebody without a token how to get in, by the first part of the path.
+_HOW_TO_GET_IN = {"settings": "sign_in_for_settings", "board": "sign_in_for_board"}
 _HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "same-origin",
@@ -49,16 +46,17 @@ def refuse(coded: str) -> Response:
     return JSONResponse({"error": coded}, status, _ADVICE.get(status))
 
 
-def explain(reason: str, status: int, leads_back: bool = False) -> Response:
-    """A refusal for somebody who has opened a page."""
-    return HTMLResponse(security.notice(html.escape(reason[:1].upper() + reason[1:]), leads_back), status)
+def explain(reason: str, status: int, language: Language, leads_back: bool = False) -> Response:
+    """A refusal as a plain page, for somebody in a browser."""
+    return HTMLResponse(security.notice(reason[:1].upper() + reason[1:], language, leads_back), status)
 
 
-def refuse_as_asked(request: HTTPConnection, error: RelayError) -> Response:
+def refuse_as_asked(request: HTTPConnection, error: RelayError, language: Language) -> Response:
+    """A page if the request accepts HTML, and otherwise JSON."""
     if error.code == "too_large" or "text/html" not in request.headers.get("accept", ""):
         return refuse(error.coded())
     leads_back = request.scope["path"] == "/settings"
-    return explain(f"{str(error).removesuffix('.')}.", _STATUS.get(error.code, 400), leads_back)
+    return explain(f"{str(error).removesuffix('.')}.", _STATUS.get(error.code, 400), language, leads_back)
 
 
 def cookie_name(settings: Settings, kind: TokenKind) -> str:
@@ -124,7 +122,8 @@ class Gate:
             if int(request.headers.get("content-length", 0)) > limits.BODY_BYTES:
                 raise TooLarge(TOO_LARGE)
         except RelayError as error:
-            app = WebSocketClose() if scope["type"] == "websocket" else refuse_as_asked(request, error)
+            language = self._homes.policy.language
+            app = WebSocketClose() if scope["type"] == "websocket" else refuse_as_asked(request, error, language)
         await app(scope, receive, send_guarded)
 
     def _check_address(self, request: HTTPConnection) -> None:
@@ -152,7 +151,7 @@ class Gate:
         )
         token = held and await self._token_for(area, request, held)
         if not token:
-            raise Refusal("unauthorized", _HOW_TO_GET_IN.get(area, _HOW_TO_GET_IN[""]))
+            raise Refusal("unauthorized", self._homes.policy.language.replies[_HOW_TO_GET_IN.get(area, "pair_first")])
         # A browser names its page in every POST, so no other site's form gets as far as the cookie.
         if token.kind == "person" and request.scope.get("method") == "POST" and "origin" not in request.headers:
             raise Refusal("bad_origin", "only this server's own pages may act for a signed-in person")

@@ -47,19 +47,23 @@ class Pairing:
         code = request.query_params.get("code", "") if request.method == "GET" else ""
         address = address_of(request)
         if code and not self.attempts.admit(address):
-            refusal = explain("Too many wrong links have been tried. Wait a minute, and open this one again.", 429)
+            refusal = self._refusal("link_tried_too_often", 429)
             refusal.headers["Retry-After"] = str(WINDOW_S)
             return refusal
         if not (redeemed := await self.homes.run(tokens.KEYRING, tokens.redeem, code)):
-            return explain("This link has been used or has expired. `relay tokens link` makes another.", 403)
+            return self._refusal("link_used", 403)
         self.attempts.forgive(address)
         token, secret = redeemed
         onward = RedirectResponse("/" if token.kind == "device" else "/board" if token.member else "/settings", 303)
         return with_cookie(onward, request, self.settings, token.kind, secret)
 
+    def _refusal(self, reply: str, status: int) -> Response:
+        language = self.homes.policy.language
+        return explain(language.say(reply), status, language)
+
     async def certificate(self, request: Request) -> Response:
         if not self.authority:
-            return explain("This server has not made a certificate of its own.", 404)
+            return self._refusal("no_own_certificate", 404)
         return FileResponse(
             self.authority,
             media_type="application/x-x509-ca-cert",

@@ -65,9 +65,8 @@ class Correspondence:
             reply = language.say("letter_refused", why=error)
         if reply in ("", language.say("cannot")):
             reply = language.say("letter_not_understood")
-        subject = language.say(
-            "letter_reply", subject=arrival.subject.removeprefix("Re: ") or language.say("letter_subject")
-        )
+        subject = arrival.subject.removeprefix(language.replies["letter_reply_prefix"])
+        subject = language.say("letter_reply", subject=subject or language.say("letter_subject"))
         # It is not queued, since it may read a message back, and so must not be stored.
         await self._settled(channel, Letter(address, subject, reply, arrival.id))
 

@@ -59,7 +59,7 @@ async def _perform(host: Host, screen: DisplaySocket, wanted: anyio.Semaphore) -
             await _take_step(host, screen, step, Said(_HOUSEHOLD, "kitchen", clips.get(step)))
         await screen.send("scenario", done=len(storyboard.steps), total=len(storyboard.steps))
     except Exception as error:
-        await screen.complain(RelayError(f"The scenario cannot be played: {safe_to_show(error)}"))
+        await screen.complain(RelayError(host.homes.policy.language.say("scenario_failed", why=safe_to_show(error))))
 
 
 async def _record(studio: Studio, steps: list[Step], screen: DisplaySocket) -> dict[Step, Audio]:

@@ -168,7 +168,7 @@ class DisplaySocket:
         if "app" not in host.tools.ui.get(command.name, {}).get("visibility", ()):
             raise Refusal("forbidden", "A card may not call that tool.")
         if not turn or host.homes.now(turn.household) - turn.now > CONVERSATION_PAUSE:
-            raise Refusal("forbidden", "That conversation has ended.")
+            raise Refusal("forbidden", host.homes.policy.language.say("card_conversation_ended"))
         await host.tools.call(ToolCall(command.name, command.arguments), turn)
         return turn.traffic.pop()["result"]
 

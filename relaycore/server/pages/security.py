@@ -2,8 +2,10 @@
 
 import base64
 import hashlib
+import html
 from collections.abc import Collection
 
+from relaycore.language.pack import Language
 from relaycore.server.mcp import cards
 from relaycore.skill import Card
 
@@ -22,15 +24,16 @@ def policy(shown: Collection[Card]) -> str:
     )
 
 
-def notice(markup: str, leads_back: bool) -> str:
-    """It stands alone, since a browser that is refused cannot load a style sheet either."""
+def notice(text: str, language: Language, leads_back: bool) -> str:
+    """A page with one message. Its style is inline, since a browser that is refused cannot load a style sheet."""
     # A tablet on a counter may have no Back button, and is not listening while it shows this.
     refresh = '<meta http-equiv="refresh" content="60; url=/">' * leads_back
-    link = '<p><a href="/">Back to the display</a></p>' * leads_back
+    link = f'<p><a href="/">{html.escape(language.say("page_back"))}</a></p>' * leads_back
     return (
-        '<!doctype html><html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">'
+        f'<!doctype html><html lang="{html.escape(language.replies["page_language"])}">'
+        '<meta charset="utf-8"><meta name="viewport" content="width=device-width">'
         f"{refresh}<title>Family Relay</title><style>{_NOTICE_STYLE}</style>"
-        f"<main><h1>Family Relay</h1><p>{markup}</p>{link}</main>"
+        f"<main><h1>Family Relay</h1><p>{html.escape(text)}</p>{link}</main>"
     )
 
 
