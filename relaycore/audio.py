@@ -78,7 +78,7 @@ class Audio:
 
 
 class _Mixer:
-    """Averages channels. One that is wired the other way round is turned back first, or the two would cancel."""
+    """Mixes channels down to mono. One with inverted polarity is flipped first, or it would cancel the others."""
 
     def __init__(self) -> None:
         #: Each pair of channels multiplied together, and summed over all that has been mixed.
@@ -90,14 +90,14 @@ class _Mixer:
             self._products = self._products + frames.T.astype(float) @ frames
             powers = self._products.diagonal()
             is_opposed = self._products[powers.argmax()] < _OPPOSED * np.sqrt(powers * powers.max())
-            # Turning the loudest channel instead must not change the result's sign from one chunk to the next.
+            # Relative to the first channel, so that the result keeps its sign when another becomes the loudest.
             frames = np.where(is_opposed != is_opposed[0], -frames, frames)
         mono: NDArray[np.float32] = frames.mean(axis=1, dtype=np.float32)
         return mono
 
 
 class PcmStream:
-    """Raw little-endian samples from a microphone, to 16 kHz mono, a chunk at a time."""
+    """Converts a microphone's raw little-endian samples to 16 kHz mono, a chunk at a time."""
 
     def __init__(self, rate: int, width: int = 2, channels: int = 1) -> None:
         import av

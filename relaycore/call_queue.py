@@ -17,7 +17,7 @@ _THREAD_NAME, _LAST_WAIT_S = "provider", 5
 
 
 class _GaveWay(BaseException):
-    """Not an `Exception`, so that a provider's own error handling lets it through."""
+    """Raised by `give_way`. It is not an `Exception`, so that a provider's own error handling lets it through."""
 
 
 @dataclass(eq=False)
@@ -43,7 +43,7 @@ def give_way() -> None:
 
 
 class Line:
-    """It has a thread of its own, so that a provider that hangs holds up nothing but the calls behind it."""
+    """The queue of one provider's calls. It has its own thread, so a provider that hangs holds up no other."""
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
@@ -77,7 +77,7 @@ class Line:
 
 
 def _attempt(call: _Call) -> bool:
-    """False if it gave way, and is still wanted."""
+    """Run the call, and say whether it is over. It is not if it was interrupted and is still wanted."""
     call.context.run(_current.set, call)
     # A result cannot be set once its caller has gone.
     with suppress(InvalidStateError):
@@ -97,7 +97,7 @@ def _attempt(call: _Call) -> bool:
 
 @atexit.register
 def _let_calls_end() -> None:
-    """A model that is still running while the interpreter shuts down can crash it. One that hangs is left."""
+    """Wait briefly for running calls: a model that is at work while the interpreter shuts down can crash it."""
     deadline = time.monotonic() + _LAST_WAIT_S
     for thread in threading.enumerate():
         if thread.name == _THREAD_NAME:

@@ -18,7 +18,7 @@ _SECRET = re.compile("PASSWORD|SECRET|TOKEN|KEY$", re.IGNORECASE)
 
 
 def read_env_file(path: Path) -> dict[str, str]:
-    """Other programs may keep lines in the same file. Those can be referred to, and their faults are their own."""
+    """The `FR_*` variables. Other programs' lines can be referred to with `${NAME}`, and are not checked."""
     values: dict[str, str] = {}
     for binding in parse_stream(io.StringIO(read_text(path))):
         try:
@@ -33,7 +33,7 @@ def read_env_file(path: Path) -> dict[str, str]:
 
 
 def _require_whole(binding: Binding) -> None:
-    """A quote that is not closed runs on to the next one, and takes the settings between with it."""
+    """Refuse a broken line. An unclosed quote runs on to the next quote, and swallows the settings between."""
     if swallowed := _OWN_LINE.search(binding.original.string.lstrip().partition("\n")[2]):
         raise ConfigError(f"a quote is not closed, so {swallowed[1]} would be lost")
     if (own := _OWN_LINE.match(binding.original.string)) and binding.value is None:

@@ -72,7 +72,7 @@ class Refusal(RelayError):
 
 
 def safe_to_show(error: BaseException) -> RelayError:
-    """An unexpected exception's own text may hold what was said, so only its type is kept."""
+    """The error in a form that can be shown. An unexpected one may quote what was said, so only its type is kept."""
     return error if isinstance(error, RelayError) else RelayError(f"unexpected {type(error).__name__}")
 
 

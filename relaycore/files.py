@@ -19,7 +19,7 @@ _DEEP_KEY = re.compile(r"^[^.\n]*+(?:\.[^.\n]++){200}", re.MULTILINE)
 
 
 def shipped(folder: str) -> Path:
-    """`configs` or `pipelines`: inside the package in a wheel, beside it in a checkout."""
+    """Where the built-in `configs` or `pipelines` are: inside the package in a wheel, beside it in a checkout."""
     package = Path(__file__).parent
     return package / folder if (package / folder).is_dir() else package.parent / folder
 

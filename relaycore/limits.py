@@ -11,7 +11,7 @@ ARGUMENT_CHARACTERS = 50_000
 MESSAGE_CHARACTERS = 1_000
 CONDITION_CHARACTERS = 200
 NAME_CHARACTERS = 40
-#: Of one sender. All whose voices are not known count as one.
+#: For each sender. All senders whose voices are not known count as one.
 WAITING_MESSAGES = 200
 TITLE_CHARACTERS = 60
 ITEM_CHARACTERS = 100
@@ -19,7 +19,7 @@ LIST_ITEMS = 200
 OPEN_THREADS = 30
 THREAD_EVENTS = 100
 ADDRESS_CHARACTERS = 254
-#: Even if every character needs escaping, they fit the 4,000 characters of TwiML that a call may have.
+#: Of the words that an errand sends. Even if every character needs escaping, they fit a call's 4,000 of TwiML.
 SENT_CHARACTERS = 600
 TASKS_A_DAY = 30
 ARRIVALS_A_DAY = 200
@@ -28,7 +28,7 @@ ROUTINE_PEOPLE = 12
 ROUTINE_TASKS = 40
 TASK_MINUTES = 600
 BUSY_SPANS = 10
-#: Of a profile, a pipeline, a routine, a shop or a policy.
+#: Of any TOML file, such as a profile, a pipeline or a routine.
 FILE_CHARACTERS = 200_000
 #: From one address, and from all together.
 WRONG_CODES_A_MINUTE, WRONG_CODES_A_MINUTE_IN_ALL = 10, 100

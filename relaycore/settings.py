@@ -91,7 +91,7 @@ Satellite = Annotated[
 
 
 class Settings(BaseSettings):
-    """Build one with `load_settings`. `scripts/reference` makes docs/settings.md from these fields."""
+    """Build one with `load_settings`. `python -m scripts.reference` makes docs/settings.md from these fields."""
 
     model_config = SettingsConfigDict(
         env_prefix=PREFIX, env_nested_delimiter="__", env_ignore_empty=True, frozen=True, use_attribute_docstrings=True
@@ -111,7 +111,7 @@ class Settings(BaseSettings):
     """A folder to search before any download."""
 
     vad: Choices
-    """Voice activity providers, in order of merit. The first that loads is used."""
+    """Voice activity providers, in order of preference. The first that loads is used."""
     stt: Choices
     """Speech to text providers, likewise."""
     speaker: Choices
@@ -123,7 +123,7 @@ class Settings(BaseSettings):
     llm_audio_input: bool = False
     """Hand each request's audio to an LLM that takes it. See [speech to speech](chat.md#speech-to-speech)."""
     local_stt: Names = []
-    """Hears talk between people, when `stt` is a cloud provider."""
+    """Local speech to text providers, which transcribe overheard talk when `stt` is a cloud provider."""
     options: dict[str, dict[str, Any]] = {}
     """Each provider's own, as `options.PROVIDER.KEY`."""
     skills_off: Names = []
@@ -193,14 +193,14 @@ class Settings(BaseSettings):
         return self._unknown
 
     def calibration_file(self, model: str) -> Path:
-        """If it exists, it is used instead of the model's own calibration."""
+        """Where `relay calibrate` writes. If the file exists, it is used instead of the model's own calibration."""
         return self.data_dir / "calibrations" / f"{model}.npz"
 
     def error(self, key: str, problem: str) -> ConfigError:
         return _error(self._origins, key, problem)
 
     def beside_its_source(self, key: str, path: str) -> Path:
-        """A path in a file is relative to that file."""
+        """Resolve a setting's path. One that was written in a file is relative to that file."""
         source = self._origins.get(key)
         return (source.parent if source else Path()) / Path(path).expanduser()
 

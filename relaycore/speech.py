@@ -17,14 +17,14 @@ _LONGEST_GAP = 20
 
 
 class Speech:
-    """Iterating gives every piece from the first, and raises `RelayError` if the rest could not be made."""
+    """A stream of audio pieces. Iterating gives them all from the first, and raises `RelayError` if it broke off."""
 
     def __init__(
         self, tasks: anyio.abc.TaskGroup | None = None, on_break: Callable[[RelayError], None] | None = None
     ) -> None:
-        """`begin` needs the `tasks` in which to go on. `on_break` learns of a failure after `begin` has returned."""
+        """`begin` makes the speech in `tasks`. `on_break` is told of a failure after the first piece."""
         self._on_break = on_break
-        #: Each piece puts these off by its own length.
+        #: Deadlines for playing it. Each new piece extends them by its own length.
         self.time_limits: list[anyio.CancelScope] = []
         self.pieces: list[Audio] = []
         self._tasks, self._making = tasks, anyio.CancelScope()
@@ -42,7 +42,7 @@ class Speech:
 
     @property
     def seconds(self) -> float:
-        """So far."""
+        """The length of the pieces made so far."""
         return sum(piece.seconds for piece in self.pieces)
 
     async def begin(self, make: Make) -> Audio | None:

@@ -22,7 +22,7 @@ saved_file = click.argument("file", type=click.File("rb"), default="-")
 
 
 def write(file: Path, document: BaseModel) -> None:
-    """To a new file that only its owner can read. One that could not be written whole is removed."""
+    """Write JSON to standard output, or to a new file that only its owner can read. A partial file is removed."""
     is_piped = str(file) == "-"
     try:
         if is_piped:
@@ -53,7 +53,7 @@ def read(file: BinaryIO, model: type[Document], command: str) -> Document:
 
 
 def unpack(homes: Homes, parcels: Sequence[moving.Parcel], demo: bool) -> None:
-    """Nothing is stored unless all of it can be."""
+    """Store the households from a file. All are checked first, so that a faulty file stores nothing."""
     if len({parcel.household for parcel in parcels}) < len(parcels):
         raise BadInput("it holds one household twice")
     for parcel in parcels:

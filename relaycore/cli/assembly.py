@@ -1,4 +1,4 @@
-"""Puts the parts together, for every command."""
+"""What the commands share: their options, and building the settings, store, skills and host."""
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
@@ -100,7 +100,7 @@ def with_homes(command: Callable[..., None]) -> Callable[..., None]:
     def opened(profile: str | None, data_dir: Path | None, **arguments: Any) -> None:
         with open_homes(configure(profile=profile, data_dir=data_dir)) as homes:
             if homes.owes_a_wipe():
-                # If the store is still in use, the wipe stays owed, and the command need not fail for that.
+                # Wipe what was erased earlier. If the store is in use, that is left for later.
                 with suppress(Unavailable):
                     homes.fade()
             command(homes, **arguments)
@@ -131,7 +131,7 @@ def build_host(settings: Settings, homes: Homes) -> "Host":
 
 
 def host_for_its_models(settings: Settings) -> "Host":
-    """The store says which speaker model the home keeps. It is closed again, and none is made for this."""
+    """A host that is only for loading models. It reads an existing store for the speaker model, and creates none."""
     with open_homes(settings, throwaway=not (settings.database_url or settings.database.exists())) as homes:
         return build_host(settings, homes)
 

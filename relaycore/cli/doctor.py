@@ -60,7 +60,7 @@ def _report(label: str, trial: Callable[[], str]) -> bool:
 
 
 def _try_outside(host: Host) -> list[bool]:
-    """Nothing is sent, and no shop is visited."""
+    """Check the channels, and that the browser for errands starts. Nothing is sent, and no shop is visited."""
     channels, passed = Channels(host.settings, host.homes), []
     for name in host.plugins.names("channel"):
         if name in channels.off:
@@ -93,7 +93,7 @@ async def _try_browser(settings: Settings) -> str:
 
 def _try_store(settings: Settings) -> str:
     with assembly.open_homes(settings) as homes:
-        # Scrubbing reads and rewrites every page.
+        # This rewrites every page of the store, and so finds any damage.
         homes.fade()
         for household in homes.store.households():
             homes.read_whole(household, moving.require_readable)
@@ -101,7 +101,7 @@ def _try_store(settings: Settings) -> str:
 
 
 def _try_slot(host: Host, slot: Slot) -> bool:
-    """A line for each provider. One that was passed over is a fault unless another does its job, or it is off."""
+    """Try one setting's providers. One that did not load is a failure, unless it is off or another does its job."""
     providers = host.providers
     providers.load(slot)
     loaded = providers.loaded[slot]

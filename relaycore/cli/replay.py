@@ -88,7 +88,7 @@ async def play(host: Host, line: Line | RelayError, folder: Path, speak_to: Path
 
 
 def _kinds_needed(lines: list[Line], audio_out: Path | None) -> list[Kind]:
-    """A file of text alone should not cost a download."""
+    """The kinds of provider that the script uses, so that a file of text alone causes no download."""
     spoken = [line for line in lines if line.audio]
     needs: dict[Kind, object] = {
         "vad": spoken,

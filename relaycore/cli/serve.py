@@ -45,7 +45,7 @@ def serve(profile: str | None, address: str, port: int, data_dir: Path | None) -
     if settings.demo and settings.satellites:
         raise settings.error("satellites", "the demo has no speech models to hear them with")
     names, tls = addresses.own_names(address), certificates.own(settings)
-    # The user's certificate is for a name of theirs.
+    # The first name goes in the links. With the user's own certificate, that must be one of their names.
     names = [*settings.allowed_hosts, *names] if tls else [*names, *settings.allowed_hosts]
     with assembly.open_homes(settings) as homes:
         host = assembly.build_host(settings, homes)

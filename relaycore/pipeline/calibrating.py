@@ -1,4 +1,4 @@
-"""Gathers what a calibration is fitted to."""
+"""Takes the voiceprints that a calibration is fitted to, from recordings whose speakers are known."""
 
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple

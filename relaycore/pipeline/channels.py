@@ -17,7 +17,7 @@ from relaycore.values import Letter
 T = TypeVar("T")
 log = structlog.get_logger()
 
-#: Shorter than the wait before a letter is tried again.
+#: For any call to a channel. It is shorter than the wait before a retry, so that two attempts never overlap.
 _TIMEOUT_S = 50
 
 
@@ -42,7 +42,7 @@ class Channels:
                 log.warning("channel_unavailable", channel=name, reason=reason(error))
 
     def connect(self, board_url: str | None = None) -> None:
-        """Tell the rules which channels work. Until then they take it that none does."""
+        """Record in the households' policy which channels work. Until then, none counts as working."""
         spellers = {name: channel.address for name, channel in self.working.items()}
         self._homes.policy = replace(
             self._homes.policy, channels=spellers, channel_faults=self.unavailable, board_url=board_url

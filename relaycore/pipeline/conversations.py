@@ -22,7 +22,7 @@ class _Conversation:
     id: str | None
     at: datetime
     exchanges: tuple[Exchange, ...]
-    #: Of the turn that its last exchange was.
+    #: The observation of the turn that added its last exchange.
     observation: str | None
 
 
@@ -54,7 +54,7 @@ class Conversations:
             self._replies[household, device] = now, _words(reply)
 
     def is_first_to_hear(self, turn: Turn, is_addressed: bool) -> bool:
-        """Two devices within earshot must not both answer, nor count one cue twice."""
+        """False if another device has just heard the same words. Only one may answer them, or learn from them."""
         heard = _words(turn.words or "")
         for (household, device), (at, words, was_addressed) in self._heard.items():
             is_rival = household == turn.household and device != turn.device and was_addressed >= is_addressed
@@ -66,7 +66,7 @@ class Conversations:
     def is_echo(self, turn: Turn, fewest_words: float) -> bool:
         """Whether this is the device hearing a whole reply, or at least `fewest_words` of one.
 
-        Told by the words, since a member may sound like its voice.
+        It compares words and not voices, since a member may sound like the device.
         """
         heard = _words(turn.words or "") if turn.audio else []
         for (household, _), (at, reply) in self._replies.items():

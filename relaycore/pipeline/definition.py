@@ -12,11 +12,12 @@ from relaycore.files import choose_from, read_toml, shipped
 from relaycore.hooks import Stage
 from relaycore.settings import Settings
 
+#: Which of the three pipelines an utterance goes through.
 Occasion = Literal["spoken", "typed", "overheard"]
 
 #: What the utterance itself gives.
 _INPUTS: dict[Occasion, set[str]] = {"spoken": {"audio"}, "typed": {"words"}, "overheard": {"audio"}}
-#: What a pipeline that must stay silent may not give.
+#: The fields that make up a reply, which no stage of the overheard pipeline may give.
 _REPLIES = {"answer", "woven", "speech"}
 
 
@@ -31,7 +32,7 @@ class PlannedStage:
     stage: Stage
     timeout_s: float
     on_failure: Literal["abort", "continue"]
-    #: Where it stands in its file.
+    #: Its place in the pipeline file, such as `steps[2].stage`, for error messages.
     key: str = ""
 
 

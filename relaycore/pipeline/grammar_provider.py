@@ -7,12 +7,13 @@ from relaycore.household.registry.skills import SkillRegistry
 from relaycore.language.grammar.responder import Sentences
 from relaycore.plugins import Plugins
 
-#: No plugin can take this name. It says only what the language files and the tools say, so it needs no guard.
+#: The grammar's provider name, which no plugin can take. It only says what the language files and the tools say, so
+#: `llm_guard` is not applied to it.
 GRAMMAR = "sentences"
 
 
 def load_sentences(setup: Setup[Any]) -> Sentences:
-    """With every installed skill. A `Host` uses the skills of its own profile instead."""
+    """Load the grammar of every installed skill. A `Host` replaces this, to use only those that its profile runs."""
     return Sentences(SkillRegistry(Plugins.installed(), setup.language).grammar)
 
 

@@ -34,7 +34,7 @@ log = structlog.get_logger()
 
 @dataclass(frozen=True, repr=False)
 class Said:
-    """An utterance as it reaches the server."""
+    """An utterance as it reaches the server. Each field becomes the `Turn`'s field of the same name."""
 
     household: str
     device: str
@@ -43,7 +43,7 @@ class Said:
     speaking_now: str | None = None
     needs_consent: bool = False
     hands_free: HandsFree | None = None
-    #: If it has been taken already.
+    #: Set if the voiceprint was taken before the turn began.
     voiceprint: Voiceprint | None = None
     #: Whether taking it has timed out already, and is not worth waiting for again.
     voiceprint_timed_out: bool = False
@@ -55,6 +55,7 @@ class Said:
     stream: Speech | None = None
 
     def with_what_was(self, heard: "Outcome | None") -> "Said":
+        """With the words and the voiceprint from an earlier run, so that they are not worked out again."""
         if heard is None:
             return self
         turn = heard.turn
@@ -65,6 +66,8 @@ class Said:
 
 @dataclass(frozen=True)
 class Outcome:
+    """A finished turn, with each stage's time and the error to report, if any."""
+
     turn: Turn
     timings_ms: dict[str, int]
     error: str | None
@@ -89,6 +92,8 @@ class Outcome:
 
 
 class Host:
+    """Holds the providers and the three pipelines, and runs each utterance through the right one."""
+
     def __init__(self, settings: Settings, homes: Homes, providers: Providers | None = None) -> None:
         """Give it another host's `providers` to share their models."""
         self.settings, self.homes, self.skills = settings, homes, homes.policy.skills
@@ -116,7 +121,7 @@ class Host:
         self.tools.drop_questions(self.homes.now, CONVERSATION_PAUSE)
 
     async def answer(self, said: Said, aloud: bool = True) -> Outcome:
-        """What the reply passes on counts as heard only after `report_playback`."""
+        """Answer a request. The messages in its reply count as heard only after `report_playback`."""
         run = await self._run("spoken" if said.audio else "typed", said, aloud=aloud)
         turn, error = run.turn, run.error(run.aborted_at)
         # A reply that could not be spoken can still be shown.
@@ -139,19 +144,19 @@ class Host:
         return Outcome(run.turn, run.timings_ms, run.error(run.aborted_at))
 
     async def hear_ahead(self, said: Said, overheard: bool) -> Outcome:
-        """Take the words and the voiceprint, as far as the pipeline begins with that. Nothing is learned or stored."""
+        """Transcribe and voiceprint early, by running the pipeline's leading stages that store nothing."""
         run = await self._run("overheard" if overheard else "spoken", said, overheard=overheard, is_trial=True)
         return Outcome(run.turn, run.timings_ms, run.error(run.aborted_at))
 
     async def answer_heard(self, said: Said, heard: Outcome | None) -> Outcome:
         """Answer what `listen` or `hear_ahead` may have heard already, without hearing it twice."""
         if heard and heard.turn.overheard and self._audio_stages("overheard") != self._audio_stages("spoken"):
-            # A request gets the spoken pipeline's own treatment of its audio, so what was made of other audio is void.
+            # The two pipelines process audio differently, so the words and the voiceprint must be taken again.
             said = replace(said, words=None, voiceprint=None)
             return (await self.answer(said)).after(heard)
         said = said.with_what_was(heard)
         if heard and heard.turn.overheard:
-            # Unless a local model only stood in: a request may go to the one that the profile chose.
+            # If a local recogniser stood in for a cloud one, transcribe again: a request may go to the cloud.
             stt = await self.hearing.provider("stt", said.household, overheard=True)
             said = said if stt is self.providers.one("stt") else replace(said, words=None)
         return (await self.answer(said)).after(heard)

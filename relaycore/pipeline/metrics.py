@@ -1,4 +1,4 @@
-"""What Prometheus may know: how long each stage takes and how it fails. No label names a person or a household."""
+"""The Prometheus metrics: each stage's time and failures. No label names a person or a household."""
 
 from collections.abc import Collection
 
@@ -26,7 +26,7 @@ class Metrics:
         )
 
     def count(self, pipeline: str, run: Run, done_before: Collection[str]) -> None:
-        """The stages that were `done_before` only passed an earlier result on."""
+        """Record a run. The stages in `done_before` only reused an earlier result, so they are not timed."""
         for name, milliseconds in run.timings_ms.items():
             if name == "first_audio":
                 self._first_audio.observe(milliseconds / 1000)

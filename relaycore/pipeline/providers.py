@@ -37,6 +37,8 @@ _WITHOUT: dict[Slot, str] = {
 
 @dataclass
 class Loaded:
+    """A provider that has loaded, with the queue for its calls."""
+
     name: str
     instance: Any
     cloud: bool = False
@@ -78,7 +80,7 @@ class Providers:
         self.off: set[tuple[Slot, str]] = set()
 
     def keep_speaker_model(self, model: str) -> None:
-        """A home's voiceprints are of no use to another model, so no other is tried."""
+        """Try only this speaker model, since the home's stored voiceprints are of no use to any other."""
         if kept := [provider for provider in self._choices["speaker"] if provider.name == model]:
             skipped = itertools.takewhile(lambda provider: provider is not kept[0], self._choices["speaker"])
             self.passed_over["speaker"] = {
@@ -134,7 +136,7 @@ class Providers:
         return self.all(kind)[0]
 
     def at_home(self, kind: Kind) -> Loaded:
-        """What stands in for a cloud provider."""
+        """The local provider that handles overheard talk in place of a cloud one."""
         if kind == "stt" and (loaded := self.loaded.get("local_stt")):
             return loaded[0]
         advice = "Set local_stt, or allow" if kind == "stt" else "Allow"

@@ -14,7 +14,7 @@ _REMEMBERED_S = 7 * 86_400
 
 
 def note(provider: Provider, setup: Setup[Any], reason: str) -> None:
-    # In a cache that cannot be written, the download is only tried again.
+    # If the cache cannot be written, the only cost is that the download is tried again.
     with suppress(OSError):
         (path := _path(provider, setup)).parent.mkdir(parents=True, exist_ok=True)
         path.write_text(reason, "utf-8")

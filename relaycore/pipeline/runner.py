@@ -94,7 +94,7 @@ async def _attempt(planned: PlannedStage, turn: Turn, run: Run, step: anyio.Canc
 
 
 def _stand_in(stage: Stage, turn: Turn, run: Run) -> None:
-    """If `instead` fails too, the stage has simply given nothing."""
+    """Apply a failed stage's `instead`. If that fails too, the turn stays as it was."""
     try:
         run.turn = _changed(run.turn, stage, stage.instead(turn))
     except (Exception, SystemExit) as error:

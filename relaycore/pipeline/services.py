@@ -41,7 +41,7 @@ class Service:
 
 @dataclass(frozen=True)
 class WhileServing:
-    """Declares a service."""
+    """In `Skill.internal`, declares a service that is started with the server."""
 
     start: Callable[["Host", "Channels"], Service]
 

@@ -1,4 +1,4 @@
-"""The household's tools, reached through the official MCP client as any other host reaches them."""
+"""The pipeline's MCP client. It calls the household's tools through the official SDK, as any other host does."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -12,11 +12,13 @@ from pydantic import BaseModel
 from relaycore.turn import Turn
 from relaycore.values import Tool, ToolCall, ToolResult
 
+#: The key in a call's `_meta` for the observation, which says who is speaking.
 OBSERVATION_KEY = "dev.familyrelay/observation"
-#: Stands for a device token, on the server that only this process can reach.
+#: The key for the household. It replaces a device token on the in-process server, which nothing else can reach.
 HOUSEHOLD_KEY = "dev.familyrelay/household"
 #: Names the one form that a tool may ask to have filled in, and that form's one field.
 FORM_KEY = "confirm"
+#: The refusals of an answer from somebody who may not give it.
 _NOT_THEIRS = ("not_confirmed", "not_an_adult", "foreign_answer")
 
 Action = Literal["accept", "decline", "cancel"]
@@ -24,7 +26,7 @@ Action = Literal["accept", "decline", "cancel"]
 
 @dataclass(frozen=True, repr=False)
 class Question:
-    """An elicitation. A turn does not wait for it: the next one answers it, or a tap."""
+    """A tool's request for confirmation: an MCP elicitation. The next turn answers it, or a tap on the display."""
 
     call: ToolCall
     text: str
@@ -33,11 +35,11 @@ class Question:
     device: str
     observation: str | None
     asked_at: datetime
-    #: A tap counts as the word of whoever was asked, so it stops counting once somebody else has spoken up.
+    #: Whether a tap may answer it. A tap counts as whoever was asked, so it may not once somebody else has spoken.
     takes_taps: bool = True
 
     def blank_turn(self) -> Turn:
-        """Stands for whoever was asked."""
+        """A turn with no words, for calling a tool as whoever was asked."""
         return Turn(self.household, self.device, self.asked_at, observation=self.observation)
 
 
@@ -75,7 +77,7 @@ class Tools:
         return self._questions.get((household, device))
 
     async def answer(self, question: Question, action: Action, turn: Turn) -> ToolResult:
-        """Call again, as whoever `turn` is. An answer that is not theirs to give leaves the question open."""
+        """Repeat the call with an answer from `turn`'s speaker. If they may not give it, the question stays open."""
         answer = ElicitResult(action=action, content={FORM_KEY: True} if action == "accept" else None)
         result = await self._call(question.call, turn, {FORM_KEY: answer}, question.state)
         if result.refusal not in _NOT_THEIRS or turn.observation == question.observation:

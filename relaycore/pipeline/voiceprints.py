@@ -23,7 +23,7 @@ def find_speech(vad: VAD, audio: Audio) -> tuple[Audio, Audio]:
 
 
 def print_of(speaker: Speaker, speech: Audio) -> Vector | None:
-    """None unless the model gives a direction: anything else would poison the prints it is compared with."""
+    """The voiceprint, or None unless it is a finite, non-zero vector. Any other would corrupt the comparisons."""
     give_way()
     given = speaker.voiceprint(speech) if speech.seconds >= _SHORTEST_PRINT else None
     if given is None:
@@ -33,7 +33,7 @@ def print_of(speaker: Speaker, speech: Audio) -> Vector | None:
 
 
 def prints_of_parts(speaker: Speaker, speech: Audio) -> tuple[Vector, ...]:
-    """Equal parts in order, by which a change of speaker is noticed. None, if the speech is too short to divide."""
+    """Voiceprints of equal parts in order, to notice a change of speaker. Empty if the speech is too short."""
     if speech.seconds < 2 * _SHORTEST_PART:
         return ()
     count = int(np.clip(speech.seconds // _USUAL_PART, 2, _MOST_PARTS))

@@ -1,1 +1,1 @@
-"""A microphone's stream to utterances: waking, end of turn, echo and playback."""
+"""A room is one microphone and its loudspeaker. This cuts its stream into utterances, and plays the replies."""

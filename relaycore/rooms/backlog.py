@@ -1,4 +1,4 @@
-"""The speech that a room has heard and not yet judged. Its transcription begins in the pause that ends it."""
+"""A room's queue of utterances that wait to be handled. Each is transcribed early, during its closing pause."""
 
 import time
 from collections import deque
@@ -24,6 +24,8 @@ _LONGEST_DRAFT = 15
 
 @dataclass(eq=False)
 class Waiting:
+    """An utterance in the queue."""
+
     utterance: Utterance
     #: Whether it follows a satellite's own wake word.
     is_woken: bool
@@ -31,10 +33,11 @@ class Waiting:
     is_request: bool
     #: Whether it came while the device was listening for more.
     is_invited: bool
-    #: Whether a request has gone ahead of it. Out of its order it teaches nothing, but it may be a request too.
+    #: Whether a later request has gone ahead of it. Nothing is learned from it then, but it may still be a request.
     is_overtaken: bool = False
     #: By `time.perf_counter`, when its closing pause was over.
     ended_at: float | None = None
+    #: Whether the early transcription has finished.
     is_ready: bool = False
     #: Its words and voiceprint, if they could be had.
     heard: Outcome | None = None
@@ -42,7 +45,7 @@ class Waiting:
 
     @property
     def is_kept(self) -> bool:
-        """When a request comes. A follow-up may be one too, but only a short one is worth waiting for."""
+        """Whether it keeps its place when a request comes. A short follow-up does, as it may be a request too."""
         return self.is_request or (self.is_invited and self.utterance.audio.seconds <= _LONGEST_DRAFT)
 
 
@@ -55,9 +58,10 @@ class Backlog:
         tasks: anyio.abc.TaskGroup,
     ) -> None:
         self._hear, self._invitation_to, self._on_ready, self._tasks = hear, invitation_to, on_ready, tasks
+        #: The utterance that is still under way, and is being transcribed in case its present pause ends it.
         self._draft: Waiting | None = None
         self._ended: deque[Waiting] = deque()
-        #: What was overtaken before its words were known. It is taken up again once nothing else waits.
+        #: Those that were overtaken before they were transcribed. They are taken up again once nothing else waits.
         self._aside: deque[Waiting] = deque()
 
     def __iter__(self) -> Iterator[Utterance]:
@@ -71,7 +75,7 @@ class Backlog:
         return any(each.is_request for each in self._ended)
 
     def expect(self, draft: Utterance | None) -> None:
-        """What the utterance under way will be, if no more is said. The work on any other draft is thrown away."""
+        """Start on the utterance under way, as it will be if no more is said. Cancel the work on any earlier draft."""
         if self._draft and self._draft.utterance is not draft:
             self._draft.scope.cancel()
             self._draft = None
@@ -105,7 +109,7 @@ class Backlog:
         return None
 
     def make_way(self) -> None:
-        """For a request that was typed, or spoken with the button held."""
+        """Move overheard talk out of the way of a request that was typed, or spoken with the button held."""
         for each in [each for each in self._ended if not each.is_kept]:
             (self._drop if each.is_ready else self._put_aside)(each)
 

@@ -20,7 +20,7 @@ class Rooms:
         self._households: dict[str, dict[str, Room]] = {}
 
     async def prepare(self) -> None:
-        """Speak the fillers ahead, since it may be the TTS that is slow. Hear one too: a model's first call is slow."""
+        """Synthesise the fillers ahead, since the TTS may be what is slow. Then warm the other models up on one."""
         host = self.host
         if not host.providers.loaded.get("tts"):
             return
@@ -38,7 +38,7 @@ class Rooms:
 
     @asynccontextmanager
     async def enter(self, household: str, device: str, outlet: Outlet) -> AsyncIterator[Room]:
-        """The block is cancelled if the same device connects again."""
+        """Connect a device as a room, for as long as the block runs. It is cancelled if the device connects again."""
         rooms = self._households.setdefault(household, {})
         async with anyio.create_task_group() as tasks:
             if device in rooms:

@@ -1,7 +1,7 @@
-"""Tells a reply that is coming back through a microphone from somebody who is talking over it.
+"""Echo detection: tells a reply that is coming back through a microphone from somebody who is talking over it.
 
-It compares how the two rise and fall in each band, which a loudspeaker and a room change less than they change a
-waveform. `python -m benchmarks.talking_over` measures the effect of each constant.
+It compares how the energy in each frequency band rises and falls, which a loudspeaker and a room distort less than
+they do a waveform. `python -m benchmarks.talking_over` measures the effect of each constant.
 """
 
 import math
@@ -25,6 +25,7 @@ _BAND_EDGES = np.geomspace(250, 5000, 21) * _FRAME // RATE
 _FLOOR = 0.01
 #: How much of a sound is left one step later, in an ordinary room.
 _DECAY = 0.5
+#: The correlation from which a sound is taken for the reply's echo.
 _ALIKE = 0.58
 
 
@@ -72,7 +73,7 @@ def _bands(audio: Audio) -> Array:
 
 
 def _contours(bands: Array) -> Array:
-    """Of unit length, and the same whatever the volume and the loudspeaker's tone."""
+    """The bands' log levels, normalised to unit length, so that neither volume nor a loudspeaker's tone matters."""
     levels = np.log(bands + _FLOOR * bands.max(axis=-2, keepdims=True) + 1e-9)
     levels -= levels.mean(axis=-2, keepdims=True)
     # All speech grows louder and softer in every band at once, so that says less.

@@ -12,9 +12,9 @@ from relaycore.rooms.echoes import TAIL, Playing
 
 #: Seconds of silence that end an utterance. A shorter pause is somebody thinking.
 PAUSE = 1.0
-#: Every hop, the VAD is shown the last window.
+#: Seconds. After each hop of audio, the VAD is run on the latest window.
 _HOP, _WINDOW = 0.25, 1.25
-#: Kept on either side of an utterance.
+#: Seconds of audio that are kept on either side of an utterance.
 _MARGIN = 0.4
 #: The VAD places the end of the same speech up to this much later, when it is shown another window.
 _JITTER = 0.1
@@ -35,7 +35,7 @@ class Utterance:
 
 
 class Endpointer:
-    """Its times are seconds into the stream, so a slow network or a busy machine does not change what it finds."""
+    """Finds where utterances start and end. Times are seconds into the stream, so lag does not change the result."""
 
     def __init__(self, find_speech: FindSpeech) -> None:
         self._find_speech = find_speech
@@ -69,7 +69,7 @@ class Endpointer:
         return finished
 
     def forget(self) -> None:
-        """The stream has a gap here."""
+        """Drop the buffered audio and any utterance under way, because the stream has a gap here."""
         self.onset, self.draft, self._floor = None, None, self.now
         self.playing = [each for each in self.playing if each.ended > self.now]
         self._kept = self._waiting = np.zeros(0, np.float32)

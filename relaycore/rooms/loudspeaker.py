@@ -1,4 +1,4 @@
-"""What one room says aloud, one thing at a time. A message counts as heard only if it was played to its end."""
+"""Plays a room's replies, one at a time. A message counts as heard only if it was played to its end."""
 
 from collections.abc import Awaitable, Callable, Iterable
 from contextlib import suppress
@@ -59,7 +59,7 @@ class Loudspeaker:
         return self._current is not None
 
     def start(self, text: str, speech: Speech | None, settle: Callable[[bool], Awaitable[None]] | None = None) -> None:
-        """Plays in the background, so that what is said over it can be heard. `settle` learns how it ended."""
+        """Play in the background, so that the room can go on listening. `settle` is told if it played to its end."""
         assert not self._current
         self._current = _Playback()
         self._tasks.start_soon(self._run, self._current, text, speech, settle)
@@ -101,7 +101,7 @@ class Loudspeaker:
 
 
 async def _follow(speech: Speech, echoes: list[Playing]) -> None:
-    """Tell the microphones of each piece as it is made, and of the silence before one that comes late."""
+    """Keep the echo detectors' copy of a reply up to date, with silence wherever a piece came late."""
     began, played = anyio.current_time(), None
     with suppress(RelayError):
         async for piece in speech:

@@ -31,10 +31,10 @@ FOLLOW_UP = 8.0
 #: What is said while an answer is slow, and after how many seconds.
 STALLS = {"filler": 2.5, "apology": 20.0}
 _WAITING_REQUESTS = 3
-#: After a reply is cut off by what was not meant for the device, only words can stop one for this many seconds.
+#: Seconds for which only a request or "stop" can interrupt a reply, after overheard talk has cut one off.
 #: Otherwise a television, or an echo that is hard to recognise, could keep a message from ever being heard.
 _FIRM = 300.0
-#: Typed requests wait behind the microphone's audio. So once finding speech has timed out, that is ignored for a while.
+#: Seconds. After the VAD times out, the microphone is ignored for a while, since typed requests queue behind its audio.
 _VAD_TIMEOUT, _DEAF = 10.0, 60.0
 
 #: "hearing" is speech that may not be for the device; "listening" is being ready for a request.
@@ -42,14 +42,15 @@ Activity = Literal["resting", "hearing", "listening", "thinking", "speaking"]
 
 
 class Outlet(Protocol):
-    """The screen and loudspeaker of a room."""
+    """A room's screen and loudspeaker. A display's socket and a satellite's connection each implement it."""
 
     async def show(self, activity: Activity) -> None: ...
 
     async def present(self, outcome: Outcome) -> None:
         """A turn is over, whether it was answered or only overheard."""
 
-    async def complain(self, error: RelayError) -> None: ...
+    async def complain(self, error: RelayError) -> None:
+        """Report an error that no reply will mention."""
 
     async def play(self, text: str, speech: Speech | None) -> bool:
         """Return when it has been played to its end, or False if it could not be. Cancelling stops it."""
@@ -68,7 +69,7 @@ class _Window:
 
 
 class Room:
-    """`blank` names the household and the device. `house` is every room of that household, this one included."""
+    """`blank` names the household and the device. `house` holds that household's, this one included."""
 
     def __init__(
         self,
@@ -103,7 +104,7 @@ class Room:
         self._tasks.cancel_scope.cancel()
 
     async def stream(self, is_open: bool) -> None:
-        """The microphone begins or ceases to send all that it hears."""
+        """Turn hands-free listening on or off. While it is on, the microphone sends all that it hears."""
         if is_open and self._is_streaming:
             return
         self._is_streaming, self._window = is_open, _Window()
@@ -160,12 +161,13 @@ class Room:
         self._start_work()
 
     async def hush(self) -> None:
+        """Stop speaking, and stop listening for a follow-up."""
         await self._loudspeaker.stop()
         self._window = _Window()
         await self._refresh()
 
     async def _notice_silence(self) -> None:
-        """A window is timed by the stream, so one that has stopped arriving would hold it open for ever."""
+        """Close the listening window if audio stops arriving. It is timed by the stream, so it would never end."""
         while True:
             await anyio.sleep(FOLLOW_UP / 8)
             if self._is_working or self._backlog or self._loudspeaker.is_playing:
@@ -195,7 +197,7 @@ class Room:
         self._is_working = False
 
     async def _hear_ahead(self, waiting: Waiting) -> None:
-        """A failure here is met again, and reported, when the utterance is judged."""
+        """Transcribe early. Errors are ignored, since they recur and are reported when the utterance is judged."""
         homes, household = self._host.homes, self._blank.household
         with suppress(RelayError):
             if not (waiting.is_woken or (await homes.run(household, preferences.of)).consent):
@@ -206,6 +208,7 @@ class Room:
                 waiting.is_request = await homes.run(household, addressing.has_wake_word, words)
 
     async def _judge(self, waiting: Waiting) -> None:
+        """Decide whether an utterance is a request, and answer it or only learn from it."""
         utterance = waiting.utterance
         said = replace(self._blank, audio=utterance.audio, ended_at=waiting.ended_at).with_what_was(waiting.heard)
         if waiting.is_overtaken:
@@ -270,6 +273,7 @@ class Room:
         self._loudspeaker.start(turn.reply, speech if turn.speech else None, settle)
 
     async def _stall(self, waiting: anyio.CancelScope) -> None:
+        """Say the fillers while an answer is slow, until `waiting` is cancelled."""
         blank, homes, began = self._blank, self._host.homes, anyio.current_time()
         with waiting:
             for reply, seconds in STALLS.items():
@@ -295,7 +299,7 @@ class Room:
         return self._window.at(utterance.start)
 
     def _onsets(self) -> list[float]:
-        """Of the speech that has not been judged yet."""
+        """When each utterance began that has not been judged yet."""
         starts = [each.start for each in (self._in_hand, *self._backlog) if each]
         return starts if self.ears.onset is None else [*starts, self.ears.onset]
 

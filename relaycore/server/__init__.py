@@ -1,1 +1,1 @@
-"""The doors: MCP, HTTP and the web page. They hold no rules."""
+"""The server: MCP, HTTP, the web pages, channels and satellites. It carries requests, and the household decides."""

@@ -1,4 +1,4 @@
-"""The ASGI application, with the work that goes on while nobody speaks."""
+"""Builds the ASGI application: its routes, and the background work that runs beside them."""
 
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
@@ -41,8 +41,9 @@ log = structlog.get_logger()
 
 @dataclass(frozen=True)
 class Site:
-    """Where the server stands."""
+    """The server's addresses, and what else depends on where it runs."""
 
+    #: The address that it listens on.
     bound_to: str
     #: How other devices reach it.
     url: str
@@ -90,7 +91,7 @@ def build_app(host: Host, site: Site) -> ASGIApp:
 
 
 def build_stateless_app(host: Host, name: str) -> ASGIApp:
-    """Only what needs no lasting connection and no background work. `name` is the one that it is reached by."""
+    """The app for AWS Lambda, with no WebSocket and no background work. `name` is the host name that reaches it."""
     mcp = build_mcp(host.homes, from_bearer)
     # A GET would open a stream that never ends.
     route = Route("/mcp", _mcp_app(mcp, stateless=True), methods=["POST"])

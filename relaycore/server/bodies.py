@@ -1,4 +1,4 @@
-"""What goes into and out of a request."""
+"""Reads request bodies within the size limits, and encodes audio for responses."""
 
 import base64
 
@@ -11,7 +11,7 @@ from relaycore.server.auth.gate import TOO_LARGE
 
 
 async def read_body(request: Request, limit: int = limits.JSON_BYTES) -> bytes:
-    """The gate checks a declared length. This stops a body that declares none."""
+    """Read a body of at most `limit` bytes. The gate checks only a declared length, and a body may declare none."""
     body = bytearray()
     async for chunk in request.stream():
         body += chunk

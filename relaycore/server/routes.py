@@ -37,7 +37,7 @@ class _Played(BaseModel):
 @dataclass(frozen=True)
 class Routes:
     host: Host
-    #: A person chooses the metrics' token, so past the limit not even the right one is looked at.
+    #: For /metrics. A person chooses that token, and it may be weak, so past the limit even the right one is refused.
     attempts: RateLimit = field(default_factory=RateLimit)
 
     def all(self) -> list[BaseRoute]:

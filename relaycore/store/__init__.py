@@ -1,4 +1,4 @@
-"""Stored records, behind a narrow protocol."""
+"""The protocol that every store implements: JSON records by household, kind and key, with optimistic locking."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -24,7 +24,7 @@ class Conflict(Exception):
 
 
 class StillRead(Unavailable):
-    """A scrub must wait, as it does during a backup."""
+    """A scrub cannot finish yet, because another program is reading the store, as a backup does."""
 
     def __init__(self, store: str) -> None:
         super().__init__(f"another program is using {store}, so what was removed cannot be wiped from its files yet")
@@ -35,13 +35,13 @@ class Store(Protocol):
     name: str
 
     def revision(self, household: str) -> int:
-        """A number that every commit raises."""
+        """The household's version number, which every commit raises. 0 if it has none yet."""
 
     def read(self, household: str, kind: str, now: float, key: str | None = None) -> dict[str, Record]:
         """The live records of a kind, or the one with this key, in order of key."""
 
     def commit(self, household: str, revision: int, changes: Changes, advance: int = 1) -> None:
-        """Apply all the changes and add `advance` to the revision, or raise `Conflict`."""
+        """Apply all the changes and add `advance` to the revision. Raises `Conflict` if it is no longer `revision`."""
 
     def households(self, kind: str | None = None) -> list[str]:
         """The households that have had any record, or have one of this kind."""

@@ -134,7 +134,7 @@ class DynamoStore:
         return float(first["expires"]) if first else None
 
     def scrub(self) -> None:
-        """DynamoDB gives no hold on its files."""
+        """Nothing to do: a client cannot reach DynamoDB's files."""
 
     def close(self) -> None:
         self._client.close()
@@ -146,7 +146,7 @@ class DynamoStore:
         return {"expiring": self._space, "expires": _number(expires)}
 
     def _item(self, household: str, kind: str, key: str, record: Record | None) -> Item:
-        """One with no body stands for a deletion."""
+        """The item for a record. For a deletion it has no body."""
         item = self._place(kind, household, key)
         if record:
             item["body"] = record.body
@@ -210,7 +210,7 @@ class DynamoStore:
 
 
 def _batches(items: list[Item]) -> Iterator[list[Item]]:
-    """Always at least one."""
+    """Split the items into batches that each fit a transaction. There is always at least one."""
     batch, size = list[Item](), 0
     for item in items:
         length = len(item.get("body", b"")) + len(item["sk"]) + 200

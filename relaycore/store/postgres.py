@@ -71,7 +71,7 @@ class PostgresStore:
             DO UPDATE SET body = excluded.body, expires = excluded.expires"""
         delete = "DELETE FROM {schema}.records WHERE household = %s AND kind = %s AND key = %s"
         with self._failures(), self._pool.connection() as db, db.transaction(), db.cursor() as cursor:
-            # This waits for any rival's commit, and then sees it.
+            # This waits for any concurrent commit, and then sees its revision.
             if not cursor.execute(
                 self._sql(claim), {"name": household, "old": revision, "new": revision + advance}
             ).rowcount:
@@ -99,7 +99,7 @@ class PostgresStore:
         return first
 
     def scrub(self) -> None:
-        """A plain VACUUM only marks the space as free. The write-ahead log is beyond a client's reach."""
+        """Rewrite the table, as a plain VACUUM only marks space as free. No client can wipe the write-ahead log."""
         # The rewrite copies any removed row that an older transaction could still see.
         is_clear = """SELECT pg_snapshot_xmin(pg_current_snapshot()) > %(now)s::xid8 AND NOT EXISTS (
             SELECT FROM pg_stat_activity
@@ -124,7 +124,7 @@ class PostgresStore:
         self._pool.close()
 
     def _rows(self, query: str, *values: object) -> list[tuple[Any, ...]]:
-        """For a statement that is safe to repeat, as it is once if the server was restarted under the pool."""
+        """Run a statement, which must be safe to repeat: it is retried once if the pooled connection was dead."""
         with self._failures():
             with self._pool.connection() as db:
                 try:

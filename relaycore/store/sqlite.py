@@ -145,7 +145,7 @@ class SQLiteStore:
 
 
 def _create_unless_there(path: Path) -> None:
-    """SQLite would take an emptied file for a new store, and delete the log that lies beside it."""
+    """Create the file, or refuse an empty one: SQLite would take that for a new store, and delete its log."""
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     try:
         path.resolve().touch(mode=0o600, exist_ok=False)

@@ -1,1 +1,1 @@
-"""Voiceprints to people. Knows nothing of words or storage: a person is an id, and a cue is a kind."""
+"""Speaker recognition, from voiceprints to people. It knows nothing of words or storage: a person is an id."""

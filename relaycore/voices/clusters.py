@@ -1,4 +1,4 @@
-"""Groups utterances into voices. It is done afresh at every turn, so an early mistake heals.
+"""Clusters utterances into voices. It is done afresh at every turn, so that an early mistake is corrected.
 
 `python -m benchmarks.households` measures the effect of each constant.
 """
@@ -22,9 +22,9 @@ _ROUNDS = 3
 
 
 class Grouping(NamedTuple):
-    """Both arrays are utterances by voices."""
+    """Both arrays have a row for each utterance, and a column for each voice."""
 
-    #: The probability that the utterance is that voice's. What a row lacks of 1 is a stranger's.
+    #: The probability that the utterance is that voice's. The rest of a row, up to 1, is the chance of a stranger.
     shares: Array
     #: The log odds of that from the sound alone. 0 where the utterance is all that the voice has.
     fits: Array
@@ -41,7 +41,7 @@ def pooled(total_worth: Array) -> Array:
 
 
 def group(points: Array, clarity: Array, given: Array, calibration: Calibration) -> Grouping:
-    """`given` is utterances by names: 1 where the speaker gave that name as their own."""
+    """Cluster the points. `given` is utterances by names, with 1 where the speaker gave that name as their own."""
     weights = worth(clarity)
     labels = first_guess(points, clarity, given, calibration)
     for _ in range(_ROUNDS):
@@ -60,7 +60,7 @@ def group(points: Array, clarity: Array, given: Array, calibration: Calibration)
 
 
 def _clash(first: Array, second: Array) -> Array:
-    """What to take off the log odds of each pair, if both have given names and none in common."""
+    """The penalty on each pair's log odds of being one voice, if they have introduced themselves by different names."""
     differ = np.outer(first.any(axis=1), second.any(axis=1)) & (first @ second.T == 0)
     return np.asarray(differ * _TWO_NAMES, np.float32)
 
@@ -97,7 +97,7 @@ def _merge(points: Array, weights: Array, given: Array, labels: Labels, calibrat
 
 
 def _compare(points: Array, clarity: Array, given: Array, labels: Labels, calibration: Calibration) -> Grouping:
-    """Each utterance is compared with its own voice as that would be without it, or it would always seem to fit."""
+    """Score each utterance against each voice. It is left out of its own voice, or it would always seem to fit."""
     weights = worth(clarity)
     members, sums, totals = _totals(points, weights, labels)
     own = members * weights[:, None]

@@ -1,4 +1,4 @@
-"""What all the voices of one home have in common: an accent, a room and a microphone that no calibration has heard.
+"""Estimates what all the voices of one home share: an accent, a room and a microphone that no calibration has heard.
 
 It makes any two of them more alike than the odds expect, so that two people could pass for one.
 `python -m benchmarks.households --foreign 1` measures the effect of each constant.
@@ -18,7 +18,7 @@ _UNDERSTATED = 7
 
 
 def common_part(points: Array, clarity: Array, labels: Labels, error_rate: float) -> Array:
-    """The vector to take from every point, which is 0 in most homes that the calibration suits.
+    """The vector to subtract from every point. It is 0 in most homes that the calibration suits.
 
     `labels` is a first guess at their voices.
     """

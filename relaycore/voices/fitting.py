@@ -42,7 +42,7 @@ def require_enough(recordings_by_speaker: Sequence[int]) -> None:
 
 
 def variants(audio: Audio, random: np.random.Generator) -> Iterator[Audio]:
-    """A recording as a kitchen would give it: whole, as a brief reply, and from across a noisy room."""
+    """Augment a recording as a kitchen would give it: whole, as a brief reply, and from across a noisy room."""
     whole = audio.between(0, 4)
     length = random.uniform(0.6, 1.6)
     start = random.uniform(0, max(whole.seconds - length, 0))
@@ -60,7 +60,7 @@ def _across_a_room(audio: Audio, random: np.random.Generator) -> Audio:
 
 
 def fit(corpus: Corpus) -> Calibration:
-    """The odds are fitted on speakers that the rest was not, since every speaker in a home is new."""
+    """Fit a calibration. Its odds are fitted on held-out speakers, since every speaker in a home will be new to it."""
     counts = {each: len(set(corpus.recording[corpus.speaker == each])) for each in np.unique(corpus.speaker)}
     require_enough(list(counts.values()))
     corpus = corpus.only(np.array([counts[each] >= _FEWEST_RECORDINGS for each in corpus.speaker]))

@@ -1,4 +1,4 @@
-"""Weighs all the ways of giving names to voices together, so that one voice's name tells on another's.
+"""Gives names to voices. All assignments are weighed together, so that one voice's name is evidence about the rest.
 
 `python -m benchmarks.households` measures the effect of each constant.
 """
@@ -24,7 +24,7 @@ class Likelihood(NamedTuple):
 LIKELIHOODS: dict[Cue, Likelihood] = {
     "introduced": Likelihood(1000, 0.05),
     "announced": Likelihood(5, 0.5),
-    # It casts doubt on the voice that has the name, and earns nothing.
+    # A claim to a name that another voice has. It casts doubt on that voice, and does not support this one.
     "contested": Likelihood(1, 0.2),
     "answered": Likelihood(5, 0.35),
     "thanked": Likelihood(10, 0.2),

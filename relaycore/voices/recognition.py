@@ -1,4 +1,4 @@
-"""Who is who, given all that is remembered. When in doubt, nobody.
+"""Decides who is speaking, from the stored samples. When in doubt, it names nobody.
 
 `python -m benchmarks.households` measures the effect of each constant.
 """
@@ -26,17 +26,17 @@ Reason = Literal[
 _SURE, _LOST = 0.95, 0.5
 #: With no more support than one answered call gives, in log odds, the chance must be higher.
 _ONE_ANSWER, _SURE_ON_ONE_ANSWER = 2.0, 0.96
-#: No name is given by elimination alone.
+#: The least support, in log odds, so that no name is given by elimination alone.
 _SOME_SUPPORT = 1.0
-#: Nobody calls their own name, though a mother calls hers "Mom". So support must be several times the objection,
-#: unless that is too slight to be more than another voice's stray utterance.
+#: Using a name for somebody else is evidence against having it, though a mother calls her own mother "Mom". So support
+#: must be several times that objection, unless it is slight enough to be another voice's stray utterance.
 _SUPPORT_PER_OBJECTION, _SLIGHT_OBJECTION = 6, 0.95
 #: This much support for a name that no voice has is a sign that two people were taken for one,
 #: unless it is under this share of the support for the voice's own.
 _RIVAL_SUPPORT, _RIVAL_SHARE = 2.2, 0.2
 #: The share from which an utterance is kept as its voice's.
 _BELONGS = 0.9
-#: Once a name has stood this long, each confirmed utterance carries it on, so that it can outlive its first cues.
+#: Once a name has stood this long, each confirmed utterance counts as a cue for it, so that it outlives its first cues.
 _PROBATION = timedelta(days=2)
 
 

@@ -1,4 +1,4 @@
-"""Keeps what is remembered to a fixed size, without losing a voice or the reasons for its name."""
+"""Keeps the stored voice samples to a fixed number, without losing a voice or the evidence for its name."""
 
 from collections.abc import Collection, Sequence
 from datetime import timedelta
@@ -8,6 +8,7 @@ import numpy as np
 from relaycore.voices.samples import Sample
 from relaycore.voices.sounds import Voices
 
+#: The most samples that are kept: of one voice, of all named voices, and of all unnamed ones.
 _A_VOICE, _NAMED, _UNNAMED = 20, 120, 48
 #: A voice changes. Samples this much older than its newest go first.
 _OUTDATED = timedelta(days=45)
@@ -51,7 +52,7 @@ def thin(samples: Sequence[Sample], voices: Voices, needed: Collection[str]) -> 
 
 
 def _most_expendable(group: list[Sample], voices: Voices, needed: Collection[str]) -> int:
-    """Samples are spread over weeks, closer the newer they are. So no one evening can replace a voice."""
+    """The index of the sample to drop. Those kept are spread over weeks, so that no one evening can replace a voice."""
     ages = np.log1p([max((group[-1].at - each.at).total_seconds(), 0) / _DAY_S for each in group])
     gaps = np.abs(np.diff(ages, prepend=ages[0] + 1)) + np.abs(np.diff(ages, append=-1))
     requests = [each.id for each in group if each.directed][-_REQUESTS_KEPT:]

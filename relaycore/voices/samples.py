@@ -10,9 +10,9 @@ from pydantic import ConfigDict, with_config
 
 from relaycore.calibration import Array, unit
 
-#: The speaker gave the name as theirs, or may have, or did although it belongs to another voice;
-#: answered a call to it, was thanked by it, or was recognised as its bearer;
-#: or used it to another person, or about one.
+#: Evidence of a speaker's name. The speaker gave the name as theirs ("introduced"), may have ("announced"), or did
+#: although another voice has it ("contested"). They "answered" a call to it, were "thanked" by it, or were "recognised"
+#: as its bearer. Or they used it to another person ("addressed"), or about one ("mentioned").
 Cue = Literal["introduced", "announced", "contested", "answered", "thanked", "recognised", "addressed", "mentioned"]
 
 

@@ -1,4 +1,4 @@
-"""The voices that a home remembers, as far as sound alone can tell.
+"""A home's samples clustered into voices, and how well each fits, by sound alone and with no names.
 
 `python -m benchmarks.households` and `python -m benchmarks.intruders` measure the effect of each constant.
 """
@@ -39,7 +39,7 @@ _OVERHEARD_PER_REQUEST, _MOST_REQUESTS = 10, 3
 
 
 class Voices:
-    """A voice is a column of `shares`, and means nothing from one turn to the next."""
+    """The clusters. A voice is a column of `shares`, and its number changes from one turn to the next."""
 
     def __init__(self, samples: Sequence[Sample], calibration: Calibration | None) -> None:
         prints, is_calibrated = unpack(samples), calibration is not None
@@ -63,7 +63,7 @@ class Voices:
         self.youth = calibration.youth(unit((self.shares.T * self.worth) @ points))
         self.requests = requests = np.bincount(self.voice_of, [sample.directed for sample in samples], count)
         needed = np.minimum(1 + (self.heard - requests) // _OVERHEARD_PER_REQUEST, _MOST_REQUESTS)
-        #: Voices that have not shown themselves to be in the room.
+        #: The voices that have spoken to the device too seldom to be told from a television.
         self.is_background = requests < needed
         #: Those among them that have talked for long.
         self.is_chatter = self.is_background & (needed > 1)

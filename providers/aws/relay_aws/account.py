@@ -40,7 +40,7 @@ class Options(BaseModel):
 
 
 def check(setup: Setup[Any]) -> str | None:
-    """Resolving the credentials can use the network, so this only looks for a source of them."""
+    """Look for a source of credentials, without resolving them, since that can use the network."""
     require_modules("boto3", install=INSTALL)
     import boto3
 
@@ -70,7 +70,7 @@ def client(service: str, options: Options) -> Any:
 
 @contextmanager
 def failures_of(service: str) -> Iterator[None]:
-    """AWS's own messages can quote the request, so only the error's name is kept."""
+    """Turn an SDK error into `Unavailable`. Its message can quote the request, so only its name is kept."""
     from botocore.exceptions import ClientError
 
     try:

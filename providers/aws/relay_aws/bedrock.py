@@ -38,7 +38,7 @@ class Bedrock:
             response = self._client.converse(**request)
             content, stop = response["output"]["message"]["content"], response["stopReason"]
         if stop == "tool_use":
-            # It asks for any others again, once it has this one's result.
+            # Only the first call is made. The model asks for any others again, once it has this one's result.
             use = next(block["toolUse"] for block in content if "toolUse" in block)
             if not isinstance(use["input"], dict):
                 raise Unavailable("Bedrock: the model's tool call is malformed")
@@ -51,13 +51,13 @@ class Bedrock:
 
 
 def _specification(tool: Tool) -> Message:
-    """Nova allows no other keys at the top of a schema."""
+    """A tool in Bedrock's form. Nova allows only these three keys at the top of a schema."""
     schema = {key: value for key, value in tool.input_schema.items() if key in ("type", "properties", "required")}
     return {"toolSpec": {"name": tool.name, "description": tool.description, "inputSchema": {"json": schema}}}
 
 
 def _messages(prompt: Prompt) -> Iterator[Message]:
-    """The roles must alternate, and no text may be empty."""
+    """The conversation in Bedrock's form, in which the roles must alternate and no text may be empty."""
     for exchange in prompt.history:
         yield {"role": "user", "content": [{"text": exchange.words}]}
         yield {"role": "assistant", "content": [{"text": exchange.answer}]}

@@ -1,4 +1,4 @@
-"""The Transcribe SDK takes a stream that was reset for one that has ended. This can tell them apart."""
+"""An HTTP transport that tells a stream that was reset from one that has ended, which the Transcribe SDK does not."""
 
 from typing import Any, Self
 

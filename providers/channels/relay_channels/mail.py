@@ -140,7 +140,7 @@ def _place(url: AnyUrl) -> tuple[str, int]:
 
 
 def _needs_starttls(url: AnyUrl) -> bool:
-    """Only a server on this machine is spoken to in the clear."""
+    """Whether to upgrade the connection to TLS. Only one to this machine may stay unencrypted."""
     return not url.scheme.endswith("s") and url.host not in ("127.0.0.1", "[::1]")
 
 

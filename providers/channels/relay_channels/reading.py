@@ -46,7 +46,7 @@ def _is_automatic(mail: EmailMessage) -> bool:
 
 
 def _is_vouched_for(mail: EmailMessage, domain: str, server: str) -> bool:
-    """Only the topmost header counts: the receiving server wrote that, and the sender may have written the rest."""
+    """Whether `server` passed it by DKIM or DMARC. Only the top header counts, as a sender can forge the rest."""
     if "Authentication-Results" not in mail:
         return False
     header = authres.AuthenticationResultsHeader.parse_value(str(mail["Authentication-Results"]))
@@ -60,7 +60,7 @@ def _is_vouched_for(mail: EmailMessage, domain: str, server: str) -> bool:
 
 
 def _newest_words(mail: EmailMessage, writer: str) -> str:
-    """Without the quoted mail and the signature."""
+    """The text that the sender wrote, without the quoted mail and the signature."""
     if (body := mail.get_body(("plain", "html"))) is None:
         return ""
     text = body.get_content()

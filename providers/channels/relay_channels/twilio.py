@@ -72,7 +72,7 @@ class _Account:
         return phonenumbers.format_number(number, phonenumbers.PhoneNumberFormat.E164)
 
     def _create(self, resource: str, to: str, **fields: str) -> None:
-        """Twilio's own error can quote the request, so only its status is kept."""
+        """Create a call or a text. Twilio's own error can quote the request, so only its status is kept."""
         try:
             response = self._client.post(f"{resource}.json", data={"From": self._number, "To": to, **fields})
         except (httpx.ConnectError, httpx.ConnectTimeout) as error:

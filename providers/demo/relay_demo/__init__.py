@@ -13,7 +13,7 @@ class WholeClip:
 
 
 class BrowserWords:
-    """The page sends words that the browser recognised, so audio alone has nothing to transcribe it."""
+    """Refuses audio. In the demo the browser recognises speech, and the page sends only the words."""
 
     def transcribe(self, audio: Audio, names: Sequence[str]) -> str:
         raise BadInput("the demo profile has no speech model. Send text, or use the local profile")

@@ -18,7 +18,7 @@ class Options(BaseModel):
 
 
 def check(package: str) -> Callable[[Setup[Any]], str | None]:
-    """Importing torch takes seconds, so only `load` looks for the GPU."""
+    """Make a provider's `check`. It does not look for the GPU, since importing torch takes seconds."""
 
     def check_installed(setup: Setup[Any]) -> str | None:
         install = '`scripts/install gpu`, or `pip install ".[gpu]"` in the checkout, on a machine with a GPU'
@@ -33,7 +33,7 @@ def check(package: str) -> Callable[[Setup[Any]], str | None]:
 
 
 def weights(setup: Setup[Any]) -> str:
-    """A folder if there is one, or else a name on the hub."""
+    """The model's local folder if there is one, or else its name on the Hugging Face hub."""
     model: str = setup.options.model
     folders = [Path(model).expanduser(), *([setup.local_models / Path(model).name] if setup.local_models else [])]
     return next((str(folder) for folder in folders if folder.is_dir()), model)
@@ -54,7 +54,7 @@ def device(wanted: str) -> str:
 
 
 def precision(on: str) -> str:
-    """Before Ampere, bfloat16 is only emulated. On a CPU, half precision is slower and not faster."""
+    """The dtype for a device. Before Ampere, bfloat16 is only emulated, and on a CPU half precision is slower."""
     import torch
 
     if on.startswith("cuda"):

@@ -38,7 +38,7 @@ class VoxCPM:
             yield Audio(self._model.generate(part, reference_wav_path=str(self._voice)), self._rate)
 
     def _own_voice(self, path: Path) -> Path:
-        """With nothing to imitate, the model would speak each sentence as somebody new."""
+        """Make up a reference voice once, and keep it. Without one, each sentence would be in a new voice."""
         if not path.exists():
             path.parent.mkdir(parents=True, exist_ok=True)
             with tempfile.NamedTemporaryFile(dir=path.parent, delete=False) as file:

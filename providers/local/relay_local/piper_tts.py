@@ -16,7 +16,7 @@ _PLAIN = str.maketrans("[]\0", "() ")
 #: side has at least three.
 _WORD = r"[^\s.?!]+"
 _FIRST_CLAUSE = re.compile(rf"(?:{_WORD} ){{2,}}?{_WORD}[,;](?= {_WORD} {_WORD} \w)")
-#: Characters. Piper takes about 2 MB for each that it says in one breath.
+#: The most characters in one call to Piper, which takes about 2 MB of memory for each.
 _BREATH = 120
 
 
@@ -58,7 +58,7 @@ class Piper:
 
 
 def _parts(text: str) -> Iterator[str]:
-    """Piper makes each sentence apart. These are the further cuts."""
+    """Split off the first clause, and cut what is too long. Piper itself splits only at sentences."""
     if clause := _FIRST_CLAUSE.match(text):
         yield clause[0]
         text = text[clause.end() :]

@@ -22,7 +22,7 @@ def open_session(model: Path, threads: int = _MOST_THREADS) -> Any:
     options.intra_op_num_threads = min(threads, int(os.environ.get("OMP_NUM_THREADS") or 0) or os.cpu_count() or 1)
     # By default a model's threads go on spinning after it has finished, on the core that the next one needs.
     options.add_session_config_entry("session.force_spinning_stop", "1")
-    # These keep for good all that the longest input needed.
+    # The arena and the memory pattern would keep, for good, all the memory that the longest input needed.
     options.enable_cpu_mem_arena = options.enable_mem_pattern = False
     try:
         return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
@@ -31,12 +31,12 @@ def open_session(model: Path, threads: int = _MOST_THREADS) -> Any:
 
 
 def remedy(*files: Path) -> str:
-    """In the hub's cache a file is a link, and deleting that would only bring the same bytes back."""
+    """Advice for damaged files. Links are resolved, since the hub's cache would restore one to the same bytes."""
     return f"Replace or delete {', '.join(str(file.resolve()) for file in files)}"
 
 
 def _keep_one_heap() -> None:
-    """glibc gives each thread a heap of its own, and each would keep the memory that its largest call took."""
+    """Limit glibc to one heap. With one for each thread, each would keep the memory that its largest call took."""
     if platform.libc_ver()[0] == "glibc":
         for setting in [(_M_ARENA_MAX, 1), (_M_MMAP_THRESHOLD, _LARGE), (_M_TRIM_THRESHOLD, 8 * _LARGE)]:
             ctypes.CDLL(None).mallopt(*setting)

@@ -71,7 +71,7 @@ class Model:
         return self.build(*map(str, files))
 
     def _try_in_another_process(self, files: list[Path], passed: Path) -> None:
-        """Given a damaged file, sherpa-onnx ends the process instead of raising. So new files get a trial first."""
+        """Try new files in a subprocess: given a damaged one, sherpa-onnx ends the process instead of raising."""
         # Whole seconds, since a container image keeps no more.
         stamps = [(str(file.resolve()), file.stat().st_size, int(file.stat().st_mtime)) for file in files]
         mark = passed / hashlib.sha256(repr((self.name, stamps)).encode()).hexdigest()

@@ -57,7 +57,7 @@ class Whisper:
         return " ".join(filter(None, (self._transcribe(each, names) for each in _parts(audio))))
 
     def _transcribe(self, audio: Audio, names: Sequence[str]) -> str:
-        """A prompt of names mends many of them, but it can also invent one. So it only ever gives a second opinion."""
+        """Transcribe with and without the names as a prompt. That corrects many names, but it can also invent one."""
         prompts = ["", _prompt(names, self._language)] if names else [""]
         for stride in _STRIDES:
             readings = self._decoder.read(self._decoder.listen(audio, stride), audio.seconds, prompts)
@@ -87,7 +87,7 @@ def _words(*texts: str) -> set[str]:
 
 
 def _convert(out: Path, files: list[Path]) -> None:
-    """In a process of its own, which gives back the memory that it took."""
+    """Convert the weights in a subprocess, so that the memory it takes is given back."""
     script = "import sys, pathlib, relay_local.whisper_weights as w; w.convert(*map(pathlib.Path, sys.argv[1:]))"
     if (
         result := subprocess.run([sys.executable, "-c", script, out, *files], capture_output=True, text=True)
@@ -108,7 +108,7 @@ def _parts(audio: Audio) -> Iterator[Audio]:
 
 
 def _prompt(names: Sequence[str], language: str) -> str:
-    """Given a bare list, Whisper tends to write lists. So the names first appear in sentences."""
+    """A prompt with the names. They first appear in sentences, since after a bare list Whisper tends to write lists."""
     names = names[:_MOST_NAMES]
     examples = _EXAMPLES.get(language, "").format(*islice(cycle(names), 3))
     return f"{examples} {', '.join(names)}.".strip()

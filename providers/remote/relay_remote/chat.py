@@ -66,10 +66,10 @@ class Chat:
             request["tools"] = [_specification(tool) for tool in prompt.tools]
         message = self._server.ask(_Completion, "chat/completions", json=request).choices[0].message
         if message.tool_calls:
-            # It asks for any others again, once it has this one's result.
+            # Only the first call is made. The model asks for any others again, once it has this one's result.
             return ToolCall(message.tool_calls[0].function.name, message.tool_calls[0].function.arguments)
         if not message.content:
-            # To pass the turn on would be to fall back, perhaps to the cloud.
+            # Raise, since returning None would pass the turn to the next LLM, which may be in the cloud.
             raise Unavailable(f"{self._server.name} gave an empty answer. If the model thinks, raise max_tokens")
         return message.content
 

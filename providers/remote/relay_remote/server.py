@@ -38,7 +38,7 @@ class Options(BaseModel):
 
 
 def check(name: str) -> Callable[[Setup[Any]], None]:
-    """The server is not asked: it may be switched on after this one."""
+    """Make a provider's `check`. It reads only the options, since the server may be switched on later."""
 
     def check_options(setup: Setup[Any]) -> None:
         variable = f"FR_OPTIONS__{name.upper()}__"
@@ -51,7 +51,7 @@ def check(name: str) -> Callable[[Setup[Any]], None]:
 
 
 def is_cloud(setup: Setup[Any]) -> bool:
-    """Judged by the URL alone, with no look-up. When in doubt, it is."""
+    """Whether the server is outside the house, judged by its URL with no look-up. When in doubt, it is."""
     if setup.options.url is None:
         return False
     host = setup.options.url.host.strip("[]").removesuffix(".")
@@ -76,7 +76,7 @@ class Server:
         )
 
     def post(self, path: str, **request: Any) -> bytes:
-        """A server's own error can quote the request, so only its status is kept."""
+        """Post a request, and return the body. A server's error can quote the request, so only its status is kept."""
         body, deadline = bytearray(), time.monotonic() + self._timeout_s
         try:
             with self._client.stream("POST", path, **request) as response:

@@ -78,7 +78,10 @@ class Answering:
         return {"answer": answer}
 
     async def _settle_question(self, prompt: Prompt, turn: Turn) -> str | None:
-        """If a tool's question is open at this device, answer it or else cancel it. No model has a say in that."""
+        """If a tool awaits confirmation at this device, take the words as yes or no, or else cancel its question.
+
+        Returns the reply, or None if the words are a new request. No model is asked, so none can confirm anything.
+        """
         if not (question := self.tools.question_at(turn.household, turn.device)):
             return None
         if not await self.homes.run(turn.household, observing.may_be_one_voice, question.observation, turn.observation):
@@ -109,7 +112,7 @@ class Answering:
             return step if is_grammar else llm_guard.spoken(step, prompt, language, model.acts)
         if len(turn.results) >= _MOST_CALLS:
             return self._cut_short(turn, "too_much")
-        # Once begun it may be committed, and then it must be read back, however late.
+        # Shielded from the time limit: a call that has begun may be committed, and then the speaker must be told.
         with anyio.CancelScope(shield=True):
             turn.results.append(llm_guard.malformed(step, shown.tools) or await self._call(step, turn))
         return await self._converse(model, prompt, turn)
@@ -118,12 +121,12 @@ class Answering:
         turn.calls.append(call)
         is_news = any(call.name == each.tool for each in self.homes.policy.skills.declared(Weaving))
         if is_news and turn.speaker.state == "confirmed":
-            # Left to the stage that adds messages to a reply.
+            # The `weave` stage makes this call, and adds the messages to the reply.
             return ToolResult(call, "")
         return await self.tools.call(call, turn)
 
     def _cut_short(self, turn: Turn, reply: str) -> str:
-        """What was done must still be read back."""
+        """The answer for a turn that stops early: what its calls did, followed by this reply."""
         done = llm_guard.read_back(turn.results, self.tools.offered) or turn.answer
         return f"{done} {self.homes.policy.language.say(reply)}".strip()
 

@@ -58,14 +58,14 @@ class Hearing:
         ]
 
     async def provider(self, kind: Kind, household: str, overheard: bool) -> Loaded:
-        """Talk between people leaves the house only if the household has opted in."""
+        """The provider to use. Overheard talk goes to a cloud one only if the household has opted in."""
         chosen = self.providers.one(kind)
         if chosen.cloud and overheard and not (await self.homes.run(household, preferences.of)).cloud_overhearing:
             return self.providers.at_home(kind)
         return chosen
 
     async def warm_up(self, speech: Audio) -> None:
-        """Only the local providers, since a cloud one would charge for it."""
+        """Call each local model once, since its first call is slow. A cloud provider would charge for it."""
         trials: dict[Slot, Callable[[Any], object]] = {
             "vad": lambda vad: vad.find_speech(speech),
             "stt": lambda stt: stt.transcribe(speech, ()),
@@ -123,7 +123,7 @@ class Hearing:
         return {"address": address, "finished": address != "none"}
 
     async def identify(self, turn: Turn) -> Changes:
-        # Spoken to a room by its button or its own wake word, so `wake` has not seen it.
+        # A request by push-to-talk or a satellite's own wake word skips `wake`, so duplicates are caught here.
         is_direct = turn.needs_consent and turn.audio and not turn.hands_free
         if is_direct and turn.words and not self.conversations.is_first_to_hear(turn, is_addressed=True):
             return {"finished": True}
@@ -150,5 +150,5 @@ class Hearing:
 
 
 def _rank(turn: Turn) -> float:
-    """Requests go first. Of the rest, the shorter is the likelier to turn out to be one."""
+    """The priority of a turn's calls, lowest first: requests, then short talk, which is likelier to be a request."""
     return turn.audio.seconds if turn.overheard and turn.audio else 0

@@ -1,6 +1,6 @@
-"""What a language model may see, call and say. Any of them may be wrong, or may be talked into something.
+"""Limits what a language model may see, call and say, since any model may be wrong or be talked into something.
 
-So it never reads a message, what it does is reported in the tools' own words, and it may claim nothing.
+A model never reads a message. What it does is reported in the tools' own words, and its own claims are withheld.
 """
 
 import itertools
@@ -16,7 +16,7 @@ from relaycore.language.templates import fold
 from relaycore.skill import SkillTool
 from relaycore.values import Prompt, Tool, ToolCall, ToolResult, Topics
 
-#: Refusals of the call's form. They are for the model to mend, and mean nothing to the speaker.
+#: The refusals of a malformed call. They are for the model to correct, and are never told to the speaker.
 _MALFORMED = {"unknown_tool", "bad_input"}
 #: Some chat templates supply the opening tag themselves.
 _THINKING = re.compile(r"\A.*</think(?:ing)?>|<think(?:ing)?>.*", re.DOTALL)
@@ -51,7 +51,7 @@ def shown(prompt: Prompt, language: Language, declared: Mapping[str, SkillTool])
 
 
 def malformed(call: ToolCall, tools: Sequence[Tool]) -> ToolResult | None:
-    """A misspelt argument must not be ignored: `cancel_message` without its id would withdraw another message."""
+    """The refusal for an unknown tool or argument. Ignoring a misspelt id could cancel the wrong message."""
     tool = next((tool for tool in tools if tool.name == call.name), None)
     if tool is None:
         return ToolResult(call, "There is no such tool.", refusal="unknown_tool")
@@ -77,14 +77,14 @@ def read_back(results: Sequence[ToolResult], tools: Sequence[Tool]) -> str | Non
 
 
 def spoken(answer: str | None, prompt: Prompt, language: Language, acts: bool | None) -> str | None:
-    """What is said for a model's answer. None passes the turn on. One that `acts` may report its own deeds."""
+    """What to say for a model's answer, or None to ask the next model. `acts` is as `Provider` describes it."""
     if (done := read_back(prompt.results, prompt.tools)) is not None:
         return done
     if answer is None and not prompt.results:
         return None
     # More than this is never spoken, so it need not be searched.
     text = " ".join(_THINKING.sub("", answer or "")[: 4 * _MOST_CHARACTERS].replace("*", "").split())
-    # No plugin can leave a message but through the tools, so none may say that it has.
+    # Messages can be left only through the tools, so even a model that acts may not claim to have left one.
     is_its_own_deed = acts and not language.chat.about_a_message.search(f"{prompt.words} {text}".lower())
     if (
         prompt.results
@@ -99,7 +99,7 @@ def spoken(answer: str | None, prompt: Prompt, language: Language, acts: bool | 
 
 
 def _claims_something(text: str, prompt: Prompt, language: Language) -> bool:
-    """A model that has called no tool has done nothing, and knows nothing of anybody."""
+    """Whether the answer claims a deed, or a fact about a member. A model that called no tool can have neither."""
     chat = language.chat
     # "Set a timer." in answer to the same words sounds like a yes.
     if text and fold(text) == fold(prompt.words):

@@ -16,9 +16,9 @@ from relaycore.pipeline.stages.built_in import BuiltInStage
 from relaycore.protocols import TTS
 from relaycore.turn import Turn
 
-#: Such as "Okay,". It can be played at once, while the rest of its reply is made.
+#: A reply's first words, such as "Okay,". Their audio is cached, and plays while the rest is synthesised.
 _OPENING = re.compile(r"[A-Z][^{,.?!]{1,12},(?= )")
-#: A voice mumbles a sentence of one or two words.
+#: What must follow an opening for it to be split off, since a voice mumbles a sentence of one or two words.
 _LONG_ENOUGH = re.compile(r"(?: [^\s.?!]+){3}")
 
 
@@ -27,7 +27,7 @@ class Speaking:
         self._providers, self._language = providers, language
         self.openings = {found[0] for found in map(_OPENING.match, language.replies.values()) if found}
         self._fixed = self.openings | {reply for reply in language.replies.values() if "{" not in reply}
-        #: Only phrases that stand word for word in the language's file are kept, so nothing private ever is.
+        #: Cached audio, by text. Only fixed phrases from the language's files are cached, so nothing private is.
         self.kept: dict[str, Audio] = {}
 
     def stages(self) -> list[Stage]:

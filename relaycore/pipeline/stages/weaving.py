@@ -1,4 +1,4 @@
-"""The stage that adds a confirmed speaker's waiting messages and receipts to the answer."""
+"""The `weave` stage, which adds a confirmed speaker's waiting messages and receipts to the answer."""
 
 from relaycore.errors import RelayError
 from relaycore.hooks import Changes, Stage
@@ -13,7 +13,7 @@ from relaycore.values import Delivery, ToolCall
 class Weaver:
     def __init__(self, skills: SkillRegistry, tools: Tools) -> None:
         self._language, self._tools = skills.language, tools
-        #: None while no skill has anything to pass on.
+        #: Names the tool that fetches them. None if no running skill passes messages on.
         self._weaving = next(iter(skills.declared(Weaving)), None)
 
     def stages(self) -> list[Stage]:
@@ -47,6 +47,6 @@ class Weaver:
         }
 
     def apologise(self, turn: Turn) -> Changes:
-        """Only whoever asked for their messages is told that they cannot be had."""
+        """If the stage fails, say so, but only to a speaker who asked for their messages."""
         was_asked = self._weaving and any(result.call.name == self._weaving.tool for result in turn.results)
         return {"woven": self._language.say("messages_failed")} if was_asked else {}

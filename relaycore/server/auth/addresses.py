@@ -14,7 +14,7 @@ def is_loopback(host: str) -> bool:
 
 
 def own_names(bound_to: str) -> list[str]:
-    """The one that a tablet is likeliest to reach comes first: an address, since not every tablet resolves `.local`."""
+    """This server's host names and addresses, best first. That is an address, as not every tablet resolves `.local`."""
     if is_loopback(bound_to):
         return [bound_to]
     machine = socket.gethostname().lower()

@@ -37,7 +37,7 @@ class Certificate:
 
 
 def own(settings: Settings) -> Certificate | None:
-    """The user's, if they have set one."""
+    """The certificate that the settings name, once it is checked. None if they name none."""
     if settings.tls_certificate is None:
         if settings.tls_key:
             raise settings.error("tls_key", "it needs tls_certificate as well")
@@ -54,7 +54,7 @@ def own(settings: Settings) -> Certificate | None:
 
 
 def local(folder: Path, names: Sequence[str]) -> Certificate:
-    """Kept for as long as it is good for the first name, since every tablet must be told to trust a new one."""
+    """The self-made certificate. It is reused while valid for the first name, since tablets must trust any new one."""
     found = Certificate(folder / "server.pem", None, folder / "authority.crt")
     assert found.authority
     try:

@@ -1,4 +1,4 @@
-"""What every request must pass: Host, Origin, a token, and the size limit."""
+"""The middleware that checks every request's Host, Origin, token and size."""
 
 import re
 from functools import partial
@@ -29,7 +29,7 @@ _STATUS = {"unauthorized": 401, "forbidden": 403, "bad_origin": 403, "too_large"
 _STATUS |= {"human_only": 403, "not_an_adult": 403, "not_allowed": 403, "no_such_task": 404}
 _STATUS |= {"too_many_attempts": 429, "failed": 500, "unavailable": 503, "timed_out": 504}
 _ADVICE = {401: {"WWW-Authenticate": "Bearer"}, 429: {"Retry-After": str(WINDOW_S)}}
-#: These carry a one-time code, a signature or a secret of their own instead of a token.
+#: The paths that need no token. Each checks a one-time code, a signature or a secret of its own, or is public.
 _OPEN = re.compile("/metrics|/pair|/pair/certificate|/channels/[^/]+")
 #: The reply that tells somebody without a token how to get in, by the first part of the path.
 _HOW_TO_GET_IN = {"settings": "sign_in_for_settings", "board": "sign_in_for_board"}
@@ -65,7 +65,7 @@ def cookie_name(settings: Settings, kind: TokenKind) -> str:
 
 
 async def find_token(homes: Homes, settings: Settings, connection: HTTPConnection) -> Token | None:
-    """A device's or an agent's."""
+    """The valid device or agent token that the request carries, as a bearer token or a cookie, if any."""
     scheme, _, bearer = connection.headers.get("authorization", "").partition(" ")
     secret = bearer.strip() if scheme.lower() == "bearer" else connection.cookies.get(cookie_name(settings, "device"))
     return await homes.run(tokens.KEYRING, tokens.verify, secret, "device", "agent") if secret else None
@@ -94,7 +94,7 @@ def device_of(connection: HTTPConnection) -> Token:
 
 
 class Gate:
-    """Shut by default, so that a new route needs a token without anyone remembering to ask for one."""
+    """Denies by default, so that a new route needs a token without anyone remembering to ask for one."""
 
     def __init__(self, app: ASGIApp, homes: Homes, settings: Settings, bound_to: str) -> None:
         self._app, self._homes, self._settings = app, homes, settings
@@ -145,14 +145,14 @@ class Gate:
         area = request.scope["path"].removeprefix("/").partition("/")[0]
         cookies = (request.cookies.get(cookie_name(self._settings, kind)) for kind in ("device", "person"))
         sent = " ".join(filter(None, [request.headers.get("authorization"), *cookies]))
-        # A right token that is only at the wrong door is no guess, so this asks whether any is right at all.
+        # A valid token on a route that it does not open is no guess, so the rate limit counts only invalid ones.
         held = (
             await self._attempts.verify(address_of(request), sent, partial(self._any_token, request)) if sent else None
         )
         token = held and await self._token_for(area, request, held)
         if not token:
             raise Refusal("unauthorized", self._homes.policy.language.replies[_HOW_TO_GET_IN.get(area, "pair_first")])
-        # A browser names its page in every POST, so no other site's form gets as far as the cookie.
+        # Against cross-site request forgery: browsers send Origin with every POST, and `_check_address` checks it.
         if token.kind == "person" and request.scope.get("method") == "POST" and "origin" not in request.headers:
             raise Refusal("bad_origin", "only this server's own pages may act for a signed-in person")
         return token
@@ -162,7 +162,7 @@ class Gate:
         return await find_token(homes, settings, request) or await find_person(homes, settings, request)
 
     async def _token_for(self, area: str, request: HTTPConnection, held: Token) -> Token | None:
-        """A person's cookie opens the board and, for an adult, the settings. It opens no route of a device's."""
+        """The token that opens this area. A person's opens only the board and, for an adult, the settings."""
         if area == "settings":
             return await find_adult(self._homes, self._settings, request)
         if area in ("board", "web", "sign-out") and "authorization" not in request.headers:

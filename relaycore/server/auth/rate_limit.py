@@ -21,7 +21,7 @@ class RateLimit:
         self._recent: deque[tuple[float, str]] = deque()
 
     def admit(self, address: str) -> bool:
-        """It counts as wrong until it is forgiven, so that many at once gain nothing."""
+        """Whether this address may try now. The attempt counts as wrong until `forgive`, so parallel ones all count."""
         now = time.monotonic()
         while self._recent and now - self._recent[0][0] >= WINDOW_S:
             self._recent.popleft()

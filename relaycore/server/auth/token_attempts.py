@@ -10,7 +10,7 @@ from relaycore.household.callers import digest
 from relaycore.household.records import Token
 from relaycore.server.auth.rate_limit import RateLimit
 
-#: An address that has sent too many wrong tokens has one more looked up after each pause, and the rest refused unread.
+#: Once an address is over the limit, one of its tokens is looked up after each such pause. The rest are refused.
 _PAUSE_S = 0.2
 
 
@@ -30,7 +30,7 @@ class TokenAttempts:
             if not (token := await look_up()):
                 self._known.discard(key)
             return token
-        # One at a time, so that many guesses at once gain nothing, and many right tokens at once lose nothing.
+        # One at a time, so that parallel guesses all count, and parallel valid tokens do not use the limit up.
         async with self._unknown:
             attempts = self._repeats if key in self._lately_wrong else self._guesses
             if attempts.admit(address):

@@ -1,4 +1,4 @@
-"""Where a channel's service posts what members have written. It has no token, so the channel checks a signature."""
+"""The webhook where a channel's service posts what members write. It has no token: the channel checks a signature."""
 
 from dataclasses import dataclass
 
@@ -31,7 +31,7 @@ class ChannelWebhooks:
             arrival = await in_time(lambda: channel.receive(dict(request.headers), body))
         except BadInput as error:
             raise Refusal("forbidden", str(error)) from error
-        # A member and a stranger are acknowledged alike, and equally soon.
+        # Answered after the response, so that neither its content nor its timing shows whether the sender is a member.
         answering = BackgroundTask(self.correspondence.answer, name, arrival) if arrival else None
         media_type, acknowledgement = channel.acknowledgement
         return Response(acknowledgement, media_type=media_type, background=answering)

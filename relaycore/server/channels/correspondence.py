@@ -1,4 +1,4 @@
-"""Sends members their receipts and requests, and answers what they write in."""
+"""Sends the queued receipts and approval requests over channels, and answers what members send in."""
 
 from contextlib import suppress
 from functools import partial
@@ -50,7 +50,7 @@ class Correspondence:
                     await self.answer(name, arrival)
 
     async def answer(self, channel: str, arrival: Arrival) -> None:
-        """An unknown sender gets nothing: even a refusal would show that somebody is there."""
+        """Answer a member. A stranger gets nothing, since even a refusal would show that somebody is there."""
         address, language = arrival.address, self._homes.policy.language
         with suppress(BadInput):
             address = self.channels.working[channel].address(address)
@@ -71,13 +71,13 @@ class Correspondence:
         await self._settled(channel, Letter(address, subject, reply, arrival.id))
 
     def _household_of(self, channel: str, address: str) -> str | None:
-        """An address that two households know could be writing to either."""
+        """The household that knows this address. None if several do, since it could be writing to any of them."""
         homes = self._homes
         found = [name for name in homes.store.households("contact") if homes.apply(name, contacts.at, channel, address)]
         return found[0] if len(found) == 1 else None
 
     async def _settled(self, channel: str, letter: Letter) -> bool:
-        """Whether it was sent, or refused for good."""
+        """Send a letter. False if that failed, and is worth trying again."""
         try:
             await self.channels.send(channel, letter)
         except Exception as error:

@@ -26,7 +26,7 @@ from relaycore.server.pages.web_files import WEB
 
 #: Seconds until a display learns of a changed setting, or is cut off once its token is revoked.
 _WATCH_S = 2
-#: Tells the page not to connect again by itself.
+#: The WebSocket close code for a display that was opened in another tab. The page then does not reconnect.
 _OPENED_ELSEWHERE = 4001
 
 
@@ -100,6 +100,7 @@ class Display:
                     await screen.complain(error)
 
     async def _watch(self, socket: WebSocket, screen: DisplaySocket) -> None:
+        """Send the page its settings whenever they change, and close the socket once its token is revoked."""
         host, sent = self.rooms.host, None
         while True:
             try:
@@ -110,7 +111,7 @@ class Display:
                 await screen.complain(error)
             else:
                 screen.is_inspected = setup["may_inspect"]
-                # A page takes a long silence for a dead connection.
+                # A heartbeat, since the page takes a long silence for a dead connection.
                 await (screen.send("alive") if setup == sent else screen.send("setup", **(sent := setup)))
             await anyio.sleep(_WATCH_S)
         await _close(socket, 1008)

@@ -25,7 +25,7 @@ _MESSAGE_LIFE = timedelta(hours=24)
 
 @asynccontextmanager
 async def own_host(real: Host) -> AsyncIterator[Host]:
-    """It shares the real host's models, and nothing else."""
+    """A host with a store in memory. It shares the real host's models, and nothing else."""
     policy = replace(real.homes.policy, message_life=_MESSAGE_LIFE, notifies=False)
     with closing(SQLiteStore(None)) as store:
         host = Host(real.settings, Homes(store, policy), real.providers)
@@ -72,7 +72,7 @@ async def _record(studio: Studio, steps: list[Step], screen: DisplaySocket) -> d
 
 async def _take_step(host: Host, screen: DisplaySocket, step: Step, said: Said) -> None:
     if said.audio is None:
-        # The switch stands in for a voice, and noise leaves it at nobody.
+        # The demo has no audio, so "Speaking now" names the speaker. A noisy step leaves them unknown.
         said = replace(said, words=step.says, speaking_now=None if step.noise else step.who)
     await screen.show("hearing" if step.overheard else "listening")
     await play_in_time(screen.play, step.says, Speech.of(said.audio))

@@ -47,7 +47,7 @@ class _Awaited:
 
 
 class DisplaySocket:
-    """A room's outlet, and the way by which its cards reach the MCP server."""
+    """Shows and plays a room's output on the page, and passes its cards' calls to the MCP server."""
 
     def __init__(self, socket: WebSocket, host: Host) -> None:
         self._socket, self._host = socket, host
@@ -59,12 +59,12 @@ class DisplaySocket:
         self._place = ("", "")
 
     async def send(self, type_: str, **fields: Any) -> None:
-        # `commands` notices that the page has gone.
+        # If the page has gone, `commands` notices that and ends.
         with suppress(WebSocketDisconnect, RuntimeError):
             await self._socket.send_json({"type": type_, **fields})
 
     async def commands(self) -> AsyncGenerator[Command | bytes, None]:
-        """Those that the screen does not deal with itself, until the page goes."""
+        """The page's audio and commands, until it disconnects. Playback reports and cards' calls are handled here."""
         try:
             while (message := await self._socket.receive())["type"] == "websocket.receive":
                 if message.get("text") is None:
@@ -102,7 +102,7 @@ class DisplaySocket:
         speaker = vars(turn.speaker) | {"reason": turn.reason}
         trace = {"timings_ms": outcome.timings_ms, "speaker": speaker, "error": outcome.error}
         if turn.overheard:
-            # Its words go nowhere.
+            # Overheard words are never sent to the page.
             await self.send("overheard", error=outcome.error, trace=trace if self.is_inspected else None)
             return
         self._shown_to, self._place = turn, (turn.household, turn.device)
@@ -139,7 +139,7 @@ class DisplaySocket:
         return playing.played
 
     def _card_for(self, turn: Turn) -> dict[str, Any] | None:
-        """A call that has something to draw, with the address of its tool's card."""
+        """The tool call whose card the page should show, with that card's URI. None if no call has one to draw."""
         calls = turn.traffic[::-1]
         if not turn.deliveries:
             # What was asked for comes before a receipt that was only mentioned.
@@ -179,7 +179,7 @@ class DisplaySocket:
         return {"message": question.text, "seconds": left.total_seconds()}
 
     async def _answer(self, action: Action) -> Any:
-        """A tap on the question, which counts as the word of whoever was asked."""
+        """Answer a tool's open question by a tap, which counts as an answer from whoever was asked."""
         question = self._host.tools.question_at(*self._place)
         if not question or not (question.takes_taps or action == "cancel"):
             raise too_late(self._host.homes.policy.language)

@@ -27,7 +27,7 @@ class Step(BaseModel):
     #: What to watch for.
     note: str
     overheard: bool = False
-    #: The strength of a kitchen's din, as a share of the voice's.
+    #: The level of kitchen noise to mix in, as a share of the voice's.
     noise: float = 0
 
 
@@ -73,7 +73,7 @@ class Studio:
 
 
 def _in_a_din(speech: Audio, strength: float) -> Audio:
-    """The hiss of a tap, and the drone of a blender."""
+    """Mix in noise like a running tap and a blender."""
     seconds = np.arange(len(speech.samples)) / speech.rate
     drone = sum(np.sin(2 * np.pi * 170 * harmonic * seconds) / harmonic for harmonic in range(1, 12))
     din = np.random.default_rng(0).normal(size=len(seconds)) + drone

@@ -1,4 +1,4 @@
-"""The Family Board in a browser of its own. It is the MCP App's document, and calls the same tools."""
+"""The Family Board as a page of its own. It serves the MCP App's document, and calls the same tools over HTTP."""
 
 from collections.abc import Sequence
 from contextvars import ContextVar
@@ -33,7 +33,7 @@ class _ToolCall(InputResponseRequestParams):
 
 
 def credentials_at_board(request: Request) -> Credentials:
-    """A display is nobody, and so is the installer, who has a cookie but is no member."""
+    """Who is calling. A paired display names no member, and nor does the installer, who is signed in but is none."""
     token: Token = request.state.token
     return Credentials(token.household, token.member, is_signed_in=token.kind == "person", is_at_board=True)
 

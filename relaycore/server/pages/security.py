@@ -15,7 +15,7 @@ _NOTICE_STYLE = (
 
 
 def policy(shown: Collection[Card]) -> str:
-    """A card's frame inherits the page's policy, so its inline style and script are allowed by their hashes."""
+    """The Content-Security-Policy. A card's frame inherits it, so cards' inline code is allowed by its hashes."""
     scripts = " ".join(_hash(cards.source(card, "js")) for card in shown)
     styles = " ".join(_hash(each) for each in (_NOTICE_STYLE, *(cards.source(card, "css") for card in shown)))
     return (
@@ -26,7 +26,7 @@ def policy(shown: Collection[Card]) -> str:
 
 def notice(text: str, language: Language, leads_back: bool) -> str:
     """A page with one message. Its style is inline, since a browser that is refused cannot load a style sheet."""
-    # A tablet on a counter may have no Back button, and is not listening while it shows this.
+    # It returns to the display by itself: a tablet may have no Back button, and does not listen meanwhile.
     refresh = '<meta http-equiv="refresh" content="60; url=/">' * leads_back
     link = f'<p><a href="/">{html.escape(language.say("page_back"))}</a></p>' * leads_back
     return (

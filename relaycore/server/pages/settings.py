@@ -74,7 +74,7 @@ _CHANGES: dict[str, Callable[[Home, _Form], object]] = {
 
 def _change(home: Home, adult: Token, change: str, form: _Form) -> None:
     _CHANGES[change](home, form)
-    # The installer has no role to lose, and can always make another link.
+    # A member may not leave the household without an adult. The installer may, as they can make another link.
     if adult.member:
         access.require_a_grown_up_left(home)
 
@@ -109,7 +109,7 @@ class SettingsPage:
             await homes.run(tokens.KEYRING, tokens.label, form.id, household, form.name)
         elif change in _CHANGES:
             await homes.run(household, _change, request.state.token, change, form)
-            # The page is about to say that something has been erased.
+            # Wipe the store's files now, since the page may be about to say that something has been erased.
             await anyio.to_thread.run_sync(homes.fade)
         else:
             raise BadInput("there is no such change")

@@ -23,7 +23,7 @@ def mount(skills: SkillRegistry) -> Mount:
 
 
 def build_id(skills: SkillRegistry) -> str:
-    """It changes with any file, so that a page which was loaded before an upgrade knows to load itself again."""
+    """A hash of all the web files, by which a page that was loaded before an upgrade knows to reload."""
     places = dict.fromkeys([*_folders(skills), *(card.folder for card in skills.cards.values())])
     files = (path for place in places for path in sorted(place.rglob("*")) if path.suffix in (".js", ".css", ".html"))
     return hashlib.sha256(b"".join(path.read_bytes() for path in files)).hexdigest()[:12]

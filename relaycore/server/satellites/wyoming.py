@@ -85,7 +85,7 @@ def _describe(errors: BaseException) -> str:
 
 
 class _Link:
-    """One connection, as a room's outlet."""
+    """One connection to a satellite. It passes the audio to a room, and plays that room's replies."""
 
     def __init__(self, client: AsyncClient) -> None:
         self.client = client
@@ -131,7 +131,7 @@ class _Link:
     async def show(self, activity: Activity) -> None:
         if activity != "listening" and self._is_owed_a_transcript:
             self._is_owed_a_transcript = False
-            # It has no use for the words, and would hand them to its own log and scripts.
+            # Empty, since the satellite does not need the words, and would pass them to its own log and scripts.
             await self.send(Transcript(""))
 
     async def present(self, outcome: Outcome) -> None:
