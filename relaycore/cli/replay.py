@@ -7,7 +7,7 @@ import click
 
 from relaycore.audio import Audio, decode_file
 from relaycore.cli import assembly
-from relaycore.cli.script import Line, read_script
+from relaycore.cli.script import ScriptLine, read_script
 from relaycore.errors import RelayError, Unavailable
 from relaycore.household.schedule.alarm import logging_failure
 from relaycore.household.schedule.due_work import declared_jobs, record_jobs, run_once
@@ -38,7 +38,7 @@ def replay(file: Path, profile: str | None, as_json: bool, audio_out: Path | Non
     with assembly.open_homes(settings, throwaway=data_dir is None) as homes:
         host = assembly.build_host(settings, homes)
         assembly.load_models(
-            host, _kinds_needed([line for line in script.values() if isinstance(line, Line)], audio_out)
+            host, _kinds_needed([line for line in script.values() if isinstance(line, ScriptLine)], audio_out)
         )
         jobs = declared_jobs(settings, homes)
 
@@ -61,7 +61,7 @@ def replay(file: Path, profile: str | None, as_json: bool, audio_out: Path | Non
         raise SystemExit(1)
 
 
-async def play(host: Host, line: Line | RelayError, folder: Path, speak_to: Path | None) -> dict[str, Any]:
+async def play(host: Host, line: ScriptLine | RelayError, folder: Path, speak_to: Path | None) -> dict[str, Any]:
     try:
         if isinstance(line, RelayError):
             raise line
@@ -87,7 +87,7 @@ async def play(host: Host, line: Line | RelayError, folder: Path, speak_to: Path
         return Outcome(Turn("", "", host.homes.now("")), {}, error.coded()).as_json()
 
 
-def _kinds_needed(lines: list[Line], audio_out: Path | None) -> list[Kind]:
+def _kinds_needed(lines: list[ScriptLine], audio_out: Path | None) -> list[Kind]:
     """The kinds of provider that the script uses, so that a file of text alone causes no download."""
     spoken = [line for line in lines if line.audio]
     needs: dict[Kind, object] = {

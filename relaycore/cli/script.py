@@ -22,7 +22,7 @@ def _iso(value: Any) -> datetime:
         raise ValueError(f"{value!r} is not ISO 8601, such as 2027-03-02T18:05:00+00:00") from error
 
 
-class Line(BaseModel):
+class ScriptLine(BaseModel):
     model_config = ConfigDict(extra="forbid", str_strip_whitespace=True, coerce_numbers_to_str=True)
 
     audio: str | None = None
@@ -41,13 +41,13 @@ class Line(BaseModel):
         return {key: value for key, value in values.items() if value is not None and (value != "" or key == "text")}
 
 
-def read_script(path: Path) -> dict[int, Line | BadInput]:
+def read_script(path: Path) -> dict[int, ScriptLine | BadInput]:
     """Each line that is not blank, by its number, or what is wrong with it."""
-    script: dict[int, Line | BadInput] = {}
+    script: dict[int, ScriptLine | BadInput] = {}
     for number, text in enumerate(read_text(path).split("\n"), 1):
         try:
             if text.strip():
-                script[number] = Line.model_validate_json(text.strip())
+                script[number] = ScriptLine.model_validate_json(text.strip())
         except ValidationError as error:
             script[number] = BadInput(f"line {number}: {list_faults(error)}")
     return script

@@ -5,7 +5,7 @@ import click
 from relaycore.cli import assembly
 from relaycore.cli.rows import print_rows
 from relaycore.household import people
-from relaycore.household import tokens as rules
+from relaycore.household import tokens as stored_tokens
 from relaycore.household.homes import Homes
 
 
@@ -23,8 +23,8 @@ def create(homes: Homes, kind: Literal["device", "agent"], member: str | None, h
     """Print a new token. It cannot be shown again."""
     if (kind == "agent") != (member is not None):
         raise click.UsageError("An agent token needs --member, and a device token takes none.")
-    holder = None if member is None else homes.apply(household, rules.holder_called, member)
-    click.echo(homes.apply(rules.KEYRING, rules.create, kind, household, holder))
+    holder = None if member is None else homes.apply(household, stored_tokens.holder_called, member)
+    click.echo(homes.apply(stored_tokens.KEYRING, stored_tokens.create, kind, household, holder))
 
 
 @tokens.command()
@@ -40,7 +40,7 @@ def link(homes: Homes, url: str, sign_in: bool, member: str | None, household: s
 
     if member and not sign_in:
         raise click.UsageError("--member goes with --sign-in.")
-    holder = homes.apply(household, rules.holder_called, member) if member else None
+    holder = homes.apply(household, stored_tokens.holder_called, member) if member else None
     click.echo(pairing.link(homes, "sign_in" if sign_in else "pairing", household, url, holder))
 
 
@@ -57,7 +57,7 @@ def list_(homes: Homes, as_json: bool) -> None:
             "member": homes.apply(token.household, people.name_of, token.member),
             "created": token.created_at.isoformat(timespec="seconds"),
         }
-        for token in homes.apply(rules.KEYRING, rules.listed)
+        for token in homes.apply(stored_tokens.KEYRING, stored_tokens.listed)
     ]
     print_rows(rows, as_json)
 
@@ -67,5 +67,5 @@ def list_(homes: Homes, as_json: bool) -> None:
 @assembly.with_homes
 def revoke(homes: Homes, id_or_token: str) -> None:
     """Revoke a token at once, by its id or by the token itself."""
-    homes.apply(rules.KEYRING, rules.revoke, id_or_token.strip())
+    homes.apply(stored_tokens.KEYRING, stored_tokens.revoke, id_or_token.strip())
     click.echo("Revoked.")

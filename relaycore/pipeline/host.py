@@ -23,7 +23,7 @@ from relaycore.pipeline.stages.answering import Answering
 from relaycore.pipeline.stages.built_in import BuiltInStage
 from relaycore.pipeline.stages.hearing import Hearing
 from relaycore.pipeline.stages.speaking import Speaking
-from relaycore.pipeline.stages.weaving import Weaver
+from relaycore.pipeline.stages.weaving import WeaveStage
 from relaycore.settings import Settings
 from relaycore.speech import Speech
 from relaycore.turn import Turn
@@ -104,8 +104,8 @@ class Host:
         self.hearing = Hearing(self.providers, homes, self.conversations)
         self.metrics = Metrics()
         self.speaking = Speaking(self.providers, homes.policy.language)
-        weaver = Weaver(self.skills, self.tools)
-        built_in = [*self.hearing.stages(), *answering.stages(), *weaver.stages(), *self.speaking.stages()]
+        weaving = WeaveStage(self.skills, self.tools)
+        built_in = [*self.hearing.stages(), *answering.stages(), *weaving.stages(), *self.speaking.stages()]
         stages = {stage.name: stage for stage in built_in} | plugins.stages
         self._giver_of = {field: stage.name for stage in built_in for field in stage.gives}
         self.pipelines = {occasion: load_pipeline(occasion, settings, stages) for occasion in get_args(Occasion)}

@@ -93,12 +93,12 @@ class Providers:
         if kind in self.loaded:
             return
         loaded, passed_over = self.loaded.setdefault(kind, []), self.passed_over.setdefault(kind, {})
-        failed_at_home = None
+        failed_local = None
         for provider in self._choices[kind]:
             cloud = is_cloud(provider, self._settings)
             try:
-                if cloud and failed_at_home:
-                    raise Unavailable(f"it would get what was meant for {failed_at_home}, which is local")
+                if cloud and failed_local:
+                    raise Unavailable(f"it would get what was meant for {failed_local}, which is local")
                 instance = load_provider(provider, self._settings, has_fallback=provider is not self._choices[kind][-1])
                 if kind == "speaker" and (path := self._settings.calibration_file(provider.name)).exists():
                     self.own_calibration = Calibration.load(path)
@@ -107,7 +107,7 @@ class Providers:
                 if isinstance(error, NotSetUp):
                     self.off.add((kind, provider.name))
                 elif not cloud:
-                    failed_at_home = provider.name
+                    failed_local = provider.name
                 continue
             loaded.append(Loaded(provider.name, instance, cloud, provider.takes_audio, provider.acts))
             if kind != "llm":
@@ -135,7 +135,7 @@ class Providers:
     def one(self, kind: Kind) -> Loaded:
         return self.all(kind)[0]
 
-    def at_home(self, kind: Kind) -> Loaded:
+    def local_fallback(self, kind: Kind) -> Loaded:
         """The local provider that handles overheard talk in place of a cloud one."""
         if kind == "stt" and (loaded := self.loaded.get("local_stt")):
             return loaded[0]

@@ -25,7 +25,7 @@ Action = Literal["accept", "decline", "cancel"]
 
 
 @dataclass(frozen=True, repr=False)
-class Question:
+class OpenQuestion:
     """A tool's request for confirmation: an MCP elicitation. The next turn answers it, or a tap on the display."""
 
     call: ToolCall
@@ -49,7 +49,7 @@ class Tools:
         #: The `_meta.ui` of each tool that has one: its card, and who may call it.
         self.ui: dict[str, dict[str, Any]] = {}
         self._client: Client | None = None
-        self._questions: dict[tuple[str, str], Question] = {}
+        self._questions: dict[tuple[str, str], OpenQuestion] = {}
 
     async def connect(self, client: Client) -> None:
         listed = await client.list_tools()
@@ -73,10 +73,10 @@ class Tools:
         """If the tool asks a question, that is its result, and the question stays open at the turn's device."""
         return await self._call(call, turn)
 
-    def question_at(self, household: str, device: str) -> Question | None:
+    def question_at(self, household: str, device: str) -> OpenQuestion | None:
         return self._questions.get((household, device))
 
-    async def answer(self, question: Question, action: Action, turn: Turn) -> ToolResult:
+    async def answer(self, question: OpenQuestion, action: Action, turn: Turn) -> ToolResult:
         """Repeat the call with an answer from `turn`'s speaker. If they may not give it, the question stays open."""
         answer = ElicitResult(action=action, content={FORM_KEY: True} if action == "accept" else None)
         result = await self._call(question.call, turn, {FORM_KEY: answer}, question.state)
@@ -84,7 +84,7 @@ class Tools:
             self._questions.pop((question.household, question.device), None)
         return result
 
-    def refuse_taps(self, question: Question) -> None:
+    def refuse_taps(self, question: OpenQuestion) -> None:
         self._questions[question.household, question.device] = replace(question, takes_taps=False)
 
     def drop_questions(self, now_in: Callable[[str], datetime], after: timedelta) -> None:
@@ -109,7 +109,7 @@ class Tools:
         turn.traffic.append({"method": "tools/call", "params": params, "result": _as_json(result)})
         if isinstance(result, InputRequiredResult):
             text = turn.traffic[-1]["result"]["inputRequests"][FORM_KEY]["params"]["message"]
-            self._questions[turn.household, turn.device] = Question(
+            self._questions[turn.household, turn.device] = OpenQuestion(
                 call, text, result.request_state, turn.household, turn.device, turn.observation, turn.now
             )
             return ToolResult(call, " ".join(text.split()), refusal="input_required")

@@ -23,7 +23,7 @@ _LONGEST_DRAFT = 15
 
 
 @dataclass(eq=False)
-class Waiting:
+class QueuedUtterance:
     """An utterance in the queue."""
 
     utterance: Utterance
@@ -52,17 +52,17 @@ class Waiting:
 class Backlog:
     def __init__(
         self,
-        hear: Callable[[Waiting], Awaitable[None]],
+        hear: Callable[[QueuedUtterance], Awaitable[None]],
         invitation_to: Callable[[Utterance], Invitation | Literal["woken"]],
         on_ready: Callable[[], None],
         tasks: anyio.abc.TaskGroup,
     ) -> None:
         self._hear, self._invitation_to, self._on_ready, self._tasks = hear, invitation_to, on_ready, tasks
         #: The utterance that is still under way, and is being transcribed in case its present pause ends it.
-        self._draft: Waiting | None = None
-        self._ended: deque[Waiting] = deque()
+        self._draft: QueuedUtterance | None = None
+        self._ended: deque[QueuedUtterance] = deque()
         #: Those that were overtaken before they were transcribed. They are taken up again once nothing else waits.
-        self._aside: deque[Waiting] = deque()
+        self._aside: deque[QueuedUtterance] = deque()
 
     def __iter__(self) -> Iterator[Utterance]:
         return (each.utterance for each in (*self._aside, *self._ended))
@@ -82,7 +82,7 @@ class Backlog:
         if draft and not self._draft and draft.audio.seconds <= _LONGEST_DRAFT:
             self._draft = self._begin(self._waiting(draft))
 
-    def add(self, utterance: Utterance) -> Waiting:
+    def add(self, utterance: Utterance) -> QueuedUtterance:
         self.expect(utterance)
         added, self._draft = self._draft or self._begin(self._waiting(utterance)), None
         added.ended_at = time.perf_counter()
@@ -92,7 +92,7 @@ class Backlog:
         self._on_ready()
         return added
 
-    def take(self) -> Waiting | None:
+    def take(self) -> QueuedUtterance | None:
         """The oldest, once it is ready. A request does not wait for talk that is still being transcribed."""
         while self._ended or self._aside:
             if not self._ended:
@@ -119,26 +119,28 @@ class Backlog:
         while self._ended:
             self._ended.pop().scope.cancel()
 
-    def _waiting(self, utterance: Utterance) -> Waiting:
+    def _waiting(self, utterance: Utterance) -> QueuedUtterance:
         invitation = self._invitation_to(utterance)
-        return Waiting(utterance, invitation == "woken", invitation in ("woken", "answer"), invitation != "none")
+        return QueuedUtterance(
+            utterance, invitation == "woken", invitation in ("woken", "answer"), invitation != "none"
+        )
 
-    def _begin(self, waiting: Waiting) -> Waiting:
+    def _begin(self, waiting: QueuedUtterance) -> QueuedUtterance:
         self._tasks.start_soon(self._prepare, waiting)
         return waiting
 
-    async def _prepare(self, waiting: Waiting) -> None:
+    async def _prepare(self, waiting: QueuedUtterance) -> None:
         with waiting.scope:
             await self._hear(waiting)
             waiting.is_ready = True
         self._on_ready()
 
-    def _put_aside(self, waiting: Waiting) -> None:
+    def _put_aside(self, waiting: QueuedUtterance) -> None:
         waiting.scope.cancel()
         self._ended.remove(waiting)
         self._aside.append(replace(waiting, is_overtaken=True, scope=anyio.CancelScope()))
 
-    def _drop(self, waiting: Waiting) -> None:
+    def _drop(self, waiting: QueuedUtterance) -> None:
         waiting.scope.cancel()
         (self._aside if waiting in self._aside else self._ended).remove(waiting)
         log.info("speech_dropped", seconds=round(waiting.utterance.audio.seconds))

@@ -9,7 +9,7 @@ import structlog
 from relaycore.audio import RATE
 from relaycore.errors import safe_to_show
 from relaycore.pipeline.host import Host, Said
-from relaycore.rooms.room import STALLS, Outlet, Room
+from relaycore.rooms.room import STALLS, Output, Room
 
 log = structlog.get_logger()
 
@@ -37,14 +37,14 @@ class Rooms:
         return device in self._households.get(household, {})
 
     @asynccontextmanager
-    async def enter(self, household: str, device: str, outlet: Outlet) -> AsyncIterator[Room]:
+    async def enter(self, household: str, device: str, output: Output) -> AsyncIterator[Room]:
         """Connect a device as a room, for as long as the block runs. It is cancelled if the device connects again."""
         rooms = self._households.setdefault(household, {})
         async with anyio.create_task_group() as tasks:
             if device in rooms:
                 rooms[device].close()
-            blank = Said(household, device, needs_consent=True)
-            room = rooms[device] = Room(self.host, blank, outlet, rooms.values(), tasks)
+            template = Said(household, device, needs_consent=True)
+            room = rooms[device] = Room(self.host, template, output, rooms.values(), tasks)
             try:
                 yield room
             finally:

@@ -77,11 +77,15 @@ class Loudspeaker:
         self, playback: _Playback, text: str, speech: Speech | None, settle: Callable[[bool], Awaitable[None]] | None
     ) -> None:
         played = False
-        echoes = {ears: Playing(speech.pieces[0], ears.now) for ears in self._within_earshot()} if speech else {}
+        echoes = (
+            {endpointer: Playing(speech.pieces[0], endpointer.now) for endpointer in self._within_earshot()}
+            if speech
+            else {}
+        )
         if speech and echoes:
             self._tasks.start_soon(_follow, speech, list(echoes.values()))
-        for ears, echo in echoes.items():
-            ears.playing.append(echo)
+        for endpointer, echo in echoes.items():
+            endpointer.playing.append(echo)
         try:
             with playback.scope:
                 await self._on_change()
@@ -89,8 +93,8 @@ class Loudspeaker:
         finally:
             if speech:
                 speech.abandon()
-            for ears, echo in echoes.items():
-                echo.ended = ears.now
+            for endpointer, echo in echoes.items():
+                echo.ended = endpointer.now
             # Even if the room has just been disconnected.
             with anyio.CancelScope(shield=True):
                 if settle:

@@ -18,7 +18,7 @@ from relaycore.errors import RelayError, TimedOut, Unavailable
 from relaycore.household import preferences
 from relaycore.household.speakers import addressing
 from relaycore.pipeline.host import Host, Outcome, Said
-from relaycore.rooms.backlog import Backlog, Waiting
+from relaycore.rooms.backlog import Backlog, QueuedUtterance
 from relaycore.rooms.endpointing import Endpointer, Utterance
 from relaycore.rooms.loudspeaker import Loudspeaker
 from relaycore.speech import Speech
@@ -33,15 +33,15 @@ STALLS = {"filler": 2.5, "apology": 20.0}
 _WAITING_REQUESTS = 3
 #: Seconds for which only a request or "stop" can interrupt a reply, after overheard talk has cut one off.
 #: Otherwise a television, or an echo that is hard to recognise, could keep a message from ever being heard.
-_FIRM = 300.0
+_NO_BARGE_IN_S = 300.0
 #: Seconds. After the VAD times out, the microphone is ignored for a while, since typed requests queue behind its audio.
-_VAD_TIMEOUT, _DEAF = 10.0, 60.0
+_VAD_TIMEOUT, _VAD_BACKOFF = 10.0, 60.0
 
 #: "hearing" is speech that may not be for the device; "listening" is being ready for a request.
 Activity = Literal["resting", "hearing", "listening", "thinking", "speaking"]
 
 
-class Outlet(Protocol):
+class Output(Protocol):
     """A room's screen and loudspeaker. A display's socket and a satellite's connection each implement it."""
 
     async def show(self, activity: Activity) -> None: ...
@@ -69,33 +69,33 @@ class _Window:
 
 
 class Room:
-    """`blank` names the household and the device. `house` holds that household's, this one included."""
+    """`template` names the household and the device. `all_rooms` holds that household's, this one included."""
 
     def __init__(
         self,
         host: Host,
-        blank: Said,
-        outlet: Outlet,
-        house: Iterable["Room"],
+        template: Said,
+        output: Output,
+        all_rooms: Iterable["Room"],
         tasks: anyio.abc.TaskGroup,
     ) -> None:
-        self._host, self._blank, self._outlet, self._tasks = host, blank, outlet, tasks
+        self._host, self._template, self._output, self._tasks = host, template, output, tasks
         self._loudspeaker = Loudspeaker(
-            outlet.play, lambda: [room.ears for room in house if room._is_streaming], self._refresh, tasks
+            output.play, lambda: [room.endpointer for room in all_rooms if room._is_streaming], self._refresh, tasks
         )
-        self.ears = Endpointer(self._find_speech)
+        self.endpointer = Endpointer(self._find_speech)
         self._is_streaming = False
         #: What has been said since the button was pressed.
         self._held: list[Audio] | None = None
         self._requests: deque[Said] = deque()
         self._backlog = Backlog(self._hear_ahead, self._invitation_to, self._start_work, tasks)
-        self._in_hand: Utterance | None = None
+        self._being_judged: Utterance | None = None
         self._is_working = self._is_thinking = False
         self._window = _Window()
         self._speaking_since = 0.0
         self._interrupted_by: float | None = None
-        self._firm_until = 0.0
-        self._deaf_until = -math.inf
+        self._no_barge_in_until = 0.0
+        self._vad_off_until = -math.inf
         self._shown: Activity = "resting"
         self._last_sound = anyio.current_time()
         tasks.start_soon(self._notice_silence)
@@ -108,7 +108,7 @@ class Room:
         if is_open and self._is_streaming:
             return
         self._is_streaming, self._window = is_open, _Window()
-        self.ears.forget()
+        self.endpointer.forget()
         if not is_open:
             self._backlog.clear()
         await self._refresh()
@@ -116,9 +116,9 @@ class Room:
     async def woken(self) -> None:
         """The microphone has heard its own wake word, and will send one request."""
         await self.hush()
-        self.ears.forget()
+        self.endpointer.forget()
         self._last_sound = anyio.current_time()
-        self._is_streaming, self._window = False, _Window("woken", self.ears.now, self.ears.now + FOLLOW_UP)
+        self._is_streaming, self._window = False, _Window("woken", self.endpointer.now, self.endpointer.now + FOLLOW_UP)
         await self._refresh()
 
     async def feed(self, audio: Audio) -> None:
@@ -127,14 +127,17 @@ class Room:
             if sum(each.seconds for each in self._held) >= limits.AUDIO_SECONDS:
                 await self.release()
             return
-        if not (self._is_streaming or self._is_invited()) or anyio.current_time() < self._deaf_until:
+        if not (self._is_streaming or self._is_invited()) or anyio.current_time() < self._vad_off_until:
             return
         self._last_sound = anyio.current_time()
-        for utterance in await self.ears.feed(audio):
+        for utterance in await self.endpointer.feed(audio):
             if self._backlog.add(utterance).is_woken:
                 await self.hush()
-        self._backlog.expect(self.ears.draft)
-        onset, may_interrupt = self.ears.onset, self._loudspeaker.is_playing and self.ears.now >= self._firm_until
+        self._backlog.expect(self.endpointer.draft)
+        onset, may_interrupt = (
+            self.endpointer.onset,
+            self._loudspeaker.is_playing and self.endpointer.now >= self._no_barge_in_until,
+        )
         if may_interrupt and onset is not None and onset >= self._speaking_since:
             self._interrupted_by = onset
             await self._loudspeaker.stop()
@@ -143,7 +146,7 @@ class Room:
     async def hold(self) -> None:
         """Push-to-talk: what is fed from now until `release` is a request."""
         self._held = []
-        self.ears.forget()
+        self.endpointer.forget()
         await self.hush()
 
     async def release(self, is_meant: bool = True) -> None:
@@ -155,7 +158,7 @@ class Room:
     async def ask(self, audio: Audio | None = None, words: str | None = None, speaking_now: str | None = None) -> None:
         if len(self._requests) >= _WAITING_REQUESTS:
             raise Unavailable(self._host.homes.policy.language.say("busy"))
-        self._requests.append(replace(self._blank, audio=audio, words=words, speaking_now=speaking_now))
+        self._requests.append(replace(self._template, audio=audio, words=words, speaking_now=speaking_now))
         self._backlog.make_way()
         await self.hush()
         self._start_work()
@@ -174,7 +177,7 @@ class Room:
                 self._last_sound = anyio.current_time()
             elif anyio.current_time() - self._last_sound > FOLLOW_UP:
                 self._window = _Window()
-                self.ears.forget()
+                self.endpointer.forget()
                 await self._refresh()
 
     def _start_work(self) -> None:
@@ -188,36 +191,36 @@ class Room:
                 if self._requests:
                     await self._answer(self._requests.popleft())
                 elif waiting:
-                    self._in_hand = waiting.utterance
+                    self._being_judged = waiting.utterance
                     await self._judge(waiting)
             except RelayError as error:
-                await self._outlet.complain(error)
-            self._in_hand, self._is_thinking = None, False
+                await self._output.complain(error)
+            self._being_judged, self._is_thinking = None, False
             await self._refresh()
         self._is_working = False
 
-    async def _hear_ahead(self, waiting: Waiting) -> None:
+    async def _hear_ahead(self, waiting: QueuedUtterance) -> None:
         """Transcribe early. Errors are ignored, since they recur and are reported when the utterance is judged."""
-        homes, household = self._host.homes, self._blank.household
+        homes, household = self._host.homes, self._template.household
         with suppress(RelayError):
             if not (waiting.is_woken or (await homes.run(household, preferences.of)).consent):
                 return
-            said = replace(self._blank, audio=waiting.utterance.audio)
+            said = replace(self._template, audio=waiting.utterance.audio)
             waiting.heard = await self._host.hear_ahead(said, overheard=not waiting.is_woken)
             if not waiting.is_request and (words := waiting.heard.turn.words):
                 waiting.is_request = await homes.run(household, addressing.has_wake_word, words)
 
-    async def _judge(self, waiting: Waiting) -> None:
+    async def _judge(self, waiting: QueuedUtterance) -> None:
         """Decide whether an utterance is a request, and answer it or only learn from it."""
         utterance = waiting.utterance
-        said = replace(self._blank, audio=utterance.audio, ended_at=waiting.ended_at).with_what_was(waiting.heard)
+        said = replace(self._template, audio=utterance.audio, ended_at=waiting.ended_at).with_what_was(waiting.heard)
         if waiting.is_overtaken:
             # It was said before that reply, so it is no interruption.
             await self._loudspeaker.finish()
         if waiting.is_woken:
             await self._answer(said, waiting.heard)
             return
-        if not (await self._host.homes.run(self._blank.household, preferences.of)).consent:
+        if not (await self._host.homes.run(self._template.household, preferences.of)).consent:
             return
         invitation = self._window.at(utterance.start)
         self._is_thinking = invitation == "answer"
@@ -231,13 +234,13 @@ class Room:
                 await self._answer(said, heard)
             case "summons" if self._is_streaming:
                 await self.hush()
-                self._window = _Window("answer", utterance.end, self.ears.now + FOLLOW_UP)
+                self._window = _Window("answer", utterance.end, self.endpointer.now + FOLLOW_UP)
             case "hush":
                 await self.hush()
             case "none":
                 if utterance.start == self._interrupted_by:
-                    self._firm_until = self.ears.now + _FIRM
-                await self._outlet.present(heard)
+                    self._no_barge_in_until = self.endpointer.now + _NO_BARGE_IN_S
+                await self._output.present(heard)
 
     async def _answer(self, said: Said, heard: Outcome | None = None) -> None:
         self._is_thinking = True
@@ -251,13 +254,13 @@ class Room:
         turn = outcome.turn
         if not turn.speech:
             speech.abandon()
-        await self._outlet.present(outcome)
+        await self._output.present(outcome)
         mode = await self._host.homes.run(turn.household, preferences.wake_mode, turn.speaker.name)
         await self._loudspeaker.finish()
-        window = _Window("none", self.ears.now, math.inf)
+        window = _Window("none", self.endpointer.now, math.inf)
 
         async def settle(played: bool) -> None:
-            window.end = self.ears.now + FOLLOW_UP
+            window.end = self.endpointer.now + FOLLOW_UP
             try:
                 await self._host.report_playback(turn.household, turn.observation, played)
             except RelayError as error:
@@ -269,30 +272,32 @@ class Room:
             return
         if self._is_streaming and (turn.answer.endswith("?") or mode != "wake_word"):
             window.invitation = "answer" if turn.answer.endswith("?") else "follow_up"
-        self._window, self._speaking_since = window, self.ears.now
+        self._window, self._speaking_since = window, self.endpointer.now
         self._loudspeaker.start(turn.reply, speech if turn.speech else None, settle)
 
     async def _stall(self, waiting: anyio.CancelScope) -> None:
         """Say the fillers while an answer is slow, until `waiting` is cancelled."""
-        blank, homes, began = self._blank, self._host.homes, anyio.current_time()
+        template, homes, began = self._template, self._host.homes, anyio.current_time()
         with waiting:
             for reply, seconds in STALLS.items():
                 await anyio.sleep_until(began + seconds)
                 if not self._loudspeaker.is_playing and self._held is None:
                     text = homes.policy.language.say(reply)
-                    self._host.conversations.note_reply(blank.household, blank.device, homes.now(blank.household), text)
+                    self._host.conversations.note_reply(
+                        template.household, template.device, homes.now(template.household), text
+                    )
                     self._loudspeaker.start(text, Speech.of(self._host.speaking.kept.get(text)))
 
     async def _find_speech(self, audio: Audio) -> Sequence[tuple[float, float]]:
-        model = await self._host.hearing.provider("vad", self._blank.household, overheard=True)
+        model = await self._host.hearing.provider("vad", self._template.household, overheard=True)
         with anyio.move_on_after(_VAD_TIMEOUT):
             spans: Sequence[tuple[float, float]] = await model.call(lambda vad: vad.find_speech(audio))
             return spans
         failure = TimedOut(f"vad: no result after {_VAD_TIMEOUT:g} s")
         self._host.metrics.count_failure("vad", failure)
         log.warning("stage_failed", stage="vad", code=failure.code, reason=str(failure))
-        self._deaf_until = anyio.current_time() + _DEAF
-        self.ears.forget()
+        self._vad_off_until = anyio.current_time() + _VAD_BACKOFF
+        self.endpointer.forget()
         raise failure
 
     def _invitation_to(self, utterance: Utterance) -> Invitation | Literal["woken"]:
@@ -300,11 +305,11 @@ class Room:
 
     def _onsets(self) -> list[float]:
         """When each utterance began that has not been judged yet."""
-        starts = [each.start for each in (self._in_hand, *self._backlog) if each]
-        return starts if self.ears.onset is None else [*starts, self.ears.onset]
+        starts = [each.start for each in (self._being_judged, *self._backlog) if each]
+        return starts if self.endpointer.onset is None else [*starts, self.endpointer.onset]
 
     def _is_invited(self) -> bool:
-        return any(self._window.at(moment) != "none" for moment in (self.ears.now, *self._onsets()))
+        return any(self._window.at(moment) != "none" for moment in (self.endpointer.now, *self._onsets()))
 
     def _activity(self) -> Activity:
         if self._held is not None:
@@ -318,4 +323,4 @@ class Room:
     async def _refresh(self) -> None:
         if (activity := self._activity()) != self._shown:
             self._shown = activity
-            await self._outlet.show(activity)
+            await self._output.show(activity)

@@ -19,9 +19,9 @@ def relay_providers() -> list[Provider]:
             acts=False,
         ),
         Provider(
-            "stt", "remote_stt", speech.Ears, check=check("remote_stt"), options=speech.EarOptions, cloud=is_cloud
+            "stt", "remote_stt", speech.RemoteSTT, check=check("remote_stt"), options=speech.STTOptions, cloud=is_cloud
         ),
         Provider(
-            "tts", "remote_tts", speech.Voice, check=check("remote_tts"), options=speech.VoiceOptions, cloud=is_cloud
+            "tts", "remote_tts", speech.RemoteTTS, check=check("remote_tts"), options=speech.TTSOptions, cloud=is_cloud
         ),
     ]

@@ -8,12 +8,12 @@ from relay_remote import server
 from relaycore import Audio, BadInput, Setup, Unavailable, speakable_parts, with_names
 
 
-class EarOptions(server.Options):
+class STTOptions(server.Options):
     model: str = "Qwen/Qwen3-ASR-1.7B"
     """Its name on the server."""
 
 
-class VoiceOptions(server.Options):
+class TTSOptions(server.Options):
     model: str = "openbmb/VoxCPM2"
     """Its name on the server."""
     voice: str = "default"
@@ -24,8 +24,8 @@ class _Transcription(BaseModel):
     text: str
 
 
-class Ears:
-    def __init__(self, setup: Setup[EarOptions]) -> None:
+class RemoteSTT:
+    def __init__(self, setup: Setup[STTOptions]) -> None:
         self._server = server.Server(setup)
         self._fields = {"model": setup.options.model, "language": setup.language, "temperature": "0"}
 
@@ -40,8 +40,8 @@ class Ears:
         return with_names(hear, names)
 
 
-class Voice:
-    def __init__(self, setup: Setup[VoiceOptions]) -> None:
+class RemoteTTS:
+    def __init__(self, setup: Setup[TTSOptions]) -> None:
         self._server = server.Server(setup)
         # WAV, since raw samples would not say their rate.
         self._fields = {"model": setup.options.model, "voice": setup.options.voice, "response_format": "wav"}

@@ -61,7 +61,7 @@ class Hearing:
         """The provider to use. Overheard talk goes to a cloud one only if the household has opted in."""
         chosen = self.providers.one(kind)
         if chosen.cloud and overheard and not (await self.homes.run(household, preferences.of)).cloud_overhearing:
-            return self.providers.at_home(kind)
+            return self.providers.local_fallback(kind)
         return chosen
 
     async def warm_up(self, speech: Audio) -> None:

@@ -10,7 +10,7 @@ from relaycore.turn import Turn
 from relaycore.values import Delivery, ToolCall
 
 
-class Weaver:
+class WeaveStage:
     def __init__(self, skills: SkillRegistry, tools: Tools) -> None:
         self._language, self._tools = skills.language, tools
         #: Names the tool that fetches them. None if no running skill passes messages on.

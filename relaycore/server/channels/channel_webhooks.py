@@ -21,9 +21,9 @@ class ChannelWebhooks:
     correspondence: Correspondence
 
     def routes(self) -> list[BaseRoute]:
-        return [Route("/channels/{name}", self.ring, methods=["POST"])]
+        return [Route("/channels/{name}", self.receive, methods=["POST"])]
 
-    async def ring(self, request: Request) -> Response:
+    async def receive(self, request: Request) -> Response:
         name, body = request.path_params["name"], await read_body(request, _MOST_BYTES)
         if not isinstance(channel := self.correspondence.channels.working.get(name), Doorbell):
             raise Refusal("forbidden", "no such channel takes posts")

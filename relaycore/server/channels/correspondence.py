@@ -39,7 +39,7 @@ class Correspondence:
         subject = self._homes.policy.language.say("letter_subject")
         while due := await self._homes.run(household, channel_outbox.take_due):
             key, contact, text = due
-            if await self._settled(contact.channel, Letter(contact.address, subject, text)):
+            if await self._try_to_send(contact.channel, Letter(contact.address, subject, text)):
                 await self._homes.run(household, channel_outbox.drop, key)
 
     async def collect(self) -> None:
@@ -68,7 +68,7 @@ class Correspondence:
         subject = arrival.subject.removeprefix(language.replies["letter_reply_prefix"])
         subject = language.say("letter_reply", subject=subject or language.say("letter_subject"))
         # It is not queued, since it may read a message back, and so must not be stored.
-        await self._settled(channel, Letter(address, subject, reply, arrival.id))
+        await self._try_to_send(channel, Letter(address, subject, reply, arrival.id))
 
     def _household_of(self, channel: str, address: str) -> str | None:
         """The household that knows this address. None if several do, since it could be writing to any of them."""
@@ -76,7 +76,7 @@ class Correspondence:
         found = [name for name in homes.store.households("contact") if homes.apply(name, contacts.at, channel, address)]
         return found[0] if len(found) == 1 else None
 
-    async def _settled(self, channel: str, letter: Letter) -> bool:
+    async def _try_to_send(self, channel: str, letter: Letter) -> bool:
         """Send a letter. False if that failed, and is worth trying again."""
         try:
             await self.channels.send(channel, letter)

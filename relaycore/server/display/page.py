@@ -54,10 +54,10 @@ class Display:
     async def live(self, socket: WebSocket) -> None:
         if not await _accept(socket):
             return
-        device, screen = device_of(socket), DisplaySocket(socket, self.rooms.host)
-        async with self.rooms.enter(device.household, device.id, screen) as room, anyio.create_task_group() as tasks:
-            tasks.start_soon(self._watch, socket, screen)
-            await self._obey(socket, screen, room)
+        device, display = device_of(socket), DisplaySocket(socket, self.rooms.host)
+        async with self.rooms.enter(device.household, device.id, display) as room, anyio.create_task_group() as tasks:
+            tasks.start_soon(self._watch, socket, display)
+            await self._handle_commands(socket, display, room)
             tasks.cancel_scope.cancel()
             return
         await _close(socket, _OPENED_ELSEWHERE)
@@ -66,14 +66,14 @@ class Display:
         if not await _accept(socket):
             return
         async with scenario.own_host(self.rooms.host) as host, anyio.create_task_group() as tasks:
-            screen = DisplaySocket(socket, host)
-            tasks.start_soon(self._watch, socket, screen)
-            await scenario.play(host, screen)
+            display = DisplaySocket(socket, host)
+            tasks.start_soon(self._watch, socket, display)
+            await scenario.play(host, display)
             tasks.cancel_scope.cancel()
 
-    async def _obey(self, socket: WebSocket, screen: DisplaySocket, room: Room) -> None:
+    async def _handle_commands(self, socket: WebSocket, display: DisplaySocket, room: Room) -> None:
         microphone: PcmStream | None = None
-        async with aclosing(screen.commands()) as commands:
+        async with aclosing(display.commands()) as commands:
             async for command in commands:
                 try:
                     match command:
@@ -95,11 +95,11 @@ class Display:
                             await room.hush()
                         case Command(type="consent"):
                             await self.rooms.host.homes.run(device_of(socket).household, preferences.give_first_consent)
-                            await screen.send("setup", **await self._setup(socket))
+                            await display.send("setup", **await self._setup(socket))
                 except RelayError as error:
-                    await screen.complain(error)
+                    await display.complain(error)
 
-    async def _watch(self, socket: WebSocket, screen: DisplaySocket) -> None:
+    async def _watch(self, socket: WebSocket, display: DisplaySocket) -> None:
         """Send the page its settings whenever they change, and close the socket once its token is revoked."""
         host, sent = self.rooms.host, None
         while True:
@@ -108,11 +108,11 @@ class Display:
                     break
                 setup = await self._setup(socket)
             except RelayError as error:
-                await screen.complain(error)
+                await display.complain(error)
             else:
-                screen.is_inspected = setup["may_inspect"]
+                display.is_inspected = setup["may_inspect"]
                 # A heartbeat, since the page takes a long silence for a dead connection.
-                await (screen.send("alive") if setup == sent else screen.send("setup", **(sent := setup)))
+                await (display.send("alive") if setup == sent else display.send("setup", **(sent := setup)))
             await anyio.sleep(_WATCH_S)
         await _close(socket, 1008)
 

@@ -13,7 +13,7 @@ from relaycore.household.homes import Homes
 from relaycore.pipeline.host import Host, Said
 from relaycore.rooms.loudspeaker import play_in_time
 from relaycore.server.display.socket import Command, DisplaySocket
-from relaycore.server.display.storyboard import Step, Studio, load_storyboard
+from relaycore.server.display.storyboard import Recorder, Step, load_storyboard
 from relaycore.server.mcp_tools import tools_connected
 from relaycore.speech import Speech
 from relaycore.store.sqlite import SQLiteStore
@@ -33,57 +33,57 @@ async def own_host(real: Host) -> AsyncIterator[Host]:
             yield host
 
 
-async def play(host: Host, screen: DisplaySocket) -> None:
+async def play(host: Host, display: DisplaySocket) -> None:
     """One step each time that the page asks, until the page goes."""
     wanted = anyio.Semaphore(0)
-    async with anyio.create_task_group() as tasks, aclosing(screen.commands()) as commands:
-        tasks.start_soon(_perform, host, screen, wanted)
+    async with anyio.create_task_group() as tasks, aclosing(display.commands()) as commands:
+        tasks.start_soon(_perform, host, display, wanted)
         async for command in commands:
             if isinstance(command, Command) and command.type == "step":
                 wanted.release()
         tasks.cancel_scope.cancel()
 
 
-async def _perform(host: Host, screen: DisplaySocket, wanted: anyio.Semaphore) -> None:
+async def _perform(host: Host, display: DisplaySocket, wanted: anyio.Semaphore) -> None:
     storyboard, zone = load_storyboard(), host.homes.policy.zone
     try:
-        clips = {} if host.settings.demo else await _record(Studio(storyboard, host), storyboard.steps, screen)
+        clips = {} if host.settings.demo else await _record(Recorder(storyboard, host), storyboard.steps, display)
         today = datetime.now(zone).date()
         for number, step in enumerate(storyboard.steps):
-            await screen.send("scenario", done=number, total=len(storyboard.steps))
+            await display.send("scenario", done=number, total=len(storyboard.steps))
             await wanted.acquire()
             now = datetime.combine(today + timedelta(step.day - 1), step.at, zone)
             host.homes.clocks[_HOUSEHOLD] = now
             await anyio.to_thread.run_sync(host.homes.fade)
-            await screen.send("step", number=number + 1, now=now.isoformat(), **step.model_dump(exclude={"at"}))
-            await _take_step(host, screen, step, Said(_HOUSEHOLD, "kitchen", clips.get(step)))
-        await screen.send("scenario", done=len(storyboard.steps), total=len(storyboard.steps))
+            await display.send("step", number=number + 1, now=now.isoformat(), **step.model_dump(exclude={"at"}))
+            await _take_step(host, display, step, Said(_HOUSEHOLD, "kitchen", clips.get(step)))
+        await display.send("scenario", done=len(storyboard.steps), total=len(storyboard.steps))
     except Exception as error:
-        await screen.complain(RelayError(host.homes.policy.language.say("scenario_failed", why=safe_to_show(error))))
+        await display.complain(RelayError(host.homes.policy.language.say("scenario_failed", why=safe_to_show(error))))
 
 
-async def _record(studio: Studio, steps: list[Step], screen: DisplaySocket) -> dict[Step, Audio]:
+async def _record(recorder: Recorder, steps: list[Step], display: DisplaySocket) -> dict[Step, Audio]:
     clips: dict[Step, Audio] = {}
     for step in steps:
-        await screen.send("scenario", made=len(clips), total=len(steps))
-        clips[step] = await anyio.to_thread.run_sync(studio.record, step, abandon_on_cancel=True)
+        await display.send("scenario", made=len(clips), total=len(steps))
+        clips[step] = await anyio.to_thread.run_sync(recorder.record, step, abandon_on_cancel=True)
     return clips
 
 
-async def _take_step(host: Host, screen: DisplaySocket, step: Step, said: Said) -> None:
+async def _take_step(host: Host, display: DisplaySocket, step: Step, said: Said) -> None:
     if said.audio is None:
         # The demo has no audio, so "Speaking now" names the speaker. A noisy step leaves them unknown.
         said = replace(said, words=step.says, speaking_now=None if step.noise else step.who)
-    await screen.show("hearing" if step.overheard else "listening")
-    await play_in_time(screen.play, step.says, Speech.of(said.audio))
+    await display.show("hearing" if step.overheard else "listening")
+    await play_in_time(display.play, step.says, Speech.of(said.audio))
     if step.overheard:
-        await screen.present(await host.listen(said, overheard=True))
+        await display.present(await host.listen(said, overheard=True))
     else:
-        await screen.show("thinking")
+        await display.show("thinking")
         outcome = await host.answer(said)
         turn = outcome.turn
-        await screen.present(outcome)
-        await screen.show("speaking")
-        played = await play_in_time(screen.play, turn.reply, Speech.of(turn.speech))
+        await display.present(outcome)
+        await display.show("speaking")
+        played = await play_in_time(display.play, turn.reply, Speech.of(turn.speech))
         await host.report_playback(turn.household, turn.observation, played)
-    await screen.show("resting")
+    await display.show("resting")

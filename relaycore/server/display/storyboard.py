@@ -43,7 +43,7 @@ def load_storyboard() -> Storyboard:
     return Storyboard.model_validate(read_toml(Path(__file__).with_suffix(".toml")))
 
 
-class Studio:
+class Recorder:
     def __init__(self, storyboard: Storyboard, host: Host) -> None:
         self._storyboard, self._host = storyboard, host
         self._voices: dict[str, TTS] = {}
@@ -56,7 +56,7 @@ class Studio:
             path.parent.mkdir(parents=True, exist_ok=True)
             (unfinished := path.with_suffix(f".{id(self)}.part")).write_bytes(speech.to_wav())
             unfinished.replace(path)
-        return _in_a_din(decode_file(path), step.noise)
+        return _with_noise(decode_file(path), step.noise)
 
     def _voice(self, who: str) -> TTS:
         if who not in self._voices:
@@ -72,10 +72,10 @@ class Studio:
         return self._voices[who]
 
 
-def _in_a_din(speech: Audio, strength: float) -> Audio:
+def _with_noise(speech: Audio, strength: float) -> Audio:
     """Mix in noise like a running tap and a blender."""
     seconds = np.arange(len(speech.samples)) / speech.rate
     drone = sum(np.sin(2 * np.pi * 170 * harmonic * seconds) / harmonic for harmonic in range(1, 12))
-    din = np.random.default_rng(0).normal(size=len(seconds)) + drone
-    mixed = speech.samples + din * strength * speech.samples.std() / din.std()
+    noise = np.random.default_rng(0).normal(size=len(seconds)) + drone
+    mixed = speech.samples + noise * strength * speech.samples.std() / noise.std()
     return Audio((mixed / max(np.abs(mixed).max(), 1)).astype(np.float32))
