@@ -157,7 +157,7 @@ class Room:
 
     async def ask(self, audio: Audio | None = None, words: str | None = None, speaking_now: str | None = None) -> None:
         if len(self._requests) >= _WAITING_REQUESTS:
-            raise Unavailable(self._host.homes.policy.language.say("busy"))
+            raise Unavailable(self._host.homes.policy.language.say("requests_waiting"))
         self._requests.append(replace(self._template, audio=audio, words=words, speaking_now=speaking_now))
         self._backlog.make_way()
         await self.hush()
