@@ -1,4 +1,4 @@
-"""What one room says aloud, one thing at a time. A message counts as heard only if it was played to its end."""
+"""Plays a room's replies, one at a time. A message counts as heard only if it was played to its end."""
 
 from collections.abc import Awaitable, Callable, Iterable
 from contextlib import suppress
@@ -59,7 +59,7 @@ class Loudspeaker:
         return self._current is not None
 
     def start(self, text: str, speech: Speech | None, settle: Callable[[bool], Awaitable[None]] | None = None) -> None:
-        """Plays in the background, so that what is said over it can be heard. `settle` learns how it ended."""
+        """Play in the background, so that the room can go on listening. `settle` is told if it played to its end."""
         assert not self._current
         self._current = _Playback()
         self._tasks.start_soon(self._run, self._current, text, speech, settle)
@@ -77,11 +77,15 @@ class Loudspeaker:
         self, playback: _Playback, text: str, speech: Speech | None, settle: Callable[[bool], Awaitable[None]] | None
     ) -> None:
         played = False
-        echoes = {ears: Playing(speech.pieces[0], ears.now) for ears in self._within_earshot()} if speech else {}
+        echoes = (
+            {endpointer: Playing(speech.pieces[0], endpointer.now) for endpointer in self._within_earshot()}
+            if speech
+            else {}
+        )
         if speech and echoes:
             self._tasks.start_soon(_follow, speech, list(echoes.values()))
-        for ears, echo in echoes.items():
-            ears.playing.append(echo)
+        for endpointer, echo in echoes.items():
+            endpointer.playing.append(echo)
         try:
             with playback.scope:
                 await self._on_change()
@@ -89,8 +93,8 @@ class Loudspeaker:
         finally:
             if speech:
                 speech.abandon()
-            for ears, echo in echoes.items():
-                echo.ended = ears.now
+            for endpointer, echo in echoes.items():
+                echo.ended = endpointer.now
             # Even if the room has just been disconnected.
             with anyio.CancelScope(shield=True):
                 if settle:
@@ -101,7 +105,7 @@ class Loudspeaker:
 
 
 async def _follow(speech: Speech, echoes: list[Playing]) -> None:
-    """Tell the microphones of each piece as it is made, and of the silence before one that comes late."""
+    """Keep the echo detectors' copy of a reply up to date, with silence wherever a piece came late."""
     began, played = anyio.current_time(), None
     with suppress(RelayError):
         async for piece in speech:
