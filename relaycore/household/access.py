@@ -7,6 +7,7 @@ from relaycore.errors import Refusal
 from relaycore.household.callers import Caller, require_confirmed
 from relaycore.household.home import Home
 from relaycore.household.records import Role
+from relaycore.language.phrases import PhrasedRefusal
 from relaycore.skill import SkillTool, Who
 
 GROWN_UPS: tuple[Role, ...] = ("adult", "guardian")
@@ -46,4 +47,7 @@ def require(home: Home, caller: Caller, who: Who, signed_in: bool = False, refus
 def call_tool(home: Home, caller: Caller, tool: SkillTool, arguments: Mapping[str, Any]) -> Any:
     """Every call of a tool goes through here."""
     require(home, caller, tool.who, tool.signed_in, tool.refusal)
-    return tool.function(home, caller, **arguments)
+    try:
+        return tool.function(home, caller, **arguments)
+    except PhrasedRefusal as error:
+        raise Refusal(error.code, error.phrase.worded(home.language.replies)) from error

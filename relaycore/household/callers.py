@@ -81,14 +81,14 @@ def _identify(home: Home, credentials: Credentials) -> Caller:
     if credentials.member:
         if member := people.by_id(home, credentials.member):
             return Caller((member,), is_signed_in=credentials.is_signed_in)
-        raise Refusal("unknown_member", "This token's member has been removed.")
+        raise Refusal("unknown_member", home.say("token_member_is_gone"))
     if credentials.is_at_board:
         return Caller()
     if not credentials.observation:
         raise Refusal("observation_required", 'A device names an observation in _meta["dev.familyrelay/observation"].')
     turn = digest(credentials.observation)
     if not (observation := home.observations.get(turn)):
-        raise Refusal("unknown_observation", "There is no such observation, or it has expired.")
+        raise Refusal("unknown_observation", home.say("observation_is_gone"))
     known = (people.by_id(home, person) for person in observation.people)
     return Caller(tuple(person for person in known if person), observation, turn)
 

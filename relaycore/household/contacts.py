@@ -42,8 +42,7 @@ def set_address(home: Home, person: Person, channel: str, address: str) -> Conta
     """An empty address removes it. A member's first becomes their chosen one."""
     address = address.strip() and spelt(home, channel, address)
     if (taken := at(home, channel, address)) and taken.person not in person.ids:
-        name = home.name_of(taken.person)
-        raise Refusal("address_taken", f"that address is {name}'s. What comes from it must be one member's")
+        raise Refusal("address_taken", home.language.fill("address_is_taken", name=home.name_of(taken.person)))
     if taken:
         return taken
     own = of(home, person)

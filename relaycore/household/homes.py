@@ -73,7 +73,7 @@ class Homes:
                 for watcher in list(self.watchers) if changes else ():
                     watcher(household, changes)
                 return result
-        raise Unavailable("the household is too busy. Try again")
+        raise Unavailable(self.policy.language.fill("household_is_busy"))
 
     async def run(
         self, household: str, rule: Callable[Concatenate[Home, P], T], *args: P.args, **kwargs: P.kwargs
@@ -101,7 +101,7 @@ class Homes:
             if self.store.revision(household) == home.serial:
                 return result
             time.sleep(random.uniform(0, attempt * _BACK_OFF_S))
-        raise Unavailable("the household is too busy. Try again")
+        raise Unavailable(self.policy.language.fill("household_is_busy"))
 
     def fade(self, may_scrub: bool = True) -> bool:
         """Erase all that has expired or been withdrawn, each household by its own clock. Says whether it scrubbed."""

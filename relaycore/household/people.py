@@ -19,6 +19,8 @@ UNCLAIMED_LIFE = timedelta(days=45)
 _HEARD_ONCE_LIFE = timedelta(hours=24)
 #: Past this many, the one that was used longest ago makes room. Most are the television's.
 _MOST_UNCLAIMED = 40
+#: The tools' descriptions offer this in place of a name, so it is understood in every language.
+_EVERYONE = "everyone"
 #: A merge keeps the earlier of two.
 _RANKS: tuple[Role, ...] = ("adult", "guardian", "child", "helper")
 #: Persian and Indic names need these two invisible characters.
@@ -74,7 +76,9 @@ def forget_overheard(home: Home) -> None:
 
 
 def means_everyone(home: Home, name: str) -> bool:
-    return Sentence(name, (), home.language).match("(<everyone> | all) <end>") is not None
+    if name.strip().casefold() in (_EVERYONE, home.language.replies["everyone"].casefold()):
+        return True
+    return Sentence(name, (), home.language).match("<name_for_everyone> <end>") is not None
 
 
 def recipient(home: Home, name: str, is_new: bool = False, was_heard: bool = False) -> Person:
@@ -128,8 +132,11 @@ def member(home: Home, name: str) -> Person:
     if is_id(name) and not people:
         raise Refusal("unknown_member", home.language.say("member_is_gone"))
     if len(people) != 1:
-        known = ", ".join(sorted(person.name for person in people or home.people.values())) or "nobody yet"
-        raise Refusal("unknown_member", f"{name!r} does not name one member. Known: {known}")
+        known = ", ".join(sorted(person.name for person in people or home.people.values()))
+        raise Refusal(
+            "unknown_member",
+            home.language.fill("not_one_member", name=repr(name), names=known or home.language.fill("no_members_yet")),
+        )
     return people[0]
 
 
@@ -141,7 +148,7 @@ def add(home: Home, name: str, role: Role) -> Person:
     if typed.casefold() in map(str.casefold, known.names):
         return claim(home, replace(known, role=role))
     if known.role:
-        raise Refusal("name_taken", f"{name!r} sounds the same as a name of {known.name}. Give one of them a nickname")
+        raise Refusal("name_taken", home.language.fill("name_needs_nickname", name=repr(name), other=known.name))
     # What an adult types is a better spelling than a recogniser's guess.
     return claim(home, replace(known, names=(typed, *known.names[1:]), role=role))
 
@@ -149,7 +156,8 @@ def add(home: Home, name: str, role: Role) -> Person:
 def add_new(home: Home, name: str, role: Role) -> Person:
     """As `add`, but no role that an adult has given is changed."""
     if (known := _bearer(home, name)) and known.role not in (None, role):
-        raise Refusal("name_taken", f"{known.name} is here already, as {known.role}. Change a role under their name")
+        as_role = home.language.fill(f"as_{known.role}")
+        raise Refusal("name_taken", home.language.fill("here_already", name=known.name, as_role=as_role))
     return add(home, name, role)
 
 
@@ -212,9 +220,7 @@ def _bearer(home: Home, name: str) -> Person | None:
 
 def _other_names(home: Home, person: Person, name: str) -> list[str]:
     if (bearer := _bearer(home, name)) and bearer != person:
-        raise Refusal(
-            "name_taken", f"{name!r} sounds the same as a name of {bearer.name}. If they are one person, merge them"
-        )
+        raise Refusal("name_taken", home.language.fill("name_needs_merge", name=repr(name), other=bearer.name))
     return [each for each in person.names if each.casefold() != name.strip().casefold()]
 
 
@@ -244,6 +250,6 @@ def _checked(home: Home, name: str) -> str:
     is_legible = _NAME.fullmatch(name) and name.translate(_JOINERS).isprintable() and not is_id(name)
     if len(name) > limits.NAME_CHARACTERS or not is_legible or means_everyone(home, name):
         raise Refusal("bad_name", home.language.say("bad_name", limit=limits.NAME_CHARACTERS))
-    if Sentence(name, (), home.language).match("(<them> | me | you | us) <end>"):
+    if Sentence(name, (), home.language).match("<pronoun_for_a_name> <end>"):
         raise Refusal("ambiguous_recipient", home.language.say("ask_who"))
     return name

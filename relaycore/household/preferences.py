@@ -56,11 +56,11 @@ def set_listening(
 def _checked(home: Home, word: str) -> str:
     word = " ".join(word.split()).strip(".,!?\"'“”")
     if not _WAKE_WORD.fullmatch(word) or not _FEWEST_LETTERS <= len(word) <= limits.NAME_CHARACTERS:
-        raise Refusal("bad_wake_word", f"A wake word is one to three words, with at least {_FEWEST_LETTERS} letters.")
+        raise Refusal("bad_wake_word", home.say("wake_word_malformed", letters=_FEWEST_LETTERS))
     if any(people.called(home, each) for each in [word, *word.split()]):
-        raise Refusal("bad_wake_word", f"“{word}” sounds like the name of somebody here. Choose another.")
+        raise Refusal("bad_wake_word", home.say("wake_word_is_a_name", word=word))
     if waking(home).asks(word, small_talk=True) or waking(home).hushes(word):
-        raise Refusal("bad_wake_word", f"“{word}” already means something to the device. Choose another.")
+        raise Refusal("bad_wake_word", home.say("wake_word_has_a_meaning", word=word))
     return word
 
 

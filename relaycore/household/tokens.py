@@ -76,4 +76,4 @@ def _key_of(keyring: Home, id_or_secret: str, household: str | None) -> str:
     for key, token in keyring.tokens.items():
         if household in (None, token.household) and (token.id == id_or_secret or key == digest(id_or_secret)):
             return key
-    raise Refusal("unknown_token", "there is no such token. `relay tokens list` shows their ids")
+    raise Refusal("unknown_token", keyring.language.fill("token_is_unknown"))

@@ -216,8 +216,12 @@ class Language(_Section):
         """Each group's first spelling, by any of its spellings."""
         return {name: group[0] for group in self.vocabulary.homophones for name in group}
 
+    def fill(self, reply: str, /, **slots: object) -> str:
+        """A reply with its slots filled in, and no capital added: for a part of a sentence."""
+        return self.replies[reply].format(**slots)
+
     def say(self, reply: str, /, **slots: object) -> str:
-        text = self.replies[reply].format(**slots)
+        text = self.fill(reply, **slots)
         return text[:1].upper() + text[1:]
 
     def ends_with(self, reply: str, text: str) -> re.Match[str] | None:

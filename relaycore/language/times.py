@@ -10,6 +10,7 @@ from typing import NamedTuple
 from relaycore.language.numbers import amount_in
 from relaycore.language.pack import Language
 from relaycore.language.sentence import Found, Sentence
+from relaycore.language.templates import fold
 
 #: Said this soon after six, "after six" and "at six" mean now, and not tomorrow.
 _JUST_AFTER, _JUST_AT = timedelta(hours=3), timedelta(minutes=15)
@@ -77,7 +78,10 @@ def tomorrow(now: datetime) -> date:
 
 
 def as_digits(text: str, language: Language) -> str:
-    """ "quarter past eight" or "eight oh five p.m." as a clock would show it. Other text is left as it is."""
+    """A spoken time, in any language, in the notation of a routine's file: "8:15" or "8:05 pm".
+
+    Other text is left as it is.
+    """
     sentence = Sentence(text.replace("-", " "), (), language)
     found = sentence.match("<spelt_time> <end>")
     if not found or (clock := _read_clock(sentence, found)) is None:
@@ -106,7 +110,7 @@ def _at(day: date, minutes: int, now: datetime) -> list[datetime]:
 
 def _day_named(sentence: Sentence, now: datetime) -> date | None:
     if found := sentence.search("<a_weekday>"):
-        weekdays = [name.casefold() for name in sentence.language.calendar.weekdays]
+        weekdays = [fold(name) for name in sentence.language.calendar.weekdays]
         return now.date() + timedelta((weekdays.index(sentence.words[found.start].folded) - now.weekday()) % 7)
     if sentence.search("<tomorrow>"):
         return tomorrow(now)

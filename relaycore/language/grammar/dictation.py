@@ -10,8 +10,6 @@ from relaycore.language.pack import Form, Language
 from relaycore.language.sentence import Found, Sentence
 from relaycore.values import ToolCall
 
-EVERYONE = "everyone"
-
 
 @dataclass(frozen=True)
 class Request:
@@ -43,7 +41,7 @@ class Request:
 
 def recipients_in(sentence: Sentence, slots: Mapping[str, tuple[int, int]]) -> tuple[str, ...]:
     if "everyone" in slots:
-        return (EVERYONE,)
+        return (sentence.language.replies["everyone"],)
     others = _names_in(sentence, *slots["others"]) if "others" in slots else ()
     return (*others, sentence.name(slots["to"][0])) if "to" in slots else ()
 
@@ -82,7 +80,7 @@ class Draft:
         if pronoun and not recipients and len(possible := self._could_be(pronoun, in_condition)) == 1:
             recipients = possible
         # In "When my brother gets home, tell him", he is not whoever was spoken of before.
-        self._needs_asking |= bool(pronoun and sentence.search("<relative> | (my | the) <somebodys>", *preface))
+        self._needs_asking |= bool(pronoun and sentence.search("<unnamed_person>", *preface))
         if "relative" in self._slots:
             spans = (self._slots[slot] for slot in ("with", "and") if slot in self._slots)
             self._needs_asking, self._also = True, tuple(name for span in spans for name in _names_in(sentence, *span))
@@ -160,7 +158,7 @@ class Draft:
             text = sentence.said(start + 1 if command else start, end)
             return f"{before.rstrip('?!')}. {text[:1].upper()}{text[1:]}"
         text = f"{says} {sentence.said(start, end)}".strip()
-        asks = form.asks or sentence.search("<asks_them> [that] <end>", self._opening.end, start)
+        asks = form.asks or sentence.search("<before_a_question> <end>", self._opening.end, start)
         if asks and sentence.match("<question>", start, end):
             return f"{text.rstrip('?!')}?"
         # The question mark in "Can you tell Leo it's late?" belongs to the request.

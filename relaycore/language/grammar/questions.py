@@ -102,7 +102,7 @@ def _chosen(answer: Answer) -> list[Request]:
     if sentence.match(WHOLE("<drops_it> | <none_of_them>")):
         return [Request("left_alone")]
     chosen = sentence.said(
-        sentence.skip("<filler> | i (mean | meant)", 0), sentence.skip_back("<sign_off> | one", 0, len(sentence))
+        sentence.skip("<before_a_choice>", 0), sentence.skip_back("<after_a_choice>", 0, len(sentence))
     )
     if sentence.match(WHOLE("<affirms>")):
         offer = language.ends_with("ask_thread", answer.asked)

@@ -117,7 +117,7 @@ def _opens_another(sentence: Sentence, start: int, end: int, opening: Found) -> 
     """Whether `opening` begins a second message, and is not part of the one from `start` to `end`."""
     if sentence.search("<start>", end, opening.start):
         return True
-    if sentence.match("[that] (if | whether | when)", start) or sentence.search("<does_it_alone> <stop>", opening.end):
+    if sentence.match("<opens_a_subclause>", start) or sentence.search("<does_it_alone> <stop>", opening.end):
         return False
     if not sentence.search("<conjunction>", end, opening.start):
         return sentence.search("<pause>", end, opening.start) is not None

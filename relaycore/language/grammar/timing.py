@@ -36,7 +36,7 @@ def sets_a_time(sentence: Sentence, start: int, end: int) -> bool:
     if sentence.match("<time_opener> | <repeats> | ... <determiner> <repeats> <end>", start, end):
         return True
     return bool(sentence.search("<hints_at_a_time>", start, end)) and not sentence.search(
-        "<statement> | for <meal>", start, end
+        "<statement> | <for_a_meal>", start, end
     )
 
 

@@ -12,6 +12,8 @@ from relaycore.errors import ConfigError, Unavailable
 from relaycore.files import choose_from, read_model
 from relaycore.household.home import Home
 from relaycore.household.records import Role
+from relaycore.language.pack import Language
+from relaycore.language.sentence import Sentence
 from relaycore.pipeline.grammar_provider import GRAMMAR
 from relaycore.plugins import Plugins
 from relaycore.settings import Settings
@@ -47,17 +49,23 @@ class ApprovalPolicy(BaseModel):
     #: At most a day, since the words of a text fade then.
     expires_after_minutes: float = Field(720, gt=0, le=24 * 60)
     money_words: Annotated[list[Annotated[str, Field(min_length=1)]], BeforeValidator(_lowered)] = []
+    #: Whether the words of the language's rule `money_word` count as well.
+    language_money_words: bool = False
     exempt: list[Exemption] = []
 
     @classmethod
     def load(cls, path: Path) -> "ApprovalPolicy":
         return read_model(path, cls)
 
-    def objection(self, channel: str, by: Role, to: Role | None, words: str) -> str | None:
+    def objection(self, channel: str, by: Role, to: Role | None, words: str, language: Language) -> str | None:
         """The reply that says why sending these words needs an approval, or None."""
         for word in self.money_words:
             if re.search(rf"\b{re.escape(word)}\b" if word.isalpha() else re.escape(word), words, re.IGNORECASE):
                 return "why_money"
+        # Word by word, so that "pay-day" counts.
+        alone = (Sentence(word, (), language) for word in re.findall(r"\w+", words))
+        if self.language_money_words and any(each.match("<money_word> <end>") for each in alone):
+            return "why_money"
         is_exempt = any(
             channel in each.channels and by in each.by and {to, "anyone"} & {*each.to} for each in self.exempt
         )

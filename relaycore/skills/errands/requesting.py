@@ -46,7 +46,7 @@ def send(home: Home, caller: Caller, channel: str, to: str, text: str) -> Board:
         home.words.put(task.id, words, fades_at)
         assert role
         objection = external_actions.of(home).approvals.objection(
-            action.channel, role, recipient.role if recipient else None, text
+            action.channel, role, recipient.role if recipient else None, text, language
         )
         task = _submit(home, caller, task, objection)
     return views.of_task(home, caller, task, language.say("task_words", text=retelling.closed(words.text)))

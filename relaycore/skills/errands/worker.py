@@ -15,6 +15,7 @@ from relaycore.skills.errands import adviser, task_leases
 from relaycore.skills.errands.external_actions import ExternalActions
 from relaycore.skills.errands.records import Order, Sending
 from relaycore.skills.errands.shops.browsers import Browsers, Profile
+from relaycore.skills.errands.shops.faults import ShopFault
 from relaycore.skills.errands.task_leases import Job
 from relaycore.values import Letter
 
@@ -106,6 +107,8 @@ class Worker:
                     screenshot = await shopping.screenshot()
                     raise
                 screenshot = await shopping.screenshot()
+        except ShopFault as error:
+            fault = error.phrase.worded(self._homes.policy.language.replies)
         except Unavailable as error:
             fault = str(error)
         await self._homes.run(household, task_leases.finish, job, "failed" if fault else "done", fault, screenshot)

@@ -38,7 +38,7 @@ def read(answer: Answer) -> list[Request]:
         return [timed]
     if part == "what":
         return _with_message(sentence, about, requests, prompt)
-    if part != "when" and sentence.match(WHOLE("[<changes_it>] [it's] [for] <relative> | <agrees>")):
+    if part != "when" and sentence.match(WHOLE("<names_only_a_relative> | <agrees>")):
         # An answer, though not one that helps.
         return [about]
     # "Him" may be the very person who was just asked about, so it is not whoever was spoken of before.

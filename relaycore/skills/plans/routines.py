@@ -4,10 +4,8 @@ from collections.abc import Callable, Sequence
 from datetime import time
 from typing import Any
 
-from pydantic import ValidationError
-
 from relaycore import limits
-from relaycore.errors import Refusal, list_faults
+from relaycore.errors import Refusal
 from relaycore.household import people
 from relaycore.household.callers import Caller, require_confirmed
 from relaycore.household.home import Home, new_id
@@ -95,7 +93,7 @@ def set_task(home: Home, caller: Caller, routine_name: str, name: str, is_new: b
         changes["who"] = [person_in(home, caller, routine, each) for each in changes["who"]] or None
     task = RoutineTask.model_validate((dict(old) if old else {"name": name[:1].upper() + name[1:]}) | changes)
     tasks = [task if each is old else each for each in routine.tasks] + [task] * (old is None)
-    _save(home, key, _with(routine, tasks=tasks))
+    _save(home, key, _with(home, routine, tasks=tasks))
     return language.say("routine_changed", name=routine.name, change=describe_task(home, task))
 
 
@@ -125,7 +123,7 @@ def set_person(
         fields["free_until"] = read_time(home, free_until, near) if free_until.strip() else None
     person = Person.model_validate(fields | ({} if busy is None else {"busy": busy}))
     everybody = [person if each is old else each for each in routine.people] + [person] * (old is None)
-    _save(home, key, _with(routine, people=everybody))
+    _save(home, key, _with(home, routine, people=everybody))
     return home.language.say("routine_changed", name=routine.name, change=describe_person(home, person))
 
 
@@ -220,11 +218,11 @@ def _member(home: Home, name: str) -> Member:
     return people.recipient(home, name, is_new=True)
 
 
-def _with(routine: Routine, **changes: Any) -> Routine:
-    try:
-        return Routine.model_validate(dict(routine) | changes)
-    except ValidationError as error:
-        raise Refusal("too_many", list_faults(error)) from error
+def _with(home: Home, routine: Routine, **changes: Sequence[Person | RoutineTask]) -> Routine:
+    for field, limit in (("people", limits.ROUTINE_PEOPLE), ("tasks", limits.ROUTINE_TASKS)):
+        if (count := len(changes.get(field, ()))) > limit:
+            raise Refusal("too_many", home.language.fill(f"routine_full_of_{field}", limit=limit, count=count))
+    return Routine.model_validate(dict(routine) | changes)
 
 
 def _editable(home: Home, caller: Caller, name: str, has_it: Callable[[Routine], bool]) -> tuple[str, Routine]:

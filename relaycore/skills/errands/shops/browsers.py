@@ -16,6 +16,7 @@ from relaycore.errors import Unavailable
 from relaycore.hooks import require_modules
 from relaycore.household.callers import digest
 from relaycore.settings import Settings
+from relaycore.skills.errands.shops.faults import ShopFault
 from relaycore.skills.errands.shops.shop_files import Shop
 
 if TYPE_CHECKING:
@@ -76,7 +77,7 @@ class Browsers:
                 yield window.context.pages[-1]
             except Error as error:
                 # Playwright's own text quotes URLs, and what was typed.
-                raise Unavailable(_describe(str(error))) from error
+                raise ShopFault(_reply_for(str(error))) from error
             finally:
                 window.used_at = anyio.current_time()
 
@@ -135,11 +136,11 @@ async def _shut(window: _Window) -> None:
         await window.resources.aclose()
 
 
-def _describe(error: str) -> str:
+def _reply_for(error: str) -> str:
     if "ERR_PROXY_CONNECTION_FAILED" in error:
-        return "the page led to a site that is not on the shop's allow-list"
+        return "shop_led_elsewhere"
     if "net::" in error:
-        return "the shop cannot be reached"
+        return "shop_unreachable"
     if "launch_persistent_context" in error:
-        return "Chromium did not start. `relay doctor` tries it"
-    return "the page is not as the shop's file describes it" if "Timeout" in error else "the browser failed"
+        return "browser_did_not_start"
+    return "shop_page_differs" if "Timeout" in error else "browser_failed"

@@ -10,8 +10,8 @@ from functools import reduce
 import anyio
 from playwright.async_api import Error, Locator, Page
 
-from relaycore.errors import Unavailable
 from relaycore.skills.errands.records import Wall
+from relaycore.skills.errands.shops.faults import ShopFault
 from relaycore.skills.errands.shops.shop_files import Shop
 
 _WALLS: tuple[Wall, ...] = ("captcha", "second_factor", "sign_in")
@@ -54,7 +54,7 @@ class Shopping:
                 await self._add(item)
         await self.open()
         if missing := await self._missing(items):
-            raise Unavailable(f"when I read the shop's list back, it lacked {', '.join(missing)}")
+            raise ShopFault("shop_list_lacks", items=", ".join(missing))
 
     async def open(self) -> None:
         await self._page.goto(str(self._shop.page.url))
@@ -86,7 +86,7 @@ class Shopping:
                 await anyio.sleep(0.1)
         await self.open()
         if await self._missing([item]):
-            raise Unavailable(f"the shop did not take {item}")
+            raise ShopFault("shop_refused_item", item=item)
 
     async def _settle(self) -> None:
         with suppress(Error):

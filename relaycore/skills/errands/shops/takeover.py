@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 from pydantic import BaseModel, ConfigDict, Field
 from starlette.responses import FileResponse, JSONResponse, Response
 
-from relaycore.errors import parse
+from relaycore.errors import Unavailable, parse
 from relaycore.household import callers
 from relaycore.household.home import Home
 from relaycore.household.homes import Homes
@@ -18,6 +18,7 @@ from relaycore.pipeline.services import Endpoint, PageRequest
 from relaycore.skills.errands import approvals
 from relaycore.skills.errands.records import Order
 from relaycore.skills.errands.shops.browsers import HEIGHT, WIDTH, Browsers, Profile
+from relaycore.skills.errands.shops.faults import ShopFault
 
 if TYPE_CHECKING:
     from playwright.async_api import Page
@@ -75,11 +76,14 @@ class Takeover:
     @asynccontextmanager
     async def _lent(self, request: PageRequest) -> AsyncIterator["Page"]:
         profile = await self._profile(request)
-        async with self.browsers.page(profile) as page:
-            # As it is after a restart, or a long wait.
-            if page.url == "about:blank":
-                await page.goto(str(self.browsers.shops[profile.shop].page.url))
-            yield page
+        try:
+            async with self.browsers.page(profile) as page:
+                # The tab is blank after a restart, or a long wait.
+                if page.url == "about:blank":
+                    await page.goto(str(self.browsers.shops[profile.shop].page.url))
+                yield page
+        except ShopFault as error:
+            raise Unavailable(error.phrase.worded(self.homes.policy.language.replies)) from error
 
     async def _profile(self, request: PageRequest) -> Profile:
         credentials = request.credentials

@@ -1,9 +1,9 @@
-"""Times of day, as people type them."""
+"""Times of day, in the notation of a routine's file. It is the same in every language, and speech is turned into it."""
 
 import re
 from datetime import time
 
-from relaycore.errors import Refusal
+from relaycore.skills.plans.planning.refusals import refusal
 
 DAY = 24 * 60
 #: In minutes. A time of a routine's that lacks "am" or "pm" is the reading nearer to this long after it begins.
@@ -18,7 +18,7 @@ def read(text: str, near: int | None = None) -> time:
     """
     found = _TIME.fullmatch(" ".join(text.split()))
     if not found or int(found[1]) > 23 or (found[4] and not _agrees(int(found[1]), found[4].lower())):
-        raise Refusal("bad_time", f"{text[:40]!r} is not a time. Write it as 08:12 or 8:12 am")
+        raise refusal("bad_time", "not_a_time", text=repr(text[:40]))
     written, past, seconds, half = found.groups()
     moment = int(written) * 60 + int(past or 0)
     if half:

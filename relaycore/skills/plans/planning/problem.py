@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
-from relaycore.errors import Refusal
+from relaycore.skills.plans.planning.refusals import refusal
 from relaycore.skills.plans.planning.routine import Routine, RoutineTask
 
 
@@ -64,10 +64,10 @@ def pose(
     absent = {routine.person(name) for name in without}
     free = {each.name: spans for each in routine.people if each.name not in absent and (spans := each.free(not_before))}
     if not routine.tasks:
-        raise Refusal("bad_routine", "the routine has no tasks")
+        raise refusal("bad_routine", "routine_has_no_tasks")
     if not free:
         names = ", ".join(each.name for each in routine.people)
-        raise Refusal("nobody_free", f"nobody is free: {f'{names} cannot help' if names else 'there are no people'}")
+        raise refusal("nobody_free", "nobody_can_help" if names else "routine_has_no_people", names=names)
     tasks, required = routine.in_order(), {each.name for each in routine.tasks if not each.optional}
     for task in reversed(tasks):
         required.update(task.after if task.name in required else ())
@@ -76,8 +76,8 @@ def pose(
     problem = Problem(tuple(tasks), frozenset(required), free, leave_by, previous, kept)
     for task in tasks:
         if task.name in required and not problem.able(task):
-            allowed = f", which is only for {', '.join(task.who)}" if task.who else ""
-            raise Refusal("nobody_free", f"nobody is free to do {task.name!r}{allowed}")
+            reply = "nobody_allowed_is_free" if task.who else "nobody_is_free"
+            raise refusal("nobody_free", reply, task=repr(task.name), names=", ".join(task.who or ()))
     return problem
 
 

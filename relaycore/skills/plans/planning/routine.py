@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Collection, Iterable
 from datetime import time
+from functools import reduce
 from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 from typing import Annotated, Any, Self
@@ -25,8 +26,10 @@ from pydantic import (
 from relaycore import limits
 from relaycore.errors import ConfigError, Refusal, list_faults
 from relaycore.files import read_model
+from relaycore.language.phrases import Phrase, PhrasedRefusal
 from relaycore.plain_text import one_line
 from relaycore.skills.plans.planning import clock
+from relaycore.skills.plans.planning.refusals import refusal
 
 
 def _tidy(name: str) -> str:
@@ -71,11 +74,13 @@ class _Entry(BaseModel):
     def _faults_name_it(cls, fields: Any, validate: ModelWrapValidatorHandler[Self]) -> Self:
         try:
             return validate(fields)
-        except (ValidationError, Refusal) as error:
-            fault = list_faults(error).replace("Value error, ", "") if isinstance(error, ValidationError) else error
+        except (ValidationError, PhrasedRefusal) as error:
+            fault = (
+                error.phrase if isinstance(error, PhrasedRefusal) else list_faults(error).replace("Value error, ", "")
+            )
             name = fields.get("name") if isinstance(fields, dict) else None
             which = repr(name[: limits.TITLE_CHARACTERS]) if isinstance(name, str) else f"a {cls.__name__.lower()}"
-            raise Refusal("bad_routine", f"{which}: {fault}") from error
+            raise refusal("bad_routine", "fault_in_entry", name=which, fault=fault) from error
 
 
 class Person(_Entry):
@@ -106,7 +111,7 @@ class Person(_Entry):
     def model_post_init(self, context: Any) -> None:
         for start, end in [(self.free_from, self.free_until), *self.busy]:
             if end is not None and end <= start:
-                raise ValueError(f"{end:%H:%M} is not after {start:%H:%M}")
+                raise refusal("bad_routine", "ends_too_soon", start=f"{start:%H:%M}", end=f"{end:%H:%M}")
 
     def free(self, not_before: int) -> list[tuple[int, int]]:
         """In order, in minutes after midnight."""
@@ -130,7 +135,7 @@ class RoutineTask(_Entry):
     def _whole_minutes(cls, value: Any) -> int:
         found = re.fullmatch(r"(\d{1,4})(?:\.0+)? ?(?:m|mins?|minutes?)?", str(value).strip().lower())
         if not found or not 0 < int(found[1]) <= limits.TASK_MINUTES:
-            raise ValueError(f"it must be a whole number from 1 to {limits.TASK_MINUTES}, not {str(value)[:20]!r}")
+            raise refusal("bad_routine", "bad_minutes", limit=limits.TASK_MINUTES, given=repr(str(value)[:20]))
         return int(found[1])
 
 
@@ -145,7 +150,7 @@ class Routine(BaseModel):
         for names in ([each.name for each in self.people], [each.name for each in self.tasks]):
             for index, name in enumerate(names):
                 if _key(name) in map(_key, names[:index]):
-                    raise Refusal("bad_routine", f"{name!r} is there twice")
+                    raise refusal("bad_routine", "named_twice", name=repr(name))
         routine = self.model_copy(update={"tasks": tuple(map(self._resolved, self.tasks))})
         routine.in_order()
         return routine
@@ -156,11 +161,12 @@ class Routine(BaseModel):
         try:
             return [tasks[name] for name in TopologicalSorter({n: t.after for n, t in tasks.items()}).static_order()]
         except CycleError as error:
-            circle = " after ".join(map(repr, reversed(error.args[1])))
-            raise Refusal("bad_routine", f"these tasks wait for each other in a cycle: {circle}") from error
+            names: list[object] = [repr(name) for name in error.args[1]]
+            circle = reduce(lambda earlier, name: Phrase("one_after_another", task=name, earlier=earlier), names)
+            raise refusal("bad_routine", "tasks_in_a_cycle", tasks=circle) from error
 
     def person(self, name: str) -> str:
-        return _one_of([each.name for each in self.people], name, "person")
+        return _one_of([each.name for each in self.people], name, "routine_lacks_person")
 
     def task_named(self, name: str) -> RoutineTask | None:
         return next((each for each in self.tasks if _key(each.name) == _key(name)), None)
@@ -187,10 +193,12 @@ class Routine(BaseModel):
 
     def _resolved(self, task: RoutineTask) -> RoutineTask:
         try:
-            after = _unique(_one_of([each.name for each in self.tasks], name, "task") for name in task.after)
+            after = _unique(
+                _one_of([each.name for each in self.tasks], name, "routine_lacks_task") for name in task.after
+            )
             return task.model_copy(update={"after": after, "who": task.who and _unique(map(self.person, task.who))})
-        except Refusal as error:
-            raise Refusal(error.code, f"{task.name!r}: {error}") from error
+        except PhrasedRefusal as error:
+            raise refusal(error.code, "fault_in_entry", name=repr(task.name), fault=error.phrase) from error
 
 
 def load_routine(path: Path) -> Routine:
@@ -208,9 +216,9 @@ def _unique(names: Iterable[str]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(names))
 
 
-def _one_of(names: list[str], wanted: str, kind: str) -> str:
+def _one_of(names: list[str], wanted: str, reply: str) -> str:
     for name in names:
         if _key(name) == _key(wanted):
             return name
-    known = ", ".join(names) or "none"
-    raise Refusal("bad_routine", f"there is no {kind} {wanted[: limits.TITLE_CHARACTERS]!r}. The routine has: {known}")
+    known = ", ".join(names) or Phrase("routine_has_none")
+    raise refusal("bad_routine", reply, name=repr(wanted[: limits.TITLE_CHARACTERS]), names=known)
