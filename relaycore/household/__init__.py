@@ -1,1 +1,1 @@
-"""The household's rules: plain functions over a `Home`, which carries the time."""
+"""A household's records, and its rules: plain functions that read and change a `Home`, which carries the time."""

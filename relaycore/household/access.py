@@ -15,7 +15,7 @@ FAMILY: tuple[Role, ...] = (*GROWN_UPS, "child")
 
 
 def role_of(caller: Caller) -> Role | None:
-    """A learned voice has a child's rights until an adult says otherwise. One that is not confirmed has none."""
+    """The role that decides their rights: "child" until an adult gives one, and None for an unconfirmed voice."""
     return (caller.people[0].role or "child") if caller.people else None
 
 
@@ -45,7 +45,7 @@ def require(home: Home, caller: Caller, who: Who, signed_in: bool = False, refus
 
 
 def call_tool(home: Home, caller: Caller, tool: SkillTool, arguments: Mapping[str, Any]) -> Any:
-    """Every call of a tool goes through here."""
+    """Check who may call the tool, and run it. Every call of a tool goes through here."""
     require(home, caller, tool.who, tool.signed_in, tool.refusal)
     try:
         return tool.function(home, caller, **arguments)

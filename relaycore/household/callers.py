@@ -13,14 +13,14 @@ from relaycore.values import Topics
 
 @dataclass(frozen=True)
 class Credentials:
-    """An agent's or a signed-in person's member, or the observation that a device named."""
+    """What a request came with: the member of a token or a cookie, or the id of the observation that a device made."""
 
     household: str
     member: str | None = None
     observation: str | None = None
     #: Whether it came with a person's cookie. No token, voice or address can set this.
     is_signed_in: bool = False
-    #: The board's page may be opened by nobody in particular.
+    #: Whether it came from the board's page, which a paired display may open with nobody signed in.
     is_at_board: bool = False
     #: Whether the client can put a question to its user.
     can_confirm: bool = False
@@ -42,12 +42,12 @@ class Caller:
 
     @property
     def person(self) -> Person:
-        """For a rule whose tool admits only confirmed callers."""
+        """The confirmed caller. Use it only behind a tool whose `who` is not "anyone"."""
         return self.people[0]
 
     @property
     def channel(self) -> str | None:
-        """The one by which the caller wrote in."""
+        """The channel by which the caller wrote in, such as "sms"."""
         return self.observation.channel if self.observation else None
 
     @property
@@ -100,12 +100,12 @@ def require_confirmed(home: Home, caller: Caller) -> Person:
 
 
 def require_no_channel(home: Home, caller: Caller) -> None:
-    """A phone network or a mailbox would keep a message's words for good, and knows nothing of voices."""
+    """Refuse a caller who wrote in by text or mail. Those keep words for good, and say nothing of a voice."""
     if caller.channel:
         raise Refusal("not_at_home", home.language.say("not_at_home"))
 
 
 def topics_for(home: Home, caller: Caller | None) -> Topics:
-    """What a sentence may be about. Without it, "the keys are done" is only talk."""
+    """The names of the household's lists, tasks and so on. "The keys are done" is a request only if that is a task."""
     names = {sort: tuple(dict.fromkeys(each)) for sort, each in home.send(TopicsWanted(caller))}
     return Topics(names, tuple(each.names for each in people.expected(home)))

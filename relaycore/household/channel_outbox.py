@@ -1,4 +1,4 @@
-"""What waits to go to members on their channels. Each is written in the same commit as what it reports."""
+"""The queue of texts and mail to members. Each is queued in the same commit as what it reports, so none is lost."""
 
 import re
 from dataclasses import replace
@@ -11,7 +11,7 @@ from relaycore.household.records import Contact, Person, QueuedLetter
 
 #: News that could not be sent for this long is stale.
 _LIFE = timedelta(hours=24)
-#: The first is longer than any send may take, so that no other server sends it meanwhile.
+#: The first wait is longer than any send may take, so that no other server sends the same letter meanwhile.
 _FIRST_RETRY, _SLOWEST_RETRY = timedelta(minutes=1), timedelta(minutes=30)
 
 
@@ -20,11 +20,11 @@ def key_of(channel: str, address: str) -> str:
 
 
 def post(home: Home, person: str | None, text: str, leads_to_board: bool = False) -> None:
-    """To the channel that the member chose, if they chose one."""
+    """Queue a text for the channel that the member chose, if they chose one."""
     member, url = people.by_id(home, person), home.policy.board_url
     chosen = (each for each in home.contacts.values() if each.is_chosen and member and each.person in member.ids)
     if contact := next(chosen, None):
-        # It is no sign-in link: whoever can read a mailbox must not be able to approve.
+        # The URL is no sign-in link: whoever can read a mailbox must not be able to approve.
         post_to(home, contact, f"{text} {url}" if leads_to_board and url else text)
 
 
@@ -52,7 +52,7 @@ def drop(home: Home, key: str) -> None:
 
 
 def drop_about(home: Home, person: Person) -> None:
-    """Those whose text names them, since letters that an older version queued do not list their `people`."""
+    """Drop the letters whose text names the person. Those that an older version queued do not list their `people`."""
     for key, letter in home.letters.items():
         if _names(letter.text, person):
             home.letters.delete(key)

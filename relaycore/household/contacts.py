@@ -11,7 +11,7 @@ from relaycore.household.home import Home
 from relaycore.household.records import Contact, Person
 from relaycore.household.texts import cleaned
 
-#: For this long, what is delivered twice is answered once.
+#: How long an incoming text's or mail's id is kept, so that one which is delivered twice is answered once.
 _ARRIVALS_KEPT = timedelta(days=30)
 
 
@@ -31,6 +31,7 @@ def require_working(home: Home, channel: str) -> None:
 
 
 def spelt(home: Home, channel: str, address: str) -> str:
+    """The address in the channel's standard form, so that two ways of writing it compare equal."""
     require_working(home, channel)
     try:
         return home.policy.channels[channel](cleaned(home, address, limits.ADDRESS_CHARACTERS))
@@ -39,7 +40,7 @@ def spelt(home: Home, channel: str, address: str) -> str:
 
 
 def set_address(home: Home, person: Person, channel: str, address: str) -> Contact | None:
-    """An empty address removes it. A member's first becomes their chosen one."""
+    """Set a member's address on a channel, or remove it if empty. Their first becomes their chosen one."""
     address = address.strip() and spelt(home, channel, address)
     if (taken := at(home, channel, address)) and taken.person not in person.ids:
         raise Refusal("address_taken", home.language.fill("address_is_taken", name=home.name_of(taken.person)))
@@ -53,7 +54,7 @@ def set_address(home: Home, person: Person, channel: str, address: str) -> Conta
     is_chosen = not own or any(each.is_chosen for each in own if each.channel == channel)
     contact = Contact(people.claim(home, person).id, channel, address, is_chosen)
     home.contacts.put(channel_outbox.key_of(channel, address), contact, None)
-    # It shows a mistyped address before anything private goes there.
+    # The welcome shows up a mistyped address before anything private goes there.
     channel_outbox.post_to(home, contact, home.language.say("letter_welcome", name=person.name))
     return contact
 

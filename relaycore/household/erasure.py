@@ -36,14 +36,14 @@ def forget_member(home: Home, person: Person) -> None:
 
 
 def erase(home: Home, kind: Kind[Any], key: str) -> None:
-    """A record and its parts, leaving no trace in the store's files."""
+    """Erase a record and its parts, leaving no trace in the store's files."""
     for each in (kind, *kind.parts):
         home[each].delete(key)
     home.needs_scrub = True
 
 
 def erase_voiceprints(home: Home, owners: Collection[str]) -> None:
-    """Their voiceprints, and every unclaimed one, since any of those may be theirs too."""
+    """Erase their voiceprints, and every one that has no owner, since any of those may be theirs too."""
     for sample in list(home.samples.values()):
         if not sample.owners or any(owner in owners for owner in sample.owners):
             home.samples.delete(sample.id)

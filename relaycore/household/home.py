@@ -30,7 +30,7 @@ class Policy:
     notifies: bool = False
     #: For each channel that works: gives an address in its one spelling, or raises `BadInput`.
     channels: Mapping[str, Callable[[str], str]] = field(default_factory=dict)
-    #: Why each other channel does not.
+    #: For each channel that does not work: the reason.
     channel_faults: Mapping[str, str] = field(default_factory=dict)
     #: Where a person signs in.
     board_url: str | None = None
@@ -42,7 +42,7 @@ class Policy:
         return self.skills.language
 
     def configuration(self, kind: type[T]) -> T:
-        """A skill's own, or its defaults if the settings have not been read."""
+        """A skill's configuration, or its defaults if the settings have not been read."""
         return next((each for each in self.configurations if isinstance(each, kind)), None) or kind()
 
 
@@ -52,11 +52,11 @@ class Home:
     def __init__(self, policy: Policy, now: datetime, serial: int = 0, read: Reader = lambda kind, key: {}) -> None:
         self.policy, self.skills, self.language = policy, policy.skills, policy.language
         self.now = now.astimezone(UTC)
-        #: Orders what happens in this household, whatever the clock does.
+        #: The store's revision of this household. It orders what happens, whatever the clock does.
         self.serial = serial
         #: What a commit adds to the serial.
         self.advance = 1
-        #: Set by a rule that has promised to erase something.
+        #: Set by a rule that erases something private, so that the store's files are rewritten without it.
         self.needs_scrub = False
         #: By the name of their kind. Those of skills that are turned off are here too.
         self.tables = {name: Table(kind, self.now, read) for name, kind in self.skills.kinds.items()}

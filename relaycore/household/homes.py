@@ -1,4 +1,4 @@
-"""Runs a rule against a stored household, atomically."""
+"""Runs a rule, which is any function that takes a `Home`, against a stored household, atomically."""
 
 import random
 import threading
@@ -20,7 +20,8 @@ from relaycore.store import Changes, Conflict, Record, Store
 P = ParamSpec("P")
 T = TypeVar("T")
 
-#: An empty record, committed with an erasure and removed after its scrub. Any process that finds one finishes the job.
+#: The kind of an empty record that marks an erasure until the store's files have been scrubbed, that is, rewritten.
+#: Any process that finds one finishes the job.
 WIPE = "wipe"
 _ATTEMPTS, _BACK_OFF_S = 20, 0.01
 
@@ -31,7 +32,7 @@ class Homes:
         #: Households whose clock has been set, as replay does. The rest use the machine's.
         self.clocks: dict[str, datetime] = {}
         self.clock = MachineClock()
-        self._turns: WeakValueDictionary[str, threading.Semaphore] = WeakValueDictionary()
+        self._locks: WeakValueDictionary[str, threading.Semaphore] = WeakValueDictionary()
         self._cache = ReadCache()
         #: Each is called, in any thread, with a household and what has just been committed to it.
         self.watchers: list[Callable[[str, Changes], None]] = []
@@ -52,7 +53,7 @@ class Homes:
 
     def apply(self, household: str, rule: Callable[Concatenate[Home, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
         """Commit the rule's changes or, if it raises, none. It runs again if another process got in first."""
-        with self._turns.setdefault(household, threading.Semaphore()):
+        with self._locks.setdefault(household, threading.Semaphore()):
             for attempt in range(_ATTEMPTS):
                 home = self._open(household)
                 try:
@@ -87,7 +88,7 @@ class Homes:
         """What the rule would return. Its changes are thrown away."""
 
         def try_out() -> T:
-            with self._turns.setdefault(household, threading.Semaphore()):
+            with self._locks.setdefault(household, threading.Semaphore()):
                 return rule(self._open(household), *args, **kwargs)
 
         return await anyio.to_thread.run_sync(try_out)
@@ -95,7 +96,7 @@ class Homes:
     def read_whole(
         self, household: str, rule: Callable[Concatenate[Home, P], T], *args: P.args, **kwargs: P.kwargs
     ) -> T:
-        """For a rule that changes nothing, and must see one moment although another process is writing."""
+        """Run a rule that changes nothing, again if need be, until no other process has committed during it."""
         for attempt in range(_ATTEMPTS):
             result = rule(home := self._open(household), *args, **kwargs)
             if self.store.revision(household) == home.serial:
@@ -123,7 +124,7 @@ class Homes:
             raise
         for name, marks in owed.items():
             # After a conflict the marks stay, which costs only another scrub.
-            with self._turns.setdefault(name, threading.Semaphore()), suppress(Conflict):
+            with self._locks.setdefault(name, threading.Semaphore()), suppress(Conflict):
                 self.store.commit(name, self.store.revision(name), {(WIPE, key): None for key in marks})
         return True
 
@@ -137,7 +138,7 @@ class Homes:
         return kinds
 
     def _any_private(self, kinds: set[str]) -> bool:
-        """A kind that is not known may be that of a skill which has been removed, so it is taken for private."""
+        """Whether any kind is private. An unknown one may be a removed skill's, so it is taken for private."""
         known = self.policy.skills.kinds
         return any(name not in known or known[name].is_private for name in kinds)
 
@@ -147,5 +148,5 @@ class Homes:
         home = Home(
             self.policy, now, revision, lambda kind, key: self.store.read(household, kind, now.timestamp(), key)
         )
-        self._cache.lend(household, home)
+        self._cache.preload(household, home)
         return home

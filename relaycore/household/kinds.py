@@ -63,7 +63,7 @@ class Kind(RecordKind[T]):
 
     @classmethod
     def of(cls, declared: RecordKind[T]) -> "Kind[T]":
-        """With the choices that follow from a plugin's declaration."""
+        """A plugin's declaration as a `Kind`: private, and backed up unless it fades."""
         if isinstance(declared, Kind):
             return declared
         return cls(**vars(declared), in_backup=if_it_lasts, is_private=True)
@@ -74,7 +74,7 @@ class Kind(RecordKind[T]):
         return {str(id_) for value in values if value for id_ in (value if isinstance(value, _SEVERAL) else [value])}
 
 
-# A name that nobody has claimed was only heard, and must fade. So it is in no backup.
+# A person whose name was only overheard has an expiry, and so is in no backup.
 PEOPLE = Kind(
     "person",
     Person,
@@ -89,7 +89,7 @@ WORDS = Kind("words", Words, is_private=True)
 SAMPLES = Kind("sample", Sample, in_backup=always, is_private=True, is_cached=True)
 OBSERVATIONS = Kind("observation", Observation)
 UTTERANCES = Kind("utterance", Utterance)
-# A one-time code that has been used since a backup would work again.
+# One-time codes are in no backup: one that has been used since would work again.
 TOKENS = Kind("token", Token, in_backup=lambda token, expires: token.kind not in TRADED_FOR)
 CONTACTS = Kind("contact", Contact, in_backup=always, people=("person",))
 LETTERS = Kind("letter", QueuedLetter, people=("people",))

@@ -25,6 +25,8 @@ class _Entry(BaseModel):
 
 
 class Parcel(BaseModel):
+    """One household's records, as they are exported or backed up."""
+
     format: int
     household: str
     demo: bool
@@ -53,7 +55,7 @@ def pack(
 
 
 def add_tokens(parcel: Parcel, tokens: dict[str, _Entry]) -> None:
-    """Their hashes go too, so that every device stays paired."""
+    """Add the hashes of the household's tokens, so that every device stays paired."""
     parcel.records["token"] = {key: each for key, each in tokens.items() if each.value["household"] == parcel.household}
 
 

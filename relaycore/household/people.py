@@ -1,4 +1,8 @@
-"""The people whom a household has names for."""
+"""The people whom a household has names for.
+
+A name that was only heard is unclaimed, and expires. It is claimed, and kept for good, once a voice is learned for it
+or an adult confirms it.
+"""
 
 import re
 from dataclasses import replace
@@ -17,11 +21,11 @@ from relaycore.language.sentence import Sentence
 UNCLAIMED_LIFE = timedelta(days=45)
 #: A word that was overheard once may be no name at all, so it fades as other words do.
 _HEARD_ONCE_LIFE = timedelta(hours=24)
-#: Past this many, the one that was used longest ago makes room. Most are the television's.
+#: Past this many unclaimed names, the one that was used longest ago makes room. Most come from the television.
 _MOST_UNCLAIMED = 40
 #: The tools' descriptions offer this in place of a name, so it is understood in every language.
 _EVERYONE = "everyone"
-#: A merge keeps the earlier of two.
+#: The roles, highest first. A merge keeps the higher of two.
 _RANKS: tuple[Role, ...] = ("adult", "guardian", "child", "helper")
 #: Persian and Indic names need these two invisible characters.
 _JOINERS = str.maketrans("", "", "\u200c\u200d")
@@ -37,7 +41,7 @@ def name_of(home: Home, person: str | None) -> str | None:
 
 
 def all_names(home: Home) -> tuple[str, ...]:
-    """Those of members and of known voices come first."""
+    """Every name and alias. Those of members and of known voices come first."""
     people = sorted(home.people.values(), key=lambda person: (home.people.expiry(person.id) is not None, person.name))
     return tuple(name for person in people for name in person.names)
 
@@ -187,7 +191,7 @@ def merge(home: Home, name: str, other_name: str) -> Person:
 
 
 def _absorb_unclaimed(home: Home, person: Person, name: str) -> Person:
-    """If the name was only ever heard in talk, what waits for it becomes this person's."""
+    """If the name is unclaimed, merge its bearer into this person, who then gets what waits for it."""
     bearer = _bearer(home, name)
     return _merge(home, person, bearer) if bearer and home.people.expiry(bearer.id) else person
 
@@ -225,7 +229,7 @@ def _other_names(home: Home, person: Person, name: str) -> list[str]:
 
 
 def _respelt(home: Home, person: Person, name: str) -> Person:
-    """A recogniser's first try at a new name is often not its best, so the spelling is open until it is claimed."""
+    """Take the latest spelling of an unclaimed name, since a recogniser's first try is often not its best."""
     if home.people.expiry(person.id) and name.istitle() and name.isalpha():
         person = replace(person, names=(names.written(name),))
         home.people.update(person.id, person)
@@ -233,6 +237,7 @@ def _respelt(home: Home, person: Person, name: str) -> Person:
 
 
 def _keep(home: Home, person: Person) -> Person:
+    """Store a new name as unclaimed, or put off the expiry of one that is."""
     expiry = home.people.expiry(person.id)
     # Renewed at most once a day, to spare a write.
     if person.id not in home.people or (expiry and expiry < home.now + UNCLAIMED_LIFE - timedelta(1)):

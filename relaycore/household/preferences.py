@@ -30,7 +30,7 @@ def waking(home: Home) -> Waking:
 
 
 def without_wake_word(home: Home, words: str) -> str:
-    """Left in, it would pass for the name of somebody who is being called."""
+    """The words less the wake word, which would otherwise pass for the name of somebody who is being called."""
     return waking(home).request_in(words) or words
 
 
@@ -47,7 +47,7 @@ def set_wake_mode(home: Home, person: Person, mode: WakeMode | None) -> None:
 def set_listening(
     home: Home, word: str | None = None, mode: WakeMode | None = None, cloud_overhearing: bool | None = None
 ) -> None:
-    """Change those that are given."""
+    """Change the preferences that are given, and leave the rest."""
     given: dict[str, Any] = {"wake_mode": mode, "cloud_overhearing": cloud_overhearing}
     given["wake_word"] = None if word is None else _checked(home, word)
     _put(home, replace(of(home), **{field: value for field, value in given.items() if value is not None}))
@@ -65,13 +65,13 @@ def _checked(home: Home, word: str) -> str:
 
 
 def may_learn(home: Home, needs_consent: bool) -> bool:
-    """A no holds at every door. Until there is an answer, only those that need consent wait for it."""
+    """Whether voices may be learned. A no holds for all audio. With no answer yet, only `needs_consent` audio waits."""
     consent = of(home).consent
     return not needs_consent if consent is None else consent
 
 
 def give_first_consent(home: Home) -> None:
-    """Whoever sets a display up may agree. Once an adult has said no, only an adult can."""
+    """Agree to voice learning, as whoever sets a display up may. It does not overrule an adult's no."""
     if of(home).consent is None:
         set_consent(home, True)
 

@@ -1,4 +1,4 @@
-"""Spares the steps of one turn from each reading the same records again."""
+"""A short-lived cache of the records that each step of a turn would otherwise read again."""
 
 import threading
 import time
@@ -25,20 +25,20 @@ class ReadCache:
         self._lock = threading.Lock()
         self._kept: dict[str, _Kept] = {}
 
-    def lend(self, household: str, home: Home) -> None:
+    def preload(self, household: str, home: Home) -> None:
         kept = self._kept.get(household)
         if kept and kept.serial == home.serial and kept.now <= home.now:
             for kind, rows in kept.tables.items():
                 home.tables[kind].assume(rows, home.now.timestamp())
 
     def keep(self, household: str, home: Home) -> None:
-        """Call it once the home's changes are committed."""
+        """Cache the tables that the home has read whole. Call it once its changes are committed."""
         cached = (name for name, kind in home.skills.kinds.items() if kind.is_cached)
         tables = {name: rows for name in cached if (rows := home.tables[name].rows) is not None}
         serial = home.serial + (home.advance if home.changes() else 0)
         with self._lock:
             before = self._kept.pop(household, None)
-            # Being used does not prolong it, or what another process has erased could stay here for good.
+            # Use does not prolong an entry, or what another process has erased could stay here for good.
             until = before.until if before else time.monotonic() + _LIFE_S
             if tables:
                 self._kept[household] = _Kept(serial, home.now, until, tables)

@@ -16,7 +16,7 @@ TRADED_FOR: dict[TokenKind, TokenKind] = {"pairing": "device", "sign_in": "perso
 
 @dataclass(frozen=True)
 class Preferences:
-    #: None for the language's own.
+    #: None for the language's default.
     wake_word: str | None = None
     wake_mode: WakeMode = "follow_up"
     #: Whether voices may be learned. None until somebody has answered.
@@ -38,7 +38,7 @@ class Person:
     former_ids: tuple[str, ...] = ()
     #: False once they have opted out.
     learn_voice: bool = True
-    #: None for the household's.
+    #: None for the household's mode.
     wake_mode: WakeMode | None = None
 
     @property
@@ -68,7 +68,7 @@ class Words:
 
 @dataclass(frozen=True)
 class Observation:
-    """One utterance's identity. Its key is the SHA-256 of the id that the device was given."""
+    """Who one utterance was taken to be from. Its key is the SHA-256 of the id that the device was given."""
 
     device: str
     state: State
@@ -80,7 +80,7 @@ class Observation:
     follows: bool = False
     #: How often each voice that has no name had been heard by then.
     unnamed: tuple[int, ...] = ()
-    #: Set if it was written, from a member's phone number or address.
+    #: The channel, if the words were written from a member's phone number or address.
     channel: str | None = None
 
 
@@ -104,7 +104,7 @@ class Utterance:
 
 @dataclass(frozen=True)
 class Token:
-    """Its key is the token's SHA-256. The token itself is never stored."""
+    """A bearer token or a one-time code. Its key is the secret's SHA-256, and the secret is never stored."""
 
     id: str
     kind: TokenKind

@@ -34,7 +34,7 @@ class Listener(Generic[S]):
 
 @dataclass(frozen=True)
 class TopicsWanted(Signal[tuple[str, Iterable[str]]]):
-    """Asks for the names of what a sentence may be about, each lot with its sort. See `Topics`."""
+    """Asks for the names of what a sentence may be about, as pairs of a sort, such as "thread", and its names."""
 
     #: None while it is not known who is speaking.
     caller: "Caller | None"
@@ -88,7 +88,7 @@ class PlaybackEnded(Signal[str]):
 
 @dataclass(frozen=True)
 class Disowned(Signal[None]):
-    """These turns were taken for the wrong person, so what was done under that name must be undone."""
+    """ "That wasn't me": these turns were taken for the wrong person, so what they did must be undone."""
 
     turns: Collection[str]
 

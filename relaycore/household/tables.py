@@ -25,7 +25,7 @@ def _adapter(model: type) -> TypeAdapter[Any]:
 
 
 class Table(Mapping[str, T]):
-    """Read from the store only when asked for, and by key unless it is iterated."""
+    """Records by key. Each is read from the store when first asked for, and all are if it is iterated."""
 
     def __init__(self, kind: RecordKind[T], now: datetime, read: Reader) -> None:
         self.kind = kind.name
@@ -55,11 +55,11 @@ class Table(Mapping[str, T]):
 
     @property
     def rows(self) -> Rows[T] | None:
-        """All of them, if all have been read."""
+        """Every row, or None unless all have been read."""
         return self._rows if self._whole else None
 
     def assume(self, rows: Rows[T], now: float) -> None:
-        """These are all that the store holds, so it need not be read."""
+        """Take cached rows for all that the store holds, so that it need not be read."""
         self._rows, self._whole = {key: rows[key] for key in sorted(rows) if (rows[key][1] or math.inf) > now}, True
 
     def expiry(self, key: str) -> datetime | None:

@@ -13,7 +13,7 @@ from relaycore.household.home import Home, new_id
 from relaycore.household.records import TRADED_FOR, Token, TokenKind
 from relaycore.household.texts import cleaned
 
-#: Where tokens are kept. A token says which household it is for, so it must be found before that is known.
+#: The name of a pseudo-household that holds all tokens, since a token must be found before its household is known.
 KEYRING = ""
 SIGNED_IN_LIFE = timedelta(days=30)
 _LIVES: dict[TokenKind, timedelta] = {

@@ -16,7 +16,7 @@ from relaycore.language.templates import BUILT_IN_RULES, rules_in, template_faul
 Kind = Literal["rules", "replies"]
 KINDS: tuple[Kind, ...] = ("rules", "replies")
 
-#: Only for a form's `says`. It is replaced before the template is compiled.
+#: A placeholder rule for a list's title, allowed only in a form's `says`. It is replaced before that is compiled.
 _TITLE = "title"
 #: The slots that are read back out of a reply, to understand the answer to it.
 _READ_BACK = {"replies.ask_thread": "names"}
@@ -69,7 +69,7 @@ def suggestion(name: str, names: Iterable[str]) -> str:
 
 
 def check_notation(file: File) -> None:
-    """All that can be told from the file alone."""
+    """Check all that needs no other file: the notation of its templates, forms and slots."""
     for name in file.grammar.rules.keys() & {*BUILT_IN_RULES, _TITLE}:
         raise Fault(file, f"rules.{name}", "that rule is built in. Choose another name")
     for key, template in _templates(file):
@@ -92,7 +92,7 @@ def check_notation(file: File) -> None:
 
 
 def check_slots(file: File, english: Sequence[File]) -> None:
-    """Its replies may use only the slots that the code supplies, which are known from the English."""
+    """Check that the file's replies use only the slots that the code supplies, which are known from the English."""
     originals = {key: text for each in english for key, text in _texts(each).items()}
     extras = {name: slots for each in english for name, slots in each.grammar.extra_slots.items()}
     for key, text in _texts(file).items():
@@ -109,7 +109,7 @@ def check_slots(file: File, english: Sequence[File]) -> None:
 
 
 def check_replies_are_used(file: File, own: Sequence[File], english: Sequence[File], owners: Mapping[str, str]) -> None:
-    """A reply that neither the code nor a form says is misspelt, or is in the wrong file."""
+    """Refuse a reply that neither the code nor a form says: it is misspelt, or is in the wrong file."""
     known = definers(english, "replies")
     said = {form.reply if isinstance(form, CallForm) else form.intent for each in own for _, form in _forms(each)}
     for name in file.grammar.replies:
@@ -146,7 +146,7 @@ def unknown_names(files: Sequence[File], known: Sequence[File]) -> Iterator[tupl
 
 
 def check_fixed_replies(files: Sequence[File]) -> None:
-    """A form's reply is said as it stands, so it can have no slots."""
+    """Refuse a form whose reply has slots, since such a reply is said as it stands."""
     replies = definers(files, "replies")
     for file in files:
         for index, form in enumerate(file.grammar.forms):

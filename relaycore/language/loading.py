@@ -75,8 +75,8 @@ class _Loader:
         return file.skill is not None and file.path.parent == self._skills[file.skill]
 
     @contextmanager
-    def _sparing_the_rest(self) -> Iterator[None]:
-        """Turn a fault in a skill's own file into that skill's absence."""
+    def _containing_skill_faults(self) -> Iterator[None]:
+        """A fault in a skill's own file leaves only that skill out. Any other is raised."""
         try:
             yield
         except Fault as fault:
@@ -128,7 +128,7 @@ class _Loader:
         # Reversed, so that the first to define a reply is its owner.
         owners = {name: self._place_of(file.skill) for name, file in definers(english[::-1], "replies").items()}
         for skill, files in self._files.items():
-            with self._sparing_the_rest():
+            with self._containing_skill_faults():
                 for file in files:
                     if not any(file is each for each in self._english[skill]):
                         checks.check_replies_are_used(file, files, self._english[skill], owners)
@@ -147,7 +147,7 @@ class _Loader:
         for kind in KINDS:
             owners = definers(core[::-1], kind)
             for file in self._kept()[len(core) :]:
-                with self._sparing_the_rest():
+                with self._containing_skill_faults():
                     for name in file.named(kind):
                         if (first := owners.get(name, file)).skill != file.skill:
                             raise self._redefinition(kind, name, first, file)
@@ -155,7 +155,7 @@ class _Loader:
                         owners = definers([file], kind) | owners
 
     def _redefinition(self, kind: Kind, name: str, first: File, second: File) -> Fault:
-        """It is the later file's fault, unless the earlier one was laid over and so came after it."""
+        """The fault for a name that two owners define. It blames the second file, unless the first is an overlay."""
         is_laid_over = first is not self._files[first.skill][0] and (
             first.skill is not None or first.path.parent != self._files[None][0].path.parent
         )
@@ -164,7 +164,7 @@ class _Loader:
         return Fault(blamed, f"{kind}.{name}", problem)
 
     def _check_references(self) -> None:
-        """The core may use only its own names, since any skill may be turned off."""
+        """Check that each name that is used exists. The core may use only its own, since any skill may be off."""
         core, kept, before = self._files[None], self._kept(), len(self._faults)
         for files, known in ((core, core), (kept[len(core) :], kept)):
             for file, key, kind, name in checks.unknown_names(files, known):
@@ -173,13 +173,13 @@ class _Loader:
                 if file.skill and owner:
                     self._faults.setdefault(file.skill, f"it uses the {what} of {owner.skill}, which is unavailable")
                     continue
-                with self._sparing_the_rest():
+                with self._containing_skill_faults():
                     if owner:
                         raise Fault(file, key, f"the {what} belongs {self._place_of(owner.skill)}. Move this there")
                     advice = checks.suggestion(name, definers(known, kind)) or f" Define it under [{kind}]"
                     raise Fault(file, key, f"there is no {what}.{advice}")
         if len(self._faults) == before:
-            with self._sparing_the_rest():
+            with self._containing_skill_faults():
                 self._check_no_circle(kept)
                 checks.check_fixed_replies(kept)
 
@@ -215,7 +215,7 @@ class _Loader:
 
 
 def _toml_in(folder: Path) -> list[Path]:
-    """Hidden files are left out, since editors and file managers leave them beside the real ones."""
+    """The folder's TOML files. Hidden ones are left out, since editors and file managers leave such copies."""
     return sorted(path for path in folder.glob("[!.]*") if path.suffix.lower() == ".toml")
 
 
@@ -239,7 +239,7 @@ def _read(path: Path, skill: str | None) -> File:
 
 
 def _check_set_once(files: list[File]) -> None:
-    """The files of one folder are read as one, so none is laid over another."""
+    """Refuse a key that two files of one folder set. They are read as one, so neither would win."""
     seen: dict[tuple[str, str], File] = {}
     for file in files:
         for name, section in {**file.tables, "rules": file.grammar.rules, "replies": file.grammar.replies}.items():

@@ -6,12 +6,12 @@ from difflib import SequenceMatcher
 from relaycore.language.pack import Language, Title, rewrite
 from relaycore.language.templates import fold
 
-#: `python -m benchmarks.wake` measures the effect.
+#: The least likeness of two outlines that counts. `python -m benchmarks.wake` measures the effect.
 _ROUGHLY_ALIKE = 0.8
 
 
 def sound(name: str, language: Language) -> str:
-    """Equal for Hanna and Hannah. Vowels are kept, so Mia and Maya differ."""
+    """A key for how a name is said: equal for Hanna and Hannah. Vowels are kept, so Mia and Maya differ."""
     return rewrite(language.homophone_of.get(fold(name), fold(name)), language.vocabulary.spellings)
 
 
@@ -57,7 +57,7 @@ def confusable(spoken: str, names: Sequence[str], language: Language) -> bool:
 
 
 def rough_likeness(heard: str, meant: str, language: Language) -> float:
-    """From 0 to 1, by what survives a mishearing. Mia and Maya are alike by this, so it never picks a recipient."""
+    """How alike two words' rough outlines are, from 0 to 1. Mia and Maya are alike, so it never picks a recipient."""
     first, second = (rewrite(fold(each), language.vocabulary.outlines) for each in (heard, meant))
     # A shorter outline has lost a syllable: "real" is not "relay".
     likeness = SequenceMatcher(None, first, second).ratio() * (len(first) >= min(len(second), 6))
@@ -70,6 +70,6 @@ def written(spoken: str) -> str:
 
 
 def fits(pronoun: str, name: str | None, language: Language) -> bool:
-    """Only a title rules a pronoun out: "her" is not Dad. A given name says nothing."""
+    """Whether the pronoun may mean this person. Only a family title rules it out: "her" is not Dad."""
     gender, role = language.vocabulary.pronouns.get(pronoun), name and title(name, language)
     return not (gender and role and role.gender != gender)

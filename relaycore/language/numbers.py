@@ -14,7 +14,7 @@ _WRITTEN = re.compile(r"(?<!\d)(-?\d{1,6}(?:[.,]\d\d?(?!\d))?)(?:/([1-9])(?!\d))
 
 
 def is_numeral(word: str, language: Language) -> bool:
-    """ "22", "twenty" or "twenty-two"."""
+    """Whether it is a number, such as "22", "twenty" or "twenty-two"."""
     try:
         return word[:1].isdecimal() or (len(word) > 1 and text2num(word, language.vocabulary.numbers_in) >= 0)
     except ValueError:
@@ -22,7 +22,7 @@ def is_numeral(word: str, language: Language) -> bool:
 
 
 def amount_in(sentence: "Sentence", start: int, end: int) -> float | None:
-    """ "twenty two", "2.5", "one and a half", "three quarters", "an", or the upper end of "2-3"."""
+    """The value of "twenty two", "2.5", "one and a half", "three quarters" or "an". Of "2-3", the upper end."""
     vocabulary = sentence.language.vocabulary
     if joint := sentence.search("<conjunction> &([<word>] <fraction>)", start, end):
         whole, part = amount_in(sentence, start, joint.start), amount_in(sentence, joint.end, end)

@@ -163,7 +163,7 @@ class Calendar(_Section):
 class Speech(_Section):
     """How a reply is rewritten for a voice. Captions keep the written form."""
 
-    #: Applied first, since an address may hold anything.
+    #: For web and mail addresses. They are applied first, since an address may hold anything.
     addresses: Rewrites
     #: What is read one digit at a time.
     digit_strings: re.Pattern[str]
@@ -237,12 +237,12 @@ class Language(_Section):
         return re.search(f"{pattern}$", text)
 
     def series(self, items: list[str], joiner: Literal["and", "or"] = "and") -> str:
-        """ "Dad, Mom and Leo"."""
+        """The items joined, as in "Dad, Mom and Leo"."""
         *others, last = items
         return self.replies[joiner].format(others=", ".join(others), last=last) if others else last
 
     def aside(self, news: str) -> str:
-        """ "By the way, ...". A name keeps its capital, and any other first word loses it."""
+        """The news after "By the way". A name keeps its capital, and any other first word loses it."""
         first = news.partition(" ")[0]
         return self.say(
             "by_the_way", news=news[:1].lower() + news[1:] if fold(first) in self.vocabulary.never_names else news

@@ -24,7 +24,7 @@ def without_pictures(text: str, before_a_noun: re.Pattern[str]) -> str:
 
 
 def digit_by_digit(number: re.Match[str]) -> str:
-    """With a pause after each group, as it was written or else of three or four."""
+    """The digits spaced out, with a pause after each group. The groups are as written, or else of three or four."""
     groups = [part for group in re.findall(r"\d+", number[0]) for part in _GROUP.findall(group)]
     return ", ".join(" ".join(group) for group in groups)
 

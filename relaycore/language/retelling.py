@@ -22,6 +22,7 @@ def gist(text: str, language: Language) -> str:
 
 
 def closed(text: str) -> str:
+    """With a full stop, unless it has a closing mark."""
     return text if text.endswith(_CLOSED) else f"{text}."
 
 
@@ -56,7 +57,7 @@ def retell(text: str, sender: str, names: Sequence[str], is_reply: bool, languag
 
 
 def _can_be_reported(sentence: Sentence) -> bool:
-    """In "Dad asked me to tell you to call me", "me" would be the device."""
+    """Whether it can go into reported speech. In "Dad asked me to tell you to call me", "me" would be the device."""
     is_indirect = sentence.match("<command> | <negative_command> | <topic> | <indirect>")
     return is_indirect is not None and not sentence.search("<first_person>")
 
@@ -73,7 +74,7 @@ def _kind(sentence: Sentence) -> str:
 
 
 def _to_second_person(sentence: Sentence, names: Sequence[str]) -> str | None:
-    """None unless every "he" or "her" can only be the recipient."""
+    """The text with "you" for each "he" or "her". None unless every one can only be the recipient."""
     genders = sentence.language.vocabulary.pronouns
     places = [index for index, word in enumerate(sentence.words) if word.folded in genders]
     if not places or not sentence.search("<third_person>"):

@@ -160,7 +160,7 @@ class Sentence:
         return {sound(name, self.language) for name in self._spelt}
 
     def _join_names(self, words: list[Word]) -> Iterator[Word]:
-        """ "soon hee" and "Aunt Mary" are each one name."""
+        """Join the words that make one name, such as "soon hee" or "Aunt Mary"."""
         index = 0
         while index < len(words):
             for size in (3, 2, 1):
@@ -195,7 +195,7 @@ class Sentence:
         return {"name", "likely_name"} if is_one else set()
 
     def _is_one_name(self, first: Word, second: Word, rest: list[Word]) -> bool:
-        """ "Tell Mary Beth that…" is for Mary Beth, and "Tell Mary Beth called" for Mary."""
+        """Whether two names are one: "Tell Mary Beth that…" is for Mary Beth, and "Tell Mary Beth called" for Mary."""
         if "likely_name" not in first.classes or "known" in second.classes or self.text[first.end] != " ":
             return False
         if rest and not self.text[second.end : rest[0].start].strip():

@@ -91,19 +91,19 @@ def as_digits(text: str, language: Language) -> str:
 
 
 def as_local_iso(moment: datetime) -> str:
-    """With its offset only in the hour that the end of summer time repeats."""
+    """The local time in ISO format, with its offset only in the hour that the end of summer time repeats."""
     is_repeated = moment.replace(fold=0).utcoffset() != moment.replace(fold=1).utcoffset()
     shown = moment if is_repeated else moment.replace(tzinfo=None)
     return shown.isoformat(timespec="seconds" if moment.second else "minutes")
 
 
 def _instant(moment: datetime) -> datetime:
-    """Python adds to and compares two times of one zone by the wall clock, which summer time moves."""
+    """In UTC. Python adds to and compares two times of one zone by the wall clock, which summer time moves."""
     return moment.astimezone(UTC)
 
 
 def _at(day: date, minutes: int, now: datetime) -> list[datetime]:
-    """Two moments, if the clocks go back over it."""
+    """That time of that day: one moment, or two if the clocks go back over it."""
     first = datetime.combine(day, time(), now.tzinfo) + timedelta(minutes=minutes)
     return [first, second] if _instant(second := first.replace(fold=1)) > _instant(first) else [first]
 
@@ -118,7 +118,7 @@ def _day_named(sentence: Sentence, now: datetime) -> date | None:
 
 
 def _part_of_day(sentence: Sentence) -> int | None:
-    """The hour at which it begins."""
+    """The hour at which the part of the day that the words name or suggest begins."""
     parts = sentence.language.calendar.day_parts
     rules = {**parts, "suggests_morning": parts["morning"], "suggests_evening": parts["afternoon"]}
     return next((hour for rule, hour in rules.items() if sentence.search(f"<{rule}>")), None)
@@ -164,7 +164,7 @@ def _read_clock(sentence: Sentence, found: Found) -> _Clock | None:
 
 
 def _minutes_in(sentence: Sentence, start: int, end: int) -> float | None:
-    """ "Quarter" is of an hour."""
+    """A number of minutes, where "quarter" and "half" are of an hour."""
     amount = amount_in(sentence, start, end)
     return amount * 60 if amount and sentence.search("<fraction>", start, end) else amount
 

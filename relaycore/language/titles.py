@@ -12,12 +12,12 @@ from relaycore.language.templates import fold
 
 T = TypeVar("T")
 
-#: Above that of "Tuesday" and "Thursday".
+#: The least likeness at which one word is taken for another, misheard. It is above that of "Tuesday" and "Thursday".
 _MISHEARD = 0.82
 
 
 def gist(text: str, language: Language) -> tuple[str, ...]:
-    """The words that tell it from another, each in the singular."""
+    """The words that tell a title from another, each in the singular: "the" and the like are left out."""
     vocabulary = language.titles
     # A number keeps its marks, so that 1.5 is not 15.
     parts = (part.strip(".,!?") for part in re.split(r"\s+|(?<!\d)[,/–—-]", text))
@@ -28,7 +28,7 @@ def gist(text: str, language: Language) -> tuple[str, ...]:
 
 
 def less_privacy(text: str, language: Language) -> str | None:
-    """ "birthday" for "my secret birthday list". None if it has no such word."""
+    """The title less its word for private: "birthday" for "my secret birthday list". None if it has no such word."""
     words = gist(text, language)
     rest = [word for word in words if word not in language.titles.private_words]
     return " ".join(rest) if len(rest) < len(words) else None
@@ -40,20 +40,20 @@ def is_own(text: str, language: Language) -> bool:
 
 
 def less_amount(text: str, language: Language) -> str:
-    """ "flour" for "one and a half kilos of flour"."""
+    """The item less its amount: "flour" for "one and a half kilos of flour"."""
     sentence = Sentence(text, (), language)
     found = sentence.match("<a_measure>")
     return sentence.said(found.end, len(sentence)) if found else text
 
 
 def written(text: str, language: Language) -> str:
-    """ "my camping list" as "Camping list". Empty if no word of it tells it from another."""
+    """A title as it is stored: "Camping list" for "my camping list". Empty if it has no `gist`."""
     title = " ".join(dropwhile(lambda word: word.islower() and not gist(word, language), text.split()))
     return title[:1].upper() + title[1:] if gist(title, language) else ""
 
 
 def key(text: str, language: Language) -> str:
-    """Equal for "some eggs" and "Egg", and for "tooth paste" and "toothpaste"."""
+    """A key to compare by: equal for "some eggs" and "Egg", and for "tooth paste" and "toothpaste"."""
     return "".join(gist(text, language)) or text.casefold()
 
 

@@ -57,7 +57,7 @@ class Waking:
         return self._sentence(words).match("<hush>") is not None
 
     def _candidates(self, words: str) -> Iterator[tuple[str, bool, str]]:
-        """For whatever sounds like it, first or last: the text before, whether it is exact, and the text after."""
+        """For all that sounds like the wake word, at either end: the text before, whether it is exact, and the rest."""
         spans = [match.span() for match in _WORD.finditer(words)]
         # A recogniser may write one word as two.
         sizes = range(1, len(self._wake_word.split()) + 2)

@@ -8,7 +8,10 @@ from relaycore.values import Address, Invitation, Voiceprint
 
 
 def address(home: Home, words: str, voiceprint: Voiceprint | None, invitation: Invitation) -> Address:
-    """Run it with `Homes.peek`: finding out whose wake mode applies must teach nothing."""
+    """Whether and how the words address the device.
+
+    Run it with `Homes.peek`: it identifies the voice to find its wake mode, and that must store no sample.
+    """
     waking = preferences.waking(home)
     request = waking.request_in(words)
     if request == "":
@@ -32,7 +35,7 @@ def has_wake_word(home: Home, words: str) -> bool:
 
 
 def _own_mode(home: Home, voiceprint: Voiceprint | None) -> WakeMode | None:
-    """The mode of whoever this is confirmed to be. Nobody is looked for while all have the same."""
+    """The speaker's own wake mode, if they are confirmed. The voice is not identified if nobody has a mode."""
     if not any(person.wake_mode for person in home.people.values()):
         return None
     confirmed = learning.learn(home, "", voiceprint, directed=False, before=None).verdict.people

@@ -1,4 +1,4 @@
-"""Learns voices and names from one more utterance."""
+"""Learns voices and names from one more utterance. A cue is a hint at who is who, such as answering to a name."""
 
 from dataclasses import dataclass, replace
 from datetime import timedelta
@@ -16,12 +16,13 @@ from relaycore.voices.sample_pruning import thin
 from relaycore.voices.samples import Cue, Sample, pack, steadiness
 from relaycore.voices.sounds import Voices
 
+#: How long a sample is kept while it has no owner.
 UNCLAIMED_LIFE = timedelta(days=7)
-#: Somebody who has not been heard for this long has moved out, or was a guest.
+#: How long one with an owner is kept. Somebody who has not been heard for this long has moved out, or was a guest.
 _CLAIMED_LIFE = timedelta(days=400)
-#: From one utterance to the next, for the second to count as an answer to the first.
+#: The longest gap after which an utterance still counts as an answer to the one before.
 _EXCHANGE = timedelta(seconds=20)
-#: After this many overheard utterances in a row, a voice that has never spoken to the device is a programme's.
+#: After this many overheard utterances in a row, a voice that has never spoken to the device is taken for TV or radio.
 _PROGRAMME = 12
 _OWN_NAME: set[Cue] = {"introduced", "announced", "contested"}
 #: What using a name says about the speaker before.
@@ -98,7 +99,7 @@ def _is_comparable(voiceprint: Voiceprint, kept: list[Sample]) -> bool:
 
 
 def _drop_opening_cues(samples: list[Sample], voices: Voices) -> None:
-    """What was said before the talk showed itself to be a programme."""
+    """Drop the cues that background voices gave before the talk was recognised as TV or radio."""
     for row in range(len(samples))[-1 - _PROGRAMME :]:
         if voices.is_background[voices.voice_of[row]]:
             samples[row] = replace(samples[row], cues=())

@@ -18,6 +18,7 @@ OBSERVATION_LIFE = timedelta(minutes=5)
 CONVERSATION_PAUSE = timedelta(minutes=2)
 #: The least chance that two utterances share a voice, for them to share a conversation; and for "cancel that".
 _SAME_VOICE, _NOT_PLAINLY_ANOTHER = 0.9, 0.05
+#: Stands in for words from which no name may be learned.
 _NO_CUES = "…"
 
 
@@ -29,7 +30,7 @@ class Heard:
     overheard: bool = False
     typed: bool = False
     speaking_now: str | None = None
-    #: Whether it came from a microphone that may teach nothing until the household has agreed.
+    #: Whether no voice may be learned from this microphone until the household has agreed.
     needs_consent: bool = False
     #: The channel and the address that it was written from.
     sender: tuple[str, str] | None = None
@@ -100,7 +101,7 @@ def observe(home: Home, heard: Heard) -> Observed:
 
 
 def note_question(home: Home, device: str) -> None:
-    """It is stored, since the answer may come to another server."""
+    """Record that the device has asked a question. It is stored, since the answer may come to another server."""
     if asked := home.utterances.get(key := f"{device} answered"):
         home.utterances.put(key, replace(asked, drew_question=True), home.now + CONVERSATION_PAUSE)
 
@@ -115,6 +116,7 @@ def may_be_one_voice(home: Home, first: str | None, second: str | None) -> bool:
 
 
 def _same_speaker(before: Utterance, heard: Heard, learned: Learned) -> float:
+    """The chance, from 0 to 1, that this is the speaker of the utterance before."""
     now = learned.verdict.people
     if before.people and now:
         return float(bool(set(before.people) & set(now)))

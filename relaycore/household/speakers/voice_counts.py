@@ -8,7 +8,7 @@ from relaycore.household.records import Person
 
 
 def prints_kept(home: Home) -> dict[Person, int]:
-    """For each person whose voice is known."""
+    """The number of voiceprints of each person whose voice is known."""
     owners = Counter(owner for sample in home.samples.values() for owner in sample.owners)
     return {person: owners[person.id] for person in home.people.values() if person.id in owners}
 

@@ -13,6 +13,8 @@ from relaycore.values import ToolCall
 
 @dataclass(frozen=True)
 class Request:
+    """One thing that the speaker asked for. Most fields are for a dictated message."""
+
     intent: str
     recipients: tuple[str, ...] = ()
     message: str = field(default="", repr=False)
@@ -27,11 +29,11 @@ class Request:
     needs_asking: bool = False
     #: Those of the recipients who, the speaker has said, are not the member whom they sound like.
     outsiders: tuple[str, ...] = ()
-    #: Those who were named for sure, beside the one who has to be asked about.
+    #: The recipients who are certain, beside the one who has to be asked about.
     also: tuple[str, ...] = ()
-    #: For the intents "call" and "loose_call".
+    #: The tool call, for the intents "call" and "loose_call". The second comes from a form that `is_loose`.
     call: ToolCall | None = None
-    #: How else the words can be taken, should there be no address to send them to.
+    #: What to do if the call finds no address to send to: a text becomes a message at home.
     instead: tuple["Request", ...] = ()
 
     def may_mean(self, name: str, language: Language) -> bool:
@@ -52,7 +54,7 @@ def _names_in(sentence: Sentence, start: int, end: int) -> tuple[str, ...]:
 
 
 def read_alone(sentence: Sentence, intent: str, now: datetime) -> Request:
-    """A message that has no opening, because it answers "What should I tell Hannah?"."""
+    """Read a message that has no opening words, because it answers "What should I tell Hannah?"."""
     return Draft(sentence, Form(intent=intent, opens=""), Found(0, 0, {}), now).read((0, 0), len(sentence))
 
 
@@ -99,13 +101,13 @@ class Draft:
         )
 
     def _read_exclusion(self, start: int, end: int) -> int:
-        """A message to everyone cannot leave somebody out, so the speaker is asked who it is for."""
+        """Step over "except Hannah". A message to everyone cannot leave her out, so the speaker will be asked."""
         found = self._sentence.search("<exclusion>", start, end) if "everyone" in self._slots else None
         self._needs_asking |= found is not None
         return found.end if found and found.start == start else start
 
     def _read_possible_recipient(self, start: int, end: int) -> int:
-        """Somebody who may be meant too must not become the message's first words, so the speaker is asked."""
+        """Step over "and her friend", which must not become the message's first words. The speaker will be asked."""
         named = recipients_in(self._sentence, self._slots)
         if not (named and (found := self._sentence.match("<possible_recipient>", start, end))):
             return start

@@ -10,7 +10,7 @@ from relaycore.language.pack import CallForm
 from relaycore.language.sentence import Found, Sentence
 from relaycore.values import ToolCall, Topics
 
-#: These lie inside another slot, whose words the tool reads again.
+#: Captures within a length of time. They are no arguments, since the tool is given the whole time and reads it again.
 _PARTS_OF_A_TIME = ("duration", "amount", "unit", "more")
 
 
@@ -63,7 +63,7 @@ def _arguments(
 def _unread_time(
     sentence: Sentence, form: CallForm, slots: Mapping[str, Slot], found: Found, end: int, whole: int
 ) -> str:
-    """ "Add milk every week to the list", "order it at six", "text Alex's phone at five saying…"."""
+    """The words of a time that the call would ignore, as in "add milk every week to the list" or "order it at six"."""
     times = [slot.hidden_time(sentence, *found.slots[name]) for name, slot in slots.items() if name in found.slots]
     if not form.is_timeless:
         times.append(sentence.search("<another_time>", end, whole))

@@ -28,7 +28,7 @@ class Grammar:
         self.intents = {name: steps for each in self._understanding.values() for name, steps in each.intents.items()}
         self._openings = [form for form in language.requests if form.skill in self._understanding]
         self._skill_of_tool = {each.name: name for name, skill in skills.items() for each in skill.tools}
-        #: Each is read in the way of its tool's skill, also if a user has added it.
+        #: Each form with the `Understanding` of its tool's skill, which applies also to a form that a user has added.
         self._forms = [
             (form, self._understanding[self._skill_of_tool[form.tool] if form.tool else form.skill])
             for form in language.forms
@@ -45,7 +45,7 @@ class Grammar:
         return next(filter(None, (self._calls(sentence, start, now, topics, loose) for start, loose in tries)), [])
 
     def questions_about(self, request: Request) -> Sequence[Question]:
-        """Those that its skill declares."""
+        """The follow-up questions that the request's skill declares."""
         skill = self._skill_of(request)
         return self._skills[skill].questions if skill else ()
 

@@ -57,7 +57,7 @@ def put_off(answer: Answer) -> list[Request] | None:
 
 
 def _left_open(requests: list[Request], exchange: Exchange, grammar: Grammar) -> _Open | None:
-    """Only an utterance's last request is ever asked about."""
+    """The question that an exchange ended with, if any. Only an utterance's last request is ever asked about."""
     for request in requests[-1:] if not exchange.is_chat else ():
         for question in grammar.questions_about(request):
             if question.reply and grammar.language.ends_with(question.reply, exchange.answer):

@@ -67,7 +67,7 @@ def _openings(sentence: Sentence, forms: list[Form]) -> Iterator[tuple[Form, Fou
 
 
 def _is_qualified(sentence: Sentence, opening: Found, rule: str) -> bool:
-    """ "In Tokyo, what time is it?" "What's the date next Friday?" """
+    """Whether the rule is found around the opening, as in "In Tokyo, what time is it?" or "the date next Friday"."""
     before = clauses(sentence, 0, sentence.skip_back("<courtesy>", 0, opening.start))[-1:]
     after = sentence.search("<next_statement> | <end>", opening.end)
     spans = [each for each in before if sets_a_time(sentence, *each)]

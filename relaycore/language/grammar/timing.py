@@ -1,4 +1,4 @@
-"""Gathers all that a message's words say of when to pass it on. Nothing of that kind is dropped."""
+"""Gathers what a message's words say of when to pass it on. An unclear time is asked about, and never dropped."""
 
 from dataclasses import dataclass, field, replace
 from datetime import datetime
@@ -15,6 +15,7 @@ _WHOLE_HOLD = "!<lasting> <hold> &(<courtesy>* <end> | <clause_break> | <conditi
 
 @dataclass(frozen=True)
 class When:
+    #: The message is held back until then.
     hold: datetime | None = None
     condition: str | None = field(default=None, repr=False)
     #: The words of a time that was not understood. The speaker is asked.
@@ -43,7 +44,7 @@ def sets_a_time(sentence: Sentence, start: int, end: int) -> bool:
 class Timing:
     def __init__(self, sentence: Sentence, now: datetime) -> None:
         self._sentence, self._now = sentence, now
-        #: Times that the grammar knows, and those that it does not.
+        #: The times that the grammar understands (holds), and those that it does not (vague).
         self._holds: list[Span] = []
         self._vague: list[Span] = []
         self.conditions: list[Span] = []
@@ -140,8 +141,9 @@ class Timing:
         return When(None if moment is self._now else moment, condition)
 
     def _can_be_spoken(self, clause: Span, recipients: tuple[str, ...]) -> bool:
-        """ "If it rains" is for the recipient to judge, and "when she gets home" is so once she speaks here.
+        """Whether a condition can simply be said with the message.
 
+        "If it rains" is for the recipient to judge, and "when she gets home" is true once she speaks here.
         "When the film ends" is neither: passing the message on at once would be wrong.
         """
         sentence = self._sentence

@@ -39,7 +39,7 @@ class Answer:
     question: Question
     #: The request that the question was about.
     about: Request
-    #: What the house said.
+    #: The reply that asked it.
     asked: str
     sentence: Sentence
     #: What the words would be taken for, had nothing been asked.

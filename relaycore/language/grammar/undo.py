@@ -3,7 +3,7 @@
 from relaycore.language.grammar.parser import Grammar
 from relaycore.values import Exchange, Prompt, ToolCall
 
-#: The intent.
+#: The intent of "cancel that".
 UNDO = "cancel"
 #: The replies that turn a request down without calling a tool.
 _REFUSALS = ("cannot_repeat", "too_far_off", "unread_time", "say_it_alone", "say_part_alone", "was_not_saved")

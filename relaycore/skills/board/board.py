@@ -20,7 +20,7 @@ class Panel:
     said: Sequence[str] = ()
     threads: Sequence[ThreadView] = ()
     tasks: Sequence[TaskView] = ()
-    #: Its latest, oldest first, each with the household's serial when it happened.
+    #: Its latest events, oldest first, each with the household's serial when it happened.
     activity: Sequence[tuple[int, Happening]] = ()
     counts: Mapping[str, int] = field(default_factory=dict)
 

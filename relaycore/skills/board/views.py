@@ -9,6 +9,8 @@ from relaycore.skills.plans.snapshot import Snapshot
 
 #: Who may use a thread besides its owner and participants. "home" takes in helpers, unknown voices and the display.
 Access = Literal["home", "family", "adults", "private"]
+#: "cleared" may start: it is approved, or needs no approval. "unsure" may or may not have been sent. "void" was
+#: overtaken by a change to what was asked for.
 TaskState = Literal[
     "waiting", "cleared", "running", "needs_person", "done", "failed", "unsure", "declined", "cancelled", "void",
     "expired",

@@ -20,7 +20,7 @@ _VERDICT = re.compile(r'"needs_approval"\s*:\s*(true|false)')
 
 
 async def wants_approval(host: Host, job: Job) -> bool:
-    """False unless it plainly says yes: if it is down or malformed, the rules alone decide."""
+    """False unless the model plainly says yes. If it is down or its answer is malformed, the policy alone decides."""
     name, action = host.settings.approval_adviser, job.task.action
     if not name or not isinstance(action, Sending):
         return False

@@ -1,4 +1,4 @@
-"""What only a signed-in person can do."""
+"""Approving, declining and taking over an errand. Only a signed-in grown-up can."""
 
 from dataclasses import replace
 
@@ -10,7 +10,7 @@ from relaycore.skills.board.views import Board
 from relaycore.skills.errands import tasks, views
 from relaycore.skills.errands.records import Errand
 
-#: The refusal of an approval that is no longer waiting. In any other state it has been used.
+#: By its task's state, the code that refuses an approval which is no longer waiting. The default is "approval_used".
 _SPENT = {"expired": "approval_expired", "void": "approval_void", "cancelled": "approval_void"}
 
 
@@ -34,7 +34,10 @@ def resume(home: Home, caller: Caller, task_id: str) -> Board:
 
 
 def to_take_over(home: Home, caller: Caller, task_id: str) -> Errand:
-    """The browser is signed in as the approver, so nobody else may hold it. The page asks this too."""
+    """The paused order, if the caller approved it: its browser is signed in as them, so nobody else may use it.
+
+    It checks the caller's role itself, since the takeover page calls it with no tool in between.
+    """
     access.require(home, caller, "grown_up", signed_in=True, refusal="state_waiting")
     task = next((each for each in tasks.visible(home, caller) if each.id == task_id), None)
     if task is None:

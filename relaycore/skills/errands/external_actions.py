@@ -29,6 +29,8 @@ def _lowered(value: Any) -> Any:
 
 
 class Exemption(BaseModel):
+    """These roles may write to those roles on these channels, with no approval."""
+
     model_config = ConfigDict(frozen=True, extra="forbid")
     channels: Annotated[list[str], BeforeValidator(_lowered)]
     by: Annotated[list[Role], BeforeValidator(_lowered)]
@@ -43,7 +45,7 @@ class Exemption(BaseModel):
 
 
 class ApprovalPolicy(BaseModel):
-    """The default needs an approval for everything."""
+    """Which texts, mail and calls may go out unapproved. With no file, none may."""
 
     model_config = ConfigDict(frozen=True, extra="forbid")
     #: At most a day, since the words of a text fade then.

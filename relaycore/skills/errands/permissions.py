@@ -19,7 +19,7 @@ def may_see_task(home: Home, caller: Caller, task: Errand) -> bool:
 
 
 def _saw_it_end(home: Home, caller: Caller, task: Errand, thread: Thread) -> bool:
-    """An order that is over names items which may have left the list before the caller was let in."""
+    """Whether the caller could see the list when the order ended. It names items that may have left the list since."""
     if task.id not in home[PAST_ERRANDS] or caller.is_person(task.requester):
         return True
     ended, (_, *history) = task.history[-1].serial, home[THREAD_STATES][thread.id].history

@@ -9,6 +9,7 @@ from relaycore.skills.board.views import TaskState
 from relaycore.skills.lists.kinds import THREADS
 from relaycore.skills.lists.records import Event
 
+#: A page at which the browser must stop, and let a person take over.
 Wall = Literal["sign_in", "captcha", "second_factor"]
 
 
@@ -34,7 +35,7 @@ class Sending:
 @dataclass(frozen=True)
 class Approval:
     id: str
-    #: Of the exact action.
+    #: A hash of the exact action, so that any change to it voids the approval.
     digest: str
     #: The reply that says why it is needed.
     reason: str
@@ -54,7 +55,7 @@ class Errand:
     approval: Approval | None = None
     #: Counts the starts, so that a worker which was taken for dead can report nothing.
     attempt: int = 0
-    #: A running task's worker renews this.
+    #: While it runs, its worker keeps moving this on. Once it has passed, the worker is taken for dead.
     leased_until: datetime | None = None
     wall: Wall | None = None
     #: Why it failed.
@@ -65,7 +66,7 @@ class Errand:
 
 #: JPEGs in base64, by errand.
 SCREENSHOTS = Kind("screenshot", str, in_backup=always, is_private=True)
-#: Those that are open. They are in no backup, since one could be carried out a second time.
+#: The errands that are open. They are in no backup, since one could be carried out a second time.
 ERRANDS = Kind(
     "task",
     Errand,

@@ -12,12 +12,12 @@ QUESTIONS = (Question("thread", refusal="ambiguous_thread"), Question("shop", re
 
 
 def _time_for_a_shop(sentence: Sentence, first: int, last: int) -> Found | None:
-    """In "order it at six", six is no shop."""
+    """Finds a time in the shop's place: in "order it at six", six is no shop."""
     return sentence.search("<clock_word> | <repeats> | <time_word> <end>", first - 1, last)
 
 
 def _time_before_the_words(sentence: Sentence, first: int, last: int) -> Found | None:
-    """ "Text Alex's phone at five saying…"."""
+    """Finds a time before the message, as in "Text Alex's phone at five saying…"."""
     return sentence.match("(<hold> | <vague_lead_in>) &<tells_them>", first)
 
 

@@ -1,4 +1,4 @@
-"""What errands need of a running server: the worker, its browsers, and the pages that lend one to a person."""
+"""What errands need of a running server: the worker, its browsers, and the pages for taking one over."""
 
 from contextlib import ExitStack
 from functools import partial

@@ -1,4 +1,7 @@
-"""What the worker asks and reports as it carries tasks out. A task is leased to one attempt at a time."""
+"""What the worker asks and reports as it carries tasks out.
+
+One attempt at a time holds a task, under a lease that it must keep renewing. So a crashed attempt can be taken over.
+"""
 
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
@@ -14,7 +17,7 @@ from relaycore.skills.lists import lists
 
 #: A worker that has not renewed its lease for this long is taken to be dead.
 LEASE = timedelta(seconds=20)
-#: An order that has brought its worker down this often will do so again.
+#: An order fails after this many attempts: one that has brought its worker down so often will do so again.
 _MOST_ATTEMPTS = 12
 
 
@@ -51,6 +54,7 @@ def next_due(task: Errand) -> datetime | None:
 
 
 def stop_waiting(home: Home, signal: ClockMayBeBehind) -> None:
+    """Shorten the leases that lie too far ahead because the clock was set back."""
     for task in home[ERRANDS].values():
         if task.leased_until and task.leased_until > signal.latest + LEASE:
             home[ERRANDS].update(task.id, replace(task, leased_until=home.now + LEASE))
@@ -74,7 +78,7 @@ def hold_for_approval(home: Home, offered: Job) -> None:
 
 
 def renew(home: Home, job: Job) -> bool:
-    """False if the task was cancelled, or given to another attempt."""
+    """Extend the lease. False if the task was cancelled, or given to another attempt."""
     if task := _held(home, job):
         home[ERRANDS].update(task.id, replace(task, leased_until=home.now + LEASE))
     return task is not None

@@ -25,7 +25,7 @@ REMEMBERED = timedelta(days=7)
 
 
 def visible(home: Home, caller: Caller) -> list[Errand]:
-    """Oldest first. One that has lapsed shows as such at once, though the worker has yet to say so."""
+    """The caller's to see, oldest first. One that has lapsed shows as expired before the worker has stored that."""
     found = [
         each
         for each in (*home[ERRANDS].values(), *home[PAST_ERRANDS].values())
@@ -49,7 +49,7 @@ def left_to_order(home: Home, thread: str) -> tuple[str, ...]:
 
 
 def digest(home: Home, task: Errand) -> str:
-    """Of the action as it would be done now. An approval is void once this differs from its own."""
+    """A hash of the action as it would be done now. An approval is void once this differs from its own."""
     action, words = task.action, home.words.get(task.id)
     if isinstance(action, Order):
         action = Order(
@@ -72,7 +72,7 @@ def is_outdated(home: Home, task: Errand) -> bool:
 
 
 def void_outdated(home: Home, signal: ThreadChanged) -> list[str]:
-    """What a browser is doing at this moment was approved as it stood, and goes on."""
+    """Void the orders that a list's change has outdated. One that is running was approved as it stood, and goes on."""
     outdated = [each for each in _not_running(home, signal.thread) if is_outdated(home, each)]
     for task in outdated:
         move(home, None, task, "void", "voided")
@@ -80,7 +80,7 @@ def void_outdated(home: Home, signal: ThreadChanged) -> list[str]:
 
 
 def hand_off(home: Home, signal: ThreadHandedOn) -> list[str]:
-    """Move the requests that the caller could cancel. Says so if an approval has to be given again."""
+    """Give the list's taker the requests that the caller could cancel. Says so if an approval has to be given again."""
     caller, withdrawn = signal.caller, False
     for task in _not_running(home, signal.thread):
         if not permissions.may_cancel(caller, task):
@@ -106,7 +106,7 @@ def ask_approval(home: Home, caller: Caller | None, task: Errand, reason: str) -
 
 def move(home: Home, caller: Caller | None, task: Errand, state: TaskState, deed: Deed | None) -> Errand:
     history = (*task.history, threads.event(home, caller, deed)) if deed else task.history
-    # A wall that comes back again and again must not fill the record.
+    # The history is capped, since a shop may ask for a sign-in again and again.
     task = replace(task, state=state, history=history[:1] + history[1:][-30:])
     if state in OPEN:
         home[ERRANDS].put(task.id, task, None)
@@ -121,7 +121,7 @@ def move(home: Home, caller: Caller | None, task: Errand, state: TaskState, deed
 
 
 def summary(home: Home, task: Errand) -> str:
-    """What it does, without the words that fade."""
+    """A title for the task, such as "the text to Alex". It never holds the words to be sent, which must fade."""
     action, replies = task.action, home.language.replies
     if isinstance(action, Order):
         thread = home[THREADS].get(task.thread or "")
@@ -131,7 +131,7 @@ def summary(home: Home, task: Errand) -> str:
 
 
 def outcome(home: Home, caller: Caller, task: Errand) -> str:
-    """How it stands, in words for this caller."""
+    """The task's state, in words for this caller."""
     reply, is_order = f"state_{task.state}", isinstance(task.action, Order)
     if task.state == "waiting" and access.is_grown_up(caller):
         reply = "state_waiting_for_you"

@@ -14,7 +14,7 @@ from relaycore.skills.errands.views import Screenshot
 from relaycore.skills.lists.tools import ThreadName
 from relaycore.values import ToolCall, ToolResult
 
-#: Another host's model cannot call these, but it must know of them, to send its user to the board.
+#: For the tools that need a sign-in. Another host's model is shown them, so that it can send its user to the board.
 _TOLD_TO_HOSTS: tuple[Visibility, ...] = ("model", "app")
 
 

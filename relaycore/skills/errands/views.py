@@ -61,7 +61,7 @@ def screenshot(home: Home, caller: Caller, task_id: str) -> Screenshot:
 
 
 def _shows_screenshot(caller: Caller, task: Errand) -> bool:
-    """It shows the approver's whole list at the shop, so it is for them alone, and never for the kitchen's screen."""
+    """Whether the caller may see it. It shows the approver's whole list at the shop, so never on a shared display."""
     is_approver = task.approval is not None and caller.is_person(task.approval.given_by) and not caller.observation
     return isinstance(task.action, Order) and task.state in ("done", "failed") and is_approver
 
@@ -95,7 +95,7 @@ def _task(home: Home, caller: Caller, task: Errand) -> TaskView:
 
 
 def _destination(home: Home, caller: Caller, task: Errand) -> str:
-    """A member's number or address is for grown-ups to see."""
+    """The shop's host, or the address. Only grown-ups see a member's address, and the rest see the name."""
     if isinstance(task.action, Order):
         return task.action.host
     return (not access.is_grown_up(caller) and people.name_of(home, task.action.person)) or task.action.address

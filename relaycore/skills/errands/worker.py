@@ -1,4 +1,4 @@
-"""Starts each task that is cleared, keeps its lease, and reports how it ended."""
+"""Starts each task that is approved or needs no approval, renews its lease, and reports how it ended."""
 
 from collections.abc import Awaitable, Callable
 
@@ -25,12 +25,12 @@ log = structlog.get_logger()
 class Worker:
     def __init__(self, host: Host, channels: Channels, browsers: Browsers) -> None:
         self._host, self._homes, self._channels, self._browsers = host, host.homes, channels, browsers
-        self._in_hand: set[str] = set()
+        self._in_progress: set[str] = set()
 
     async def start_due(self, attempts: anyio.abc.TaskGroup, household: str) -> None:
         for job in await self._homes.run(household, task_leases.due):
-            if job.task.id not in self._in_hand:
-                self._in_hand.add(job.task.id)
+            if job.task.id not in self._in_progress:
+                self._in_progress.add(job.task.id)
                 attempts.start_soon(self._attempt, household, job)
 
     async def tidy(self) -> None:
@@ -48,10 +48,10 @@ class Worker:
             elif job := await self._homes.run(household, task_leases.begin, offered):
                 await self._under_lease(household, job)
         except Exception as error:
-            # Its lease runs out, and the rules then say what becomes of it.
+            # Its lease will run out, and `task_leases.due` then decides whether it is tried again.
             log.error("task_interrupted", task=offered.task.id, reason=str(safe_to_show(error)), exc_info=error)
         finally:
-            self._in_hand.discard(offered.task.id)
+            self._in_progress.discard(offered.task.id)
 
     async def _under_lease(self, household: str, job: Job) -> None:
         async def check_in() -> None:
@@ -94,13 +94,13 @@ class Worker:
         try:
             if why := self._homes.policy.configuration(ExternalActions).browser_fault:
                 raise Unavailable(why)
-            from relaycore.skills.errands.shops.shopping import Shopping, Walled
+            from relaycore.skills.errands.shops.shopping import NeedsPerson, Shopping
 
             async with self._browsers.page(profile) as page:
                 shopping = Shopping(page, self._browsers.shops[action.shop])
                 try:
                     await shopping.order(action.items, check_in)
-                except Walled as stop:
+                except NeedsPerson as stop:
                     await self._homes.run(household, task_leases.pause, job, stop.wall)
                     return
                 except Exception:

@@ -18,7 +18,7 @@ class Corrected:
 
 
 def forget_own_voice(home: Home, caller: Caller, learn_again: bool) -> Corrected:
-    """A named voice can be erased only when confirmed. Otherwise anyone could erase it, and then take its name."""
+    """Erase the caller's voiceprints. A named voice must be confirmed, or anyone could erase it and take its name."""
     require_no_channel(home, caller)
     if not caller.people:
         if not learn_again or not caller.observation or caller.observation.reason not in _NAMELESS:
@@ -32,7 +32,7 @@ def forget_own_voice(home: Home, caller: Caller, learn_again: bool) -> Corrected
 def disown(home: Home, caller: Caller) -> Corrected:
     """ "That wasn't me": undo what was just done under a name, and learn that name's voice afresh.
 
-    The prints that caused the mistake would cause it again, so they all go. A plainly different voice can
+    The voiceprints that caused the mistake would cause it again, so they all go. A plainly different voice can
     correct nothing: otherwise anyone could erase a voice, and then take its name.
     """
     require_no_channel(home, caller)

@@ -1,4 +1,4 @@
-"""The tools for a speaker's own voice. Those that erase take a person's very words, and are offered to no model."""
+"""The tools for a speaker's own voice. Those that erase are offered to no model, which might misread a request."""
 
 from pathlib import Path
 from typing import Annotated

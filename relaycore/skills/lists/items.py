@@ -13,7 +13,7 @@ _MOST_OFFERED = 5
 
 
 class ItemIndex:
-    """Each item's words are worked out once, however many are looked for."""
+    """Looks items up in one list. Each item's words are worked out once, however many are looked for."""
 
     def __init__(self, items: Sequence[Item], language: Language) -> None:
         self._items, self._language = items, language
@@ -25,7 +25,7 @@ class ItemIndex:
         return self._by_id.get(text) or self._by_text.get(text) or self._by_key.get(titles.key(text, self._language))
 
     def find(self, text: str) -> Item | None:
-        """ "Flour" is "a kilo of flour". "Butter" may or may not be "peanut butter", so that is asked."""
+        """The item meant. "Flour" is "a kilo of flour", but "butter" may not be "peanut butter", so that is asked."""
         if item := self.same_as(text):
             return item
         wanted = set(titles.gist(text, self._language))

@@ -12,7 +12,10 @@ from relaycore.skills.lists.records import Event, Thread, ThreadState
 
 
 def _handed_down(home: Home, thread: Thread, person: Person) -> Thread | None:
-    """What they shared passes to a grown-up or, if private, a participant. What only they could see goes."""
+    """The list once the person is forgotten.
+
+    One that they owned passes to a grown-up or, if private, to a participant. One that only they could see is erased.
+    """
     others = tuple(each for each in thread.participants if each not in person.ids)
     if thread.owner in person.ids and thread.access == "private" and not others:
         return None
@@ -28,7 +31,7 @@ def _handed_down(home: Home, thread: Thread, person: Person) -> Thread | None:
 
 
 def _unnamed(event: Event) -> Event:
-    """Older records of these deeds hold names, and any may be one that the person had before they were renamed."""
+    """Blank the names that older records of sharing hold. Any may be a former name of the forgotten person."""
     return replace(event, detail="…") if event.deed in ("shared", "handed_off") and event.detail else event
 
 

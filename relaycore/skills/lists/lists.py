@@ -21,7 +21,7 @@ _PARTS_OF_AN_ITEM = 4
 
 
 def start(home: Home, caller: Caller, name: str, items: Sequence[str] = (), rule: Access = "family") -> Board:
-    """Starting what is already there continues it, unless that would show the items to others than was asked."""
+    """Start a list, or continue one of that name unless its items would reach other people than was asked."""
     name = cleaned(home, name, limits.TITLE_CHARACTERS)
     wanted = threads.title(home, name, rule)
     alike = [each for each in threads.visible(home, caller) if titles.same(wanted, each.name, home.language)]
@@ -36,7 +36,7 @@ def start(home: Home, caller: Caller, name: str, items: Sequence[str] = (), rule
 
 def add(home: Home, caller: Caller, name: str, items: Sequence[str]) -> Board:
     _checked(home, items)
-    # The list that a helper cannot find is most likely one that was not shared with them, so no second is started.
+    # Only the family starts a list this way. One that a helper cannot find most likely exists, and is not shared.
     if access.is_family(caller) and not threads.look_for(home, caller, name):
         closed = {each: each.name for each in threads.visible(home, caller, closed=True)}
         # A new list of that name would show the family what was meant for few.
@@ -139,7 +139,7 @@ def _change(home: Home, caller: Caller, name: str, texts: Sequence[str], deed: D
         texts = [whole]
     found = {text: index.find(text) for text in texts}
     chosen = dict.fromkeys(filter(None, found.values()))
-    # An id that is not there was on the page of somebody who was a moment too late.
+    # An unknown id comes from a page that still showed an item which somebody else had just removed.
     missing = [language.replies["that_item"] if is_id(text) else text for text, item in found.items() if not item]
     kept = [
         replace(item, is_done=deed == "ticked") if item in chosen else item
@@ -160,7 +160,7 @@ def _commit(
     remarks: dict[str, list[str]],
     summary: str | None = None,
 ) -> Board:
-    """Says what was `changed` or its `summary`, each remark that has items, and what other skills add."""
+    """Store the items. The reply is what was `changed` or its `summary`, the `remarks`, and what other skills add."""
     language = home.language
     home[THREAD_STATES].update(thread.id, replace(home[THREAD_STATES][thread.id], items=tuple(items)))
     if changed:

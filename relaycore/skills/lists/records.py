@@ -8,6 +8,7 @@ from relaycore.skills.board.views import Access
 
 #: A thread's access rule and its participants.
 Audience = tuple[Access, tuple[str, ...]]
+#: What was done, in the history of a list or an errand.
 Deed = Literal[
     "started", "resumed", "added", "removed", "ticked", "unticked", "noted", "shared", "handed_off", "closed",
     "reopened", "asked", "approved", "declined", "cancelled", "took_over", "voided", "expired", "stopped", "finished",
@@ -57,7 +58,7 @@ class Item:
 
 @dataclass(frozen=True, repr=False)
 class ThreadState:
-    """Its key is its thread's id."""
+    """A thread's contents, stored apart from it under the same key."""
 
     items: tuple[Item, ...] = ()
     note: str = ""

@@ -38,7 +38,7 @@ def share(
 
 
 def hand_off(home: Home, caller: Caller, name: str, member: str) -> Board:
-    """The request moves. Neither the right to see it nor any approval goes with it."""
+    """Make a member the list's holder, with its open requests. No right to see it and no approval goes with it."""
     giver, language = caller.person, home.language
     thread, taker = threads.find(home, caller, name), people.member(home, member)
     if not visibility.may_see(Caller((taker,)), thread):

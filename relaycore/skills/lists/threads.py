@@ -30,7 +30,7 @@ def visible(home: Home, caller: Caller, closed: bool = False) -> list[Thread]:
 
 
 def look_for(home: Home, caller: Caller, name: str, closed: bool = False) -> Thread | None:
-    """A thread that the caller may not see is treated as one that does not exist."""
+    """The thread that a loose name or an id means. One that the caller may not see is treated as not existing."""
     name, threads = cleaned(home, name, 2 * limits.TITLE_CHARACTERS), visible(home, caller, closed)
     if is_id(name):
         if found := [each for each in threads if each.id == name]:
@@ -81,7 +81,7 @@ def title(home: Home, name: str, rule: Access) -> str:
 
 
 def require_room(home: Home, owner: tuple[str, ...]) -> None:
-    """Counted for each owner, so that being refused tells nobody of another's threads."""
+    """Refuse an owner who has too many open threads. The limit is each owner's, so it reveals nobody else's."""
     if sum(each.owner in owner and not each.is_closed for each in home[THREADS].values()) >= limits.OPEN_THREADS:
         raise Refusal("too_many", home.language.say("too_many_threads", limit=limits.OPEN_THREADS))
 
@@ -100,7 +100,7 @@ def resume(home: Home, caller: Caller, thread: Thread) -> None:
 
 
 def record(home: Home, caller: Caller, thread: Thread, deed: Deed, **particulars: Any) -> None:
-    """`particulars` are further fields of the `Event`."""
+    """Add to the thread's history. `particulars` are further fields of the `Event`."""
     resume(home, caller, thread)
     _append(home, thread, replace(event(home, caller, deed), **particulars))
 
@@ -117,7 +117,7 @@ def topics(home: Home, signal: TopicsWanted) -> list[tuple[str, list[str]]]:
 
 
 def disown(home: Home, signal: Disowned) -> None:
-    """What was changed at those turns stays, under nobody's name. Sharing is undone."""
+    """After "that wasn't me", what was changed at those turns stays, under nobody's name. Sharing is undone."""
     for id_, state in home[THREAD_STATES].items():
         if was := next((each.was for each in state.history if each.turn in signal.turns and each.was), None):
             home[THREADS].update(id_, replace(home[THREADS][id_], access=was[0], participants=was[1]))

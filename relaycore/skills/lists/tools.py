@@ -79,7 +79,7 @@ def save_note(home: Home, caller: Caller, note: str, thread: ThreadName = "") ->
     return lists.save_note(home, caller, thread, note)
 
 
-# It widens access, so it takes a person's very words, and not a model's reading of them.
+# It widens access, so it is not offered to the house's language models, which might misread a request.
 @tool(who="confirmed", visibility=("model", "app"), card=BOARD_CARD)
 def share_thread(
     home: Home,

@@ -38,13 +38,13 @@ def of_thread(home: Home, caller: Caller, thread: Thread, said: list[str]) -> Bo
 
 
 def latest_activity(home: Home, events: list[tuple[Event, str]]) -> list[tuple[int, Happening]]:
-    """For a `Panel`. Each event comes with the title of what it happened to."""
+    """A `Panel`'s activity. Each event comes with the title of what it happened to."""
     latest = sorted(events, key=lambda each: each[0].serial)[-board.ACTIVITY_SHOWN :]
     return [(event.serial, _happening(home, event, about)) for event, about in latest]
 
 
 def audience_told(home: Home, rule: Access, named: Sequence[str]) -> str:
-    """ "the family, with Jordan and Robin"."""
+    """Who may use a list, in words: "the family, with Jordan and Robin"."""
     names = dict.fromkeys(home.name_of(each) for each in named)
     return home.language.replies[f"access_{rule}"].format(names=home.language.series([*names]))
 

@@ -26,7 +26,7 @@ def may_manage(caller: Caller, thread: Thread) -> bool:
 
 
 def history_seen(caller: Caller, thread: Thread, state: ThreadState) -> list[Event]:
-    """Newest first. Sharing a thread shares it from then on: what happened before stays with those who had it."""
+    """The events that the caller may see, newest first. Sharing a thread does not reveal what happened before."""
     seen, audience = [], thread
     for event in reversed(state.history):
         if may_see(caller, audience):

@@ -51,7 +51,7 @@ def relay_skills() -> list[Skill]:
                 Listener(PartiesWanted, parties),
                 Listener(RecipientsWanted, recipients),
                 Listener(JustHeardWanted, answerable),
-                Listener(SpokenTo, delivery.take_back),
+                Listener(SpokenTo, delivery.release),
                 Listener(PlaybackEnded, delivery.settle_playback),
                 Listener(VoicesNamed, upkeep.name_voices),
                 Listener(Disowned, upkeep.disown),

@@ -1,4 +1,4 @@
-"""Passing messages and receipts on. Each is lent to one turn, and counts as heard only when that turn has played it."""
+"""Passing messages and receipts on. Each is reserved for one turn, and counts as heard once that turn has played it."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -21,7 +21,7 @@ from relaycore.values import Delivery
 
 #: About two minutes of speech. The rest waits for the next turn.
 _CHARACTERS_A_TURN = 1_500
-#: A device that has said nothing for this long, plus the time to speak, is taken to have lost what it was lent.
+#: A reservation lasts this long, plus the time to speak. A device that has not reported by then played nothing.
 _GRACE = timedelta(seconds=120)
 _SLOW_SPEECH_CHARACTERS_A_SECOND = 8
 
@@ -40,8 +40,8 @@ def pending(home: Home, caller: Caller) -> News:
     if caller.channel:
         waiting = any(is_due(home, caller, each) for each in home[MESSAGES].values())
         return News(home.language.say("waiting_at_home" if waiting else "no_messages"))
-    lent = [each for each in home[PLAYBACKS].values() if each.until > home.now and caller.is_person(each.person)]
-    playing = {id_ for each in lent for id_ in each.messages}
+    reserved = [each for each in home[PLAYBACKS].values() if each.until > home.now and caller.is_person(each.person)]
+    playing = {id_ for each in reserved for id_ in each.messages}
     due = [each for each in in_order(home) if is_due(home, caller, each) and each.id not in playing]
     chosen: list[Message] = []
     length = 0
@@ -51,7 +51,7 @@ def pending(home: Home, caller: Caller) -> News:
             break
         chosen.append(message)
     chosen.sort(key=due.index)
-    telling = {pair for each in lent for pair in each.receipts}
+    telling = {pair for each in reserved for pair in each.receipts}
     untold = [each for each in receipts.untold(home, caller) if (each.message_id, each.key) not in telling][:5]
 
     # A receipt leads up to the reply that it drew.
@@ -61,7 +61,7 @@ def pending(home: Home, caller: Caller) -> News:
     if len(chosen) < len(due):
         said.append(home.language.say("more_waiting"))
     text = " ".join(said) or home.language.say("no_messages")
-    lend(home, caller, text, chosen, untold)
+    reserve(home, caller, text, chosen, untold)
     drawn = progress.of(home, caller, chosen, [home[MESSAGES][each.message_id] for each in untold])
     return News(text, [_delivery(home, caller, each) for each in chosen], untold, drawn)
 
@@ -82,8 +82,8 @@ def is_due(home: Home, caller: Caller, message: Message) -> bool:
     )
 
 
-def lend(home: Home, caller: Caller, text: str, messages: Iterable[Message], told: Iterable[Receipt]) -> None:
-    """An agent plays nothing, so what it is handed is settled at once, as collected."""
+def reserve(home: Home, caller: Caller, text: str, messages: Iterable[Message], told: Iterable[Receipt]) -> None:
+    """Keep these from other turns until this one has played them. For an agent they count as collected at once."""
     ids, keys = tuple(each.id for each in messages), tuple((each.message_id, each.key) for each in told)
     if not ids and not keys:
         return
@@ -91,24 +91,25 @@ def lend(home: Home, caller: Caller, text: str, messages: Iterable[Message], tol
     if not (caller.observation and caller.turn):
         _settle(home, Playback("", person, home.now, ids, keys), turn=None)
         return
-    loan = home[PLAYBACKS].get(caller.turn) or Playback(caller.observation.device, person, home.now + _GRACE)
-    until = loan.until + timedelta(seconds=len(text) / _SLOW_SPEECH_CHARACTERS_A_SECOND)
-    loan = replace(loan, until=until, messages=loan.messages + ids, receipts=loan.receipts + keys)
-    # Kept past its term, so that a late report still counts.
-    home[PLAYBACKS].put(caller.turn, loan, until + timedelta(minutes=10))
+    playback = home[PLAYBACKS].get(caller.turn) or Playback(caller.observation.device, person, home.now + _GRACE)
+    until = playback.until + timedelta(seconds=len(text) / _SLOW_SPEECH_CHARACTERS_A_SECOND)
+    playback = replace(playback, until=until, messages=playback.messages + ids, receipts=playback.receipts + keys)
+    # The record outlasts the reservation, so that a late report still counts.
+    home[PLAYBACKS].put(caller.turn, playback, until + timedelta(minutes=10))
 
 
 def settle_playback(home: Home, signal: PlaybackEnded) -> list[str]:
-    if (loan := home[PLAYBACKS].get(signal.turn)) is None:
+    if (playback := home[PLAYBACKS].get(signal.turn)) is None:
         return []
     home[PLAYBACKS].delete(signal.turn)
-    return _settle(home, loan, signal.turn) if signal.played else []
+    return _settle(home, playback, signal.turn) if signal.played else []
 
 
-def take_back(home: Home, signal: SpokenTo) -> None:
-    for key, loan in home[PLAYBACKS].items():
-        if loan.device == signal.device and loan.until > home.now:
-            home[PLAYBACKS].update(key, replace(loan, until=home.now))
+def release(home: Home, signal: SpokenTo) -> None:
+    """End the device's reservations, since its reply was cut short."""
+    for key, playback in home[PLAYBACKS].items():
+        if playback.device == signal.device and playback.until > home.now:
+            home[PLAYBACKS].update(key, replace(playback, until=home.now))
 
 
 def _sender_by_sender(messages: list[Message]) -> list[Message]:
@@ -119,17 +120,17 @@ def _sender_by_sender(messages: list[Message]) -> list[Message]:
     return [message for turn in zip_longest(*by_sender.values()) for message in turn if message]
 
 
-def _settle(home: Home, loan: Playback, turn: str | None) -> list[str]:
-    """Gives the ids of the messages that now count as heard."""
+def _settle(home: Home, playback: Playback, turn: str | None) -> list[str]:
+    """Record what was played, and queue its receipts. Gives the ids of the messages that now count as heard."""
     heard = []
-    for message in filter(None, map(home[MESSAGES].get, loan.messages)):
-        if all(each.person != loan.person for each in message.hearings):
-            hearing = Hearing(loan.person, home.now, home.serial, turn is None, turn)
+    for message in filter(None, map(home[MESSAGES].get, playback.messages)):
+        if all(each.person != playback.person for each in message.hearings):
+            hearing = Hearing(playback.person, home.now, home.serial, turn is None, turn)
             home[MESSAGES].update(message.id, replace(message, hearings=(*message.hearings, hearing)))
             webhook_outbox.post_hearing(home, message, hearing)
             channel_outbox.post(home, message.sender.person, receipts.of(home, home[MESSAGES][message.id])[-1].text)
             heard.append(message.id)
-    for id_, key in loan.receipts:
+    for id_, key in playback.receipts:
         if (sent := home[MESSAGES].get(id_)) and key not in sent.told:
             home[MESSAGES].update(id_, replace(sent, told=(*sent.told, key)))
     return heard

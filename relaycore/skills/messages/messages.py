@@ -63,7 +63,7 @@ def leave(
 
 
 def leave_for(home: Home, caller: Caller, recipient: Person, text: str, until: datetime | None = None) -> Saved:
-    """It fades by `until`, if that is sooner than usual."""
+    """Leave a message for another skill. It fades by `until`, if that is sooner than usual."""
     return _save(home, caller, Party(recipient.id), Words(_text(home, text)), until=until)
 
 

@@ -21,7 +21,7 @@ class Hearing:
 
 @dataclass(frozen=True)
 class Message:
-    """Who and when. It outlives its `Words`, so that the sender can still learn what became of it."""
+    """A message's people and times. It outlives its `Words`, so that the sender can still learn what became of it."""
 
     id: str
     serial: int
@@ -44,7 +44,7 @@ class Message:
 
 @dataclass(frozen=True)
 class Playback:
-    """What one turn is playing. No other turn is given the same until `until`."""
+    """The messages and receipts that one turn has reserved. No other turn is given them until `until`."""
 
     device: str
     person: str

@@ -13,7 +13,7 @@ from relaycore.skills.messages import answers
 from relaycore.skills.messages.tools import WITHDRAW_LATEST
 from relaycore.values import Prompt, ToolCall, ToolResult
 
-#: Finds a message's id.
+#: The call that lists the caller's messages, with their ids.
 _MEMORY = ToolCall("get_family_memory")
 
 
@@ -33,14 +33,14 @@ def _never_mind(request: Request, prompt: Prompt, grammar: Grammar) -> Iterator[
 
 
 def _withheld(request: Request, prompt: Prompt, grammar: Grammar) -> list[Step]:
-    """ "Don't tell Leo"."""
+    """ "Don't tell Leo" withdraws what was just saved for him."""
     saved = _just_saved(prompt, request, grammar.language)
     calls: list[Step] = [ToolCall("cancel_message", {"message_id": each.data["message_id"]}) for each in saved]
     return calls or [grammar.language.say("withheld")]
 
 
 def _redirect(request: Request, prompt: Prompt, grammar: Grammar) -> Iterator[Step]:
-    """ "No, I meant Hannah"."""
+    """ "No, I meant Hannah" withdraws the last message, and leaves it again for her."""
     if (undo := undoing(prompt, grammar)) not in (None, WITHDRAW_LATEST):
         yield undo if isinstance(undo, str) else grammar.language.say("cannot_undo")
         return

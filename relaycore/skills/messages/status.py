@@ -70,7 +70,7 @@ def ask(home: Home, caller: Caller, about: str) -> Status:
         language.say("quoted_reply", sender=party_name(home, each.sender), text=retelling.closed(text))
         for each, text in zip(replies, quoted, strict=True)
     ]
-    delivery.lend(home, caller, " ".join(said), [], [each for each in found if each.key])
+    delivery.reserve(home, caller, " ".join(said), [], [each for each in found if each.key])
     return Status(" ".join(said), found, quoted, progress.of(home, caller, replies, latest))
 
 
@@ -85,7 +85,7 @@ def memory(home: Home, caller: Caller) -> Memory:
 
 
 def _has_reached(home: Home, caller: Caller, message: Message) -> bool:
-    """A held message stays a surprise."""
+    """Whether the caller has heard it or is due to. One that is still held stays a surprise."""
     return has_heard(caller, message) or delivery.is_due(home, caller, message)
 
 

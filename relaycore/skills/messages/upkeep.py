@@ -11,8 +11,8 @@ from relaycore.household.signals import ClockJumping, ClockMayBeBehind, Disowned
 from relaycore.skills.messages import messages, webhook_outbox
 from relaycore.skills.messages.records import MESSAGES, NOTICES, PLAYBACKS, Message
 
-#: Longer than any reply is lent for.
-_LONGEST_LOAN = timedelta(minutes=10)
+#: No turn keeps its messages reserved for longer than this.
+_LONGEST_PLAYBACK = timedelta(minutes=10)
 #: A jump ahead may be the length of a power cut. After one longer than this, a recipient is warned.
 _NOTICEABLE = timedelta(hours=1)
 
@@ -30,7 +30,7 @@ def name_voices(home: Home, signal: VoicesNamed) -> None:
 
 
 def disown(home: Home, signal: Disowned) -> None:
-    """What was heard at those turns is unheard again, and what was left is from nobody in particular."""
+    """After "that wasn't me", what was heard at those turns is unheard again, and what was left has no sender."""
     for turn in signal.turns:
         home[PLAYBACKS].delete(turn)
     for message in home[MESSAGES].values():
@@ -53,9 +53,10 @@ def follow_jump(home: Home, signal: ClockJumping) -> None:
 
 
 def stop_waiting(home: Home, signal: ClockMayBeBehind) -> None:
-    for key, loan in home[PLAYBACKS].items():
-        if loan.until > signal.latest + _LONGEST_LOAN:
-            home[PLAYBACKS].update(key, replace(loan, until=home.now))
+    """End the reservations and retry waits that lie too far ahead because the clock was set back."""
+    for key, playback in home[PLAYBACKS].items():
+        if playback.until > signal.latest + _LONGEST_PLAYBACK:
+            home[PLAYBACKS].update(key, replace(playback, until=home.now))
     for key, notice in home[NOTICES].items():
         if notice.hearing and notice.hearing.at > signal.latest and notice.due > signal.latest:
             home[NOTICES].update(key, replace(notice, due=home.now))

@@ -57,7 +57,7 @@ class Webhook:
 
 
 def _signing_key(settings: Settings) -> bytes:
-    """From the setting or, so that no receipt goes unsigned, from a file that is made on first use."""
+    """The key from the setting or, so that no receipt goes unsigned, from a file that is made on first use."""
     if settings.notify_webhook_secret:
         secret = settings.notify_webhook_secret.get_secret_value()
     elif settings.database_url:

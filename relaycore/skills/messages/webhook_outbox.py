@@ -13,7 +13,7 @@ _SLOWEST_RETRY = timedelta(minutes=15)
 
 
 def expect_fading(home: Home, message: Message) -> None:
-    """Queued when the message is saved, and due when it fades. So it is sent even if the power was off then."""
+    """Queue the "faded" notice ahead, due when the message fades. So it is sent even if the power was off then."""
     _queue(home, f"{message.id}-faded", Notice(message.id, None, message.fades_at))
 
 

@@ -25,6 +25,7 @@ SAME_OUTING = 2 * 60
 _EARLY = 60
 #: "By 8:12", said this soon before 8:12, does not mean twelve hours later.
 _SOON = 6 * 60
+#: The middle of each half of the day, by the template that names it.
 _MIDDLE_OF = {"<morning>": 6 * 60, "<afternoon> | <evening>": 18 * 60}
 
 
@@ -38,7 +39,7 @@ class Deadline:
 
 
 def read(home: Home, text: str, routine_name: str, latest: Plan | None) -> Deadline:
-    """ "8:12", "quarter past eight tomorrow" or "in twenty minutes". What is left unsaid is as in `latest`."""
+    """Read "8:12", "quarter past eight tomorrow" or "in twenty minutes". What is left unsaid is as in `latest`."""
     sentence = Sentence(cleaned(home, text, limits.TITLE_CHARACTERS), (), home.language)
     if len(home[ROUTINES]) < 2 or titles.gist(routine_name, home.language) or not _time_in(sentence):
         key = routines.find(home, routine_name, latest.terms.routine if latest else None)
@@ -85,7 +86,7 @@ def _time_in(sentence: Sentence) -> str:
 
 
 def _minutes(home: Home, key: str, sentence: Sentence, latest: Plan | None) -> int:
-    """Tells "am" from "pm"."""
+    """The deadline in minutes after midnight. Morning or evening is guessed, if the words do not say."""
 
     def nearest(minutes: int | None) -> int:
         return clock.minutes(routines.read_time(home, _time_in(sentence), minutes))
@@ -110,6 +111,7 @@ def _is_usual(home: Home, deadline: Deadline) -> bool:
 
 
 def _goes_on_from(home: Home, plan: Plan | None, key: str, leave_by: int) -> bool:
+    """Whether this deadline only adjusts a plan that was drafted a moment ago."""
     if plan is None or plan.terms.routine != key:
         return False
     return abs(leave_by - plan.terms.leave_by) < SAME_OUTING and home.now - plan.drafted_at < _SAME_TALK

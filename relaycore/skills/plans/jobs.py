@@ -1,4 +1,4 @@
-"""Living by the confirmed plan: passing it on, asking for one's own part, and ticking tasks off."""
+"""Following the confirmed plan: passing it on, asking for one's own part, and ticking tasks off."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -20,7 +20,7 @@ from relaycore.skills.plans.planning.problem import Assignment
 from relaycore.skills.plans.records import DRAFT, Plan
 from relaycore.skills.plans.snapshot import Snapshot
 
-#: Even with the longest names, these fit one message.
+#: Even with the longest names, this many jobs fit one message.
 _JOBS_A_MESSAGE = 12
 
 
@@ -109,7 +109,7 @@ def _waiting(home: Home, plan: Plan, person: Person) -> list[Message]:
 
 
 def _reword_waiting(home: Home, plan: Plan, person: Person) -> None:
-    """Nobody is to be told to do what is done."""
+    """Rewrite the person's unheard messages about the plan, so that nobody is told to do what is done."""
     texts = iter(_part(home, plan, person))
     for message in _waiting(home, plan, person):
         if text := next(texts, None):
@@ -130,7 +130,7 @@ def _tasks_of(home: Home, plan: Plan) -> list[str]:
 def _confirmed(
     home: Home, plan_id: str | None, is_meant: Callable[[Plan], bool], *consequences: str
 ) -> tuple[str, Plan]:
-    """With its key. Of several, the first that `is_meant`, or else the first."""
+    """A confirmed plan, with its key. Of several, the first that `is_meant`, or else the first."""
     if found := [(key, plan) for key, plan in plans.confirmed(home).items() if plan_id in (None, "", plan.terms.id)]:
         return next((each for each in found if is_meant(each[1])), found[0])
     replies = ["plan_is_gone" if plan_id else "only_a_draft" if DRAFT in home[PLANS] else "no_confirmed_plan"]

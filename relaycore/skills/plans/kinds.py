@@ -10,7 +10,7 @@ _REVISION = "planning"
 
 
 def revision(home: Home) -> int:
-    """Grows whenever a draft may have become wrong. The store's own grows with every word that is overheard."""
+    """A count that grows whenever a draft may have gone stale. The store's revision also grows with overheard talk."""
     return home.counts.get(_REVISION, 0)
 
 

@@ -27,6 +27,8 @@ _OVERDUE = timedelta(minutes=5)
 
 @dataclass(frozen=True)
 class Wish:
+    """What the speaker asked of a draft, in their own words."""
+
     leave_by: str = ""
     routine: str = ""
     without: Sequence[str] = ()
@@ -37,7 +39,7 @@ class Wish:
 
 @dataclass(frozen=True)
 class Drafting:
-    """The search takes too long to hold the household still for, so it runs between `ask` and `keep`."""
+    """A draft that is yet to be solved. The search runs between `ask` and `keep`, so that it holds no lock."""
 
     terms: Terms
     problem: Problem
@@ -46,7 +48,7 @@ class Drafting:
 
 
 def confirmed(home: Home) -> dict[str, Plan]:
-    """By key, with the one that the family is living by first. There is at most one for each routine and day."""
+    """The confirmed plans by key, with the current one first. There is at most one for each routine and day."""
     found = [(key, plan) for key, plan in home[PLANS].items() if key != DRAFT]
     return dict(sorted(found, key=lambda each: (_is_over(home, each[1]), deadline(home, each[1]))))
 
@@ -96,7 +98,7 @@ def keep(home: Home, question: Drafting, schedule: Schedule) -> Plan:
 
 
 def withdraw(home: Home, caller: Caller, plan_id: str | None) -> str:
-    """The draft or, for a signed-in grown-up who names it, the confirmed plan."""
+    """Discard the draft or, for a signed-in grown-up, the confirmed plan."""
     if (draft := home[PLANS].get(DRAFT)) and plan_id in (None, "", draft.terms.id):
         home[PLANS].delete(DRAFT)
         close_review(home)
@@ -119,7 +121,7 @@ def close_review(home: Home) -> None:
 
 
 def take_back_messages(home: Home, plan: Plan) -> list[str]:
-    """Nobody is to hear their part of a plan that no longer stands. Says whom that leaves to be told."""
+    """Erase the unheard messages about a plan that no longer stands. Says who had been sent it."""
     sent = list(filter(None, map(home[MESSAGES].get, plan.messages)))
     for message in sent:
         if not message.hearings:
@@ -157,7 +159,7 @@ def unplanned(home: Home, plan: Plan) -> list[str]:
 
 
 def assignments(home: Home, plan: Plan) -> tuple[Assignment, ...]:
-    """With present names."""
+    """The plan's assignments, with each person's present name in place of their id."""
     return tuple(replace(each, person=home.name_of(each.person)) for each in plan.schedule.assignments)
 
 

@@ -24,7 +24,7 @@ class Terms:
     leave_by: int
     helping: tuple[str, ...]
     without: tuple[str, ...]
-    #: Of the household's routines and confirmed plan.
+    #: `kinds.revision` when it was drafted. A draft is stale once that has grown.
     revision: int
     #: Whether somebody named the day, as opposed to its following from the time.
     is_day_said: bool = False
@@ -49,9 +49,9 @@ class Review:
     """A draft that has been put to a grown-up, who has yet to answer."""
 
     id: str
-    #: Of the plan, and of the very words that were shown.
+    #: A hash of the plan, and of the very words that were shown.
     digest: str
     person: str
-    #: The device, or else `Caller.via`.
+    #: Where it was asked: the device, or else `Caller.via`.
     place: str
     until: datetime

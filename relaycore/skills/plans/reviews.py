@@ -60,13 +60,13 @@ def conclude(home: Home, caller: Caller, state: str, verdict: Verdict) -> Snapsh
 
 
 def abandon(home: Home, state: str) -> None:
-    """Nobody will answer this one, so it need not hold up the next."""
+    """Close a review that nobody will answer, so that it does not hold up the next."""
     if (review := home[REVIEWS].get(DRAFT)) and review.id == state.partition(" ")[2]:
         plans.close_review(home)
 
 
 def _pending(home: Home) -> Review | None:
-    """One that lies further ahead than any can is from before the clock was set back."""
+    """The open review. One that ends too far ahead is from before the clock was set back, and does not count."""
     review = home[REVIEWS].get(DRAFT)
     return review if review and home.now < review.until <= home.now + TIME_TO_ANSWER else None
 

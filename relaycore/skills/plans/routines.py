@@ -21,7 +21,7 @@ from relaycore.skills.plans.planning.routine import Person, Routine, RoutineTask
 
 
 def named(home: Home, key: str) -> Routine:
-    """With its people's present names."""
+    """The stored routine, with each person's present name in place of their id."""
     return home[ROUTINES][key].with_people(lambda id_: people.name_of(home, id_))
 
 
@@ -39,7 +39,7 @@ def find(home: Home, name: str, otherwise: str | None = None) -> str:
 
 
 def only_one(home: Home, keys: list[str]) -> str:
-    """Asks which, unless there is just one. With no keys, every routine is a choice."""
+    """The one key, or else a refusal that asks which. With no keys, every routine is a choice."""
     if len(keys := keys or list(home[ROUTINES])) > 1:
         choices = home.language.series(sorted(home[ROUTINES][each].name for each in keys), "or")
         raise Refusal("ambiguous_routine", home.language.say("ambiguous_routine", names=choices))
@@ -128,7 +128,7 @@ def set_person(
 
 
 def remove(home: Home, caller: Caller, routine_name: str, name: str) -> str:
-    """A person or a task. A name that is both is refused, and an id never is."""
+    """Remove a person or a task. A name that is both is refused, and an id never is."""
     name = _meant(home, caller, name)
     key, routine = _editable(
         home,
@@ -226,7 +226,7 @@ def _with(home: Home, routine: Routine, **changes: Sequence[Person | RoutineTask
 
 
 def _editable(home: Home, caller: Caller, name: str, has_it: Callable[[Routine], bool]) -> tuple[str, Routine]:
-    """With no name, it is the one routine that has what is being changed. A household's first is started unasked."""
+    """The routine to edit, with its key. With no name, the one that `has_it`. A household's first is started here."""
     if not home[ROUTINES] and not is_id(name):
         start(home, caller, name)
     having = [key for key in home[ROUTINES] if has_it(named(home, key))]

@@ -17,7 +17,7 @@ QUESTIONS = (Question("routine", refusal="ambiguous_routine"), Question("task", 
 
 
 def topics(home: Home, signal: TopicsWanted) -> list[tuple[str, list[str]]]:
-    """The sorts are those that forms name in `needs`."""
+    """The names of the tasks, routines and plans, under the sorts that forms name in `needs`."""
     jobs = [task.name for routine in home[ROUTINES].values() for task in routine.tasks]
     jobs += [each.task for plan in home[PLANS].values() for each in plan.schedule.assignments]
     routines = [each.name for each in home[ROUTINES].values()]
@@ -39,7 +39,7 @@ def _routine(sentence: Sentence, first: int, last: int, topics: Topics) -> str |
 
 
 def _minutes(sentence: Sentence, first: int, last: int, topics: Topics) -> int:
-    """Rounded up, since a plan must leave time enough."""
+    """A task's minutes, rounded up, since a plan must leave time enough."""
     return math.ceil(amount_in(sentence, first, last) or 0)
 
 

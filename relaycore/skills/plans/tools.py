@@ -22,7 +22,7 @@ _Plan = Annotated[str | None, Field(description="Which confirmed plan, if there 
 _Names = Annotated[list[str] | None, Field(max_length=limits.ROUTINE_TASKS)]
 
 PLAN_CARD = Card("handoff-plan", "Plan", Path(__file__).with_name("cards") / "built")
-#: These commit the family or erase, so they take a person's very words. Other hosts ask their user first.
+#: For the tools that commit the family or erase. The house's models are not offered them. Other hosts ask their user.
 _TOLD_TO_HOSTS: tuple[Visibility, ...] = ("model", "app")
 
 

@@ -22,7 +22,7 @@ from relaycore.skills.errands.shops.shop_files import Shop
 if TYPE_CHECKING:
     from playwright.async_api import BrowserContext, Page
 
-#: A person may have to work it from a phone.
+#: The viewport, in pixels. It is narrow, since a person may have to work it from a phone.
 WIDTH, HEIGHT = 420, 680
 _IDLE_S = 600
 _PROGRAMS = (
@@ -91,7 +91,7 @@ class Browsers:
                 await self.close(profile)
 
     def erase_strays(self, is_member: Callable[[str, str], bool]) -> None:
-        """A profile is signed in as its member, so it goes when they are forgotten."""
+        """Erase the profiles of forgotten members, since each is still signed in as its member."""
         for folder in self._folder.glob("*/*/"):
             with suppress(ValueError):
                 if not is_member(bytes.fromhex(folder.parent.name).decode(), folder.name):
@@ -115,7 +115,7 @@ class Browsers:
                 "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
                 "--disable-quic",
             ],
-            # Chromium refuses to start as root with it.
+            # As root, Chromium refuses to start with its sandbox.
             chromium_sandbox=not (hasattr(os, "geteuid") and os.geteuid() == 0),
             accept_downloads=False,
             viewport={"width": WIDTH, "height": HEIGHT},

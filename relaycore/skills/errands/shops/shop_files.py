@@ -12,7 +12,7 @@ _DEMO_NAME = "Demo shop"
 
 
 def _one_host(url: HttpUrl) -> HttpUrl:
-    # These mean something else in the list that Chromium is given.
+    # These characters have a meaning of their own in Chromium's proxy bypass list.
     if any(each in (url.host or "") for each in "*;,<") or url.username or (url.host or "").startswith("."):
         raise ValueError("give one host, with no wildcard and no password")
     return url
@@ -32,16 +32,18 @@ class _Section(BaseModel):
 
 class ListPage(_Section):
     url: Place
-    #: Is there once the list has loaded, even if it is empty.
+    #: An element that is there once the list has loaded, even if it is empty.
     ready: Selector
-    #: Each holds one item's name, and nothing else.
+    #: The elements that each hold one item's name, and nothing else.
     item: Selector
     field: Selector
-    #: Without one, Enter is pressed.
+    #: What to click once an item is typed into `field`. Without one, Enter is pressed.
     button: Selector | None = None
 
 
 class Walls(_Section):
+    """How to recognise each kind of page at which a person must take over."""
+
     second_factor: Selector = "input[autocomplete=one-time-code]"
     captcha: Selector = (
         "iframe[src*=captcha]:not([src*=invisible]), iframe[src*=challenges], [data-sitekey]:not(button)"

@@ -15,16 +15,16 @@ from relaycore.skills.errands.shops.faults import ShopFault
 from relaycore.skills.errands.shops.shop_files import Shop
 
 _WALLS: tuple[Wall, ...] = ("captcha", "second_factor", "sign_in")
-#: Some pages never fall quiet.
+#: The longest wait for the network to go idle. On some pages it never does.
 _SETTLE_MS = 3_000
-#: A page may go elsewhere by itself at any moment, as it does just after a sign-in.
+#: Playwright's errors for a page that navigated by itself, as after a sign-in, and how often to start again then.
 _MOVED_ON, _RESTARTS = re.compile("by another navigation|context was destroyed|ERR_ABORTED"), 2
-#: In base64 it must fit one item of DynamoDB.
+#: The largest screenshot. In base64 it must fit one item of DynamoDB.
 _SCREENSHOT_BYTES = 250_000
 
 
-class Walled(Exception):
-    """Only a person may go on."""
+class NeedsPerson(Exception):
+    """The shop shows a sign-in, a CAPTCHA or a second factor, which only a person may pass."""
 
     def __init__(self, wall: Wall) -> None:
         self.wall = wall
@@ -100,7 +100,7 @@ class Shopping:
         )
         for wall, sign in walls.items():
             if await sign.count():
-                raise Walled(wall)
+                raise NeedsPerson(wall)
 
     async def _missing(self, items: Sequence[str]) -> list[str]:
         listed = {_plain(each) for each in await self._page.locator(self._shop.page.item).all_inner_texts()}

@@ -1,4 +1,4 @@
-"""Lends the browser of a stopped order to its approver's phone: pictures go out, and taps and typing come in."""
+"""Lets the approver of a paused order work its browser from a phone: pictures go out, and taps and typing come in."""
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 
 class _Gesture(BaseModel):
-    """What is typed may be a password, so it is neither logged nor stored."""
+    """One tap, key or scroll, or some typing. That may be a password, so it is neither logged nor stored."""
 
     model_config = ConfigDict(extra="forbid")
     #: As shares of the picture's width and height.
@@ -54,13 +54,13 @@ class Takeover:
         return FileResponse(Path(__file__).parents[1] / "web" / "takeover.html")
 
     async def screen(self, request: PageRequest) -> Response:
-        async with self._lent(request) as page:
+        async with self._tab(request) as page:
             picture = await page.screenshot(type="jpeg", quality=70, caret="initial")
             # A person must see whose page they are typing a password into.
             return Response(picture, media_type="image/jpeg", headers={"X-Site": urlsplit(page.url).netloc})
 
     async def gesture(self, request: PageRequest) -> Response:
-        async with self._lent(request) as page:
+        async with self._tab(request) as page:
             gesture = parse(_Gesture, request.body)
             if gesture.tap:
                 await page.mouse.click(gesture.tap[0] * WIDTH, gesture.tap[1] * HEIGHT)
@@ -74,7 +74,7 @@ class Takeover:
         return JSONResponse({})
 
     @asynccontextmanager
-    async def _lent(self, request: PageRequest) -> AsyncIterator["Page"]:
+    async def _tab(self, request: PageRequest) -> AsyncIterator["Page"]:
         profile = await self._profile(request)
         try:
             async with self.browsers.page(profile) as page:

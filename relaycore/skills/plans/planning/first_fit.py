@@ -37,7 +37,7 @@ def closed_up(problem: Problem, assignments: Sequence[Assignment]) -> list[Assig
 
 
 def _openings(problem: Problem, task: RoutineTask, person: str, done: dict[str, Assignment]) -> Iterator[Assignment]:
-    """The earliest in each of the person's free spans."""
+    """The earliest place for the task in each of the person's free spans."""
     ready = max((done[name].end for name in task.after), default=0)
     own = sorted((each.start, each.end) for each in done.values() if each.person == person)
     for first, last in problem.free[person]:

@@ -18,7 +18,7 @@ class Assignment:
 @dataclass(frozen=True)
 class Schedule:
     feasible: bool
-    #: Of the required tasks, whatever the deadline. None if they cannot be done that day at all.
+    #: When the required tasks can end, whatever the deadline. None if they cannot be done that day at all.
     earliest_finish: int | None
     #: By start. If it is not feasible, they are the required tasks at their quickest.
     assignments: tuple[Assignment, ...]
@@ -60,7 +60,10 @@ def pose(
     previous: tuple[Assignment, ...] = (),
     begun: Collection[Assignment] = (),
 ) -> Problem:
-    """What has `begun` stays under way if the routine still allows it. No other task starts before `not_before`."""
+    """The problem for one deadline.
+
+    What has `begun` stays under way if the routine still allows it. No other task starts before `not_before`.
+    """
     absent = {routine.person(name) for name in without}
     free = {each.name: spans for each in routine.people if each.name not in absent and (spans := each.free(not_before))}
     if not routine.tasks:

@@ -51,7 +51,7 @@ def _time(value: Any, near: int | None = None) -> time:
 
 
 def _following(value: Any, earlier: time) -> time:
-    """ "1:00" after "11:30" is in the afternoon. "7:50" after "8:00" is a slip, and stays one."""
+    """Read an end time. "1:00" after "11:30" is in the afternoon. "7:50" after "8:00" is a slip, and stays one."""
     return _time(value, clock.minutes(earlier) + clock.USUAL_LENGTH)
 
 
@@ -114,7 +114,7 @@ class Person(_Entry):
                 raise refusal("bad_routine", "ends_too_soon", start=f"{start:%H:%M}", end=f"{end:%H:%M}")
 
     def free(self, not_before: int) -> list[tuple[int, int]]:
-        """In order, in minutes after midnight."""
+        """The spans in which they are free, in order, in minutes after midnight."""
         start, spans = max(clock.minutes(self.free_from), not_before), []
         end = clock.minutes(self.free_until) if self.free_until else clock.DAY - 1
         for leaves, returns in sorted(self.busy):
@@ -146,7 +146,7 @@ class Routine(BaseModel):
     tasks: tuple[RoutineTask, ...] = Field((), max_length=limits.ROUTINE_TASKS)
 
     def checked(self) -> "Routine":
-        """With every name spelt as where it is defined."""
+        """Refuse duplicates, unknown names and cycles. Gives it with every name spelt as where it is defined."""
         for names in ([each.name for each in self.people], [each.name for each in self.tasks]):
             for index, name in enumerate(names):
                 if _key(name) in map(_key, names[:index]):
@@ -172,7 +172,7 @@ class Routine(BaseModel):
         return next((each for each in self.tasks if _key(each.name) == _key(name)), None)
 
     def with_people(self, rename: Callable[[str], str | None]) -> "Routine":
-        """Those whose new name is None are left out. Of two who get the same, the first stays."""
+        """With its people renamed. Those who get None are left out. Of two who get one name, the first stays."""
         renamed: dict[str, Person] = {}
         for person in self.people:
             if name := rename(person.name):
