@@ -61,7 +61,7 @@ def discard(home: Home, name: str) -> Routine:
     return routine
 
 
-def start(home: Home, caller: Caller, name: str) -> str:
+def start(home: Home, name: str) -> str:
     name = titles.written(cleaned(home, name, limits.TITLE_CHARACTERS), home.language)
     name = name or home.language.replies["first_routine"]
     if any(titles.same(each.name, name, home.language) for each in home[ROUTINES].values()):
@@ -69,14 +69,14 @@ def start(home: Home, caller: Caller, name: str) -> str:
     return home.language.say("routine_started", name=store(home, Routine(name=name)).name)
 
 
-def delete(home: Home, caller: Caller, name: str) -> str:
+def delete(home: Home, name: str) -> str:
     return home.language.say("routine_deleted", name=discard(home, name).name)
 
 
 def set_task(home: Home, caller: Caller, routine_name: str, name: str, is_new: bool, **changes: Any) -> str:
     """Add a task, or change those of its fields that are given."""
     language, name = home.language, cleaned(home, name, limits.TITLE_CHARACTERS)
-    key, routine = _editable(home, caller, routine_name, lambda each: bool(_tasks_called(home, each, name)))
+    key, routine = _editable(home, routine_name, lambda each: bool(_tasks_called(home, each, name)))
     changes = {field: value for field, value in changes.items() if value is not None}
     # A new "Pack" must not overwrite "Pack the bag".
     if is_id(name) or (not is_new and _tasks_called(home, routine, name)):
@@ -108,7 +108,7 @@ def set_person(
 ) -> str:
     """Add a person, or change when they are free. An empty `free_until` lifts it."""
     name = _meant(home, caller, name)
-    key, routine = _editable(home, caller, routine_name, lambda each: bool(_people_called(home, each, name)))
+    key, routine = _editable(home, routine_name, lambda each: bool(_people_called(home, each, name)))
     old = next(iter(_people_called(home, routine, name)), None)
     if old is None and is_id(name):
         raise Refusal("unknown_member", home.language.say("member_is_gone"))
@@ -131,10 +131,7 @@ def remove(home: Home, caller: Caller, routine_name: str, name: str) -> str:
     """Remove a person or a task. A name that is both is refused, and an id never is."""
     name = _meant(home, caller, name)
     key, routine = _editable(
-        home,
-        caller,
-        routine_name,
-        lambda each: bool(_people_called(home, each, name) or _tasks_called(home, each, name)),
+        home, routine_name, lambda each: bool(_people_called(home, each, name) or _tasks_called(home, each, name))
     )
     if (found := _people_called(home, routine, name)) and routine.task_named(name):
         raise Refusal("ambiguous_job", home.language.say("person_and_task", name=found[0].name))
@@ -225,10 +222,10 @@ def _with(home: Home, routine: Routine, **changes: Sequence[Person | RoutineTask
     return Routine.model_validate(dict(routine) | changes)
 
 
-def _editable(home: Home, caller: Caller, name: str, has_it: Callable[[Routine], bool]) -> tuple[str, Routine]:
+def _editable(home: Home, name: str, has_it: Callable[[Routine], bool]) -> tuple[str, Routine]:
     """The routine to edit, with its key. With no name, the one that `has_it`. A household's first is started here."""
     if not home[ROUTINES] and not is_id(name):
-        start(home, caller, name)
+        start(home, name)
     having = [key for key in home[ROUTINES] if has_it(named(home, key))]
     key = find(home, name, having[0] if len(having) == 1 else None)
     return key, named(home, key)

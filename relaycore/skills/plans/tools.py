@@ -110,7 +110,7 @@ def mark_job_done(home: Home, caller: Caller, task: str, done: bool = True, plan
 @tool(who="family", refusal="routine_is_for_family", for_models=True, card=PLAN_CARD)
 def start_routine(home: Home, caller: Caller, name: str) -> Snapshot:
     """Start an empty routine."""
-    return snapshot.saying(home, caller, routines.start(home, caller, name))
+    return snapshot.saying(home, caller, routines.start(home, name))
 
 
 @tool(who="family", refusal="routine_is_for_family", for_models=True, card=PLAN_CARD)
@@ -155,4 +155,4 @@ def remove_from_routine(home: Home, caller: Caller, name: str, routine: _Routine
 @tool(who="grown_up", refusal="routine_is_for_grown_ups", visibility=_TOLD_TO_HOSTS, effect="erases", card=PLAN_CARD)
 def delete_routine(home: Home, caller: Caller, routine: str) -> Snapshot:
     """For a grown-up."""
-    return snapshot.saying(home, caller, routines.delete(home, caller, routine))
+    return snapshot.saying(home, caller, routines.delete(home, routine))
