@@ -57,7 +57,7 @@ def put_off(answer: Answer) -> list[Request] | None:
 
 
 def _left_open(requests: list[Request], exchange: Exchange, grammar: Grammar) -> _Open | None:
-    """Only an utterance's last request is ever asked about."""
+    """The question that an exchange ended with, if any. Only an utterance's last request is ever asked about."""
     for request in requests[-1:] if not exchange.is_chat else ():
         for question in grammar.questions_about(request):
             if question.reply and grammar.language.ends_with(question.reply, exchange.answer):
@@ -102,7 +102,7 @@ def _chosen(answer: Answer) -> list[Request]:
     if sentence.match(WHOLE("<drops_it> | <none_of_them>")):
         return [Request("left_alone")]
     chosen = sentence.said(
-        sentence.skip("<filler> | i (mean | meant)", 0), sentence.skip_back("<sign_off> | one", 0, len(sentence))
+        sentence.skip("<before_a_choice>", 0), sentence.skip_back("<after_a_choice>", 0, len(sentence))
     )
     if sentence.match(WHOLE("<affirms>")):
         offer = language.ends_with("ask_thread", answer.asked)

@@ -22,7 +22,7 @@ _Plan = Annotated[str | None, Field(description="Which confirmed plan, if there 
 _Names = Annotated[list[str] | None, Field(max_length=limits.ROUTINE_TASKS)]
 
 PLAN_CARD = Card("handoff-plan", "Plan", Path(__file__).with_name("cards") / "built")
-#: These commit the family or erase, so they take a person's very words. Other hosts ask their user first.
+#: For the tools that commit the family or erase. The house's models are not offered them. Other hosts ask their user.
 _TOLD_TO_HOSTS: tuple[Visibility, ...] = ("model", "app")
 
 
@@ -110,7 +110,7 @@ def mark_job_done(home: Home, caller: Caller, task: str, done: bool = True, plan
 @tool(who="family", refusal="routine_is_for_family", for_models=True, card=PLAN_CARD)
 def start_routine(home: Home, caller: Caller, name: str) -> Snapshot:
     """Start an empty routine."""
-    return snapshot.saying(home, caller, routines.start(home, caller, name))
+    return snapshot.saying(home, caller, routines.start(home, name))
 
 
 @tool(who="family", refusal="routine_is_for_family", for_models=True, card=PLAN_CARD)
@@ -155,4 +155,4 @@ def remove_from_routine(home: Home, caller: Caller, name: str, routine: _Routine
 @tool(who="grown_up", refusal="routine_is_for_grown_ups", visibility=_TOLD_TO_HOSTS, effect="erases", card=PLAN_CARD)
 def delete_routine(home: Home, caller: Caller, routine: str) -> Snapshot:
     """For a grown-up."""
-    return snapshot.saying(home, caller, routines.delete(home, caller, routine))
+    return snapshot.saying(home, caller, routines.delete(home, routine))

@@ -16,12 +16,13 @@ from relaycore.errors import Unavailable
 from relaycore.hooks import require_modules
 from relaycore.household.callers import digest
 from relaycore.settings import Settings
+from relaycore.skills.errands.shops.faults import ShopFault
 from relaycore.skills.errands.shops.shop_files import Shop
 
 if TYPE_CHECKING:
     from playwright.async_api import BrowserContext, Page
 
-#: A person may have to work it from a phone.
+#: The viewport, in pixels. It is narrow, since a person may have to work it from a phone.
 WIDTH, HEIGHT = 420, 680
 _IDLE_S = 600
 _PROGRAMS = (
@@ -76,7 +77,7 @@ class Browsers:
                 yield window.context.pages[-1]
             except Error as error:
                 # Playwright's own text quotes URLs, and what was typed.
-                raise Unavailable(_describe(str(error))) from error
+                raise ShopFault(_reply_for(str(error))) from error
             finally:
                 window.used_at = anyio.current_time()
 
@@ -90,7 +91,7 @@ class Browsers:
                 await self.close(profile)
 
     def erase_strays(self, is_member: Callable[[str, str], bool]) -> None:
-        """A profile is signed in as its member, so it goes when they are forgotten."""
+        """Erase the profiles of forgotten members, since each is still signed in as its member."""
         for folder in self._folder.glob("*/*/"):
             with suppress(ValueError):
                 if not is_member(bytes.fromhex(folder.parent.name).decode(), folder.name):
@@ -114,7 +115,7 @@ class Browsers:
                 "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
                 "--disable-quic",
             ],
-            # Chromium refuses to start as root with it.
+            # As root, Chromium refuses to start with its sandbox.
             chromium_sandbox=not (hasattr(os, "geteuid") and os.geteuid() == 0),
             accept_downloads=False,
             viewport={"width": WIDTH, "height": HEIGHT},
@@ -135,11 +136,11 @@ async def _shut(window: _Window) -> None:
         await window.resources.aclose()
 
 
-def _describe(error: str) -> str:
+def _reply_for(error: str) -> str:
     if "ERR_PROXY_CONNECTION_FAILED" in error:
-        return "the page led to a site that is not on the shop's allow-list"
+        return "shop_led_elsewhere"
     if "net::" in error:
-        return "the shop cannot be reached"
+        return "shop_unreachable"
     if "launch_persistent_context" in error:
-        return "Chromium did not start. `relay doctor` tries it"
-    return "the page is not as the shop's file describes it" if "Timeout" in error else "the browser failed"
+        return "browser_did_not_start"
+    return "shop_page_differs" if "Timeout" in error else "browser_failed"
