@@ -7,6 +7,7 @@ from relaycore.errors import Refusal
 from relaycore.household.callers import Caller, require_confirmed
 from relaycore.household.home import Home
 from relaycore.household.records import Role
+from relaycore.language.phrases import PhrasedRefusal
 from relaycore.skill import SkillTool, Who
 
 GROWN_UPS: tuple[Role, ...] = ("adult", "guardian")
@@ -14,7 +15,7 @@ FAMILY: tuple[Role, ...] = (*GROWN_UPS, "child")
 
 
 def role_of(caller: Caller) -> Role | None:
-    """A learned voice has a child's rights until an adult says otherwise. One that is not confirmed has none."""
+    """The role that decides their rights: "child" until an adult gives one, and None for an unconfirmed voice."""
     return (caller.people[0].role or "child") if caller.people else None
 
 
@@ -44,6 +45,9 @@ def require(home: Home, caller: Caller, who: Who, signed_in: bool = False, refus
 
 
 def call_tool(home: Home, caller: Caller, tool: SkillTool, arguments: Mapping[str, Any]) -> Any:
-    """Every call of a tool goes through here."""
+    """Check who may call the tool, and run it. Every call of a tool goes through here."""
     require(home, caller, tool.who, tool.signed_in, tool.refusal)
-    return tool.function(home, caller, **arguments)
+    try:
+        return tool.function(home, caller, **arguments)
+    except PhrasedRefusal as error:
+        raise Refusal(error.code, error.phrase.worded(home.language.replies)) from error

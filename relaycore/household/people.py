@@ -1,4 +1,8 @@
-"""The people whom a household has names for."""
+"""The people whom a household has names for.
+
+A name that was only heard is unclaimed, and expires. It is claimed, and kept for good, once a voice is learned for it
+or an adult confirms it.
+"""
 
 import re
 from dataclasses import replace
@@ -17,9 +21,11 @@ from relaycore.language.sentence import Sentence
 UNCLAIMED_LIFE = timedelta(days=45)
 #: A word that was overheard once may be no name at all, so it fades as other words do.
 _HEARD_ONCE_LIFE = timedelta(hours=24)
-#: Past this many, the one that was used longest ago makes room. Most are the television's.
+#: Past this many unclaimed names, the one that was used longest ago makes room. Most come from the television.
 _MOST_UNCLAIMED = 40
-#: A merge keeps the earlier of two.
+#: The tools' descriptions offer this in place of a name, so it is understood in every language.
+_EVERYONE = "everyone"
+#: The roles, highest first. A merge keeps the higher of two.
 _RANKS: tuple[Role, ...] = ("adult", "guardian", "child", "helper")
 #: Persian and Indic names need these two invisible characters.
 _JOINERS = str.maketrans("", "", "\u200c\u200d")
@@ -35,7 +41,7 @@ def name_of(home: Home, person: str | None) -> str | None:
 
 
 def all_names(home: Home) -> tuple[str, ...]:
-    """Those of members and of known voices come first."""
+    """Every name and alias. Those of members and of known voices come first."""
     people = sorted(home.people.values(), key=lambda person: (home.people.expiry(person.id) is not None, person.name))
     return tuple(name for person in people for name in person.names)
 
@@ -74,7 +80,9 @@ def forget_overheard(home: Home) -> None:
 
 
 def means_everyone(home: Home, name: str) -> bool:
-    return Sentence(name, (), home.language).match("(<everyone> | all) <end>") is not None
+    if name.strip().casefold() in (_EVERYONE, home.language.replies["everyone"].casefold()):
+        return True
+    return Sentence(name, (), home.language).match("<name_for_everyone> <end>") is not None
 
 
 def recipient(home: Home, name: str, is_new: bool = False, was_heard: bool = False) -> Person:
@@ -128,8 +136,11 @@ def member(home: Home, name: str) -> Person:
     if is_id(name) and not people:
         raise Refusal("unknown_member", home.language.say("member_is_gone"))
     if len(people) != 1:
-        known = ", ".join(sorted(person.name for person in people or home.people.values())) or "nobody yet"
-        raise Refusal("unknown_member", f"{name!r} does not name one member. Known: {known}")
+        known = ", ".join(sorted(person.name for person in people or home.people.values()))
+        raise Refusal(
+            "unknown_member",
+            home.language.fill("not_one_member", name=repr(name), names=known or home.language.fill("no_members_yet")),
+        )
     return people[0]
 
 
@@ -141,7 +152,7 @@ def add(home: Home, name: str, role: Role) -> Person:
     if typed.casefold() in map(str.casefold, known.names):
         return claim(home, replace(known, role=role))
     if known.role:
-        raise Refusal("name_taken", f"{name!r} sounds the same as a name of {known.name}. Give one of them a nickname")
+        raise Refusal("name_taken", home.language.fill("name_needs_nickname", name=repr(name), other=known.name))
     # What an adult types is a better spelling than a recogniser's guess.
     return claim(home, replace(known, names=(typed, *known.names[1:]), role=role))
 
@@ -149,7 +160,8 @@ def add(home: Home, name: str, role: Role) -> Person:
 def add_new(home: Home, name: str, role: Role) -> Person:
     """As `add`, but no role that an adult has given is changed."""
     if (known := _bearer(home, name)) and known.role not in (None, role):
-        raise Refusal("name_taken", f"{known.name} is here already, as {known.role}. Change a role under their name")
+        as_role = home.language.fill(f"as_{known.role}")
+        raise Refusal("name_taken", home.language.fill("here_already", name=known.name, as_role=as_role))
     return add(home, name, role)
 
 
@@ -179,7 +191,7 @@ def merge(home: Home, name: str, other_name: str) -> Person:
 
 
 def _absorb_unclaimed(home: Home, person: Person, name: str) -> Person:
-    """If the name was only ever heard in talk, what waits for it becomes this person's."""
+    """If the name is unclaimed, merge its bearer into this person, who then gets what waits for it."""
     bearer = _bearer(home, name)
     return _merge(home, person, bearer) if bearer and home.people.expiry(bearer.id) else person
 
@@ -212,14 +224,12 @@ def _bearer(home: Home, name: str) -> Person | None:
 
 def _other_names(home: Home, person: Person, name: str) -> list[str]:
     if (bearer := _bearer(home, name)) and bearer != person:
-        raise Refusal(
-            "name_taken", f"{name!r} sounds the same as a name of {bearer.name}. If they are one person, merge them"
-        )
+        raise Refusal("name_taken", home.language.fill("name_needs_merge", name=repr(name), other=bearer.name))
     return [each for each in person.names if each.casefold() != name.strip().casefold()]
 
 
 def _respelt(home: Home, person: Person, name: str) -> Person:
-    """A recogniser's first try at a new name is often not its best, so the spelling is open until it is claimed."""
+    """Take the latest spelling of an unclaimed name, since a recogniser's first try is often not its best."""
     if home.people.expiry(person.id) and name.istitle() and name.isalpha():
         person = replace(person, names=(names.written(name),))
         home.people.update(person.id, person)
@@ -227,6 +237,7 @@ def _respelt(home: Home, person: Person, name: str) -> Person:
 
 
 def _keep(home: Home, person: Person) -> Person:
+    """Store a new name as unclaimed, or put off the expiry of one that is."""
     expiry = home.people.expiry(person.id)
     # Renewed at most once a day, to spare a write.
     if person.id not in home.people or (expiry and expiry < home.now + UNCLAIMED_LIFE - timedelta(1)):
@@ -244,6 +255,6 @@ def _checked(home: Home, name: str) -> str:
     is_legible = _NAME.fullmatch(name) and name.translate(_JOINERS).isprintable() and not is_id(name)
     if len(name) > limits.NAME_CHARACTERS or not is_legible or means_everyone(home, name):
         raise Refusal("bad_name", home.language.say("bad_name", limit=limits.NAME_CHARACTERS))
-    if Sentence(name, (), home.language).match("(<them> | me | you | us) <end>"):
+    if Sentence(name, (), home.language).match("<pronoun_for_a_name> <end>"):
         raise Refusal("ambiguous_recipient", home.language.say("ask_who"))
     return name

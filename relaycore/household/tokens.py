@@ -13,7 +13,7 @@ from relaycore.household.home import Home, new_id
 from relaycore.household.records import TRADED_FOR, Token, TokenKind
 from relaycore.household.texts import cleaned
 
-#: Where tokens are kept. A token says which household it is for, so it must be found before that is known.
+#: The name of a pseudo-household that holds all tokens, since a token must be found before its household is known.
 KEYRING = ""
 SIGNED_IN_LIFE = timedelta(days=30)
 _LIVES: dict[TokenKind, timedelta] = {
@@ -76,4 +76,4 @@ def _key_of(keyring: Home, id_or_secret: str, household: str | None) -> str:
     for key, token in keyring.tokens.items():
         if household in (None, token.household) and (token.id == id_or_secret or key == digest(id_or_secret)):
             return key
-    raise Refusal("unknown_token", "there is no such token. `relay tokens list` shows their ids")
+    raise Refusal("unknown_token", keyring.language.fill("token_is_unknown"))

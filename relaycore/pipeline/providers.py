@@ -26,17 +26,19 @@ log = structlog.get_logger()
 #: A setting that lists providers.
 Slot = Kind | Literal["local_stt"]
 
+#: The reply that tells the family what they lose if no provider of a kind could be loaded.
 _WITHOUT: dict[Slot, str] = {
-    "vad": "No model for finding speech is loaded, so nothing that is said is heard.",
-    "stt": "No speech recogniser is loaded, so nothing that is said is understood.",
-    "speaker": "No speaker model is loaded, so no voice is learned and no message is passed on.",
-    "tts": "No voice is loaded, so nothing is spoken and no message is passed on.",
+    "vad": "without_vad",
+    "stt": "without_stt",
+    "speaker": "without_speaker",
+    "tts": "without_tts",
 }
-_REMEDY = "On the server, run “relay models pull”, which fetches it or says what is missing. Then restart the server."
 
 
 @dataclass
 class Loaded:
+    """A provider that has loaded, with the queue for its calls."""
+
     name: str
     instance: Any
     cloud: bool = False
@@ -51,7 +53,7 @@ class Loaded:
 
 class Providers:
     def __init__(self, settings: Settings, plugins: Plugins, grammar: Grammar) -> None:
-        self._settings = settings
+        self._settings, self._language = settings, grammar.language
         self._choices: dict[Slot, list[Provider]] = {
             kind: _choices(kind, kind, settings, plugins) for kind in PROTOCOLS
         }
@@ -78,7 +80,7 @@ class Providers:
         self.off: set[tuple[Slot, str]] = set()
 
     def keep_speaker_model(self, model: str) -> None:
-        """A home's voiceprints are of no use to another model, so no other is tried."""
+        """Try only this speaker model, since the home's stored voiceprints are of no use to any other."""
         if kept := [provider for provider in self._choices["speaker"] if provider.name == model]:
             skipped = itertools.takewhile(lambda provider: provider is not kept[0], self._choices["speaker"])
             self.passed_over["speaker"] = {
@@ -91,12 +93,12 @@ class Providers:
         if kind in self.loaded:
             return
         loaded, passed_over = self.loaded.setdefault(kind, []), self.passed_over.setdefault(kind, {})
-        failed_at_home = None
+        failed_local = None
         for provider in self._choices[kind]:
             cloud = is_cloud(provider, self._settings)
             try:
-                if cloud and failed_at_home:
-                    raise Unavailable(f"it would get what was meant for {failed_at_home}, which is local")
+                if cloud and failed_local:
+                    raise Unavailable(f"it would get what was meant for {failed_local}, which is local")
                 instance = load_provider(provider, self._settings, has_fallback=provider is not self._choices[kind][-1])
                 if kind == "speaker" and (path := self._settings.calibration_file(provider.name)).exists():
                     self.own_calibration = Calibration.load(path)
@@ -105,7 +107,7 @@ class Providers:
                 if isinstance(error, NotSetUp):
                     self.off.add((kind, provider.name))
                 elif not cloud:
-                    failed_at_home = provider.name
+                    failed_local = provider.name
                 continue
             loaded.append(Loaded(provider.name, instance, cloud, provider.takes_audio, provider.acts))
             if kind != "llm":
@@ -120,7 +122,9 @@ class Providers:
 
     def lack(self, slot: Slot) -> str | None:
         """If no provider could be loaded: what that costs the family, and what to do about it."""
-        return f"{_WITHOUT[slot]} {_REMEDY}" if slot in _WITHOUT and self.loaded.get(slot) == [] else None
+        if slot not in _WITHOUT or self.loaded.get(slot) != []:
+            return None
+        return self._language.say("provider_missing", effect=self._language.say(_WITHOUT[slot]))
 
     def all(self, kind: Kind) -> list[Loaded]:
         if loaded := self.loaded.get(kind):
@@ -131,8 +135,8 @@ class Providers:
     def one(self, kind: Kind) -> Loaded:
         return self.all(kind)[0]
 
-    def at_home(self, kind: Kind) -> Loaded:
-        """What stands in for a cloud provider."""
+    def local_fallback(self, kind: Kind) -> Loaded:
+        """The local provider that handles overheard talk in place of a cloud one."""
         if kind == "stt" and (loaded := self.loaded.get("local_stt")):
             return loaded[0]
         advice = "Set local_stt, or allow" if kind == "stt" else "Allow"

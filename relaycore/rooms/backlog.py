@@ -1,4 +1,4 @@
-"""The speech that a room has heard and not yet judged. Its transcription begins in the pause that ends it."""
+"""A room's queue of utterances that wait to be handled. Each is transcribed early, during its closing pause."""
 
 import time
 from collections import deque
@@ -23,7 +23,9 @@ _LONGEST_DRAFT = 15
 
 
 @dataclass(eq=False)
-class Waiting:
+class QueuedUtterance:
+    """An utterance in the queue."""
+
     utterance: Utterance
     #: Whether it follows a satellite's own wake word.
     is_woken: bool
@@ -31,10 +33,11 @@ class Waiting:
     is_request: bool
     #: Whether it came while the device was listening for more.
     is_invited: bool
-    #: Whether a request has gone ahead of it. Out of its order it teaches nothing, but it may be a request too.
+    #: Whether a later request has gone ahead of it. Nothing is learned from it then, but it may still be a request.
     is_overtaken: bool = False
     #: By `time.perf_counter`, when its closing pause was over.
     ended_at: float | None = None
+    #: Whether the early transcription has finished.
     is_ready: bool = False
     #: Its words and voiceprint, if they could be had.
     heard: Outcome | None = None
@@ -42,23 +45,24 @@ class Waiting:
 
     @property
     def is_kept(self) -> bool:
-        """When a request comes. A follow-up may be one too, but only a short one is worth waiting for."""
+        """Whether it keeps its place when a request comes. A short follow-up does, as it may be a request too."""
         return self.is_request or (self.is_invited and self.utterance.audio.seconds <= _LONGEST_DRAFT)
 
 
 class Backlog:
     def __init__(
         self,
-        hear: Callable[[Waiting], Awaitable[None]],
+        hear: Callable[[QueuedUtterance], Awaitable[None]],
         invitation_to: Callable[[Utterance], Invitation | Literal["woken"]],
         on_ready: Callable[[], None],
         tasks: anyio.abc.TaskGroup,
     ) -> None:
         self._hear, self._invitation_to, self._on_ready, self._tasks = hear, invitation_to, on_ready, tasks
-        self._draft: Waiting | None = None
-        self._ended: deque[Waiting] = deque()
-        #: What was overtaken before its words were known. It is taken up again once nothing else waits.
-        self._aside: deque[Waiting] = deque()
+        #: The utterance that is still under way, and is being transcribed in case its present pause ends it.
+        self._draft: QueuedUtterance | None = None
+        self._ended: deque[QueuedUtterance] = deque()
+        #: Those that were overtaken before they were transcribed. They are taken up again once nothing else waits.
+        self._aside: deque[QueuedUtterance] = deque()
 
     def __iter__(self) -> Iterator[Utterance]:
         return (each.utterance for each in (*self._aside, *self._ended))
@@ -71,14 +75,14 @@ class Backlog:
         return any(each.is_request for each in self._ended)
 
     def expect(self, draft: Utterance | None) -> None:
-        """What the utterance under way will be, if no more is said. The work on any other draft is thrown away."""
+        """Start on the utterance under way, as it will be if no more is said. Cancel the work on any earlier draft."""
         if self._draft and self._draft.utterance is not draft:
             self._draft.scope.cancel()
             self._draft = None
         if draft and not self._draft and draft.audio.seconds <= _LONGEST_DRAFT:
             self._draft = self._begin(self._waiting(draft))
 
-    def add(self, utterance: Utterance) -> Waiting:
+    def add(self, utterance: Utterance) -> QueuedUtterance:
         self.expect(utterance)
         added, self._draft = self._draft or self._begin(self._waiting(utterance)), None
         added.ended_at = time.perf_counter()
@@ -88,7 +92,7 @@ class Backlog:
         self._on_ready()
         return added
 
-    def take(self) -> Waiting | None:
+    def take(self) -> QueuedUtterance | None:
         """The oldest, once it is ready. A request does not wait for talk that is still being transcribed."""
         while self._ended or self._aside:
             if not self._ended:
@@ -105,7 +109,7 @@ class Backlog:
         return None
 
     def make_way(self) -> None:
-        """For a request that was typed, or spoken with the button held."""
+        """Move overheard talk out of the way of a request that was typed, or spoken with the button held."""
         for each in [each for each in self._ended if not each.is_kept]:
             (self._drop if each.is_ready else self._put_aside)(each)
 
@@ -115,26 +119,28 @@ class Backlog:
         while self._ended:
             self._ended.pop().scope.cancel()
 
-    def _waiting(self, utterance: Utterance) -> Waiting:
+    def _waiting(self, utterance: Utterance) -> QueuedUtterance:
         invitation = self._invitation_to(utterance)
-        return Waiting(utterance, invitation == "woken", invitation in ("woken", "answer"), invitation != "none")
+        return QueuedUtterance(
+            utterance, invitation == "woken", invitation in ("woken", "answer"), invitation != "none"
+        )
 
-    def _begin(self, waiting: Waiting) -> Waiting:
+    def _begin(self, waiting: QueuedUtterance) -> QueuedUtterance:
         self._tasks.start_soon(self._prepare, waiting)
         return waiting
 
-    async def _prepare(self, waiting: Waiting) -> None:
+    async def _prepare(self, waiting: QueuedUtterance) -> None:
         with waiting.scope:
             await self._hear(waiting)
             waiting.is_ready = True
         self._on_ready()
 
-    def _put_aside(self, waiting: Waiting) -> None:
+    def _put_aside(self, waiting: QueuedUtterance) -> None:
         waiting.scope.cancel()
         self._ended.remove(waiting)
         self._aside.append(replace(waiting, is_overtaken=True, scope=anyio.CancelScope()))
 
-    def _drop(self, waiting: Waiting) -> None:
+    def _drop(self, waiting: QueuedUtterance) -> None:
         waiting.scope.cancel()
         (self._aside if waiting in self._aside else self._ended).remove(waiting)
         log.info("speech_dropped", seconds=round(waiting.utterance.audio.seconds))

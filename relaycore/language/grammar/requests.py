@@ -67,7 +67,7 @@ def _openings(sentence: Sentence, forms: list[Form]) -> Iterator[tuple[Form, Fou
 
 
 def _is_qualified(sentence: Sentence, opening: Found, rule: str) -> bool:
-    """ "In Tokyo, what time is it?" "What's the date next Friday?" """
+    """Whether the rule is found around the opening, as in "In Tokyo, what time is it?" or "the date next Friday"."""
     before = clauses(sentence, 0, sentence.skip_back("<courtesy>", 0, opening.start))[-1:]
     after = sentence.search("<next_statement> | <end>", opening.end)
     spans = [each for each in before if sets_a_time(sentence, *each)]
@@ -117,7 +117,7 @@ def _opens_another(sentence: Sentence, start: int, end: int, opening: Found) -> 
     """Whether `opening` begins a second message, and is not part of the one from `start` to `end`."""
     if sentence.search("<start>", end, opening.start):
         return True
-    if sentence.match("[that] (if | whether | when)", start) or sentence.search("<does_it_alone> <stop>", opening.end):
+    if sentence.match("<opens_a_subclause>", start) or sentence.search("<does_it_alone> <stop>", opening.end):
         return False
     if not sentence.search("<conjunction>", end, opening.start):
         return sentence.search("<pause>", end, opening.start) is not None

@@ -1,4 +1,4 @@
-"""Where a channel's service posts what members have written. It has no token, so the channel checks a signature."""
+"""The webhook where a channel's service posts what members write. It has no token: the channel checks a signature."""
 
 from dataclasses import dataclass
 
@@ -21,9 +21,9 @@ class ChannelWebhooks:
     correspondence: Correspondence
 
     def routes(self) -> list[BaseRoute]:
-        return [Route("/channels/{name}", self.ring, methods=["POST"])]
+        return [Route("/channels/{name}", self.receive, methods=["POST"])]
 
-    async def ring(self, request: Request) -> Response:
+    async def receive(self, request: Request) -> Response:
         name, body = request.path_params["name"], await read_body(request, _MOST_BYTES)
         if not isinstance(channel := self.correspondence.channels.working.get(name), Doorbell):
             raise Refusal("forbidden", "no such channel takes posts")
@@ -31,7 +31,7 @@ class ChannelWebhooks:
             arrival = await in_time(lambda: channel.receive(dict(request.headers), body))
         except BadInput as error:
             raise Refusal("forbidden", str(error)) from error
-        # A member and a stranger are acknowledged alike, and equally soon.
+        # Answered after the response, so that neither its content nor its timing shows whether the sender is a member.
         answering = BackgroundTask(self.correspondence.answer, name, arrival) if arrival else None
         media_type, acknowledgement = channel.acknowledgement
         return Response(acknowledgement, media_type=media_type, background=answering)

@@ -4,10 +4,8 @@ from collections.abc import Callable, Sequence
 from datetime import time
 from typing import Any
 
-from pydantic import ValidationError
-
 from relaycore import limits
-from relaycore.errors import Refusal, list_faults
+from relaycore.errors import Refusal
 from relaycore.household import people
 from relaycore.household.callers import Caller, require_confirmed
 from relaycore.household.home import Home, new_id
@@ -23,7 +21,7 @@ from relaycore.skills.plans.planning.routine import Person, Routine, RoutineTask
 
 
 def named(home: Home, key: str) -> Routine:
-    """With its people's present names."""
+    """The stored routine, with each person's present name in place of their id."""
     return home[ROUTINES][key].with_people(lambda id_: people.name_of(home, id_))
 
 
@@ -41,7 +39,7 @@ def find(home: Home, name: str, otherwise: str | None = None) -> str:
 
 
 def only_one(home: Home, keys: list[str]) -> str:
-    """Asks which, unless there is just one. With no keys, every routine is a choice."""
+    """The one key, or else a refusal that asks which. With no keys, every routine is a choice."""
     if len(keys := keys or list(home[ROUTINES])) > 1:
         choices = home.language.series(sorted(home[ROUTINES][each].name for each in keys), "or")
         raise Refusal("ambiguous_routine", home.language.say("ambiguous_routine", names=choices))
@@ -63,7 +61,7 @@ def discard(home: Home, name: str) -> Routine:
     return routine
 
 
-def start(home: Home, caller: Caller, name: str) -> str:
+def start(home: Home, name: str) -> str:
     name = titles.written(cleaned(home, name, limits.TITLE_CHARACTERS), home.language)
     name = name or home.language.replies["first_routine"]
     if any(titles.same(each.name, name, home.language) for each in home[ROUTINES].values()):
@@ -71,14 +69,14 @@ def start(home: Home, caller: Caller, name: str) -> str:
     return home.language.say("routine_started", name=store(home, Routine(name=name)).name)
 
 
-def delete(home: Home, caller: Caller, name: str) -> str:
+def delete(home: Home, name: str) -> str:
     return home.language.say("routine_deleted", name=discard(home, name).name)
 
 
 def set_task(home: Home, caller: Caller, routine_name: str, name: str, is_new: bool, **changes: Any) -> str:
     """Add a task, or change those of its fields that are given."""
     language, name = home.language, cleaned(home, name, limits.TITLE_CHARACTERS)
-    key, routine = _editable(home, caller, routine_name, lambda each: bool(_tasks_called(home, each, name)))
+    key, routine = _editable(home, routine_name, lambda each: bool(_tasks_called(home, each, name)))
     changes = {field: value for field, value in changes.items() if value is not None}
     # A new "Pack" must not overwrite "Pack the bag".
     if is_id(name) or (not is_new and _tasks_called(home, routine, name)):
@@ -95,7 +93,7 @@ def set_task(home: Home, caller: Caller, routine_name: str, name: str, is_new: b
         changes["who"] = [person_in(home, caller, routine, each) for each in changes["who"]] or None
     task = RoutineTask.model_validate((dict(old) if old else {"name": name[:1].upper() + name[1:]}) | changes)
     tasks = [task if each is old else each for each in routine.tasks] + [task] * (old is None)
-    _save(home, key, _with(routine, tasks=tasks))
+    _save(home, key, _with(home, routine, tasks=tasks))
     return language.say("routine_changed", name=routine.name, change=describe_task(home, task))
 
 
@@ -110,7 +108,7 @@ def set_person(
 ) -> str:
     """Add a person, or change when they are free. An empty `free_until` lifts it."""
     name = _meant(home, caller, name)
-    key, routine = _editable(home, caller, routine_name, lambda each: bool(_people_called(home, each, name)))
+    key, routine = _editable(home, routine_name, lambda each: bool(_people_called(home, each, name)))
     old = next(iter(_people_called(home, routine, name)), None)
     if old is None and is_id(name):
         raise Refusal("unknown_member", home.language.say("member_is_gone"))
@@ -125,18 +123,15 @@ def set_person(
         fields["free_until"] = read_time(home, free_until, near) if free_until.strip() else None
     person = Person.model_validate(fields | ({} if busy is None else {"busy": busy}))
     everybody = [person if each is old else each for each in routine.people] + [person] * (old is None)
-    _save(home, key, _with(routine, people=everybody))
+    _save(home, key, _with(home, routine, people=everybody))
     return home.language.say("routine_changed", name=routine.name, change=describe_person(home, person))
 
 
 def remove(home: Home, caller: Caller, routine_name: str, name: str) -> str:
-    """A person or a task. A name that is both is refused, and an id never is."""
+    """Remove a person or a task. A name that is both is refused, and an id never is."""
     name = _meant(home, caller, name)
     key, routine = _editable(
-        home,
-        caller,
-        routine_name,
-        lambda each: bool(_people_called(home, each, name) or _tasks_called(home, each, name)),
+        home, routine_name, lambda each: bool(_people_called(home, each, name) or _tasks_called(home, each, name))
     )
     if (found := _people_called(home, routine, name)) and routine.task_named(name):
         raise Refusal("ambiguous_job", home.language.say("person_and_task", name=found[0].name))
@@ -220,17 +215,17 @@ def _member(home: Home, name: str) -> Member:
     return people.recipient(home, name, is_new=True)
 
 
-def _with(routine: Routine, **changes: Any) -> Routine:
-    try:
-        return Routine.model_validate(dict(routine) | changes)
-    except ValidationError as error:
-        raise Refusal("too_many", list_faults(error)) from error
+def _with(home: Home, routine: Routine, **changes: Sequence[Person | RoutineTask]) -> Routine:
+    for field, limit in (("people", limits.ROUTINE_PEOPLE), ("tasks", limits.ROUTINE_TASKS)):
+        if (count := len(changes.get(field, ()))) > limit:
+            raise Refusal("too_many", home.language.fill(f"routine_full_of_{field}", limit=limit, count=count))
+    return Routine.model_validate(dict(routine) | changes)
 
 
-def _editable(home: Home, caller: Caller, name: str, has_it: Callable[[Routine], bool]) -> tuple[str, Routine]:
-    """With no name, it is the one routine that has what is being changed. A household's first is started unasked."""
+def _editable(home: Home, name: str, has_it: Callable[[Routine], bool]) -> tuple[str, Routine]:
+    """The routine to edit, with its key. With no name, the one that `has_it`. A household's first is started here."""
     if not home[ROUTINES] and not is_id(name):
-        start(home, caller, name)
+        start(home, name)
     having = [key for key in home[ROUTINES] if has_it(named(home, key))]
     key = find(home, name, having[0] if len(having) == 1 else None)
     return key, named(home, key)

@@ -10,21 +10,21 @@ from functools import reduce
 import anyio
 from playwright.async_api import Error, Locator, Page
 
-from relaycore.errors import Unavailable
 from relaycore.skills.errands.records import Wall
+from relaycore.skills.errands.shops.faults import ShopFault
 from relaycore.skills.errands.shops.shop_files import Shop
 
 _WALLS: tuple[Wall, ...] = ("captcha", "second_factor", "sign_in")
-#: Some pages never fall quiet.
+#: The longest wait for the network to go idle. On some pages it never does.
 _SETTLE_MS = 3_000
-#: A page may go elsewhere by itself at any moment, as it does just after a sign-in.
+#: Playwright's errors for a page that navigated by itself, as after a sign-in, and how often to start again then.
 _MOVED_ON, _RESTARTS = re.compile("by another navigation|context was destroyed|ERR_ABORTED"), 2
-#: In base64 it must fit one item of DynamoDB.
+#: The largest screenshot. In base64 it must fit one item of DynamoDB.
 _SCREENSHOT_BYTES = 250_000
 
 
-class Walled(Exception):
-    """Only a person may go on."""
+class NeedsPerson(Exception):
+    """The shop shows a sign-in, a CAPTCHA or a second factor, which only a person may pass."""
 
     def __init__(self, wall: Wall) -> None:
         self.wall = wall
@@ -54,7 +54,7 @@ class Shopping:
                 await self._add(item)
         await self.open()
         if missing := await self._missing(items):
-            raise Unavailable(f"when I read the shop's list back, it lacked {', '.join(missing)}")
+            raise ShopFault("shop_list_lacks", items=", ".join(missing))
 
     async def open(self) -> None:
         await self._page.goto(str(self._shop.page.url))
@@ -86,7 +86,7 @@ class Shopping:
                 await anyio.sleep(0.1)
         await self.open()
         if await self._missing([item]):
-            raise Unavailable(f"the shop did not take {item}")
+            raise ShopFault("shop_refused_item", item=item)
 
     async def _settle(self) -> None:
         with suppress(Error):
@@ -100,7 +100,7 @@ class Shopping:
         )
         for wall, sign in walls.items():
             if await sign.count():
-                raise Walled(wall)
+                raise NeedsPerson(wall)
 
     async def _missing(self, items: Sequence[str]) -> list[str]:
         listed = {_plain(each) for each in await self._page.locator(self._shop.page.item).all_inner_texts()}
