@@ -7,7 +7,7 @@ import hypothesis
 import pytest
 
 from benchmarks.corpus import SHARED
-from benchmarks.support.one_language import share_the_grammar
+from benchmarks.support.caches import cache_start_up
 from relaycore.household import preferences
 from relaycore.rooms import room
 from relaycore.rooms.connected import Rooms
@@ -25,7 +25,27 @@ from tests.support.rooms import HUMMED, entered, hummed
 
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=100, database=None)
 hypothesis.settings.load_profile("seeded")
-share_the_grammar()
+cache_start_up()
+
+
+def pytest_addoption(parser):
+    parser.addoption("--all", action="store_true", help="also run the tests marked slow, installs or torch")
+
+
+def pytest_configure(config):
+    if not config.option.all and not config.option.markexpr:
+        config.option.markexpr = "not (slow or installs or torch)"
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_xdist_auto_num_workers():
+    """One more than there are cores, since tests often wait for a server or a browser."""
+    return (yield) + 1
+
+
+def pytest_collection_modifyitems(items):
+    """The longest go first, so that no worker is left with one at the end. Tests of models share what they load."""
+    items.sort(key=lambda item: [not item.get_closest_marker(name) for name in ("installs", "slow", "models")])
 
 
 @pytest.hookimpl(wrapper=True)

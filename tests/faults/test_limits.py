@@ -39,6 +39,7 @@ def cap_memory(process, spare):
 
 
 @pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="needs Linux")
+@pytest.mark.slow
 def test_each_limit_refuses_under_a_memory_cap_and_the_server_goes_on(serve):
     server = serve()
     relay("members", "add", "Dad", "--role=adult", "--profile=demo")

@@ -38,6 +38,7 @@ def collect(http):
     return numbers
 
 
+@pytest.mark.slow
 def test_kills_amid_traffic_lose_nothing_and_repeat_nothing():
     happened, faults = crashes.survive(kills=6, seed=1)
     assert set(faults.values()) == {0}, faults

@@ -2,6 +2,7 @@
 
 import json
 import sys
+from importlib.util import find_spec
 from pathlib import Path
 from types import ModuleType
 from unittest import mock
@@ -23,6 +24,11 @@ CHAT_TEMPLATE = (
     "{% if part.type == 'audio' %}<|audio_start|><|audio_pad|><|audio_end|>{% else %}{{ part.text }}{% endif %}"
     "{% endfor %}<|im_end|>\n{% endfor %}"
 )
+
+
+@pytest.fixture(autouse=True, scope="module")
+def torch_is_installed(require):
+    require(find_spec("torch"), "torch, which .ci/torch installs")
 
 
 @pytest.fixture(params=["cpu", "cuda"])

@@ -44,12 +44,14 @@ def test_a_prompt_changes_a_name_only_if_that_is_clearly_right(plain, prompted, 
 
 
 @pytest.mark.models
+@pytest.mark.slow
 def test_most_words_of_requests_and_of_accented_speech_are_heard(model, shared):
     played = [*clips.family(8, tuning=True), *clips.recorded(12, children=False, tuning=True)]
     assert clips.word_error_rate(played, [model.transcribe(each.audio, ()) for each in played]) < 0.45
 
 
 @pytest.mark.models
+@pytest.mark.slow
 def test_a_clip_longer_than_a_window_loses_no_sentence(model):
     days = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"]
     chores = [

@@ -1,6 +1,7 @@
 """The display in a real browser, typed to in the demo."""
 
 import httpx
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.browser import HURRY, button, card, from_menu, say, serious_faults, type_in
@@ -57,6 +58,7 @@ def test_voice_only_shows_captions_and_no_card_and_is_remembered(serve, open_pag
     assert page.locator("iframe").count() == 0
 
 
+@pytest.mark.slow
 def test_private_words_leave_the_page_when_the_conversation_ends(serve, open_page):
     page = open_page(serve().link, script=HURRY)
     say(page, "Dad", "Tell Hannah about the marzipan")
@@ -135,6 +137,7 @@ def test_it_works_by_keyboard_alone(serve, open_page):
     expect(button(page.locator("#inspector"), "Close")).to_be_focused()
 
 
+@pytest.mark.slow
 def test_axe_finds_nothing_serious_and_nothing_overflows(serve, open_page, node_modules):
     page = open_page(serve().link, script=HURRY)
 

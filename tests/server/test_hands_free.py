@@ -35,6 +35,7 @@ window.goOn = () => { held.forEach((each) => each()); held = null; };
 
 
 @pytest.mark.models
+@pytest.mark.slow
 def test_a_hands_free_exchange(serve, open_page):
     server = serve("local")
     with server.client() as device:

@@ -22,6 +22,7 @@ GENERIC = [
 ]
 
 
+@pytest.mark.slow
 def test_the_generic_conformance_scenarios_pass(serve, node_modules):
     server = serve()
     suite = ["node", "--import", NODE_SCRIPTS / "bearer.mjs", node_modules / ".bin/conformance", "server"]

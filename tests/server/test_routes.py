@@ -121,6 +121,7 @@ def test_a_port_in_use_is_a_clear_error(serve):
 
 
 @pytest.mark.models
+@pytest.mark.slow
 def test_another_host_observes_real_audio(serve):
     with serve("local").client() as device:
         observed = device.post("/speaker/observe", content=wav("kristin", "Hello, my name is Hannah.")).json()

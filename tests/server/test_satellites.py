@@ -70,6 +70,7 @@ def accepted(listener):
 
 
 @pytest.mark.models
+@pytest.mark.slow
 def test_a_message_is_left_and_heard_at_a_satellite_which_may_drop_out(serve, listener):
     server = serve("local", FR_SATELLITES=f"127.0.0.1:{listener.getsockname()[1]}")
     with signed_in(sign_in_link(server)) as adult, server.client() as device:

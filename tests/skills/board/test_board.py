@@ -2,6 +2,7 @@
 
 import base64
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.browser import HURRY, button, card, say, serious_faults
@@ -10,6 +11,7 @@ from tests.support.processes import sign_in_link
 PHONE = (390, 844)
 
 
+@pytest.mark.slow
 def test_from_the_voice_request_to_the_verified_order(serve, open_page, node_modules, data_dir):
     server = serve(FR_DEMO_HOUSEHOLD="true")
     display = open_page(server.link, script=HURRY)

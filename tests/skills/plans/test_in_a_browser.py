@@ -26,6 +26,7 @@ def plan(within, name):
     return within.get_by_role("article", name=name, exact=True)
 
 
+@pytest.mark.slow
 def test_the_reference_morning(start, shared, open_page, node_modules):
     hub = start()
     hub.apply(routines.store, load_routine(shared / "morning.toml"))
