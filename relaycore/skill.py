@@ -26,9 +26,10 @@ class Records(Protocol[T]):
         """The record with this key, if there is one."""
 
     def values(self) -> Iterable[T]:
-        """All the records. To go through their keys instead, iterate over the table itself."""
+        """All the records."""
 
-    def __iter__(self) -> Iterator[str]: ...
+    def __iter__(self) -> Iterator[str]:
+        """The keys."""
 
     def save(self, key: str, value: T) -> None:
         """Add or replace a record. It lasts from now for as long as its kind says."""
@@ -38,7 +39,7 @@ class Records(Protocol[T]):
 
 
 class Household(Protocol):
-    """What a tool is given of the home. `home[KIND]` is the `Records` of one of its skill's kinds.
+    """What a tool is given of the home.
 
     Its changes are committed together when it returns, and dropped if it raises. It is run again if another process
     commits first, so it must do nothing else that cannot be repeated.
@@ -48,7 +49,8 @@ class Household(Protocol):
     def local_now(self) -> datetime:
         """The time in the household's zone. Use it in place of the machine's clock, so that a replay can set it."""
 
-    def __getitem__(self, kind: "RecordKind[T]") -> Records[T]: ...
+    def __getitem__(self, kind: "RecordKind[T]") -> Records[T]:
+        """`home[KIND]` is the records of one of the skill's kinds."""
 
     def say(self, reply: str, /, **slots: object) -> str:
         """A reply from the skill's language file, with its slots filled in."""

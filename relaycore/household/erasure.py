@@ -4,7 +4,7 @@ from collections.abc import Collection
 from dataclasses import replace
 from typing import Any
 
-from relaycore.household import channel_outbox, people
+from relaycore.household import channel_outbox, people, plugin_records
 from relaycore.household.home import Home
 from relaycore.household.kinds import Kind
 from relaycore.household.records import Person
@@ -22,7 +22,7 @@ def forget_all_voices(home: Home) -> None:
 def forget_member(home: Home, person: Person) -> None:
     """Erase them, their voice, and every record that names them, as its kind declares."""
     erase_voiceprints(home, person.ids)
-    for kind in home.skills.kinds.values():
+    for kind in plugin_records.every_kind(home):
         for key, record in home[kind].items() if kind.people or kind.without_person else ():
             if kind.people_in(record) & {*person.ids}:
                 erase(home, kind, key)

@@ -4,7 +4,7 @@ import secrets
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta, tzinfo
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from relaycore.household import kinds
 from relaycore.household.registry.skills import SkillRegistry
@@ -58,14 +58,17 @@ class Home:
         self.advance = 1
         #: Set by a rule that erases something private, so that the store's files are rewritten without it.
         self.needs_scrub = False
-        #: By the name of their kind. Those of skills that are turned off are here too.
-        self.tables = {name: Table(kind, self.now, read) for name, kind in self.skills.kinds.items()}
+        #: Those that have been opened, by the name of their kind.
+        self.tables: dict[str, Table[Any]] = {}
+        self._read = read
         self.people, self.preferences, self.counts = self[kinds.PEOPLE], self[kinds.PREFERENCES], self[kinds.COUNTS]
         self.words, self.samples, self.tokens = self[kinds.WORDS], self[kinds.SAMPLES], self[kinds.TOKENS]
         self.observations, self.utterances = self[kinds.OBSERVATIONS], self[kinds.UTTERANCES]
         self.contacts, self.letters = self[kinds.CONTACTS], self[kinds.LETTERS]
 
     def __getitem__(self, kind: RecordKind[T]) -> Table[T]:
+        if kind.name not in self.tables:
+            self.tables[kind.name] = Table(kind, self.now, self._read)
         return self.tables[kind.name]
 
     @property

@@ -12,6 +12,7 @@ from weakref import WeakValueDictionary
 import anyio.to_thread
 
 from relaycore.errors import Unavailable
+from relaycore.household import plugin_records
 from relaycore.household.home import Home, Policy, new_id
 from relaycore.household.read_cache import ReadCache
 from relaycore.household.schedule.machine_clock import MachineClock
@@ -58,6 +59,7 @@ class Homes:
                 home = self._open(household)
                 try:
                     result = rule(home, *args, **kwargs)
+                    plugin_records.note_kinds(home)
                     if changes := home.changes():
                         changes = {**changes, (WIPE, new_id()): Record(b"{}")} if home.needs_scrub else changes
                         self.store.commit(household, home.serial, changes, home.advance)

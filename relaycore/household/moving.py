@@ -8,6 +8,7 @@ from pydantic import AwareDatetime, BaseModel, Field, ValidationError
 from pydantic_core import to_json
 
 from relaycore.errors import BadInput, Refusal, Unavailable, list_faults
+from relaycore.household import plugin_records
 from relaycore.household.home import Home
 from relaycore.household.kinds import Kind
 from relaycore.household.records import Token
@@ -42,15 +43,13 @@ def pack(
     wanted: Callable[[Kind[Any], Any, datetime | None], bool] = lambda kind, record, expires: True,
 ) -> Parcel:
     records = {
-        name: {
-            key: _Entry(expires=table.expiry(key), value=table.format.dump_python(value, mode="json"))
-            for key, value in table.items()
-            if wanted(home.skills.kinds[name], value, table.expiry(key))
+        kind.name: {
+            key: _Entry(expires=home[kind].expiry(key), value=home[kind].format.dump_python(value, mode="json"))
+            for key, value in home[kind].items()
+            if wanted(kind, value, home[kind].expiry(key))
         }
-        for name, table in home.tables.items()
+        for kind in plugin_records.every_kind(home)
     }
-    # An empty table of a plugin's would make the file unreadable where that plugin is not installed.
-    records = {name: each for name, each in records.items() if each or "." not in name}
     return Parcel(format=FORMAT, household=household, demo=demo, serial=home.serial, records=records)
 
 
@@ -102,8 +101,9 @@ def unpack_tokens(keyring: Home, parcel: Parcel) -> None:
 
 def _fill(home: Home, parcel: Parcel, *kinds: str) -> None:
     for kind in kinds:
-        if (table := home.tables.get(kind)) is None:
-            raise BadInput(f"it holds an unknown kind of record, {kind[:40]!r}. Install the skill that stored it")
+        if (declared := plugin_records.kind_named(home, kind)) is None:
+            raise BadInput(f"it holds an unknown kind of record, {kind[:40]!r}")
+        table = home[declared]
         for key, entry in parcel.records[kind].items():
             try:
                 value = table.format.validate_json(to_json(entry.value))

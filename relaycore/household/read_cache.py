@@ -29,12 +29,12 @@ class ReadCache:
         kept = self._kept.get(household)
         if kept and kept.serial == home.serial and kept.now <= home.now:
             for kind, rows in kept.tables.items():
-                home.tables[kind].assume(rows, home.now.timestamp())
+                home[home.skills.kinds[kind]].assume(rows, home.now.timestamp())
 
     def keep(self, household: str, home: Home) -> None:
         """Cache the tables that the home has read whole. Call it once its changes are committed."""
-        cached = (name for name, kind in home.skills.kinds.items() if kind.is_cached)
-        tables = {name: rows for name in cached if (rows := home.tables[name].rows) is not None}
+        cached = (kind for kind in home.skills.kinds.values() if kind.is_cached)
+        tables = {kind.name: rows for kind in cached if (rows := home[kind].rows) is not None}
         serial = home.serial + (home.advance if home.changes() else 0)
         with self._lock:
             before = self._kept.pop(household, None)

@@ -164,11 +164,13 @@ def test_the_contract_finds_a_skills_mistakes(pets, file, old, new, complaint):
     assert complaint in " ".join(contract_failures().values())
 
 
-@pytest.mark.parametrize("state", ["running", "off"])
+@pytest.mark.parametrize("state", ["running", "off", "broken"])
 def test_forgetting_a_member_erases_their_records_from_the_disk(pets, data_dir, monkeypatch, state):
     replies(("Leo", "I fed the hamster"), ("Mom", "I fed the cat"))
     assert b"hamster" in bytes_under(data_dir)
     with monkeypatch.context() as meanwhile:
+        if state == "broken":
+            meanwhile.setitem(sys.modules, "relay_pets", None)
         meanwhile.setenv("FR_SKILLS_OFF", "pets" if state == "off" else "")
         assert relay("members", "forget", "Leo").exit_code == 0
     assert b"hamster" not in bytes_under(data_dir)
@@ -186,13 +188,17 @@ def test_a_record_that_fades_leaves_no_trace(pets, make_family, data_dir):
     assert b"hamster" not in bytes_under(data_dir)
 
 
+@pytest.mark.parametrize("is_broken", [False, True])
 @pytest.mark.parametrize(("lasts", "is_backed_up"), [("timedelta(days=1)", False), ("None", True)])
-def test_an_export_holds_every_record_and_a_backup_those_that_last(pets, lasts, is_backed_up):
+def test_an_export_holds_every_record_and_a_backup_those_that_last(pets, monkeypatch, lasts, is_backed_up, is_broken):
     edit(pets, "lasts=timedelta(days=1)", f"lasts={lasts}")
     replies(("Leo", "I fed the dog"))
     for write, read, is_kept in (("export", "import", True), ("backup", "restore", is_backed_up)):
-        assert relay(write, f"{write}.json").exit_code == 0
-        assert relay(read, f"{write}.json", "--data-dir", read).exit_code == 0
+        with monkeypatch.context() as meanwhile:
+            if is_broken:
+                meanwhile.setitem(sys.modules, "relay_pets", None)
+            assert relay(write, f"{write}.json").exit_code == 0
+            assert relay(read, f"{write}.json", "--data-dir", read).exit_code == 0
         assert replies(("Mom", "Who fed the dog?"), data_dir=read)[0].startswith("Leo fed") == is_kept
 
 

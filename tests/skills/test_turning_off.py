@@ -66,3 +66,9 @@ def test_a_misspelt_name_is_refused_with_the_choices(monkeypatch):
     result = relay("skills")
     assert result.exit_code == 2
     assert "FR_SKILLS_OFF: there is no skill 'plan'" in result.stderr and "plans" in result.stderr
+
+
+def test_the_link_to_a_board_that_is_off_says_so_and_leads_back(make_hub):
+    hub = make_hub(skills_off="board")
+    page = hub.client(hub.token()).get("/board").text
+    assert "turned off" in page and 'href="/"' in page

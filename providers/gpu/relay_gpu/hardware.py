@@ -49,7 +49,7 @@ def device(wanted: str) -> str:
         return "cuda" if has["cuda"] else "mps"
     raise Unavailable(
         f"torch finds no {'' if wanted == 'auto' else f'{wanted} '}GPU. Check the driver and torch's build, "
-        "use a GPU box elsewhere (docs/gpu.md), or set the option device to cpu"
+        "use a GPU box elsewhere (docs/models.md), or set the option device to cpu"
     )
 
 

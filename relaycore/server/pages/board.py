@@ -19,10 +19,11 @@ from relaycore.household.homes import Homes
 from relaycore.household.records import Token
 from relaycore.household.registry.declarations import OnPage, Page
 from relaycore.pipeline.services import Endpoint, PageRequest
+from relaycore.server.auth.gate import explain
 from relaycore.server.bodies import read_body
 from relaycore.server.mcp import cards
 from relaycore.server.mcp_tools import build_mcp
-from relaycore.skill import Card, declared
+from relaycore.skill import declared
 
 _CALLER: ContextVar[Credentials] = ContextVar("board_caller")
 
@@ -41,16 +42,22 @@ def credentials_at_board(request: Request) -> Credentials:
 class BoardPage:
     def __init__(self, homes: Homes, endpoints: Sequence[Endpoint]) -> None:
         skills = homes.policy.skills
-        self._pages, self._endpoints = skills.declared(Page), endpoints
+        self._page, self._endpoints = next(iter(skills.declared(Page)), None), endpoints
+        self._language = skills.language
         callable_here = [each for each in skills.running.values() if declared([each], OnPage)]
         self._tools = build_mcp(homes, lambda context: _CALLER.get(), callable_here)
 
     def routes(self) -> list[BaseRoute]:
         return [
-            *(Route("/board", partial(_show, each.card)) for each in self._pages),
+            Route("/board", self.show),
             Route("/board/call", self.call, methods=["POST"]),
             *(Route(each.path, partial(_respond, each), methods=[each.method]) for each in self._endpoints),
         ]
+
+    async def show(self, request: Request) -> Response:
+        if self._page is None:
+            return explain(self._language.say("board_is_off"), 404, self._language, leads_back=True)
+        return HTMLResponse(cards.document(self._page.card))
 
     async def call(self, request: Request) -> Response:
         call = parse(_ToolCall, await read_body(request, limits.TOOL_CALL_BYTES))
@@ -59,10 +66,6 @@ class BoardPage:
             call.name, call.arguments, Context(mcp_server=self._tools, input_params=call)
         )
         return JSONResponse(result.model_dump(mode="json", by_alias=True, exclude_none=True))
-
-
-async def _show(card: Card, request: Request) -> Response:
-    return HTMLResponse(cards.document(card))
 
 
 async def _respond(endpoint: Endpoint, request: Request) -> Response:

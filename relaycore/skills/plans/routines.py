@@ -217,8 +217,8 @@ def _member(home: Home, name: str) -> Member:
 
 def _with(home: Home, routine: Routine, **changes: Sequence[Person | RoutineTask]) -> Routine:
     for field, limit in (("people", limits.ROUTINE_PEOPLE), ("tasks", limits.ROUTINE_TASKS)):
-        if (count := len(changes.get(field, ()))) > limit:
-            raise Refusal("too_many", home.language.fill(f"routine_full_of_{field}", limit=limit, count=count))
+        if len(changes.get(field, ())) > limit:
+            raise Refusal("too_many", home.language.fill(f"routine_full_of_{field}", limit=limit))
     return Routine.model_validate(dict(routine) | changes)
 
 

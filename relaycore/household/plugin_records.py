@@ -1,0 +1,47 @@
+"""Looks after the records of a plugin's skill even while that plugin is broken or uninstalled.
+
+A store cannot list its kinds, so each household notes those of plugins as it first uses them.
+"""
+
+import re
+from typing import Any, cast
+
+from pydantic import JsonValue
+from pydantic_core import to_json
+
+from relaycore.household.home import Home
+from relaycore.household.kinds import Kind, if_it_lasts
+from relaycore.household.records import Person
+
+#: Begins the key of the count that notes a kind.
+_NOTED = "kind "
+
+
+def note_kinds(home: Home) -> None:
+    """Call it before a commit."""
+    for name in [name for name, table in home.tables.items() if table.changes and _is_a_plugins(name)]:
+        if _NOTED + name not in home.counts:
+            home.counts.put(_NOTED + name, 1, None)
+
+
+def every_kind(home: Home) -> list[Kind[Any]]:
+    """All that this household may hold records of."""
+    noted = (key.removeprefix(_NOTED) for key in home.counts if key.startswith(_NOTED))
+    return [kind for name in dict.fromkeys([*home.skills.kinds, *noted]) if (kind := kind_named(home, name))]
+
+
+def kind_named(home: Home, name: str) -> Kind[Any] | None:
+    """One that no installed skill declares is kept as plain JSON. None if the name could be no plugin's either."""
+    if name in home.skills.kinds or not _is_a_plugins(name):
+        return home.skills.kinds.get(name)
+    return Kind(name, cast(Any, JsonValue), in_backup=if_it_lasts, is_private=True, without_person=_unless_it_names)
+
+
+def _is_a_plugins(name: str) -> bool:
+    return re.fullmatch(r"\w+\.\w+", name) is not None
+
+
+def _unless_it_names(home: Home, record: Any, person: Person) -> Any:
+    """Its fields are not known. Ids are long and random, so one that is found anywhere in it is no accident."""
+    stored = to_json(record).decode()
+    return None if any(id_ in stored for id_ in person.ids) else record
