@@ -56,6 +56,8 @@ def pytest_collection():
         return (yield)
     finally:
         gc.freeze()
+        # At the default of 700, collecting is a tenth of a short test's time.
+        gc.set_threshold(50_000)
         gc.enable()
 
 

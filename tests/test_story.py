@@ -27,6 +27,11 @@ every_profile = pytest.mark.parametrize(
 )
 
 
+def slow_unless_local(name):
+    marks = [] if PROFILES[name] else [pytest.mark.models]
+    return pytest.param(name, marks=marks if name == "local" else [*marks, pytest.mark.slow])
+
+
 @pytest.fixture(autouse=True)
 def stand_ins(aws, box, monkeypatch):
     """For whichever of them a profile uses. None may have had a request that the real one would refuse."""
@@ -44,13 +49,7 @@ def play_story(command, profile, data_dir):
     return run.stderr
 
 
-@pytest.mark.parametrize(
-    "profile",
-    [
-        pytest.param(name, marks=[] if is_demo else [pytest.mark.models, *[pytest.mark.slow] * (name != "local")])
-        for name, is_demo in PROFILES.items()
-    ],
-)
+@pytest.mark.parametrize("profile", [slow_unless_local(name) for name in PROFILES])
 def test_the_story(profile, data_dir, monkeypatch, aws):
     monkeypatch.setenv("FR_LOG_LEVEL", "debug")
     log = play_story(RELAY, profile, data_dir)
@@ -90,8 +89,7 @@ def test_what_the_grammar_does_not_know_goes_to_the_model(profile):
     assert json_lines(relay("replay", script, "--profile", profile, "--json").stdout)[0]["reply"] == "Paris."
 
 
-@pytest.mark.models
-@pytest.mark.parametrize("profile", [name for name, is_demo in PROFILES.items() if not is_demo])
+@pytest.mark.parametrize("profile", [slow_unless_local(name) for name, is_demo in PROFILES.items() if not is_demo])
 def test_silence_and_noise_are_nobody_and_a_question_is_answered_aloud(profile):
     random, seconds = np.random.default_rng(0), np.arange(48_000) / 16_000
     clips = [seconds * 0, random.normal(0, 0.2, len(seconds)), 0.5 * np.sin(2 * np.pi * 220 * seconds)]

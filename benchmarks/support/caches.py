@@ -10,7 +10,7 @@ from relaycore import settings
 from relaycore.household.registry import skills
 from relaycore.language import pack
 from relaycore.language.loading import load_language
-from relaycore.language.templates import compile_template
+from relaycore.language.templates import compile_template, rules_in
 
 
 def _load_from_existing(code: str, folders: Sequence[Path], sentences: Mapping[str, Path]) -> pack.Language:
@@ -23,7 +23,17 @@ def _compiled(template: str, rules: tuple[tuple[str, str], ...]) -> re.Pattern[s
     return compile_template(template, dict(rules))
 
 
+def _compile_once(template: str, rules: Mapping[str, str]) -> re.Pattern[str]:
+    """Languages that differ by a skill or two have most patterns in common."""
+    used, pending = dict[str, str](), rules_in(template)
+    while pending:
+        if (name := pending.pop()) in rules and name not in used:
+            used[name] = rules[name]
+            pending += rules_in(rules[name])
+    return _compiled(template, tuple(used.items()))
+
+
 def cache_start_up() -> None:
     vars(skills)["load_language"] = _load_from_existing
-    vars(pack)["compile_template"] = lambda template, rules: _compiled(template, tuple(rules.items()))
+    vars(pack)["compile_template"] = _compile_once
     vars(settings)["available_timezones"] = cache(zoneinfo.available_timezones)

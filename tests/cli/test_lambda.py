@@ -85,6 +85,7 @@ def test_agents_pass_a_message_and_the_schedule_fades_it_with_the_roles_permissi
 
 
 @pytest.mark.models
+@pytest.mark.slow
 def test_a_device_is_answered_aloud(handler, aws):
     device = relay("tokens", "create", "--kind=device").stdout.strip()
     turn = request(handler, "/turn", device, path_of("question").read_bytes())

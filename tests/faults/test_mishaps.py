@@ -207,6 +207,7 @@ def test_a_display_that_leaves_mid_reply_has_heard_nothing(make_hub):
     assert eventually(lambda: collect(http)) == [7]
 
 
+@pytest.mark.slow
 def test_sigterm_closes_the_store_and_exits_with_0_although_a_display_is_connected(data_dir):
     """The installed command itself, where other tests fork theirs."""
     command, log = [RELAY, "serve", "--profile=demo", "--port=0"], Path("log")

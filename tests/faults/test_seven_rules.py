@@ -9,6 +9,7 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from pathlib import Path
 
+import pytest
 from hypothesis import HealthCheck, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule, run_state_machine_as_test
@@ -214,6 +215,7 @@ def secrets_in(anything):
     return set(re.findall(r"xq\d+qx", str(anything)))
 
 
-def test_no_sequence_of_events_breaks_a_rule():
-    chosen = settings(max_examples=20, stateful_step_count=30, suppress_health_check=[*HealthCheck])
+@pytest.mark.parametrize("sequences", [4, pytest.param(20, marks=pytest.mark.slow)])
+def test_no_sequence_of_events_breaks_a_rule(sequences):
+    chosen = settings(max_examples=sequences, stateful_step_count=30, suppress_health_check=[*HealthCheck])
     run_state_machine_as_test(Days, settings=chosen)

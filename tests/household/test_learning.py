@@ -144,6 +144,7 @@ def test_one_person_has_several_names(kitchen):
     assert len(kitchen.ask("Dad").passed_on) == 3
 
 
+@pytest.mark.slow
 def test_a_television_gains_no_name_and_wears_no_voice_away(kitchen):
     kitchen.meet("Dad")
     kitchen.ask("Hannah")
@@ -187,6 +188,7 @@ def test_two_people_in_one_utterance_are_not_confirmed(kitchen):
     assert len(kitchen.ask("Dad").passed_on) == 1
 
 
+@pytest.mark.slow
 def test_a_slowly_changing_voice_is_followed_in_bounded_memory(kitchen):
     kitchen.meet("Leo")
     for turn in np.linspace(0, np.pi / 2, 300):

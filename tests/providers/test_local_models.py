@@ -64,6 +64,7 @@ def test_a_damaged_file_is_reported_and_does_not_end_the_process(file):
 
 
 @pytest.mark.models
+@pytest.mark.slow
 def test_the_sherpa_adapter_transcribes_with_moonshines_real_weights():
     download = ["download", "--quiet", "--no-deps", "--only-binary=:all:", "moonshine-voice==0.0.59"]
     subprocess.run([sys.executable, "-m", "pip", *download], check=True)
@@ -81,7 +82,7 @@ def test_the_sherpa_adapter_transcribes_with_moonshines_real_weights():
 
 
 @pytest.mark.models
-@pytest.mark.parametrize("name", ["campplus", "ge2e"])
+@pytest.mark.parametrize("name", [pytest.param("campplus", marks=pytest.mark.slow), "ge2e"])
 def test_a_speaker_model_tells_four_voices_apart(name, request):
     if name == "campplus":
         Path("models").symlink_to(request.getfixturevalue("shared") / "models")

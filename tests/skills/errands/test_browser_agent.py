@@ -79,6 +79,7 @@ def test_only_what_is_missing_is_added_and_nothing_leaves_the_allow_list(make_hu
     assert (set(reached["allowed"]), reached["other"]) == ({"/redirect"}, [])
 
 
+@pytest.mark.slow
 def test_a_page_that_goes_elsewhere_by_itself_is_read_afresh(make_hub, serve_app, shop, monkeypatch):
     def interrupted(page, url):
         monkeypatch.setattr(Page, "goto", goto)
@@ -133,6 +134,7 @@ def test_a_captcha_is_left_to_the_approver_in_their_own_profile_which_goes_with_
     eventually(lambda: not list(data_dir.glob("demo-browsers/*/*")))
 
 
+@pytest.mark.slow
 def test_after_a_crash_it_reads_the_page_before_it_acts_again(serve, make_hub, serve_app, shop):
     killed = threading.Event()
 

@@ -87,6 +87,7 @@ def test_the_reference_morning(start, shared, open_page, node_modules):
     [("board", "location.reload()"), ("display", "location.reload()"), ("display", "void open(location.href)")],
     ids=["board reloaded", "display reloaded", "display opened in another tab"],
 )
+@pytest.mark.slow
 def test_a_page_that_is_left_leaves_no_question_open(start, shared, open_page, place, leaving):
     hub = start()
     hub.apply(routines.store, load_routine(shared / "morning.toml"))
