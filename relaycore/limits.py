@@ -30,5 +30,7 @@ TASK_MINUTES = 600
 BUSY_SPANS = 10
 #: Of any TOML file, such as a profile, a pipeline or a routine.
 FILE_CHARACTERS = 200_000
+#: Of a record that a plugin saves, as JSON, and of its key. Every store can hold that much.
+RECORD_BYTES, KEY_CHARACTERS = 100_000, 200
 #: From one address, and from all together.
 WRONG_CODES_A_MINUTE, WRONG_CODES_A_MINUTE_IN_ALL = 10, 100

@@ -55,6 +55,8 @@ class Plugins:
         stages: list[Stage] = [each for offered in manager.hook.relay_stages() for each in offered]
         skills: list[Skill] = [each for offered in manager.hook.relay_skills() for each in offered]
         folders = [Path(each) for offered in manager.hook.relay_languages() for each in offered]
+        for skill in skills:
+            _require_well_formed(skill)
         for provider in providers:
             if provider.kind not in KINDS:
                 raise ValueError(f"{provider.name} has the kind {provider.kind!r}; choose from {', '.join(KINDS)}")
@@ -76,6 +78,16 @@ class Plugins:
 
 def _is_built_in(entry: EntryPoint) -> bool:
     return entry.dist is not None and entry.dist.name == "family-relay"
+
+
+def _require_well_formed(skill: object) -> None:
+    """Only what is needed to list it and put it in order. The registry checks the rest."""
+    if not (isinstance(skill, Skill) and isinstance(skill.name, str)):
+        raise TypeError(f"relay_skills() must give only named Skills, and gave a {type(skill).__name__}")
+    if not isinstance(skill.languages, Path | str):
+        raise TypeError(f"{skill.name}: `languages` must be a folder's path")
+    if not (isinstance(skill.needs, tuple | list) and all(isinstance(each, str) for each in skill.needs)):
+        raise TypeError(f'{skill.name}: `needs` must be a tuple of names, such as ("lists",)')
 
 
 def _refuse_repeats(labels: Iterable[str]) -> None:

@@ -104,7 +104,7 @@ class Settings(BaseSettings):
     data_dir: Location = Field(default_factory=lambda: platformdirs.user_data_path(_APP))
     """The SQLite store, the webhook's secret, certificates and calibrations: by default, the user's data folder."""
     database_url: Annotated[SecretStr, AfterValidator(_database)] | None = None
-    """`postgresql://USER:PASSWORD@HOST/DATABASE` or `dynamodb://TABLE`, instead of SQLite. See [stores](running.md#stores)."""
+    """`postgresql://USER:PASSWORD@HOST/DATABASE` or `dynamodb://TABLE`, instead of [SQLite](running.md#stores)."""
     cache_dir: Location = Field(default_factory=lambda: platformdirs.user_cache_path(_APP))
     """Converted models: by default, the user's cache folder. Downloads from the hub go to its own cache, `HF_HOME`."""
     local_models: Location | None = None

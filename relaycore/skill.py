@@ -32,7 +32,10 @@ class Records(Protocol[T]):
         """The keys."""
 
     def save(self, key: str, value: T) -> None:
-        """Add or replace a record. It lasts from now for as long as its kind says."""
+        """Add or replace a record. It lasts from now for as long as its kind says.
+
+        It raises if the value does not fit the kind's model, or is over 100 kB, or if the key is over 200 characters.
+        """
 
     def delete(self, key: str) -> None:
         """Erase the record with this key, if there is one."""
@@ -61,6 +64,9 @@ class Household(Protocol):
     def name_of(self, person: str | None) -> str:
         """The present name of the member with this id, or the language's word for "someone"."""
 
+    def id_of(self, name: str) -> str | None:
+        """The id of the one member who is called this, however it was spelt. None if nobody is, or several are."""
+
 
 class Caller(Protocol):
     """Who is asking. The core decides that, and never a tool's arguments."""
@@ -85,7 +91,8 @@ class RecordKind(Generic[T]):
     people: tuple[str, ...] = ()
     #: The field that holds when the record falls due, with its zone, or None while it does not.
     due: str | None = None
-    #: Called then with the key and the record, after a restart too. The record is erased unless this saves it again.
+    #: Called then with the key and the record, after a restart too. It is erased, unless this saves it again with
+    #: a later time or with None. A record that fades before it is due is never called for.
     on_due: Callable[[Household, str, T], None] | None = None
 
 
@@ -113,6 +120,8 @@ class Question:
     _: KW_ONLY
     #: The reply that asks it, when a sentence leaves that argument out.
     reply: str | None = None
+    #: With `reply`: the name of the rule that the whole answer must fit. Its slot of the name `fills` is the argument.
+    answer: str | None = None
     #: Or the code of the `Refusal` with which a tool asks it. The answer must be among the words of that refusal.
     refusal: str | None = None
 

@@ -50,7 +50,8 @@ def replay(file: Path, profile: str | None, as_json: bool, audio_out: Path | Non
                     failed |= result["error"] is not None
                     click.echo(json.dumps(result) if as_json else _as_text(number, result))
             for job in jobs:
-                await run_once(homes, job)
+                with logging_failure(job.name):
+                    await run_once(homes, job)
             return failed
 
         try:

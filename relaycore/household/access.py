@@ -7,6 +7,7 @@ from relaycore.errors import Refusal
 from relaycore.household.callers import Caller, require_confirmed
 from relaycore.household.home import Home
 from relaycore.household.records import Role
+from relaycore.household.registry.checks import require_declared_result
 from relaycore.language.phrases import PhrasedRefusal
 from relaycore.skill import SkillTool, Who
 
@@ -48,6 +49,10 @@ def call_tool(home: Home, caller: Caller, tool: SkillTool, arguments: Mapping[st
     """Check who may call the tool, and run it. Every call of a tool goes through here."""
     require(home, caller, tool.who, tool.signed_in, tool.refusal)
     try:
-        return tool.function(home, caller, **arguments)
+        result = tool.function(home, caller, **arguments)
     except PhrasedRefusal as error:
         raise Refusal(error.code, error.phrase.worded(home.language.replies)) from error
+    if tool.name in home.skills.plugin_tools:
+        # Found after the commit, a wrong result would be told as a failure though its changes were saved.
+        require_declared_result(tool, result)
+    return result

@@ -6,11 +6,13 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta, tzinfo
 from typing import Any, TypeVar
 
+from relaycore.errors import RelayError
 from relaycore.household import kinds
 from relaycore.household.registry.skills import SkillRegistry
 from relaycore.household.signals import Signal
 from relaycore.household.tables import Reader, Table
 from relaycore.language.moments import say_moment
+from relaycore.language.names import same_names
 from relaycore.language.pack import Language
 from relaycore.skill import RecordKind
 from relaycore.store import Changes
@@ -68,6 +70,8 @@ class Home:
 
     def __getitem__(self, kind: RecordKind[T]) -> Table[T]:
         if kind.name not in self.tables:
+            if kind.name not in self.skills.kinds and not isinstance(kind, kinds.Kind):
+                raise RelayError(f"the kind {kind.name} is not among its skill's `records`")
             self.tables[kind.name] = Table(kind, self.now, self._read)
         return self.tables[kind.name]
 
@@ -84,6 +88,12 @@ class Home:
     def name_of(self, person: str | None) -> str:
         names = (each.name for each in self.people.values() if person in each.ids)
         return next(names, self.language.replies["someone"])
+
+    def id_of(self, name: str) -> str | None:
+        members = [each for each in self.people.values() if not self.people.expiry(each.id)]
+        meant = same_names(name, [each for member in members for each in member.names], self.language)
+        found = [member.id for member in members if not set(meant).isdisjoint(member.names)]
+        return found[0] if len(found) == 1 else None
 
     def send(self, signal: Signal[T]) -> list[T]:
         """Run each skill's listeners for the signal, within this rule's commit. Gives all that they return."""

@@ -84,7 +84,8 @@ def _damage(home: Home) -> str | None:
 
 
 def require_vacant(home: Home, parcel: Parcel) -> None:
-    if home.people or home.samples or any(home[kind] for kind in home.skills.kinds.values() if kind.people):
+    built_in = (kind for name, kind in home.skills.kinds.items() if not plugin_records.is_a_plugins(name))
+    if home.people or home.samples or any(home[kind] for kind in built_in if kind.people):
         raise Refusal("household_exists", f"this store already has people, messages or voices in {parcel.household!r}")
 
 
@@ -101,7 +102,8 @@ def unpack_tokens(keyring: Home, parcel: Parcel) -> None:
 
 def _fill(home: Home, parcel: Parcel, *kinds: str) -> None:
     for kind in kinds:
-        if (declared := plugin_records.kind_named(home, kind)) is None:
+        declared = plugin_records.as_json(kind) if plugin_records.is_a_plugins(kind) else home.skills.kinds.get(kind)
+        if declared is None:
             raise BadInput(f"it holds an unknown kind of record, {kind[:40]!r}")
         table = home[declared]
         for key, entry in parcel.records[kind].items():

@@ -9,6 +9,7 @@ from typing import Any, cast
 from pydantic import JsonValue
 from pydantic_core import to_json
 
+from relaycore.errors import Unavailable
 from relaycore.household.home import Home
 from relaycore.household.kinds import Kind, if_it_lasts
 from relaycore.household.records import Person
@@ -19,25 +20,34 @@ _NOTED = "kind "
 
 def note_kinds(home: Home) -> None:
     """Call it before a commit."""
-    for name in [name for name, table in home.tables.items() if table.changes and _is_a_plugins(name)]:
+    for name in [name for name, table in home.tables.items() if table.changes and is_a_plugins(name)]:
         if _NOTED + name not in home.counts:
             home.counts.put(_NOTED + name, 1, None)
 
 
 def every_kind(home: Home) -> list[Kind[Any]]:
-    """All that this household may hold records of."""
+    """All that this household may hold. A plugin's is plain JSON unless its skill is there and can read it."""
     noted = (key.removeprefix(_NOTED) for key in home.counts if key.startswith(_NOTED))
-    return [kind for name in dict.fromkeys([*home.skills.kinds, *noted]) if (kind := kind_named(home, name))]
+    readable = {name: kind for name, kind in home.skills.kinds.items() if _can_be_read(home, kind)}
+    return [readable.get(name) or as_json(name) for name in dict.fromkeys([*home.skills.kinds, *noted])]
 
 
-def kind_named(home: Home, name: str) -> Kind[Any] | None:
-    """One that no installed skill declares is kept as plain JSON. None if the name could be no plugin's either."""
-    if name in home.skills.kinds or not _is_a_plugins(name):
-        return home.skills.kinds.get(name)
+def as_json(name: str) -> Kind[Any]:
     return Kind(name, cast(Any, JsonValue), in_backup=if_it_lasts, is_private=True, without_person=_unless_it_names)
 
 
-def _is_a_plugins(name: str) -> bool:
+def _can_be_read(home: Home, kind: Kind[Any]) -> bool:
+    """A plugin's new version may be unable to read what its old one stored. That must hold up no erasure or backup."""
+    try:
+        if is_a_plugins(kind.name):
+            home[kind].values()
+    except Unavailable:
+        del home.tables[kind.name]
+        return False
+    return True
+
+
+def is_a_plugins(name: str) -> bool:
     return re.fullmatch(r"\w+\.\w+", name) is not None
 
 

@@ -4,11 +4,13 @@ import math
 from collections.abc import Callable, ItemsView, Iterator, Mapping, ValuesView
 from datetime import UTC, datetime
 from functools import cache
+from operator import attrgetter
 from typing import Any, TypeVar, cast
 
 from pydantic import TypeAdapter, ValidationError
 
-from relaycore.errors import Unavailable
+from relaycore import limits
+from relaycore.errors import RelayError, Unavailable, list_faults
 from relaycore.skill import RecordKind
 from relaycore.store import Record
 
@@ -29,6 +31,7 @@ class Table(Mapping[str, T]):
 
     def __init__(self, kind: RecordKind[T], now: datetime, read: Reader) -> None:
         self.kind = kind.name
+        self._due_field = kind.due
         self._fades_at = now + kind.lasts if kind.lasts else None
         self.changes: dict[str, Record | None] = {}
         self.format: TypeAdapter[T] = _adapter(cast(type, kind.model))
@@ -71,7 +74,18 @@ class Table(Mapping[str, T]):
         self._rows[key], self.changes[key] = (value, record.expires), record
 
     def save(self, key: str, value: T) -> None:
-        """Put a record, for as long as its kind lasts."""
+        """Put a plugin's record, for as long as its kind lasts. One that could not be used later is refused now."""
+        if not (isinstance(key, str) and key.isprintable() and len(key) <= limits.KEY_CHARACTERS):
+            raise RelayError(f"{self.kind}: a key must be one line, of at most {limits.KEY_CHARACTERS} characters")
+        if len(stored := self.format.dump_json(value, warnings=False)) > limits.RECORD_BYTES:
+            raise RelayError(f"{self.kind}: a record may have at most {limits.RECORD_BYTES:,} bytes")
+        try:
+            value = self.format.validate_json(stored, by_name=True)
+        except ValidationError as error:
+            raise RelayError(f"{self.kind}: {list_faults(error)}") from error
+        due = attrgetter(self._due_field)(value) if self._due_field else None
+        if due is not None and not (isinstance(due, datetime) and due.tzinfo):
+            raise RelayError(f"{self.kind}: {self._due_field} must be a datetime with a zone, like home.local_now")
         self.put(key, value, self._fades_at)
 
     def update(self, key: str, value: T) -> None:
@@ -96,6 +110,6 @@ class Table(Mapping[str, T]):
         for name, record in self._read(self.kind, key).items():
             if name not in self.changes:
                 try:
-                    self._rows[name] = parse(record.body), record.expires
+                    self._rows[name] = parse(record.body, by_name=True), record.expires
                 except ValidationError as error:
                     raise Unavailable(f"a stored {self.kind} record is damaged. Restore a backup") from error

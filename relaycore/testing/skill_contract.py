@@ -29,8 +29,9 @@ _ADULT = "Ottoline"
 class SkillContract:
     """Conformance tests for an installed skill, in English. Each test has a new household, at 9 AM UTC on a Tuesday.
 
-    They check that the skill is available, that its examples reach its tools, that it takes no message for somebody
-    as a request of its own, and that its records can be exported and are erased with the member whom they name.
+    They check that the skill is available, that its examples reach its tools, that undo and due work do not fail, that
+    it takes no message for somebody as a request of its own, and that its records can be exported and are erased with
+    the member whom they name.
     """
 
     #: As `relay skills` lists it.
@@ -60,6 +61,24 @@ class SkillContract:
             assert [each.call.name for each in turn.results] == [tool], f"{words!r} got the reply {turn.reply!r}"
             assert not turn.results[0].refusal, f"{words!r} was refused: {turn.reply}"
             assert turn.reply, f"{words!r} got no reply"
+
+    def test_no_example_fails_for_a_voice_that_is_not_recognised(self) -> None:
+        for words, _ in self.examples:
+            refusals = [each.text for each in self._turn(None, words).results if each.refusal == "failed"]
+            assert not refusals, f"{words!r} failed: {refusals[0]}"
+
+    def test_each_example_that_can_be_undone_is(self) -> None:
+        for words, tool in self.examples:
+            done, undo = self._turn(_ADULT, words).results, self._host.skills.tools[tool].undo
+            if undo and done and undo(done[-1]):
+                turn = self._turn(_ADULT, "Cancel that")
+                assert turn.results and not turn.results[0].refusal, f"{words!r} was not undone: {turn.results}"
+                self.say(_ADULT, words)
+
+    def test_what_falls_due_is_dealt_with(self) -> None:
+        self._after_the_examples()
+        for hours in (1, 6, 24, 24 * 365):
+            self.wait(hours=hours)
 
     def test_a_message_for_somebody_stays_a_message(self) -> None:
         own = {each.name for each in self._host.skills.running[self.name].tools}

@@ -12,8 +12,10 @@ from pathlib import Path
 import pytest
 
 from relaycore import Card, Provider, Question, RecordKind, Refusal, Skill, ToolCall, Unavailable, tool
+from relaycore.errors import RelayError
 from relaycore.household import erasure, people
 from relaycore.household.registry.skills import SkillRegistry
+from relaycore.household.schedule.due_work import record_jobs
 from relaycore.plugins import Plugins
 from relaycore.testing import SkillContract
 from tests.support.family import bytes_under, plugin
@@ -23,6 +25,11 @@ CHECKOUT = Path(__file__).parents[2]
 PETS = CHECKOUT / "examples/relay-pets"
 
 SENTENCES = """
+[rules]
+wash_load = "[the] {load:white | dark}"
+[[forms]]
+tool = "start_wash"
+says = "run the {load:<word>} wash for {seconds:<number>} seconds"
 [[forms]]
 tool = "start_wash"
 says = "start the [{load:<word>}] wash"
@@ -44,7 +51,7 @@ class Wash:
 def end_wash(home, key, wash):
     if key == "broken":
         raise RuntimeError
-    home[WASHES].save(key, replace(wash, ends=None))
+    home[WASHES].save(key, wash if key == "stuck" else replace(wash, ends=None))
 
 
 WASHES = RecordKind("laundry.wash", Wash, people=("by",), due="ends", on_due=end_wash)
@@ -83,7 +90,7 @@ def wash_status(home, caller) -> str:
 def laundry(tmp_path):
     (tmp_path / "laundry").mkdir()
     (tmp_path / "laundry/en.toml").write_text(SENTENCES)
-    questions = [Question("load", reply="wash_ask"), Question("load", refusal="which_dark")]
+    questions = [Question("load", reply="wash_ask", answer="wash_load"), Question("load", refusal="which_dark")]
     tools = [start_wash, stop_wash, wash_status]
     return Skill("laundry", tmp_path / "laundry", tools=tools, records=[WASHES], questions=questions)
 
@@ -156,6 +163,7 @@ def test_the_example_meets_the_contract(pets):
         ("__init__.py", ', people=("by",)', "", "Name its field in `people`"),
         ("__init__.py", "Feeding(pet, caller.id,", "Feeding(pet, home.name_of(caller.id),", "still holds their"),
         ("languages/en.toml", 'says = "(i |', 'says = "... (i |', "it took 'Tell Sam I fed the dog'"),
+        ("__init__.py", 'who="confirmed"', 'undo=lambda done: type(done.call)("no_such_tool")', "was not undone"),
         ("languages/en.toml", "dog |", "", "'I fed the dog' got the reply"),
     ],
 )
@@ -245,7 +253,10 @@ def leave_message(home, caller) -> str: ...
         ({"records": [replace(WASHES, people=("bye",))]}, "laundry.wash has no field bye"),
         ({"records": [replace(WASHES, people="by")]}, "must be a tuple"),
         ({"records": [replace(WASHES, on_due=None)]}, "`due` and `on_due` go together"),
-        ({"questions": [Question("load", reply="wash_asks")]}, "has no reply wash_asks"),
+        ({"questions": [Question("load", reply="wash_asks", answer="wash_load")]}, "has no reply wash_asks"),
+        ({"questions": [Question("load", reply="wash_ask", answer="wash_lode")]}, "has no rule wash_lode"),
+        ({"questions": [Question("load", reply="wash_ask")]}, "needs a `reply` and an `answer`"),
+        ({"questions": [Question("lode", refusal="which")]}, "lode, which is no argument"),
         ({"internal": [object()]}, "`internal` is not part of the plugin API"),
     ],
 )
@@ -275,11 +286,20 @@ def test_the_core_refuses_a_caller_whom_a_tool_does_not_admit(home):
 
 def test_a_missing_part_and_a_choice_are_asked_about(home):
     assert home.say("Mom", "Start the wash").reply == "Which load is it?"
-    assert home.say("Mom", "Um, dark").reply == "Do you mean navy or black?"
+    assert home.say("Mom", "Um, the dark").reply == "Do you mean navy or black?"
     assert home.say("Mom", "navy, please").reply == "The navy wash has started."
 
 
-@pytest.mark.parametrize("between", [("Mom", "What time is it?"), ("Mom", "Never mind"), ("Leo", "white")])
+@pytest.mark.parametrize(
+    "between",
+    [
+        ("Mom", "What time is it?"),
+        ("Mom", "Never mind"),
+        ("Leo", "white"),
+        ("Mom", "not white"),
+        ("Mom", "white at six"),
+    ],
+)
 def test_anything_but_the_same_speakers_answer_closes_the_question(home, between):
     for turn in (("Mom", "Start the wash"), between, ("Mom", "white")):
         home.say(*turn)
@@ -338,3 +358,74 @@ def test_what_falls_due_is_done_then_with_no_sweep_and_after_a_restart(make_fami
 def test_a_replay_does_what_has_fallen_due(pets):
     edit(pets, 'people=("by",)', 'due="at", on_due=lambda *_: None')
     assert replies(("Leo", "I fed the dog"), ("Mom", "Who fed the dog?"))[1].startswith("Nobody")
+
+
+def test_a_handler_that_leaves_its_record_due_is_not_called_without_end(home):
+    home.call("Mom", "start_wash", load="stuck")
+    home.wait(hours=2)
+    (job,) = record_jobs(home.host.homes)
+    revision = home.host.homes.store.revision("home")
+    with pytest.raises(RelayError, match="with a later `ends`"):
+        home.portal.call(job.work, "home")
+    assert home.host.homes.store.revision("home") == revision
+
+
+def test_a_number_is_read_from_words(home):
+    turn = home.say("Mom", "Run the red wash for twenty two seconds")
+    assert turn.tools[0] == {"name": "start_wash", "arguments": {"load": "red", "seconds": 22}}
+
+
+def test_a_name_gives_the_id_of_the_one_member_who_has_it(home):
+    hannah = home.apply(people.add, "Hannah", "child")
+    home.say("Mom", "Tell Zed to call")
+    assert home.apply(lambda each: [each.id_of(name) for name in ("hanna", "Zed", "Anna", "")]) == [
+        hannah.id,
+        *[None] * 3,
+    ]
+
+
+@pytest.mark.parametrize(
+    ("kind", "key", "record", "result", "logged"),
+    [
+        (WASHES, "red", Wash(None, None), "Done.", "laundry.wash: by: Input should be a valid string"),
+        (WASHES, "red", Wash("", datetime.fromisoformat("2027-03-02T10:00")), "Done.", "a datetime with a zone"),
+        (WASHES, "red", Wash("x" * 200_000, None), "Done.", "at most 100,000 bytes"),
+        (WASHES, "a\0", Wash("", None), "Done.", "a key must be one line"),
+        (RecordKind("laundry.other", Wash), "red", Wash("", None), "Done.", "not among its skill's `records`"),
+        (WASHES, "red", Wash("", None), None, "did not return what it is annotated to"),
+    ],
+)
+def test_a_tools_mistake_saves_nothing_and_is_explained_in_the_log(
+    make_family, laundry, capsys, kind, key, record, result, logged
+):
+    def wash_status(home, caller) -> str:
+        home[kind].save(key, record)
+        return result
+
+    family = make_family(plugin(skills=[replace(laundry, tools=[start_wash, tool()(wash_status)])]), profile="demo")
+    assert family.say("Mom", "How is the wash?").reply == "Sorry, something went wrong."
+    assert family.host.homes.store.read("home", kind.name, 0) == {}
+    assert logged in capsys.readouterr().err
+
+
+def test_records_that_a_new_version_cannot_read_hold_up_no_erasure_or_export(pets, data_dir):
+    replies(("Leo", "I fed the hamster"), ("Mom", "I fed the cat"))
+    edit(pets, "    at: datetime\n", "    at: datetime\n    grams: int\n")
+    assert relay("members", "forget", "Leo").exit_code == 0
+    assert b"hamster" not in bytes_under(data_dir)
+    assert relay("export", "home.json").exit_code == 0
+    assert relay("import", "home.json", "--data-dir", "new").exit_code == 0
+    assert b"cat" in bytes_under(Path("new"))
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "reason"),
+    [
+        ("records=[FEEDINGS])", "records=[FEEDINGS]), FEEDINGS", "must give only named Skills"),
+        ("records=[FEEDINGS]", 'needs="lists"', "`needs` must be a tuple"),
+        ('Path(__file__).with_name("languages")', "None", "`languages` must be a folder's path"),
+    ],
+)
+def test_what_is_no_skill_at_all_stops_nothing_else(pets, old, new, reason):
+    edit(pets, old, new)
+    assert reason in skills()["pets"]["reason"]

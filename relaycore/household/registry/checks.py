@@ -4,13 +4,14 @@ import dataclasses
 import inspect
 import re
 from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from datetime import timedelta
+from functools import cache
 from typing import Any, get_args
 
 from pydantic import TypeAdapter
 
-from relaycore.errors import Unavailable
+from relaycore.errors import RelayError, Unavailable
 from relaycore.files import choose_from
 from relaycore.language.grammar.understanding import Understanding
 from relaycore.language.pack import Language
@@ -42,6 +43,11 @@ def check_third_party(skill: Skill) -> None:
         _check_kind(kind, skill.name)
     for each in skill.tools:
         _check_tool(each)
+    arguments = {name for each in skill.tools for name in inspect.signature(each.function).parameters}
+    for question in skill.questions:
+        _require(question.fills in arguments, f"a question fills {question.fills}, which is no argument of its tools")
+        is_whole = bool(question.reply) == bool(question.answer) != bool(question.refusal)
+        _require(is_whole, f"the question for {question.fills} needs a `reply` and an `answer`, or else a `refusal`")
 
 
 def check_sentences(skill: Skill, language: Language) -> None:
@@ -54,8 +60,23 @@ def check_sentences(skill: Skill, language: Language) -> None:
     for opening in language.requests:
         is_answered = opening.skill != skill.name or opening.intent in handled or opening.intent in language.replies
         _require(is_answered, f"its language file has no reply for the intent {opening.intent}")
+    for rule in filter(None, (each.answer for each in skill.questions)):
+        _require(rule in language.rules, f"its language file has no rule {rule}")
     for reply in filter(None, [*(each.refusal for each in skill.tools), *(each.reply for each in skill.questions)]):
         _require(reply in language.replies, f"its language file has no reply {reply}")
+
+
+def require_declared_result(tool: SkillTool, result: object) -> None:
+    adapter = _result_adapter(tool.function)
+    try:
+        adapter.validate_json(adapter.dump_json(result, warnings="error"))
+    except ValueError as error:
+        raise RelayError(f"{tool.name} did not return what it is annotated to") from error
+
+
+@cache
+def _result_adapter(function: Callable[..., Any]) -> TypeAdapter[Any]:
+    return TypeAdapter(inspect.signature(function, eval_str=True).return_annotation)
 
 
 def _check_kind(kind: RecordKind[Any], skill: str) -> None:

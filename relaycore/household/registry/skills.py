@@ -45,6 +45,9 @@ class SkillRegistry:
             else:
                 self.running[skill.name] = skill
         self.tools = {each.name: each for skill in self.running.values() for each in skill.tools}
+        theirs = (skill for name, skill in self.running.items() if name not in plugins.built_in_skills)
+        #: The names of the tools that did not come with Family Relay.
+        self.plugin_tools = {each.name for skill in theirs for each in skill.tools}
         self.cards = {each.card.name: each.card for each in self.tools.values() if each.card}
         self.grammar = Grammar(self.language, self.running)
         self._listeners: dict[type, list[Callable[..., Any]]] = {}

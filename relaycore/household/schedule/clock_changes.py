@@ -4,7 +4,7 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import Any
 
-from relaycore.household import people
+from relaycore.household import people, plugin_records
 from relaycore.household.home import Home
 from relaycore.household.schedule.machine_clock import SKEW
 from relaycore.household.signals import ClockJumping, ClockMayBeBehind, WordsFaded
@@ -23,7 +23,7 @@ def follow_jump(home: Home, jump: timedelta) -> None:
         return stored_at <= home.now + SKEW and (jump > timedelta() or stored_at > home.now + jump)
 
     home.send(ClockJumping(jump, moves))
-    for kind in home.skills.kinds.values():
+    for kind in plugin_records.every_kind(home):
         for key in home[kind] if kind.lasts else ():
             if kind.lasts and (expiry := home[kind].expiry(key)) and moves(expiry - kind.lasts):
                 postpone(home[kind], key, jump)

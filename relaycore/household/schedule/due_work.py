@@ -9,6 +9,7 @@ from typing import Any, Generic, TypeVar
 
 import anyio.to_thread
 
+from relaycore.errors import RelayError
 from relaycore.household.home import Home
 from relaycore.household.homes import Homes
 from relaycore.household.schedule.alarm import Alarm
@@ -96,6 +97,9 @@ def _calling_on_due(homes: Homes, kind: RecordKind[T], field: str) -> DueJob[T]:
             record = home[kind][key]
             home[kind].delete(key)
             kind.on_due(home, key, record)
+            # Its own commit would otherwise wake it again at once, without end.
+            if key in home[kind] and (again := due_at(home[kind][key])) and again <= (due_at(record) or again):
+                raise RelayError(f"{kind.name}: on_due must save a record with a later `{field}`, or with None")
 
     async def work(household: str) -> None:
         # A commit each, so that a record whose handler fails holds up no other.

@@ -7,6 +7,7 @@ from itertools import islice
 from relaycore.language.grammar.dictation import Request
 from relaycore.language.grammar.forms import fill
 from relaycore.language.grammar.requests import spoken_requests
+from relaycore.language.grammar.slots import from_annotations
 from relaycore.language.grammar.timing import When, clauses, sets_a_time
 from relaycore.language.grammar.understanding import Understanding
 from relaycore.language.pack import Language
@@ -23,7 +24,9 @@ class Grammar:
         self.tools = {each.name: each for skill in skills.values() for each in skill.tools}
         self._skills = skills
         self._understanding: dict[str | None, Understanding] = {None: Understanding()} | {
-            name: next(iter(declared([skill], Understanding)), Understanding()) for name, skill in skills.items()
+            name: next(iter(declared([skill], Understanding)), None)
+            or Understanding(slots=from_annotations(skill.tools))
+            for name, skill in skills.items()
         }
         self.intents = {name: steps for each in self._understanding.values() for name, steps in each.intents.items()}
         self._openings = [form for form in language.requests if form.skill in self._understanding]

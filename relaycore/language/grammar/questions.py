@@ -89,7 +89,11 @@ def _supplied(answer: Answer) -> list[Request]:
     """The call, with the words as its missing argument."""
     sentence, slots = answer.sentence, answer.grammar.understanding_of(answer.about).slots
     start, end = sentence.skip("<filler>", 0), sentence.skip_back("<sign_off>", 0, len(sentence))
-    if sentence.match("<no_items>", start):
+    if rule := answer.question.answer:
+        if not (found := sentence.match(WHOLE(sentence.language.rules[rule]))):
+            return []
+        start, end = found.slots.get(answer.question.fills, (start, end))
+    elif sentence.match("<no_items>", start):
         return []
     value = slots.get(answer.question.fills, TEXT).read(sentence, start, end, answer.prompt.topics)
     return [answer.about] if value == "" else _filled_with(value, answer)

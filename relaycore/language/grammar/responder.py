@@ -12,6 +12,9 @@ from relaycore.language.grammar.undo import UNDO, undoing
 from relaycore.language.sentence import Sentence
 from relaycore.values import Prompt, ToolCall
 
+#: The codes of a tool's own faults. Their text is for its author, and means nothing to the speaker.
+_FAULTS = ("failed", "unknown_tool")
+
 
 class Sentences:
     def __init__(self, grammar: Grammar) -> None:
@@ -39,7 +42,9 @@ class Sentences:
                 if request.instead and result.refusal in ("no_address", "not_confirmed"):
                     requests[:0] = request.instead
                     break
-                if not isinstance(step, LookUp) or result.refusal:
+                if result.refusal in _FAULTS:
+                    answers.append(self._language.say("failed"))
+                elif not isinstance(step, LookUp) or result.refusal:
                     answers.append(result.text)
                 # Words for several people still go to the others.
                 if result.refusal and request.intent not in self._language.dictated_intents:

@@ -1,12 +1,15 @@
 """Turns the words in a form's slot into a tool's argument."""
 
+import inspect
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
+from relaycore.language.numbers import amount_in
 from relaycore.language.pack import Language
 from relaycore.language.sentence import Found, Sentence
+from relaycore.skill import SkillTool
 from relaycore.values import Topics
 
 
@@ -29,6 +32,21 @@ def _name_or_words(sentence: Sentence, first: int, last: int, topics: Topics) ->
 
 def _names(sentence: Sentence, first: int, last: int, topics: Topics) -> list[str]:
     return [sentence.name(each.start) for each in sentence.search_all("<somebody>", first, last)]
+
+
+def _number(sentence: Sentence, first: int, last: int, topics: Topics) -> float | None:
+    amount = amount_in(sentence, first, last)
+    return int(amount) if amount is not None and amount == int(amount) else amount
+
+
+def from_annotations(tools: Iterable[SkillTool]) -> dict[str, Slot]:
+    """For a skill that names no slots: an argument that is annotated as a number is read as one."""
+    parameters = (
+        each for tool in tools for each in inspect.signature(tool.function, eval_str=True).parameters.values()
+    )
+    return {
+        each.name: Slot(_number) for each in parameters if each.annotation in (int, float, int | None, float | None)
+    }
 
 
 TEXT = Slot(lambda sentence, first, last, topics: sentence.said(first, last).rstrip("?!"))

@@ -1,7 +1,7 @@
 """ "Cancel that", for every skill. It undoes what was just done, and never reaches past that to something older."""
 
 from relaycore.language.grammar.parser import Grammar
-from relaycore.values import Exchange, Prompt, ToolCall
+from relaycore.values import Prompt, ToolCall
 
 #: The intent of "cancel that".
 UNDO = "cancel"
@@ -11,9 +11,12 @@ _REFUSALS = ("cannot_repeat", "too_far_off", "unread_time", "say_it_alone", "say
 
 def undoing(prompt: Prompt, grammar: Grammar) -> str | ToolCall | None:
     """The call that the last tool declares as its undo, or what to say in its place. None if no tool was called."""
-    language, last = grammar.language, prompt.history[-1] if prompt.history else Exchange("", (), "")
-    if done := [each for each in last.results if not each.refusal]:
-        undo = grammar.tools[done[-1].call.name].undo
-        return (undo and undo(done[-1])) or language.say("cannot_undo")
-    was_refused = last.results or any(language.ends_with(reply, last.answer) for reply in _REFUSALS)
-    return language.say("was_not_saved") if was_refused else None
+    language = grammar.language
+    # "Thanks" or "What time is it?" in between does not change what "that" is.
+    for exchange in reversed(prompt.history):
+        if done := [each for each in exchange.results if not each.refusal]:
+            undo = grammar.tools[done[-1].call.name].undo
+            return (undo and undo(done[-1])) or language.say("cannot_undo")
+        if exchange.results or any(language.ends_with(reply, exchange.answer) for reply in _REFUSALS):
+            return language.say("was_not_saved")
+    return None

@@ -1,0 +1,9 @@
+import pytest
+
+
+@pytest.mark.parametrize("between", ["Thanks", "What time is it?"])
+def test_cancel_that_after_small_talk_undoes_the_last_change_and_not_an_older_message(family, between):
+    for words in ("Tell Sam to run", "Add milk to the shopping list", between):
+        family.say("Mom", words)
+    assert "taken milk off" in family.say("Mom", "Cancel that").reply
+    assert family.say("Sam", "Hello").passed_on == [("Mom", "run")]
