@@ -34,6 +34,7 @@ class TestGE2E(SpeakerContract):
     name = "ge2e"
 
 
+@pytest.mark.slow
 class TestCampPlus(SpeakerContract):
     name = "campplus"
 

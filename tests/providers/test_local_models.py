@@ -82,7 +82,8 @@ def test_the_sherpa_adapter_transcribes_with_moonshines_real_weights():
 
 
 @pytest.mark.models
-@pytest.mark.parametrize("name", [pytest.param("campplus", marks=pytest.mark.slow), "ge2e"])
+@pytest.mark.parametrize("name", ["campplus", "ge2e"])
+@pytest.mark.slow
 def test_a_speaker_model_tells_four_voices_apart(name, request):
     if name == "campplus":
         Path("models").symlink_to(request.getfixturevalue("shared") / "models")

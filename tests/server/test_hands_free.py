@@ -67,6 +67,7 @@ def test_a_hands_free_exchange(serve, open_page):
 
 
 @pytest.mark.models
+@pytest.mark.slow
 def test_push_to_talk_by_keyboard_works_without_consent_and_learns_nothing(serve, open_page):
     speech = spoken("kristin", "Hello, my name is Hannah. What time is it?")
     page = open_page(serve("local").link, *microphone(speech.to_wav()))

@@ -31,12 +31,13 @@ EXPECTED = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("profile", "speaker"),
     [
         ("demo", "switch"),
-        pytest.param("local", "ge2e", marks=[pytest.mark.models, pytest.mark.slow]),
-        pytest.param("local", "campplus", marks=[pytest.mark.models, pytest.mark.slow]),
+        pytest.param("local", "ge2e", marks=pytest.mark.models),
+        pytest.param("local", "campplus", marks=pytest.mark.models),
     ],
 )
 def test_the_whole_scenario(serve, open_page, data_dir, request, profile, speaker):

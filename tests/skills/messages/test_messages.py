@@ -114,6 +114,7 @@ def test_the_sender_is_told_once_that_it_was_heard_or_faded(family):
     assert family.say("Dad", TIME).reply == "It's 9:00."
 
 
+@pytest.mark.slow
 def test_words_fade_from_every_file_though_nobody_speaks(make_family, data_dir):
     family = make_family(profile="demo", message_ttl_hours=2)
     for number in range(60):
