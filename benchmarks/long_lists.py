@@ -11,10 +11,10 @@ from typing import Any
 
 import click
 
-from relaycore import limits
 from relaycore.cli import assembly
 from relaycore.household import people
 from relaycore.household.callers import Caller
+from relaycore.inputs import limits
 from relaycore.skills.lists import lists
 
 _THINGS = ("apples", "rye bread", "oat milk", "tinned tomatoes", "AA batteries")

@@ -16,7 +16,7 @@ from benchmarks.corpus import SHARED
 from benchmarks.support import jumbles
 from relaycore.cli import assembly
 from relaycore.errors import ConfigError
-from relaycore.files import shipped
+from relaycore.inputs.files import shipped
 
 
 def search(texts: SearchStrategy[str], read: Callable[[str], object], examples: int) -> dict[str, float]:

@@ -10,8 +10,8 @@ from typing import Any, BinaryIO, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from relaycore import limits
 from relaycore.errors import BadInput, TooLarge
+from relaycore.inputs import limits
 
 #: Hertz. VAD, STT and Speaker providers are always given audio at this rate.
 RATE = 16_000

@@ -42,7 +42,7 @@ def give_way() -> None:
         raise _GaveWay
 
 
-class Line:
+class CallQueue:
     """The queue of one provider's calls. It has its own thread, so a provider that hangs holds up no other."""
 
     def __init__(self) -> None:

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from importlib.metadata import EntryPoint, entry_points
+from importlib.metadata import entry_points
 from pathlib import Path
 
 import pluggy
@@ -34,12 +34,15 @@ class Plugins:
     @classmethod
     def installed(cls, built_in_only: bool = False) -> "Plugins":
         plugins = cls()
+        entries = entry_points(group=GROUP)
+        # Reading a distribution's name is slow, and most entries share one.
+        own = {dist for dist in {entry.dist for entry in entries} if dist and dist.name == "family-relay"}
         # The built-in ones come first, so that no other can take their names.
-        for entry in sorted(entry_points(group=GROUP), key=lambda entry: (not _is_built_in(entry), entry.name)):
-            if built_in_only and not _is_built_in(entry):
+        for entry in sorted(entries, key=lambda entry: (entry.dist not in own, entry.name)):
+            if built_in_only and entry.dist not in own:
                 break
             try:
-                plugins.add(entry.load(), _is_built_in(entry))
+                plugins.add(entry.load(), entry.dist in own)
             except (Exception, SystemExit) as error:
                 plugins.broken[entry.name] = f"{type(error).__name__}: {error}"
         return plugins
@@ -74,10 +77,6 @@ class Plugins:
 
     def names(self, kind: ProviderKind) -> list[str]:
         return [name for each, name in self.providers if each == kind]
-
-
-def _is_built_in(entry: EntryPoint) -> bool:
-    return entry.dist is not None and entry.dist.name == "family-relay"
 
 
 def _require_well_formed(skill: object) -> None:

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
+from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, Literal
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError, available_timezones
@@ -30,9 +31,9 @@ from pydantic_settings import (
     SettingsError,
 )
 
-from relaycore.env_file import PREFIX, read_env_file
 from relaycore.errors import ConfigError
-from relaycore.files import choose_from, read_toml, shipped
+from relaycore.inputs.env_file import PREFIX, read_env_file
+from relaycore.inputs.files import choose_from, read_toml, shipped
 
 _APP = "family-relay"
 _ENV_FILE = Path(".env")
@@ -55,7 +56,13 @@ def _zone(value: Any) -> Any:
     if not isinstance(value, str):
         return value
     wanted = _lower(value).replace(" ", "_")
-    return next((name for name in available_timezones() if name.lower() == wanted), value)
+    return _zones().get(wanted, value)
+
+
+@cache
+def _zones() -> dict[str, str]:
+    """By their names in lower case. Listing them reads hundreds of files."""
+    return {name.lower(): name for name in available_timezones()}
 
 
 def _machine_zone() -> ZoneInfo:

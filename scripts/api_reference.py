@@ -31,7 +31,9 @@ This page lists all that a plugin may import: the names in `relaycore`, and the 
 This is a whole plugin. With an entry point in the group `relay.providers`, `FR_LLM=sentences,bins` selects it.
 
 ```python
-from relaycore import Prompt, Provider, hookimpl
+from relaycore import Prompt
+from relaycore import Provider
+from relaycore import hookimpl
 
 
 class Bins:

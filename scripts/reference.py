@@ -7,7 +7,7 @@ from typing import Any
 from pydantic import BaseModel
 from pydantic.fields import FieldInfo
 
-from relaycore.files import read_toml, shipped
+from relaycore.inputs.files import read_toml, shipped
 from relaycore.plugins import Plugins
 from relaycore.settings import Settings
 from scripts import api_reference

@@ -6,9 +6,10 @@ import numpy as np
 import pytest
 import soundfile
 
-from relaycore import Audio, BadInput, limits
+from relaycore import Audio, BadInput
 from relaycore.audio import PcmStream, decode
 from relaycore.errors import TooLarge
+from relaycore.inputs import limits
 
 
 def tone(rate=16_000, seconds=1.0):

@@ -14,7 +14,7 @@ from uv import find_uv_bin
 from benchmarks.speech import VOICES, wav
 from relaycore import Audio
 from relaycore.audio import decode_file
-from relaycore.files import read_toml, shipped
+from relaycore.inputs.files import read_toml, shipped
 from relaycore.testing.recordings import path_of
 from tests.support.processes import RELAY, json_lines, relay, write_script
 from tests.support.story import STORY, check_story, write_story

@@ -10,8 +10,9 @@ from pathlib import Path
 from hypothesis import strategies as st
 
 from benchmarks.support.english import SKILLS
-from relaycore import Identity, Prompt, Setup, ToolCall, limits
+from relaycore import Identity, Prompt, Setup, ToolCall
 from relaycore.hooks import NoOptions
+from relaycore.inputs import limits
 from relaycore.language.cues import find_cues
 from relaycore.language.grammar.responder import Sentences
 from relaycore.language.sentence import Sentence

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import apprise
 
-import relaycore.cli.serve  # noqa: F401 (for all that it imports)
+import relaycore.cli.commands.serve  # noqa: F401 (for all that it imports)
 from benchmarks.support.caches import cache_start_up
 from benchmarks.support.english import SKILLS
 from relaycore import Setup

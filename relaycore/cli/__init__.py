@@ -33,7 +33,7 @@ class _Relay(click.Group):
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         name = f"{cmd_name}_" if iskeyword(cmd_name) else cmd_name
-        return getattr(import_module(f"{__name__}.{name}"), name) if cmd_name in _COMMANDS else None
+        return getattr(import_module(f"{__name__}.commands.{name}"), name) if cmd_name in _COMMANDS else None
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section("Commands"):

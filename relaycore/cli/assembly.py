@@ -14,13 +14,13 @@ from threadpoolctl import threadpool_limits
 
 from relaycore.cli.logs import configure_logging
 from relaycore.errors import Unavailable
-from relaycore.files import choose_from
 from relaycore.hooks import require_modules
 from relaycore.household.home import Policy
 from relaycore.household.homes import Homes
 from relaycore.household.registry.declarations import Configuration
 from relaycore.household.registry.skills import SkillRegistry
 from relaycore.household.speakers.learning import home_model
+from relaycore.inputs.files import choose_from
 from relaycore.plugins import Plugins
 from relaycore.protocols import PROTOCOLS, Kind
 from relaycore.settings import Settings, load_settings

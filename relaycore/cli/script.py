@@ -9,7 +9,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationEr
 
 from relaycore.cli.assembly import DEFAULT_HOUSEHOLD
 from relaycore.errors import BadInput, list_faults
-from relaycore.files import read_text
+from relaycore.inputs.files import read_text
 
 
 def _iso(value: Any) -> datetime:

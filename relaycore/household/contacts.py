@@ -3,13 +3,13 @@
 from dataclasses import replace
 from datetime import timedelta
 
-from relaycore import limits
 from relaycore.errors import BadInput, Refusal
 from relaycore.household import channel_outbox, people
 from relaycore.household.callers import digest
 from relaycore.household.home import Home
 from relaycore.household.records import Contact, Person
 from relaycore.household.texts import cleaned
+from relaycore.inputs import limits
 
 #: How long an incoming text's or mail's id is kept, so that one which is delivered twice is answered once.
 _ARRIVALS_KEPT = timedelta(days=30)

@@ -8,12 +8,12 @@ import re
 from dataclasses import replace
 from datetime import timedelta
 
-from relaycore import limits
 from relaycore.errors import Refusal
 from relaycore.household.home import Home, new_id
 from relaycore.household.records import Person, Role
 from relaycore.household.signals import PartiesWanted, RecipientsWanted
 from relaycore.household.texts import is_id
+from relaycore.inputs import limits
 from relaycore.language import names
 from relaycore.language.sentence import Sentence
 

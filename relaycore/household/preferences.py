@@ -4,12 +4,12 @@ import re
 from dataclasses import replace
 from typing import Any
 
-from relaycore import limits
 from relaycore.errors import Refusal
 from relaycore.household import erasure, people
 from relaycore.household.callers import topics_for
 from relaycore.household.home import Home
 from relaycore.household.records import Person, Preferences, WakeMode
+from relaycore.inputs import limits
 from relaycore.language.waking import Waking
 
 _KEY = "household"

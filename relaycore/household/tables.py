@@ -9,8 +9,8 @@ from typing import Any, TypeVar, cast
 
 from pydantic import TypeAdapter, ValidationError
 
-from relaycore import limits
 from relaycore.errors import RelayError, Unavailable, list_faults
+from relaycore.inputs import limits
 from relaycore.skill import RecordKind
 from relaycore.store import Record
 

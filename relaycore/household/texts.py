@@ -5,7 +5,7 @@ import re
 
 from relaycore.errors import Refusal
 from relaycore.household.home import Home
-from relaycore.plain_text import one_line
+from relaycore.inputs.plain_text import one_line
 
 
 def cleaned(home: Home, text: str, limit: int) -> str:

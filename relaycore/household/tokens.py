@@ -4,7 +4,6 @@ import secrets
 from dataclasses import replace
 from datetime import timedelta
 
-from relaycore import limits
 from relaycore.errors import Refusal
 from relaycore.household import people
 from relaycore.household.access import GROWN_UPS
@@ -12,6 +11,7 @@ from relaycore.household.callers import digest
 from relaycore.household.home import Home, new_id
 from relaycore.household.records import TRADED_FOR, Token, TokenKind
 from relaycore.household.texts import cleaned
+from relaycore.inputs import limits
 
 #: The name of a pseudo-household that holds all tokens, since a token must be found before its household is known.
 KEYRING = ""

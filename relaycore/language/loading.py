@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 from pydantic import ValidationError
 
 from relaycore.errors import ConfigError, list_faults
-from relaycore.files import choose_from, read_toml
+from relaycore.inputs.files import choose_from, read_toml
 from relaycore.language import checks
 from relaycore.language.checks import KINDS, Fault, File, Grammar, Kind, definers
 from relaycore.language.pack import CallForm, Form, Language

@@ -8,8 +8,8 @@ from typing import Any, Literal
 from pydantic import BaseModel, Field, ValidationError
 
 from relaycore.errors import ConfigError
-from relaycore.files import choose_from, read_toml, shipped
 from relaycore.hooks import Stage
+from relaycore.inputs.files import choose_from, read_toml, shipped
 from relaycore.settings import Settings
 
 #: Which of the three pipelines an utterance goes through.

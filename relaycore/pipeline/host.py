@@ -6,7 +6,6 @@ from typing import Any, get_args
 
 import structlog
 
-from relaycore import limits
 from relaycore.audio import Audio
 from relaycore.errors import BadInput, TimedOut, TooLarge
 from relaycore.hooks import Stage
@@ -15,6 +14,7 @@ from relaycore.household.home import Home, new_id
 from relaycore.household.homes import Homes
 from relaycore.household.signals import PlaybackEnded
 from relaycore.household.speakers.observing import CONVERSATION_PAUSE
+from relaycore.inputs import limits
 from relaycore.pipeline.definition import Occasion, load_pipeline
 from relaycore.pipeline.metrics import Metrics
 from relaycore.pipeline.providers import Providers

@@ -8,10 +8,10 @@ from typing import Any, Literal, TypeVar
 import structlog
 
 from relaycore.calibration import Calibration
-from relaycore.call_queue import Line
+from relaycore.call_queue import CallQueue
 from relaycore.errors import DownloadRefused, NotSetUp, Unavailable, reason
-from relaycore.files import choose_from
 from relaycore.hooks import Provider, Setup
+from relaycore.inputs.files import choose_from
 from relaycore.language.grammar.parser import Grammar
 from relaycore.language.grammar.responder import Sentences
 from relaycore.pipeline import refused_downloads
@@ -44,11 +44,11 @@ class Loaded:
     cloud: bool = False
     takes_audio: bool = False
     acts: bool | None = None
-    _line: Line = field(default_factory=Line)
+    _queue: CallQueue = field(default_factory=CallQueue)
 
     async def call(self, work: Callable[[Any], T], rank: float = 0) -> T:
         """Do `work` on the instance in a worker thread, once no other call is in it. A lower rank goes first."""
-        return await self._line.run(lambda: work(self.instance), rank)
+        return await self._queue.run(lambda: work(self.instance), rank)
 
 
 class Providers:

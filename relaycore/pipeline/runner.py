@@ -10,10 +10,10 @@ import anyio
 import numpy as np
 import structlog
 
-from relaycore import limits
 from relaycore.audio import RATE, Audio
 from relaycore.errors import RelayError, TimedOut, safe_to_show
 from relaycore.hooks import Changes, Stage
+from relaycore.inputs import limits
 from relaycore.pipeline.definition import Pipeline, PlannedStage
 from relaycore.turn import Turn
 

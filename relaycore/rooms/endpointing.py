@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from relaycore import limits
 from relaycore.audio import RATE, Audio
+from relaycore.inputs import limits
 from relaycore.rooms.echoes import TAIL, Playing
 
 #: Seconds of silence that end an utterance. A shorter pause is somebody thinking.

@@ -12,11 +12,11 @@ import anyio
 import anyio.abc
 import structlog
 
-from relaycore import limits
 from relaycore.audio import Audio
 from relaycore.errors import RelayError, TimedOut, Unavailable
 from relaycore.household import preferences
 from relaycore.household.speakers import addressing
+from relaycore.inputs import limits
 from relaycore.pipeline.host import Host, Outcome, Said
 from relaycore.rooms.backlog import Backlog, QueuedUtterance
 from relaycore.rooms.endpointing import Endpointer, Utterance

@@ -16,11 +16,11 @@ from starlette.responses import Response
 from starlette.routing import BaseRoute, Route
 from starlette.types import ASGIApp, Lifespan
 
-from relaycore import limits
 from relaycore.errors import RelayError, safe_to_show
 from relaycore.household.registry.declarations import Page
 from relaycore.household.schedule.due_work import declared_jobs, keep_up
 from relaycore.household.schedule.fading import Fading
+from relaycore.inputs import limits
 from relaycore.pipeline.channels import Channels
 from relaycore.pipeline.host import Host
 from relaycore.pipeline.services import WhileServing

@@ -4,9 +4,9 @@ import base64
 
 from starlette.requests import Request
 
-from relaycore import limits
 from relaycore.audio import Audio
 from relaycore.errors import TooLarge
+from relaycore.inputs import limits
 from relaycore.server.auth.gate import TOO_LARGE
 
 

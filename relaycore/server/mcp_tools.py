@@ -12,10 +12,10 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp_types import CallToolResult, ElicitResult, TextContent
 from pydantic import ValidationError
 
-from relaycore import limits
 from relaycore.errors import BadInput, Refusal, RelayError, list_faults, safe_to_show
 from relaycore.household.callers import Credentials
 from relaycore.household.homes import Homes
+from relaycore.inputs import limits
 from relaycore.pipeline.host import Host
 from relaycore.pipeline.tools import HOUSEHOLD_KEY, OBSERVATION_KEY
 from relaycore.server.mcp import cards

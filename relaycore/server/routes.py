@@ -11,10 +11,10 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import BaseRoute, Route
 
-from relaycore import limits
 from relaycore.audio import decode
 from relaycore.errors import BadInput, parse
 from relaycore.household.speakers.observing import OBSERVATION_LIFE
+from relaycore.inputs import limits
 from relaycore.pipeline.host import Host, Said
 from relaycore.server.auth.gate import device_of, refuse
 from relaycore.server.auth.rate_limit import RateLimit, address_of

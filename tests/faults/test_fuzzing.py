@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from benchmarks.support.jumbles import mutations, read_pipeline_text, read_routine_text, sentences, understand
 from relaycore import ToolCall
 from relaycore.errors import ConfigError
-from relaycore.files import read_toml, shipped
+from relaycore.inputs.files import read_toml, shipped
 
 fuzzing = settings(max_examples=300, suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow])
 

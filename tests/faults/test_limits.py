@@ -15,8 +15,8 @@ import pytest
 from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
-from relaycore import limits
 from relaycore.errors import Refusal
+from relaycore.inputs import limits
 from relaycore.server.auth import rate_limit, token_attempts
 from tests.support.processes import relay, sign_in_link, signed_in
 

@@ -1,4 +1,4 @@
-"""Two households with the same names live through random days, while the rules in docs/architecture.md are watched."""
+"""Two households with the same names live through random days, while the rules in docs/internals.md are watched."""
 
 import io
 import itertools

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import pytest
 
-from relaycore import limits
 from relaycore.errors import Refusal
 from relaycore.household import people, preferences
+from relaycore.inputs import limits
 from relaycore.skills.lists.kinds import THREAD_STATES
 from relaycore.store import StillRead
 from relaycore.store.sqlite import SQLiteStore

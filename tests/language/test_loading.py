@@ -8,7 +8,7 @@ import pytest
 
 import relaycore
 from relaycore.errors import ConfigError
-from relaycore.files import read_toml
+from relaycore.inputs.files import read_toml
 from relaycore.language import pack
 from relaycore.language.grammar.parser import Grammar
 from relaycore.language.loading import load_language

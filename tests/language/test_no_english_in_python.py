@@ -12,8 +12,8 @@ from pydantic_core import to_json
 
 import relaycore
 from relaycore.errors import Refusal
-from relaycore.files import read_toml
 from relaycore.household import people, preferences, tokens
+from relaycore.inputs.files import read_toml
 from relaycore.language.loading import load_language
 from relaycore.language.templates import BUILT_IN_RULES, rules_in
 from relaycore.skills.errands.external_actions import BUILT_IN_POLICY, ApprovalPolicy

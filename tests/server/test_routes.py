@@ -7,7 +7,7 @@ import httpx
 import pytest
 
 from benchmarks.speech import wav
-from relaycore import limits
+from relaycore.inputs import limits
 from tests.support.family import bytes_under
 from tests.support.processes import eventually, relay
 

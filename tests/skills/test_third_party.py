@@ -339,6 +339,7 @@ def test_a_model_is_offered_and_shown_only_what_is_declared(make_family, laundry
 
 def test_what_falls_due_is_done_then_with_no_sweep_and_after_a_restart(make_family, make_hub, laundry, monkeypatch):
     monkeypatch.setattr("relaycore.household.schedule.alarm.SWEEP_S", 3600)
+    monkeypatch.setattr("relaycore.household.schedule.alarm.RETRY_S", 3600)
     before = make_family(plugin(skills=[laundry]), profile="demo")
     before.now = datetime.now().astimezone() - timedelta(hours=2)
     for load in ("broken", "old"):

@@ -59,6 +59,7 @@ def test_an_expired_record_is_not_read_and_is_purged(store):
     store.commit("home", 0, {(kind, "a"): Record(b"{}", 10) for kind in ("short", "renewed", "kept")})
     store.commit("home", 1, {("renewed", "a"): Record(b"{}", 20), ("kept", "a"): RECORD})
     assert [len(store.read("home", "short", now, key)) for now in (9, 10) for key in (None, "a")] == [1, 1, 0, 0]
+    assert [store.next_expiry(now) for now in (9, 10, 20)] == [10, 20, None]
     assert [store.purge(9), store.purge(10, "other"), store.purge(10)] == [set(), set(), {"short"}]
     store.scrub()
     assert [len(store.read("home", kind, 0)) for kind in ("short", "renewed", "kept")] == [0, 1, 1]

@@ -12,7 +12,7 @@ from typing import Any, get_args
 from pydantic import TypeAdapter
 
 from relaycore.errors import RelayError, Unavailable
-from relaycore.files import choose_from
+from relaycore.inputs.files import choose_from
 from relaycore.language.grammar.understanding import Understanding
 from relaycore.language.pack import Language
 from relaycore.skill import Effect, RecordKind, Skill, SkillTool, Who, declared

@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from relaycore.errors import ConfigError, reason
-from relaycore.files import choose_from
 from relaycore.household.kinds import CORE_KINDS, Kind
 from relaycore.household.registry.checks import check_names, check_sentences, check_third_party
 from relaycore.household.signals import Listener, Signal
+from relaycore.inputs.files import choose_from
 from relaycore.language.grammar.parser import Grammar
 from relaycore.language.loading import load_language
 from relaycore.plugins import Plugins
@@ -31,7 +31,7 @@ class SkillRegistry:
         self._sound: list[Skill] = []
         for skill in _in_order_of_need(plugins.skills):
             self._admit(skill)
-        folders = [*plugins.language_folders, *filter(None, [own_languages])]
+        folders = [each for each in (*plugins.language_folders, own_languages) if each and each.is_dir()]
         sentences = {name: Path(skill.languages) for name, skill in plugins.skills.items() if skill in self._sound}
         self.language = load_language(language, folders, sentences)
         installed = {each.name for skill in self._sound for each in skill.tools}

@@ -74,9 +74,11 @@ async def keep_up(homes: Homes, job: DueJob[Any]) -> None:
                     households.update(await anyio.to_thread.run_sync(homes.store.households, job.kind.name))
             for household in households:
                 due.pop(household, None)
+                began = homes.now(household)
                 with alarm.retrying(job.name):
-                    began = homes.now(household)
                     await job.work(household)
+                # Also after a failure, so that one record that fails makes no other late.
+                with alarm.retrying(job.name):
                     if following := await homes.run(household, _next_due, job, began):
                         due[household] = following
 

@@ -11,11 +11,11 @@ from starlette.responses import HTMLResponse, JSONResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
-from relaycore import limits
 from relaycore.errors import Refusal, RelayError, TooLarge
 from relaycore.household import people, tokens
 from relaycore.household.homes import Homes
 from relaycore.household.records import Token, TokenKind
+from relaycore.inputs import limits
 from relaycore.language.pack import Language
 from relaycore.server.auth.addresses import is_loopback, own_names
 from relaycore.server.auth.rate_limit import WINDOW_S, address_of

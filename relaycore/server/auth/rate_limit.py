@@ -5,7 +5,7 @@ from collections import deque
 
 from starlette.requests import HTTPConnection
 
-from relaycore import limits
+from relaycore.inputs import limits
 
 WINDOW_S = 60
 

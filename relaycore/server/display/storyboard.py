@@ -12,7 +12,7 @@ from pydantic import BaseModel, ConfigDict
 
 from relaycore.audio import Audio, decode_file
 from relaycore.errors import Unavailable, reason
-from relaycore.files import read_toml
+from relaycore.inputs.files import read_toml
 from relaycore.pipeline.host import Host
 from relaycore.pipeline.providers import setup_for
 from relaycore.protocols import TTS

@@ -12,12 +12,12 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, JSONResponse, Response
 from starlette.routing import BaseRoute, Route
 
-from relaycore import limits
 from relaycore.errors import parse
 from relaycore.household.callers import Credentials
 from relaycore.household.homes import Homes
 from relaycore.household.records import Token
 from relaycore.household.registry.declarations import OnPage, Page
+from relaycore.inputs import limits
 from relaycore.pipeline.services import Endpoint, PageRequest
 from relaycore.server.auth.gate import explain
 from relaycore.server.bodies import read_body

@@ -11,12 +11,12 @@ from starlette.requests import Request
 from starlette.responses import FileResponse, JSONResponse, Response
 from starlette.routing import BaseRoute, Route
 
-from relaycore import limits
 from relaycore.errors import BadInput, parse
 from relaycore.household import access, contacts, erasure, people, preferences, tokens
 from relaycore.household.home import Home
 from relaycore.household.records import Person, Role, Token, WakeMode
 from relaycore.household.speakers import voice_counts
+from relaycore.inputs import limits
 from relaycore.pipeline.channels import Channels
 from relaycore.rooms.connected import Rooms
 from relaycore.server.auth import pairing

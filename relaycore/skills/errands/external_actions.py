@@ -9,9 +9,9 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_validator
 
 from relaycore.errors import ConfigError, Unavailable
-from relaycore.files import choose_from, read_model
 from relaycore.household.home import Home
 from relaycore.household.records import Role
+from relaycore.inputs.files import choose_from, read_model
 from relaycore.language.pack import Language
 from relaycore.language.sentence import Sentence
 from relaycore.pipeline.grammar_provider import GRAMMAR

@@ -1,10 +1,10 @@
 """Who may see, cancel and approve an errand."""
 
-from relaycore import limits
 from relaycore.household.access import is_grown_up
 from relaycore.household.callers import Caller
 from relaycore.household.home import Home
 from relaycore.household.records import Person
+from relaycore.inputs import limits
 from relaycore.skills.errands.records import PAST_ERRANDS, Errand
 from relaycore.skills.lists.kinds import THREAD_STATES, THREADS
 from relaycore.skills.lists.records import Thread

@@ -3,13 +3,13 @@
 from dataclasses import replace
 from datetime import timedelta
 
-from relaycore import limits
 from relaycore.errors import Refusal
 from relaycore.household import access, contacts, people
 from relaycore.household.callers import Caller
 from relaycore.household.home import Home, new_id
 from relaycore.household.records import Words
 from relaycore.household.texts import cleaned
+from relaycore.inputs import limits
 from relaycore.language import retelling, titles
 from relaycore.skills.board.views import Board
 from relaycore.skills.errands import external_actions, permissions, tasks, views

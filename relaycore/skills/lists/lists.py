@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from relaycore import limits
 from relaycore.errors import Refusal
 from relaycore.household import access
 from relaycore.household.callers import Caller
 from relaycore.household.home import Home
 from relaycore.household.texts import cleaned, is_id
+from relaycore.inputs import limits
 from relaycore.language import retelling, titles
 from relaycore.skills.board.views import Access, Board
 from relaycore.skills.lists import threads, views

@@ -4,12 +4,12 @@ from dataclasses import replace
 from datetime import timedelta
 from typing import Any
 
-from relaycore import limits
 from relaycore.errors import Refusal
 from relaycore.household.callers import Caller, require_confirmed
 from relaycore.household.home import Home, new_id
 from relaycore.household.signals import Disowned, TopicsWanted
 from relaycore.household.texts import cleaned, is_id
+from relaycore.inputs import limits
 from relaycore.language import titles
 from relaycore.skills.board.views import Access
 from relaycore.skills.lists import visibility

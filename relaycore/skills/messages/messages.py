@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime, time, timedelta
 
-from relaycore import limits
 from relaycore.errors import Refusal
 from relaycore.household import erasure, people
 from relaycore.household.callers import Caller, require_confirmed
@@ -13,6 +12,7 @@ from relaycore.household.home import Home, new_id
 from relaycore.household.records import Party, Person, Words
 from relaycore.household.signals import JustHeardWanted, PartiesWanted, RecipientsWanted
 from relaycore.household.texts import cleaned
+from relaycore.inputs import limits
 from relaycore.language import retelling
 from relaycore.language.sentence import Sentence
 from relaycore.language.times import hold_until

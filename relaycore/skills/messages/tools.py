@@ -6,9 +6,9 @@ from typing import Annotated
 
 from pydantic import Field
 
-from relaycore import limits
 from relaycore.household.callers import Caller
 from relaycore.household.home import Home
+from relaycore.inputs import limits
 from relaycore.skill import Card, tool
 from relaycore.skills.messages import delivery, messages, status
 from relaycore.skills.messages.delivery import News

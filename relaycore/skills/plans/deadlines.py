@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 
-from relaycore import limits
 from relaycore.errors import Refusal
 from relaycore.household.home import Home
 from relaycore.household.texts import cleaned
+from relaycore.inputs import limits
 from relaycore.language import titles
 from relaycore.language.sentence import Sentence
 from relaycore.language.times import hold_until, tomorrow

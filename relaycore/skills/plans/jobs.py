@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from relaycore import limits
 from relaycore.errors import Refusal
 from relaycore.household import access, people
 from relaycore.household.callers import Caller
 from relaycore.household.home import Home
 from relaycore.household.records import Person, Words
 from relaycore.household.texts import cleaned
+from relaycore.inputs import limits
 from relaycore.language.moments import say_time
 from relaycore.skills.messages import messages
 from relaycore.skills.messages.records import MESSAGES, Message

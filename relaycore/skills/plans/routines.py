@@ -4,13 +4,13 @@ from collections.abc import Callable, Sequence
 from datetime import time
 from typing import Any
 
-from relaycore import limits
 from relaycore.errors import Refusal
 from relaycore.household import people
 from relaycore.household.callers import Caller, require_confirmed
 from relaycore.household.home import Home, new_id
 from relaycore.household.records import Person as Member
 from relaycore.household.texts import cleaned, is_id, row_id
+from relaycore.inputs import limits
 from relaycore.language import titles
 from relaycore.language.moments import say_time
 from relaycore.language.sentence import Sentence

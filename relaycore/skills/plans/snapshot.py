@@ -6,11 +6,11 @@ from typing import Literal
 
 from pydantic import Field
 
-from relaycore import limits
 from relaycore.household import access
 from relaycore.household.callers import Caller
 from relaycore.household.home import Home
 from relaycore.household.texts import row_id
+from relaycore.inputs import limits
 from relaycore.language.moments import say_day, say_time
 from relaycore.skills.plans import plans, routines
 from relaycore.skills.plans.kinds import PLANS, ROUTINES, revision

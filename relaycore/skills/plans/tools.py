@@ -6,10 +6,10 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from relaycore import limits
 from relaycore.household.callers import Caller
 from relaycore.household.home import Home
 from relaycore.household.registry.declarations import AskedToConfirm, Slow
+from relaycore.inputs import limits
 from relaycore.skill import Card, Visibility, tool
 from relaycore.skills.messages.tools import WITHDRAW_LATEST
 from relaycore.skills.plans import jobs, plans, reviews, routines, snapshot

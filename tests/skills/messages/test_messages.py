@@ -3,7 +3,8 @@ from dataclasses import replace
 
 import pytest
 
-from relaycore import ToolCall, limits
+from relaycore import ToolCall
+from relaycore.inputs import limits
 from tests.support.family import bytes_under
 
 TIME = "What time is it?"

@@ -1,4 +1,4 @@
-from relaycore import limits
+from relaycore.inputs import limits
 
 
 def test_one_task_too_many_is_refused_in_plain_words(family):

@@ -4,8 +4,8 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, HttpUrl
 
-from relaycore import limits
-from relaycore.files import read_model
+from relaycore.inputs import limits
+from relaycore.inputs.files import read_model
 from relaycore.settings import Settings
 
 _DEMO_NAME = "Demo shop"

@@ -3,7 +3,7 @@
 from functools import cache
 from pathlib import Path
 
-from relaycore.files import read_toml
+from relaycore.inputs.files import read_toml
 from relaycore.language.phrases import Phrase, PhrasedRefusal
 
 

@@ -23,11 +23,11 @@ from pydantic import (
     model_validator,
 )
 
-from relaycore import limits
 from relaycore.errors import ConfigError, Refusal, list_faults
-from relaycore.files import read_model
+from relaycore.inputs import limits
+from relaycore.inputs.files import read_model
+from relaycore.inputs.plain_text import one_line
 from relaycore.language.phrases import Phrase, PhrasedRefusal
-from relaycore.plain_text import one_line
 from relaycore.skills.plans.planning import clock
 from relaycore.skills.plans.planning.refusals import refusal
 

@@ -8,8 +8,8 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from relaycore import limits
 from relaycore.errors import ConfigError, list_faults
+from relaycore.inputs import limits
 
 Model = TypeVar("Model", bound=BaseModel)
 
@@ -20,7 +20,7 @@ _DEEP_KEY = re.compile(r"^[^.\n]*+(?:\.[^.\n]++){200}", re.MULTILINE)
 
 def shipped(folder: str) -> Path:
     """Where the built-in `configs` or `pipelines` are: inside the package in a wheel, beside it in a checkout."""
-    package = Path(__file__).parent
+    package = Path(__file__).parents[1]
     return package / folder if (package / folder).is_dir() else package.parent / folder
 
 

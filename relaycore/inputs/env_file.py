@@ -9,7 +9,7 @@ from pathlib import Path
 from dotenv.parser import Binding, parse_stream
 
 from relaycore.errors import ConfigError
-from relaycore.files import read_text
+from relaycore.inputs.files import read_text
 
 PREFIX = "FR_"
 _OWN_LINE = re.compile(rf"^\s*(?:export\s+)?({PREFIX}\w+)", re.IGNORECASE | re.MULTILINE)

@@ -1,0 +1,1 @@
+"""Reads what people write: files, typed text, and the limits on both."""
