@@ -19,4 +19,7 @@ def undoing(prompt: Prompt, grammar: Grammar) -> str | ToolCall | None:
             return (undo and undo(done[-1])) or language.say("cannot_undo")
         if exchange.results or any(language.ends_with(reply, exchange.answer) for reply in _REFUSALS):
             return language.say("was_not_saved")
+        if language.ends_with("withheld", exchange.answer):
+            # That reply has just said what "cancel that" will do.
+            break
     return None
