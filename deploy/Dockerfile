@@ -1,7 +1,7 @@
 FROM public.ecr.aws/lambda/python:3.12
 # A function can write only to /tmp, so the models that stay at home are fetched now.
 ENV FR_CACHE_DIR=/opt/relay HF_HOME=/opt/hub FR_DATA_DIR=/tmp/relay
-COPY pyproject.toml constraints.txt README.md /src/
+COPY pyproject.toml constraints.txt README.md LICENSE /src/
 COPY configs /src/configs
 COPY pipelines /src/pipelines
 COPY providers /src/providers

@@ -28,6 +28,8 @@ class Plugins:
     language_folders: list[Path] = field(default_factory=list)
     #: The names of the skills that came with Family Relay.
     built_in_skills: set[str] = field(default_factory=set)
+    #: False if a part of `relaycore` itself did not load, as after an update that was not installed.
+    is_core_whole: bool = True
     #: Why each broken plugin was left out, by its name.
     broken: dict[str, str] = field(default_factory=dict)
 
@@ -45,6 +47,7 @@ class Plugins:
                 plugins.add(entry.load(), entry.dist in own)
             except (Exception, SystemExit) as error:
                 plugins.broken[entry.name] = f"{type(error).__name__}: {error}"
+                plugins.is_core_whole &= not entry.module.startswith("relaycore.")
         return plugins
 
     def add(self, plugin: object, is_built_in: bool = False) -> None:

@@ -21,6 +21,7 @@ def forget_all_voices(home: Home) -> None:
 
 def forget_member(home: Home, person: Person) -> None:
     """Erase them, their voice, and every record that names them, as its kind declares."""
+    plugin_records.require_all_known(home)
     erase_voiceprints(home, person.ids)
     for kind in plugin_records.every_kind(home):
         for key, record in home[kind].items() if kind.people or kind.without_person else ():

@@ -42,6 +42,7 @@ def pack(
     demo: bool,
     wanted: Callable[[Kind[Any], Any, datetime | None], bool] = lambda kind, record, expires: True,
 ) -> Parcel:
+    plugin_records.require_all_known(home)
     records = {
         kind.name: {
             key: _Entry(expires=home[kind].expiry(key), value=home[kind].format.dump_python(value, mode="json"))

@@ -32,6 +32,12 @@ def every_kind(home: Home) -> list[Kind[Any]]:
     return [readable.get(name) or as_json(name) for name in dict.fromkeys([*home.skills.kinds, *noted])]
 
 
+def require_all_known(home: Home) -> None:
+    """Built-in kinds are not noted. Without their skill, an erasure or a backup would pass them over in silence."""
+    if not home.skills.plugins.is_core_whole:
+        raise Unavailable("a part of Family Relay did not load, as `relay skills` shows. Install it again first")
+
+
 def as_json(name: str) -> Kind[Any]:
     return Kind(name, cast(Any, JsonValue), in_backup=if_it_lasts, is_private=True, without_person=_unless_it_names)
 

@@ -1,4 +1,5 @@
 import json
+import sys
 
 import pytest
 
@@ -72,3 +73,12 @@ def test_the_link_to_a_board_that_is_off_says_so_and_leads_back(make_hub):
     hub = make_hub(skills_off="board")
     page = hub.client(hub.token()).get("/board").text
     assert "turned off" in page and 'href="/"' in page
+
+
+def test_nothing_is_half_erased_or_half_saved_while_a_built_in_skill_cannot_load(family, monkeypatch):
+    family.say("Mom", "Tell Leo to eat")
+    monkeypatch.setitem(sys.modules, "relaycore.skills.messages", None)
+    for command in (["members", "forget", "Leo"], ["backup"], ["export"]):
+        result = relay(*command, "--profile", "demo")
+        assert (result.exit_code, result.stdout) == (1, "")
+        assert "Install it again" in result.stderr
