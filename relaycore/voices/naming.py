@@ -29,6 +29,7 @@ LIKELIHOODS: dict[Cue, Likelihood] = {
     "answered": Likelihood(5, 0.35),
     "thanked": Likelihood(10, 0.2),
     "recognised": Likelihood(100, 1),
+    "vouched": Likelihood(100_000, 0.05),
     "addressed": Likelihood(0.02, 1),
     "mentioned": Likelihood(0.15, 1),
 }

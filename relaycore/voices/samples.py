@@ -12,8 +12,11 @@ from relaycore.calibration import Array, unit
 
 #: Evidence of a speaker's name. The speaker gave the name as theirs ("introduced"), may have ("announced"), or did
 #: although another voice has it ("contested"). They "answered" a call to it, were "thanked" by it, or were "recognised"
-#: as its bearer. Or they used it to another person ("addressed"), or about one ("mentioned").
-Cue = Literal["introduced", "announced", "contested", "answered", "thanked", "recognised", "addressed", "mentioned"]
+#: as its bearer. Or they used it to another person ("addressed"), or about one ("mentioned"). Or a signed-in adult
+#: "vouched" that the utterance was that person's.
+Cue = Literal[
+    "introduced", "announced", "contested", "answered", "thanked", "recognised", "addressed", "mentioned", "vouched",
+]  # fmt: skip
 
 
 @with_config(ConfigDict(ser_json_bytes="base64", val_json_bytes="base64"))

@@ -8,6 +8,7 @@ from difflib import SequenceMatcher
 from itertools import cycle, islice
 from pathlib import Path
 from typing import Literal
+from weakref import WeakValueDictionary
 
 import numpy as np
 from pydantic import BaseModel, Field
@@ -28,10 +29,13 @@ _SURE, _FAIRLY_SURE, _CLEARLY_BETTER, _ALIKE = -0.05, -0.3, 0.2, 0.5
 _MOST_NAMES = 16
 _EXAMPLES = {"en": "Tell {1} I'm home. Hi, it's {0}. Did {2} call?"}
 _MID_SENTENCE_CAPITAL = re.compile(r"(?<=[\w,] )[A-Z]\w+")
+_OPEN = WeakValueDictionary[tuple[Path, str], Decoder]()
 
 
 class Options(BaseModel):
-    size: Literal["tiny", "base", "small"] = Field("base", description="`tiny`, `base` or `small`.")
+    size: Literal["tiny", "base", "small", "tiny.en", "base.en", "small.en"] = Field(
+        "base", description="`tiny`, `base` or `small`, or one of them with `.en`, which knows only English."
+    )
 
 
 def _files(setup: Setup[Options]) -> HubFiles:
@@ -47,11 +51,18 @@ def on_disk(setup: Setup[Options]) -> bool:
     return _converted(setup).is_dir() or _files(setup).on_disk(setup)
 
 
+def open_decoder(setup: Setup[Options]) -> Decoder:
+    """Providers that use the same weights share one copy of them."""
+    folder = build_once(_converted(setup), lambda out: _convert(out, _files(setup).fetch(setup)))
+    if (decoder := _OPEN.get((folder, setup.language))) is None:
+        with opening_built(folder):
+            decoder = _OPEN[folder, setup.language] = Decoder(folder, setup.language)
+    return decoder
+
+
 class Whisper:
     def __init__(self, setup: Setup[Options]) -> None:
-        folder = build_once(_converted(setup), lambda out: _convert(out, _files(setup).fetch(setup)))
-        with opening_built(folder):
-            self._decoder, self._language = Decoder(folder, setup.language), setup.language
+        self._decoder, self._language = open_decoder(setup), setup.language
 
     def transcribe(self, audio: Audio, names: Sequence[str]) -> str:
         return " ".join(filter(None, (self._transcribe(each, names) for each in _parts(audio))))

@@ -27,6 +27,8 @@ _MARGIN = 50
 _TOKENS_PER_SECOND = 10
 #: Half of Whisper's context. The other half is the prompt's.
 _MOST_TOKENS = 220
+#: The size of the English-only models' vocabulary.
+_ENGLISH_VOCABULARY = 51864
 
 Tensors = dict[str, NDArray[Any]]
 
@@ -52,7 +54,8 @@ class Decoder:
         self._encoder, self._decoder = open_session(folder / "encoder.onnx"), open_session(folder / "decoder.onnx")
         self._features = FeatureExtractor(shape["num_mel_bins"])
         vocabulary = tokenizers.Tokenizer.from_file(str(folder / "tokenizer.json"))
-        self._words = words = Tokenizer(vocabulary, multilingual=True, task="transcribe", language=language)
+        is_multilingual = shape["vocab_size"] > _ENGLISH_VOCABULARY
+        self._words = words = Tokenizer(vocabulary, is_multilingual, task="transcribe", language=language)
         #: Added to the logits of the words and of the end. What comes after the end is never chosen.
         self._barred = np.zeros(words.eot + 1, np.float32)
         self._barred[list(words.non_speech_tokens)] = -np.inf
@@ -100,6 +103,23 @@ class Decoder:
                 return [self._reading(search, silence) for search in searches]
             tokens, rows = [path.tokens[-1] for path in paths], [path.rows for path in paths]
             logits, past = self._step(heard, past, tokens, rows, range(len(paths)))
+
+    def likelihoods(self, heard: Tensors, texts: Sequence[str]) -> list[Logits]:
+        """For each text, the log probability of each of its tokens in turn, if the transcript begins with it.
+
+        It takes one step of the decoder, in which texts that begin alike share their first tokens.
+        """
+        opening = (*self._words.sot_sequence, self._words.no_timestamps)
+        paths = [(*opening, *self._words.encode(f" {text}")) for text in texts]
+        contexts = dict.fromkeys(path[:length] for path in paths for length in range(1, len(path)))
+        row_of = {context: row for row, context in enumerate(contexts)}
+        rows = [tuple(row_of[each[:length]] for length in range(1, len(each) + 1)) for each in contexts]
+        logits, _ = self._step(heard, self._no_past, [each[-1] for each in contexts], rows, range(len(rows)))
+        odds = [log_softmax(each[: len(self._barred)] + self._barred) for each in logits]
+        return [
+            np.array([odds[row_of[path[:place]]][path[place]] for place in range(len(opening), len(path))])
+            for path in paths
+        ]
 
     def _reading(self, search: Search, silence: float) -> Reading:
         best = search.best()
