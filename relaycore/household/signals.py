@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 
-from relaycore.household.records import Party
+from relaycore.household.records import Observation, Party
 
 if TYPE_CHECKING:
     from relaycore.household.callers import Caller
@@ -74,7 +74,11 @@ class VoicesNamed(Signal[None]):
 class SpokenTo(Signal[None]):
     """Somebody is speaking to a device, so whatever it has not reported as played was cut short."""
 
-    device: str
+    #: The key of the observation.
+    turn: str
+    observation: Observation
+    #: The ids of those whom it may have been, if the voice was not confirmed.
+    resembles: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -91,6 +95,13 @@ class Disowned(Signal[None]):
     """ "That wasn't me": these turns were taken for the wrong person, so what they did must be undone."""
 
     turns: Collection[str]
+
+
+@dataclass(frozen=True)
+class Vouched(Signal[None]):
+    """An adult has said who spoke at this turn, so it is no longer in doubt."""
+
+    turn: str
 
 
 @dataclass(frozen=True)

@@ -12,11 +12,14 @@ from websockets.sync.client import connect as open_socket
 from relaycore.household import people, tokens
 from relaycore.household.callers import Caller
 from relaycore.skills.errands import approvals, requesting, task_leases
+from relaycore.skills.identity.turns import TURNS, SpokenTurn
 from relaycore.skills.lists import lists
 from relaycore.skills.messages import messages
 from relaycore.skills.plans import routines
+from relaycore.voices.samples import Sample, pack
 from tests.support.clients import connect
 from tests.support.mornings import confirm, draft, morning
+from tests.support.voices import timbre
 
 # adult, child, helper, neighbour: signed in. The neighbour is an adult of another household.
 # agent, kid_agent, next_agent: the tokens of the adult, the child and the neighbour.
@@ -30,9 +33,11 @@ reply_to_message      -       -       -       -         missing missing   missin
 ask_status            -       -       -       -         ok      ok        ok         ok      unsure  obs    401     401
 cancel_message        -       -       -       -         ok      missing   missing    ok      missing obs    401     401
 get_family_memory     -       -       -       -         ok      ok        ok         ok      unsure  obs    401     401
-get_speaker_status    -       -       -       -         ok      ok        ok         ok      ok      obs    401     401
-forget_my_voice       -       -       -       -         ok      ok        ok         ok      unsure  obs    401     401
-report_wrong_speaker  -       -       -       -         nothing nothing   nothing    ok      nothing obs    401     401
+get_speaker_status    ok      ok      ok      ok        ok      ok        ok         ok      ok      obs    401     401
+forget_my_voice       ok      ok      ok      ok        ok      ok        ok         ok      unsure  obs    401     401
+report_wrong_speaker  nothing nothing nothing nothing   nothing nothing   nothing    ok      nothing obs    401     401
+vouch_for_voice       ok      minor   minor   missing   human   human     human      human   human   human  401     401
+undo_vouching         ok      minor   minor   missing   human   human     human      human   human   human  401     401
 get_board             ok      ok      ok      ok        ok      ok        ok         ok      ok      obs    401     401
 start_thread          ok      ok      ok      ok        ok      ok        ok         ok      unsure  obs    401     401
 get_thread            ok      ok      missing missing   ok      ok        missing    ok      missing obs    401     401
@@ -127,6 +132,9 @@ def fill(home):
     routines.store(home, morning("Jordan", "Sam"))
     ids["plan"] = confirm(home, jordan, draft(home, "8:12 tomorrow")).confirmed.id
     draft(home, "8:30 tomorrow")
+    ids["sample"] = "1"
+    home.samples.put("1", Sample("1", home.now, "made-up", pack(timbre("Sam")), 3, directed=True), None)
+    home[TURNS].put("1", SpokenTurn(home.now, SECRET, "turn", ()), None)
     return SimpleNamespace(**ids, message=messages.leave(home, jordan, "Alex", SECRET).message_id)
 
 
@@ -163,6 +171,7 @@ def arguments_for(tool, made):
     known = {"thread": thread, "items": ["tea"], "note": "Hi", "member": "Alex", "name": "New", "recipient": "Alex"}
     known |= {"message": "Hi", "reply": "Hi", "about": "Alex", "message_id": made.message, "to": "+12025550199"}
     known |= {"approval_id": made.waiting.approval_id, "task_id": made.paused.id}
+    known |= {"sample_id": made.sample, "member_id": None}
     own = {"request_contact": {"channel": "sms"}, "get_task_screenshot": {"task_id": made.done.id}}
     known |= {"task": "keys", "person": "Alex", "free_from": "8", "routine": ""}
     own |= {
@@ -213,7 +222,7 @@ def test_every_tool_for_every_caller(scene):
         assert found == expected
 
         for who in clients:
-            for name in ("approve_action", "resume_after_takeover"):
+            for name in ("approve_action", "resume_after_takeover", "vouch_for_voice"):
                 assert cell(call(who, name, {})) == "human", "it must be refused before its id is looked at"
                 at_board = http.post("/board/call", headers=scene.headers[who], json={"name": name})
                 assert cell(at_board.json()) == "human"

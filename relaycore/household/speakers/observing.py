@@ -18,6 +18,8 @@ OBSERVATION_LIFE = timedelta(minutes=5)
 CONVERSATION_PAUSE = timedelta(minutes=2)
 #: The least chance that two utterances share a voice, for them to share a conversation; and for "cancel that".
 _SAME_VOICE, _NOT_PLAINLY_ANOTHER = 0.9, 0.05
+#: An unconfirmed utterance resembles a person from this chance that it is in their voice.
+_RESEMBLES = 0.25
 #: Stands in for words from which no name may be learned.
 _NO_CUES = "…"
 
@@ -93,7 +95,7 @@ def observe(home: Home, heard: Heard) -> Observed:
             heard.sender[0] if heard.sender else None,
         )
         home.observations.put(digest(secret), observation, home.now + OBSERVATION_LIFE)
-        home.send(SpokenTo(heard.device))
+        home.send(SpokenTo(digest(secret), observation, _resembled(home, learned)))
         if heard.words or heard.voiceprint:
             home.utterances.put(last_directed_key, now, home.now + CONVERSATION_PAUSE)
     name = people.name_of(home, verdict.people[0]) if verdict.people else None
@@ -113,6 +115,17 @@ def may_be_one_voice(home: Home, first: str | None, second: str | None) -> bool:
         return False
     # Words with no voice to go by could be anybody's.
     return bool({*earlier.people} & {*later.people}) if later.people else later.follows and later.sample is not None
+
+
+def _resembled(home: Home, learned: Learned) -> tuple[str, ...]:
+    """Those whom an unconfirmed utterance sounds like, or whose name it gave or answered to. It grants them nothing."""
+    sample, voices = home.samples.get(learned.sample or ""), learned.voices
+    if learned.verdict.people or not (sample and voices):
+        return ()
+    shares = voices.shares[voices.rows[sample.id]]
+    alike = [person for person, voice in voices.holders.items() if shares[voice] >= _RESEMBLES]
+    named = [person for cue, person in sample.cues if cue in ("introduced", "announced", "contested", "answered")]
+    return tuple(sorted({*sample.owners, *alike, *named}))
 
 
 def _same_speaker(before: Utterance, heard: Heard, learned: Learned) -> float:

@@ -8,6 +8,8 @@ from relaycore.household.callers import Caller
 from relaycore.household.home import Home
 from relaycore.household.signals import Signal
 from relaycore.skills.board.views import Board, Happening, TaskView, ThreadView, Viewer
+from relaycore.skills.identity import panel as recent_voices
+from relaycore.skills.messages import panel as waiting_messages
 from relaycore.skills.plans import snapshot
 
 ACTIVITY_SHOWN = 30
@@ -49,6 +51,8 @@ def whole(home: Home, caller: Caller) -> Board:
         activity=[happening for _, happening in reversed(latest)],
         counts={name: sum(panel.counts.get(name, 0) for panel in panels) for name in ("threads", "tasks", "approvals")},
         plans=snapshot.whole(home, caller) if "plans" in home.skills.running else None,
+        waiting_messages=waiting_messages.of(home, caller) if "messages" in home.skills.running else [],
+        voices=recent_voices.of(home, caller) if "identity" in home.skills.running else None,
     )
 
 

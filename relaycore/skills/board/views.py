@@ -1,10 +1,12 @@
-"""The Family Board as tools give it. Its parts come from the skills for lists, errands and plans."""
+"""The Family Board as tools give it. Its parts come from the skills for lists, errands, plans, messages and voices."""
 
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal
 
 from relaycore.household.records import Role
+from relaycore.skills.identity.panel import RecentVoices
+from relaycore.skills.messages.panel import WaitingMessage
 from relaycore.skills.plans.snapshot import Snapshot
 
 #: Who may use a thread besides its owner and participants. "home" takes in helpers, unknown voices and the display.
@@ -105,3 +107,7 @@ class Board:
     plans: Snapshot | None = None
     #: The id of each of `members`.
     member_ids: dict[str, str] = field(default_factory=dict)
+    #: The viewer's own that still wait. Only on the whole board, signed in.
+    waiting_messages: list[WaitingMessage] = field(default_factory=list)
+    #: Only on the whole board, for a signed-in grown-up.
+    voices: RecentVoices | None = None

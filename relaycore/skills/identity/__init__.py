@@ -1,13 +1,14 @@
-""" "Who am I?", "That wasn't me" and "Forget my voice"."""
+""" "Who am I?", "That wasn't me" and "Forget my voice", and the board's panel where an adult may confirm a voice."""
 
 from pathlib import Path
 
 from relaycore.hooks import hookimpl
+from relaycore.household.registry.declarations import OnPage
 from relaycore.language.grammar.dictation import Request
 from relaycore.language.grammar.parser import Grammar
 from relaycore.language.grammar.understanding import Step, Understanding
 from relaycore.skill import Skill, tools_of
-from relaycore.skills.identity import tools
+from relaycore.skills.identity import tools, turns, vouching
 from relaycore.values import Prompt, ToolCall
 
 
@@ -31,4 +32,12 @@ _UNDERSTANDING = Understanding(
 
 @hookimpl
 def relay_skills() -> list[Skill]:
-    return [Skill("identity", Path(__file__).with_name("languages"), tools=tools_of(tools), internal=[_UNDERSTANDING])]
+    return [
+        Skill(
+            "identity",
+            Path(__file__).with_name("languages"),
+            tools=[*tools_of(tools), *tools_of(vouching)],
+            records=[turns.TURNS],
+            internal=[_UNDERSTANDING, OnPage(), *turns.LISTENERS],
+        )
+    ]

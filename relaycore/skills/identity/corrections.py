@@ -1,5 +1,6 @@
 """What people can do when the device is wrong about them, or should not know them."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 
 from relaycore.errors import Refusal
@@ -43,7 +44,13 @@ def disown(home: Home, caller: Caller) -> Corrected:
     if not (now and wrong and (wrong is now or now.follows) and (name := people.name_of(home, wrong.people[0]))):
         raise Refusal("nothing_to_correct", home.language.say("nothing_to_correct"))
     erasure.erase_voiceprints(home, wrong.people)
-    for turn, observation in observations.items():
-        home.observations.update(turn, replace(observation, state="unknown", people=(), reason="new_voice"))
-    home.send(Disowned(observations.keys()))
+    take_back(home, observations.keys())
     return Corrected(home.language.say("disowned", name=name))
+
+
+def take_back(home: Home, turns: Collection[str]) -> None:
+    """Undo what was done at turns that were taken for the wrong person, and let them do nothing more in that name."""
+    for turn in turns:
+        if observation := home.observations.get(turn):
+            home.observations.update(turn, replace(observation, state="unknown", people=(), reason="new_voice"))
+    home.send(Disowned(turns))

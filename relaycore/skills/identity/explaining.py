@@ -29,7 +29,8 @@ class VoiceStatus:
 def explain(home: Home, caller: Caller) -> VoiceStatus:
     language, observation = home.language, caller.observation
     name = caller.people[0].name if caller.people else None
-    said = [language.say(f"voice_{observation.reason if observation else 'agent'}", name=name)]
+    why = observation.reason if observation else "agent" if name else "no_voice"
+    said = [language.say(f"voice_{why}", name=name)]
     prints = voice_counts.prints_kept(home) if caller.people else {}
     known = sorted(person.name for person in prints)
     if others := [each for each in known if each not in {person.name for person in caller.people}]:

@@ -17,13 +17,14 @@ from relaycore.household.signals import (
     RecipientsWanted,
     SpokenTo,
     VoicesNamed,
+    Vouched,
     WordsFaded,
 )
 from relaycore.settings import Settings
 from relaycore.skill import Skill, tools_of
-from relaycore.skills.messages import answers, delivery, sentences, tools, upkeep
+from relaycore.skills.messages import answers, delays, delivery, sentences, tools, upkeep
 from relaycore.skills.messages.messages import answerable, parties, recipients
-from relaycore.skills.messages.records import MESSAGES, NOTICES, PLAYBACKS, Notice
+from relaycore.skills.messages.records import MESSAGES, MISSES, NOTICES, PLAYBACKS, Notice
 
 
 def _posting_receipts(settings: Settings, homes: Homes) -> DueJob[Notice] | None:
@@ -42,7 +43,7 @@ def relay_skills() -> list[Skill]:
             "messages",
             Path(__file__).with_name("languages"),
             tools=tools_of(tools),
-            records=[MESSAGES, PLAYBACKS, NOTICES],
+            records=[MESSAGES, PLAYBACKS, MISSES, NOTICES],
             questions=answers.QUESTIONS,
             internal=[
                 sentences.UNDERSTANDING,
@@ -52,6 +53,8 @@ def relay_skills() -> list[Skill]:
                 Listener(RecipientsWanted, recipients),
                 Listener(JustHeardWanted, answerable),
                 Listener(SpokenTo, delivery.release),
+                Listener(SpokenTo, delays.note_misses),
+                Listener(Vouched, delays.end_doubt),
                 Listener(PlaybackEnded, delivery.settle_playback),
                 Listener(VoicesNamed, upkeep.name_voices),
                 Listener(Disowned, upkeep.disown),

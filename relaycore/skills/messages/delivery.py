@@ -108,7 +108,7 @@ def settle_playback(home: Home, signal: PlaybackEnded) -> list[str]:
 def release(home: Home, signal: SpokenTo) -> None:
     """End the device's reservations, since its reply was cut short."""
     for key, playback in home[PLAYBACKS].items():
-        if playback.device == signal.device and playback.until > home.now:
+        if playback.device == signal.observation.device and playback.until > home.now:
             home[PLAYBACKS].update(key, replace(playback, until=home.now))
 
 
@@ -126,7 +126,9 @@ def _settle(home: Home, playback: Playback, turn: str | None) -> list[str]:
     for message in filter(None, map(home[MESSAGES].get, playback.messages)):
         if all(each.person != playback.person for each in message.hearings):
             hearing = Hearing(playback.person, home.now, home.serial, turn is None, turn)
-            home[MESSAGES].update(message.id, replace(message, hearings=(*message.hearings, hearing)))
+            # A receipt for an earlier hearing, which proved to be somebody else's, does not stand for this one.
+            told = tuple(key for key in message.told if key != playback.person)
+            home[MESSAGES].update(message.id, replace(message, hearings=(*message.hearings, hearing), told=told))
             webhook_outbox.post_hearing(home, message, hearing)
             channel_outbox.post(home, message.sender.person, receipts.of(home, home[MESSAGES][message.id])[-1].text)
             heard.append(message.id)

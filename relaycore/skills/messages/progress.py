@@ -25,6 +25,8 @@ class Progress:
     #: These two hold only words that are being said aloud, since anyone in the room can read a screen.
     text: str | None
     reply: str | None
+    #: Why it still waits, for its sender.
+    why: str | None = None
 
 
 def of(home: Home, caller: Caller, spoken: list[Message], reported: list[Message]) -> list[Progress]:
@@ -35,18 +37,20 @@ def of(home: Home, caller: Caller, spoken: list[Message], reported: list[Message
         for each in spoken
         if (original := home[MESSAGES].get(each.answers or "")) and caller.is_party(original.sender)
     }
-    found = {each.id: _progress(home, each) for each in reported if each not in answered.values()}
+    found = {each.id: _progress(home, each, caller) for each in reported if each not in answered.values()}
     for each in spoken:
         original = answered.get(each.id)
         found[each.id] = _progress(home, original, reply=each) if original else _progress(home, each, is_spoken=True)
     return list(found.values())
 
 
-def _progress(home: Home, message: Message, is_spoken: bool = False, reply: Message | None = None) -> Progress:
+def _progress(
+    home: Home, message: Message, asker: Caller | None = None, is_spoken: bool = False, reply: Message | None = None
+) -> Progress:
     def words(said: Message) -> str:
         return retelling.gist(home.words[said.id].text, home.language)
 
-    known = receipts.of(home, message)
+    known = receipts.of(home, message, asker)
     known = [each for each in known if reply and each.key == reply.sender.person] or known
     # Who else has heard a message to everyone is its sender's business.
     outcome, at = ("waiting", None) if is_spoken else (known[-1].outcome, known[-1].at)
@@ -60,4 +64,5 @@ def _progress(home: Home, message: Message, is_spoken: bool = False, reply: Mess
         reply.saved_at if reply else None,
         words(message) if is_spoken else None,
         words(reply) if reply else None,
+        known[-1].why,
     )

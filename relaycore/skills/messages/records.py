@@ -55,6 +55,15 @@ class Playback:
 
 
 @dataclass(frozen=True)
+class Miss:
+    """The latest turn at which a waiting message's recipient spoke, or may have."""
+
+    turn: str
+    #: If so, and the message still waits, it was not played to the end.
+    was_confirmed: bool
+
+
+@dataclass(frozen=True)
 class Notice:
     """A receipt in the webhook's outbox."""
 
@@ -65,8 +74,10 @@ class Notice:
     attempts: int = 0
 
 
+#: By the message's id. Each fades with the words.
+MISSES = Kind("miss", Miss)
 #: The words of each are in `home.words`, under its id.
-MESSAGES = Kind("message", Message, people=("sender.person", "recipient.person"), parts=(WORDS,), is_cached=True)
+MESSAGES = Kind("message", Message, people=("sender.person", "recipient.person"), parts=(WORDS, MISSES), is_cached=True)
 #: By the key of the turn's observation.
 PLAYBACKS = Kind("playback", Playback)
 NOTICES = Kind("notice", Notice)

@@ -53,9 +53,9 @@ def ask(home: Home, caller: Caller, about: str) -> Status:
     sent = [each for each in sent if not name or each.recipient is None or each.recipient.person in ids]
     if not sent:
         return Status(language.say("status_none", to=name) if name else language.say("status_none_at_all"), [], [], [])
-    # Older ones are worth a word only if there is something new to say of them.
-    latest = [each for each in sent[:-1] if not each.told][1 - _MOST_SPOKEN :] + sent[-1:]
-    found = [receipt for message in latest for receipt in receipts.of(home, message)]
+    # Older ones are worth a word only if there is something new to say of them, or they still wait.
+    latest = [each for each in sent[:-1] if receipts.is_open(home, each)][1 - _MOST_SPOKEN :] + sent[-1:]
+    found = [receipt for message in latest for receipt in receipts.of(home, message, caller)]
     replies = [
         each
         for each in in_order(home)
@@ -98,13 +98,13 @@ def _remembered(home: Home, caller: Caller, message: Message) -> Remembered:
         retelling.gist(words.text, home.language) if words and (is_sender or has_heard(caller, message)) else None,
         message.saved_at,
         message.fades_at,
-        receipts.of(home, message) if is_sender else [],
+        receipts.of(home, message, caller) if is_sender else [],
     )
 
 
 def _summary(home: Home, caller: Caller, message: Message) -> str:
     if caller.is_party(message.sender):
-        return " ".join(each.text for each in receipts.of(home, message))
+        return " ".join(each.text for each in receipts.of(home, message, caller))
     sender = party_name(home, message.sender)
     for hearing in message.hearings:
         if caller.is_person(hearing.person):

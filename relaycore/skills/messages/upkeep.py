@@ -8,8 +8,8 @@ from relaycore.household.home import Home
 from relaycore.household.records import Party
 from relaycore.household.schedule.clock_changes import postpone
 from relaycore.household.signals import ClockJumping, ClockMayBeBehind, Disowned, VoicesNamed, WordsFaded
-from relaycore.skills.messages import messages, webhook_outbox
-from relaycore.skills.messages.records import MESSAGES, NOTICES, PLAYBACKS, Message
+from relaycore.skills.messages import messages, receipts, webhook_outbox
+from relaycore.skills.messages.records import MESSAGES, MISSES, NOTICES, PLAYBACKS, Message
 
 #: No turn keeps its messages reserved for longer than this.
 _LONGEST_PLAYBACK = timedelta(minutes=10)
@@ -33,11 +33,16 @@ def disown(home: Home, signal: Disowned) -> None:
     """After "that wasn't me", what was heard at those turns is unheard again, and what was left has no sender."""
     for turn in signal.turns:
         home[PLAYBACKS].delete(turn)
+    for key, miss in home[MISSES].items():
+        if miss.turn in signal.turns:
+            home[MISSES].delete(key)
     for message in home[MESSAGES].values():
         rightly_heard = tuple(each for each in message.hearings if each.turn not in signal.turns)
         sender = Party() if message.turn in signal.turns else message.sender
         if (corrected := replace(message, hearings=rightly_heard, sender=sender)) != message:
-            home[MESSAGES].update(message.id, corrected)
+            # It may be stuck anew, which is news again.
+            told = tuple(key for key in message.told if key != receipts.STUCK)
+            home[MESSAGES].update(message.id, replace(corrected, told=told))
             webhook_outbox.retract_hearings(home, message, corrected)
 
 
@@ -47,6 +52,7 @@ def follow_jump(home: Home, signal: ClockJumping) -> None:
         if signal.moves(message.saved_at):
             postpone(home[MESSAGES], message.id, jump, **_moved_dates(home, message, jump))
             postpone(home.words, message.id, jump)
+            postpone(home[MISSES], message.id, jump)
             for key, notice in home[NOTICES].items():
                 if notice.message == message.id:
                     postpone(home[NOTICES], key, jump, due=notice.due + jump)

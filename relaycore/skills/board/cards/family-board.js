@@ -4,7 +4,9 @@ import { act, choiceBox, entry, folded, refresh, section } from "../../../server
 import { isOnItsOwn, runCard, showing } from "../../../server/web/cards/card.js";
 import { counted, el } from "../../../server/web/dom.js";
 import { taskCard } from "../../errands/cards/board-tasks.js";
+import { showVoices, voicesPanel } from "../../identity/cards/board-voices.js";
 import { happenings, newThread, threadCard } from "../../lists/cards/board-threads.js";
+import { waitingTile } from "../../messages/cards/board-messages.js";
 import { routineEditor } from "../../plans/cards/board-routines.js";
 import { planTiles } from "../../plans/cards/plan-lanes.js";
 
@@ -80,6 +82,11 @@ function wholeBoard(board) {
   return [
     heading(board),
     waiting.length && section("Approvals", tiles(waiting, taskCard)),
+    board.waiting_messages.length &&
+      section(
+        "Your messages that wait",
+        tiles(board.waiting_messages, (each) => waitingTile(each, board.now, board.voices && showVoices)),
+      ),
     board.plans && section("Plan", planTiles(board.plans), routineEditor(board.plans)),
     others.length && section("Tasks", tiles(others, taskCard)),
     section(
@@ -88,6 +95,7 @@ function wholeBoard(board) {
       board.viewer.name && newThread(),
       closed.length && folded("closed", `Closed: ${closed.length}`, tiles(closed, threadCard)),
     ),
+    board.voices && voicesPanel(board.voices, board.now),
     board.activity.length && section("Activity", happenings(board.activity, board, true)),
     channelChoice(board.viewer),
   ];

@@ -1,7 +1,9 @@
 // The Family Board, as one caller may see it. Each type mirrors the Python dataclass of the same name.
 import type { Content, Role, Timestamp } from "../../../server/web/types.js";
 import type { TaskView } from "../../errands/cards/types.js";
+import type { RecentVoices } from "../../identity/cards/types.js";
 import type { Happening, ThreadView } from "../../lists/cards/types.js";
+import type { WaitingMessage } from "../../messages/cards/types.js";
 import type { Snapshot } from "../../plans/cards/types.js";
 
 export interface Viewer {
@@ -31,4 +33,8 @@ export interface Board extends Content {
   counts: { threads: number; tasks: number; approvals: number };
   /** Null on a part of the board, and when the plans skill is turned off. */
   plans: Snapshot | null;
+  /** The viewer's own, if they are signed in. */
+  waiting_messages: WaitingMessage[];
+  /** Only for a signed-in grown-up. */
+  voices: RecentVoices | null;
 }

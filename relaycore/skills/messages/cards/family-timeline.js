@@ -70,6 +70,7 @@ function item(message, memory, now) {
       ),
       left > 0 && el("span", { class: "quiet" }, fadesIn(left)),
     ),
+    message.receipts.map(({ why }) => why && el("p", { class: "quiet small" }, why)),
   );
 }
 

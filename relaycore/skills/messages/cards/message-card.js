@@ -37,7 +37,7 @@ function hearing({ outcome, at, left_at, isPlaying }) {
  * @param {Child} [action]
  */
 function exchange(title, progress, action) {
-  const { sender, recipient, left_at, replied_at, text, reply } = progress;
+  const { sender, recipient, left_at, replied_at, text, reply, why } = progress;
   const words = reply ?? text;
   return el(
     "article",
@@ -52,6 +52,7 @@ function exchange(title, progress, action) {
       hearing(progress),
       replied_at ? step("Reply", "done", moment(replied_at, left_at)) : step("Reply", "ahead", "none yet"),
     ),
+    why && el("p", { class: "why" }, why),
     action,
   );
 }

@@ -26,6 +26,8 @@ export interface Progress {
   /** These two hold only words that are being said aloud. */
   text: string | null;
   reply: string | null;
+  /** Why it still waits, for its sender. */
+  why?: string | null;
 }
 
 /** The card reads the same fields of Python's `News`. */
@@ -37,6 +39,17 @@ export interface Receipt {
   recipient: string;
   outcome: Outcome;
   at: Timestamp | null;
+  why: string | null;
+}
+
+export interface WaitingMessage {
+  recipient: string;
+  words: string;
+  saved_at: Timestamp;
+  fades_at: Timestamp;
+  /** Why it waits, and what would help. */
+  status: string;
+  is_mended_by_vouching: boolean;
 }
 
 export interface Remembered {

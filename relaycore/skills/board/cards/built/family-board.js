@@ -313,17 +313,17 @@ function actButton(label, name, args, attributes = {}) {
   };
   return canCallTools() && el("button", { ...attributes, click }, label);
 }
-function entry(action, submitted, ...controls) {
+function entry(action, submitted, ...controls2) {
   const submit = async () => {
-    if (!controls.every((each) => each.reportValidity())) return;
-    if (!await submitted(...controls.map((each) => each.value.trim()))) return;
-    for (const { id } of controls) {
+    if (!controls2.every((each) => each.reportValidity())) return;
+    if (!await submitted(...controls2.map((each) => each.value.trim()))) return;
+    for (const { id } of controls2) {
       const control = document.getElementById(id);
       if (isField(control)) control.value = control.dataset.initial ?? control.value;
     }
   };
   const keydown = (event) => event.key === "Enter" && event.target instanceof HTMLInputElement && submit();
-  return canCallTools() && el("div", { class: "row entry", keydown }, controls, el("button", { click: submit }, action));
+  return canCallTools() && el("div", { class: "row entry", keydown }, controls2, el("button", { click: submit }, action));
 }
 function textBox(id, label, attributes = {}) {
   const initial = String(attributes.value ?? "");
@@ -416,6 +416,81 @@ function taskCard(task, board) {
     el("div", { class: "row" }, choices(task, board)),
     task.has_screenshot && screenshot(task)
   );
+}
+
+// relaycore/skills/identity/cards/board-voices.js
+var PANEL = "recent-voices";
+var places = /* @__PURE__ */ new Map();
+var asking = null;
+async function fetchPlaces() {
+  const response = await fetch("/settings/state").catch(() => null);
+  const devices = response?.ok ? (await response.json()).devices : [];
+  places = new Map(devices.map(({ id, label }) => [id, label]));
+  redraw();
+}
+function showVoices() {
+  const panel = document.getElementById(PANEL);
+  panel?.setAttribute("open", "");
+  panel?.scrollIntoView();
+  fetchPlaces();
+}
+function ask(next) {
+  asking = next;
+  redraw();
+  holdingTap(Promise.resolve());
+}
+var wording = ({ name }) => `That was ${name ?? "nobody from here"}`;
+function answerButton({ sample_id }, choice, isAgreed = false) {
+  const click = async () => {
+    if (choice.relearns.length && !isAgreed) return ask({ sample: sample_id, choice });
+    const isDone = await act("vouch_for_voice", { sample_id, member_id: choice.member_id, relearn: isAgreed });
+    if (asking?.sample === sample_id) ask(isDone ? null : { sample: sample_id });
+  };
+  const what = `${sample_id}-${choice.member_id}`;
+  const attributes = { id: `who-${what}`, class: isAgreed && "danger", "data-commits": `${what}-${isAgreed}`, click };
+  return el("button", attributes, isAgreed ? "Correct it" : wording(choice));
+}
+function controls(turn) {
+  const { sample_id, answer, choices: choices2 } = turn;
+  const toggle = (label, next) => el("button", { id: `ask-${sample_id}`, "data-commits": `${sample_id}-${label}`, click: () => ask(next) }, label);
+  if (answer) return [actButton("Undo", "undo_vouching", { sample_id }, { "data-commits": `${sample_id}-undo` })];
+  if (!choices2.length) return [];
+  if (asking?.sample !== sample_id) return [toggle("Who was that?", { sample: sample_id })];
+  if (!asking.choice) return [...choices2.map((each) => answerButton(turn, each)), toggle("Cancel", null)];
+  const whose = asking.choice.relearns.join(" and ");
+  const warning = `${wording(asking.choice)}? The hub will erase what it knows of ${whose}’s voice, and learn it afresh.`;
+  return [el("p", { role: "alert" }, warning), answerButton(turn, asking.choice, true), toggle("Cancel", null)];
+}
+function verdict({ answer, is_mixed, taken_for, resembles }) {
+  if (answer) return answer.name ? `Confirmed as ${answer.name}` : "Nobody from here";
+  if (is_mixed) return "Two people at once";
+  if (taken_for) return `Taken for ${taken_for}`;
+  return resembles.length ? `Not sure: perhaps ${resembles.join(" or ")}` : "Not sure";
+}
+function turnTile(turn, now) {
+  const when = [turn.is_just_now && "Just now", moment(turn.at, now), places.get(turn.device)];
+  const isSpent = !turn.answer && !turn.choices.length;
+  return el(
+    "li",
+    { class: turn.is_just_now ? "tile just-now" : "tile" },
+    el("p", { class: "quiet small" }, when.filter(Boolean).join(" · ")),
+    el("h3", {}, verdict(turn)),
+    isSpent && el("p", { class: "quiet small" }, "No voiceprint of this is kept."),
+    el("div", { class: "row" }, controls(turn))
+  );
+}
+function voicesPanel({ turns, is_agreed }, now) {
+  const advice = is_agreed ? "You never have to do this. To be sure who it was, ask them to say a whole sentence to the display now, and it appears first below." : "No voices are learned here until an adult agrees to it, in the settings.";
+  const tiles = turns.map((each) => turnTile(each, now));
+  const panel = folded(
+    PANEL,
+    "Confirm or correct who spoke",
+    el("p", { class: "advice" }, advice),
+    el("ol", { class: "tiles spoken" }, tiles),
+    is_agreed && !turns.length && el("p", { class: "quiet" }, "No voice has been heard in the last day.")
+  );
+  panel.querySelector("summary")?.addEventListener("click", () => panel.open || fetchPlaces());
+  return section("Voices", panel);
 }
 
 // relaycore/skills/lists/cards/board-threads.js
@@ -534,6 +609,20 @@ function newThread() {
   );
 }
 
+// relaycore/skills/messages/cards/board-messages.js
+function waitingTile({ recipient, words, saved_at, fades_at, status, is_mended_by_vouching }, now, showVoices2) {
+  const title = `For ${recipient}`;
+  return el(
+    "article",
+    { class: "tile", "aria-label": title },
+    el("h3", { dir: "auto" }, title),
+    el("p", { class: "quiet small" }, `Left ${moment(saved_at, now)} · fades ${moment(fades_at, now)}`),
+    el("p", { class: "words", dir: "auto" }, words),
+    el("p", { class: "standing" }, status),
+    is_mended_by_vouching && showVoices2 && el("div", { class: "row" }, el("button", { click: showVoices2 }, "Confirm their voice"))
+  );
+}
+
 // relaycore/skills/plans/cards/board-routines.js
 var spanText = ([start, end]) => `${start}–${end}`;
 var exactly = (time) => time && `${time}:00`;
@@ -541,9 +630,9 @@ function timeBox(id, label, value = "", required = true) {
   return textBox(id, label, { type: "time", value, required });
 }
 var labelled = (control) => el("label", { class: "field" }, el("span", { class: "quiet small" }, control.getAttribute("aria-label")), control);
-function fields(action, submitted, ...controls) {
-  const row = entry(action, submitted, ...controls);
-  if (row) row.prepend(...controls.map(labelled));
+function fields(action, submitted, ...controls2) {
+  const row = entry(action, submitted, ...controls2);
+  if (row) row.prepend(...controls2.map(labelled));
   return row;
 }
 function ticks(id, legend, options, chosen, changed) {
@@ -818,6 +907,10 @@ function wholeBoard(board) {
   return [
     heading(board),
     waiting.length && section("Approvals", tiles(waiting, taskCard)),
+    board.waiting_messages.length && section(
+      "Your messages that wait",
+      tiles(board.waiting_messages, (each) => waitingTile(each, board.now, board.voices && showVoices))
+    ),
     board.plans && section("Plan", planTiles(board.plans), routineEditor(board.plans)),
     others.length && section("Tasks", tiles(others, taskCard)),
     section(
@@ -826,6 +919,7 @@ function wholeBoard(board) {
       board.viewer.name && newThread(),
       closed.length && folded("closed", `Closed: ${closed.length}`, tiles(closed, threadCard))
     ),
+    board.voices && voicesPanel(board.voices, board.now),
     board.activity.length && section("Activity", happenings(board.activity, board, true)),
     channelChoice(board.viewer)
   ];

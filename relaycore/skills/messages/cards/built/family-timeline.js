@@ -331,7 +331,8 @@ function item(message, memory, now) {
         message.receipts.map((each) => receipt(each, message, now))
       ),
       left > 0 && el("span", { class: "quiet" }, fadesIn(left))
-    )
+    ),
+    message.receipts.map(({ why }) => why && el("p", { class: "quiet small" }, why))
   );
 }
 function draw(memory) {

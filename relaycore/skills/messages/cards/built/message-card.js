@@ -298,7 +298,7 @@ function hearing({ outcome: outcome2, at, left_at, isPlaying }) {
   );
 }
 function exchange(title, progress, action) {
-  const { sender, recipient, left_at, replied_at, text, reply } = progress;
+  const { sender, recipient, left_at, replied_at, text, reply, why } = progress;
   const words = reply ?? text;
   return el(
     "article",
@@ -313,6 +313,7 @@ function exchange(title, progress, action) {
       hearing(progress),
       replied_at ? step("Reply", "done", moment(replied_at, left_at)) : step("Reply", "ahead", "none yet")
     ),
+    why && el("p", { class: "why" }, why),
     action
   );
 }
