@@ -1,22 +1,31 @@
 """Speech from real Piper voices, the same on every run."""
 
 import io
+import json
 from functools import cache
+from pathlib import Path
 
 from huggingface_hub import hf_hub_download
-from piper import PiperVoice, SynthesisConfig
+from piper import PiperConfig, PiperVoice, SynthesisConfig
 
+from relay_local.runtime import open_session
 from relaycore import Audio
 from relaycore.audio import decode
 
 VOICES = {"Dad": "john", "Hannah": "kristin", "Leo": "norman", "Mom": "ljspeech"}
 
 
+def voice_files(name: str) -> tuple[Path, Path]:
+    path = f"en/en_US/{name}/medium/en_US-{name}-medium.onnx"
+    model, config = (Path(hf_hub_download("rhasspy/piper-voices", each)) for each in (path, f"{path}.json"))
+    return model, config
+
+
 @cache
 def piper_voice(name: str) -> PiperVoice:
-    path = f"en/en_US/{name}/medium/en_US-{name}-medium.onnx"
-    model, config = (hf_hub_download("rhasspy/piper-voices", each) for each in (path, f"{path}.json"))
-    return PiperVoice.load(model, config)
+    """Opened as the product opens it: by default its threads would spin beside whatever is being measured."""
+    model, config = voice_files(name)
+    return PiperVoice(session=open_session(model), config=PiperConfig.from_dict(json.loads(config.read_bytes())))
 
 
 @cache

@@ -3,8 +3,9 @@
 import itertools
 import json
 import random
+import runpy
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
@@ -12,7 +13,7 @@ import jiwer
 import numpy as np
 from whisper_normalizer.english import EnglishTextNormalizer
 
-from benchmarks.corpus import index, readers
+from benchmarks.corpus import SHARED, Reader, index, readers
 from benchmarks.speech import VOICES, spoken
 from relaycore import Audio
 
@@ -33,11 +34,23 @@ def family(count: int, tuning: bool = False) -> list[Clip]:
 
 def recorded(count: int, children: bool, tuning: bool = False) -> list[Clip]:
     """Real people. The `tuning` half has other speakers."""
+    return read_by([each for each in readers() if each.is_child == children][tuning::2], count)
+
+
+def read_by(speakers: Sequence[Reader], count: int) -> list[Clip]:
     rows, clips = index(), list[Clip]()
-    for reader in [each for each in readers() if each.is_child == children][tuning::2]:
+    for reader in speakers:
         texts = [row["text"] for row in rows if row["speaker"] == reader.id]
         clips += map(Clip, reader.recordings(), texts)
     return random.Random(1).sample(clips, count)
+
+
+def across_a_room(clips: Sequence[Clip], homes: Sequence[str]) -> list[Clip]:
+    """The clips as a device hears them from across the measured rooms of these homes, with an appliance running."""
+    folder = SHARED / "kitchen"
+    kitchen = runpy.run_path(str(folder / "kitchen.py"))["Kitchen"](folder, np.random.default_rng(1))
+    kitchen._places = sorted(place for home in homes for place in (folder / "homes" / home).iterdir())
+    return [replace(clip, audio=Audio(kitchen.hear(clip.audio.samples).astype(np.float32))) for clip in clips]
 
 
 def word_error_rate(clips: Sequence[Clip], heard: Sequence[str], is_capped: bool = False) -> float:

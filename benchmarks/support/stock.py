@@ -4,8 +4,9 @@ from pathlib import Path
 
 from faster_whisper import WhisperModel
 from huggingface_hub import hf_hub_download
+from piper import PiperVoice
 
-from benchmarks.speech import piper_voice
+from benchmarks.speech import voice_files
 from benchmarks.support.stock_weights import convert
 from relay_local.fetch import build_once
 from relaycore import Audio
@@ -19,7 +20,7 @@ class Stock:
         files = [Path(hf_hub_download("openai/whisper-base", name)) for name in _FILES]
         folder = build_once(load_settings().cache_dir / "whisper-base-int8", lambda out: convert(out, *files))
         self._whisper = WhisperModel(str(folder), device="cpu", compute_type="int8")
-        self._piper = piper_voice("ljspeech")
+        self._piper = PiperVoice.load(*voice_files("ljspeech"))
 
     def transcribe(self, audio: Audio) -> str:
         """Greedy throughout. By default it would retry by sampling, which is slower, and differs from run to run."""

@@ -8,6 +8,7 @@ from huggingface_hub import hf_hub_download
 from benchmarks.speech import spoken
 from benchmarks.support import clips
 from relay_local import piper_tts, whisper
+from relay_local.fetch import HubFiles
 from relay_local.whisper_decoding import Reading
 from relay_local.whisper_search import looped
 from relaycore import Audio, Setup, Unavailable
@@ -74,6 +75,41 @@ def test_a_clip_longer_than_a_window_loses_no_sentence(model):
     assert [words.count(day) for day in days] == [1] * 7
 
 
+@pytest.mark.parametrize(
+    ("language", "converted", "own", "on_the_hub", "chosen"),
+    [
+        ("en", [], [], ["base.en", "base"], "base.en"),
+        ("en", ["base"], [], ["base.en", "base"], "base.en"),
+        ("en", ["base"], [], [], "base"),
+        ("en", ["base.en", "base"], [], [], "base.en"),
+        ("en", [], ["base"], ["base.en"], "base"),
+        ("de", ["base.en"], [], ["base.en", "base"], "base"),
+    ],
+)
+def test_the_default_weights_suit_the_language_and_what_can_be_had(
+    monkeypatch, language, converted, own, on_the_hub, chosen
+):
+    def download(files, path):
+        if files.repo.removeprefix("openai/whisper-") not in on_the_hub:
+            raise Unavailable("offline")
+        return Path(path)
+
+    monkeypatch.setattr(HubFiles, "_in_cache", lambda files: None)
+    monkeypatch.setattr(HubFiles, "_download", download)
+    for size in converted:
+        Path(f"cache/whisper-{size}-onnx").mkdir(parents=True)
+    for size in own:
+        for name in ("model.safetensors", "config.json", "tokenizer.json"):
+            (folder := Path(f"models/whisper-{size}")).mkdir(parents=True, exist_ok=True)
+            (folder / name).touch()
+    assert whisper.size_to_use(Setup(whisper.Options(), Path("cache"), Path("models"), language)) == chosen
+
+
+def test_english_weights_are_refused_for_another_language():
+    with pytest.raises(Unavailable, match="knows only English, so set its size to small"):
+        whisper.Whisper(Setup(whisper.Options(size="small.en"), Path("cache"), language="de"))
+
+
 def cut_short(source, folder):
     folder.mkdir(parents=True, exist_ok=True)
     with Path(source).open("rb") as file:
@@ -86,7 +122,7 @@ def test_a_truncated_download_or_conversion_is_named(model):
         cut_short(hf_hub_download("openai/whisper-base", name), Path("models/whisper-base"))
     with pytest.raises(Unavailable, match=r"models/whisper-base may be damaged .* Replace or delete"):
         whisper.Whisper(Setup(whisper.Options(), Path("cache"), Path("models")))
-    converted = load_settings().cache_dir / "whisper-base-onnx"
+    converted = load_settings().cache_dir / "whisper-base.en-onnx"
     for damaged in converted.iterdir():
         (folder := Path(damaged.name, converted.name)).mkdir(parents=True)
         cut_short(damaged, folder)

@@ -26,12 +26,12 @@ class HubFiles:
     distinctive: bool = False
 
     def on_disk(self, setup: Setup[Any]) -> bool:
-        return bool(self._in_local_folder(setup) or self._in_cache())
+        return bool(self.in_local_folder(setup) or self._in_cache())
 
     def fetch(self, setup: Setup[Any]) -> list[Path]:
-        return self._in_local_folder(setup) or self._in_cache() or [self._download(path) for path in self.paths]
+        return self.in_local_folder(setup) or self._in_cache() or [self._download(path) for path in self.paths]
 
-    def _in_local_folder(self, setup: Setup[Any]) -> list[Path] | None:
+    def in_local_folder(self, setup: Setup[Any]) -> list[Path] | None:
         own = _all_in(setup.local_models, Path(self.repo).name, self.paths)
         return own or (_all_in(setup.local_models, "", self.paths) if self.distinctive else None)
 

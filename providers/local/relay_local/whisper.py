@@ -4,6 +4,7 @@ import re
 import subprocess
 import sys
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from difflib import SequenceMatcher
 from itertools import cycle, islice
 from pathlib import Path
@@ -32,32 +33,58 @@ _MID_SENTENCE_CAPITAL = re.compile(r"(?<=[\w,] )[A-Z]\w+")
 _OPEN = WeakValueDictionary[tuple[Path, str], Decoder]()
 
 
+Size = Literal["tiny.en", "base.en", "small.en", "tiny", "base", "small"]
+
+
 class Options(BaseModel):
-    size: Literal["tiny", "base", "small", "tiny.en", "base.en", "small.en"] = Field(
-        "base", description="`tiny`, `base` or `small`, or one of them with `.en`, which knows only English."
+    size: Size | None = Field(
+        None,
+        description="`tiny`, `base` or `small`, or one of them with `.en`, which knows only English. By default it is "
+        "`base.en` in English, and `base` in another language or if `base.en` cannot be had.",
     )
 
 
-def _files(setup: Setup[Options]) -> HubFiles:
-    names = ("model.safetensors", "config.json", "tokenizer.json")
-    return HubFiles(f"openai/whisper-{setup.options.size}", names)
+def _sizes(setup: Setup[Options]) -> list[Size]:
+    """The weights to try, in order. `python -m benchmarks.recognisers` compares them."""
+    size, is_english = setup.options.size, setup.language == "en"
+    if size and size.endswith(".en") and not is_english:
+        raise Unavailable(f"Whisper {size} knows only English, so set its size to {size.removesuffix('.en')}")
+    return [size] if size else ["base.en", "base"] if is_english else ["base"]
 
 
-def _converted(setup: Setup[Options]) -> Path:
-    return setup.cache_dir / f"whisper-{setup.options.size}-onnx"
+def _files(size: Size) -> HubFiles:
+    return HubFiles(f"openai/whisper-{size}", ("model.safetensors", "config.json", "tokenizer.json"))
+
+
+def _converted(setup: Setup[Options], size: Size) -> Path:
+    return setup.cache_dir / f"whisper-{size}-onnx"
 
 
 def on_disk(setup: Setup[Options]) -> bool:
-    return _converted(setup).is_dir() or _files(setup).on_disk(setup)
+    return any(_converted(setup, size).is_dir() or _files(size).on_disk(setup) for size in _sizes(setup))
 
 
 def open_decoder(setup: Setup[Options]) -> Decoder:
     """Providers that use the same weights share one copy of them."""
-    folder = build_once(_converted(setup), lambda out: _convert(out, _files(setup).fetch(setup)))
+    size = size_to_use(setup)
+    folder = build_once(_converted(setup, size), lambda out: _convert(out, _files(size).fetch(setup)))
     if (decoder := _OPEN.get((folder, setup.language))) is None:
         with opening_built(folder):
             decoder = _OPEN[folder, setup.language] = Decoder(folder, setup.language)
     return decoder
+
+
+def size_to_use(setup: Setup[Options]) -> Size:
+    """The first that is on disk or can be fetched."""
+    *preferred, last = _sizes(setup)
+    # Whoever put weights in the home's own folder means it to run offline.
+    if own := [size for size in _sizes(setup) if _files(size).in_local_folder(setup)]:
+        return own[0]
+    for size in preferred:
+        with suppress(Unavailable):
+            if _converted(setup, size).is_dir() or _files(size).fetch(setup):
+                return size
+    return last
 
 
 class Whisper:

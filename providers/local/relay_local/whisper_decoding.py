@@ -83,15 +83,14 @@ class Decoder:
     def read(self, heard: Tensors, seconds: float, prompts: Sequence[str]) -> list[Reading]:
         """One for each prompt. They are decoded side by side, since a step costs little more for having more rows."""
         words, most = self._words, min(10 + round(_TOKENS_PER_SECOND * seconds), _MOST_TOKENS)
-        opening = [*words.sot_sequence, words.no_timestamps]
         tokens, rows, searches = list[int](), list[tuple[int, ...]](), list[Search]()
         for prompt in prompts:
             first = len(tokens)
-            tokens += [words.sot_prev, *words.encode(f" {prompt}")[-_MOST_TOKENS:], *opening] if prompt else opening
+            tokens += self._opening(prompt)
             rows += [tuple(range(first, row + 1)) for row in range(first, len(tokens))]
             searches.append(Search(rows[-1], words.eot, most))
         lasts = [search.open[0].rows[-1] for search in searches]
-        logits, past = self._step(heard, self._no_past, tokens, rows, [*lasts, lasts[0] + 1 - len(opening)])
+        logits, past = self._step(heard, self._no_past, tokens, rows, [*lasts, lasts[0] - len(words.sot_sequence)])
         silence = math.exp(log_softmax(logits[-1])[words.no_speech])
         logits[:, [words.eot, *words.encode(" ")]] = -np.inf
         while True:
@@ -104,22 +103,29 @@ class Decoder:
             tokens, rows = [path.tokens[-1] for path in paths], [path.rows for path in paths]
             logits, past = self._step(heard, past, tokens, rows, range(len(paths)))
 
-    def likelihoods(self, heard: Tensors, texts: Sequence[str]) -> list[Logits]:
+    def likelihoods(self, heard: Tensors, texts: Sequence[str], prompt: str = "") -> list[Logits]:
         """For each text, the log probability of each of its tokens in turn, if the transcript begins with it.
 
         It takes one step of the decoder, in which texts that begin alike share their first tokens.
         """
-        opening = (*self._words.sot_sequence, self._words.no_timestamps)
+        opening = self._opening(prompt)
         paths = [(*opening, *self._words.encode(f" {text}")) for text in texts]
         contexts = dict.fromkeys(path[:length] for path in paths for length in range(1, len(path)))
         row_of = {context: row for row, context in enumerate(contexts)}
         rows = [tuple(row_of[each[:length]] for length in range(1, len(each) + 1)) for each in contexts]
-        logits, _ = self._step(heard, self._no_past, [each[-1] for each in contexts], rows, range(len(rows)))
-        odds = [log_softmax(each[: len(self._barred)] + self._barred) for each in logits]
+        wanted = range(len(opening) - 1, len(rows))
+        logits, _ = self._step(heard, self._no_past, [each[-1] for each in contexts], rows, wanted)
+        odds = dict(zip(wanted, map(log_softmax, logits[:, : len(self._barred)] + self._barred), strict=True))
         return [
             np.array([odds[row_of[path[:place]]][path[place]] for place in range(len(opening), len(path))])
             for path in paths
         ]
+
+    def _opening(self, prompt: str) -> tuple[int, ...]:
+        """The tokens that come before a transcript's first."""
+        words = self._words
+        before = (words.sot_prev, *words.encode(f" {prompt}")[-_MOST_TOKENS:]) if prompt else ()
+        return (*before, *words.sot_sequence, words.no_timestamps)
 
     def _reading(self, search: Search, silence: float) -> Reading:
         best = search.best()

@@ -1,0 +1,1 @@
+"""Benchmarks of how names are heard and matched."""
