@@ -4,10 +4,10 @@ import pytest
 
 from relaycore.household import erasure, people, preferences
 from tests.support.household import Household, like
-from tests.support.voices import NO_MODELS, made_up_speaker
+from tests.support.voices import NO_MODELS, made_up_speaker, voice
 
 WAITS = "Hannah hasn't heard your message yet."
-NO_VOICE = "I don't know Hannah's voice yet. It helps if they say to me, \"Hi, it's Hannah.\""
+NO_VOICE = "I don't know Hannah's voice yet. It helps if they say hello and tell me who they are."
 NOT_SPOKEN = "I know the voice, and I'm waiting for Hannah to speak to me."
 
 
@@ -42,6 +42,13 @@ def test_each_way_of_asking_gives_the_reason(home):
         assert home.say("Dad", words).reply == f"{WAITS} {NO_VOICE}", words
     assert on_the_board(home) == [NO_VOICE]
     assert home.say("Dad", "Did Hannah get it?").turn.results[0].data["progress"][0]["why"] == NO_VOICE
+
+
+def test_following_the_advice_at_once_is_not_taken_for_an_echo(home):
+    home.say("Dad", "Tell Hannah to eat")
+    assert why(home) == NO_VOICE
+    home.family.overhear(voice("Hannah"), "Relay, hi, it's Hannah.")
+    assert home.say("Hannah", after=0).passed_on == [("Dad", "eat")]
 
 
 def test_a_known_voice_that_has_not_spoken_was_unsure_and_was_cut_short(home):
