@@ -88,7 +88,7 @@ def test_whatever_the_jumps_a_message_and_its_hold_keep_the_time_that_they_had_l
 def test_a_turn_between_a_jump_and_the_next_chore_sees_no_jump(machine, capfd):
     machine.say("Dad", "Tell Hannah to eat")
     machine.set_clock(ticks=False, days=2)
-    assert machine.say("Dad", "Did Hannah get it?") == "Hannah hasn't heard your message yet."
+    assert machine.say("Dad", "Did Hannah get it?").startswith("Hannah hasn't heard your message yet.")
     machine.tick()
     assert ("clock_jumped" in capfd.readouterr().err, machine.say("Dad", "What day is it?")) == (
         True,

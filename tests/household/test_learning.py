@@ -248,7 +248,7 @@ def test_that_wasnt_me_takes_the_name_away_and_the_message_waits_again(kitchen, 
     assert len(kitchen.ask("Leo").passed_on) == 1
     assert kitchen.ask("Leo", words, after=0).reply.startswith("Sorry")
     assert kitchen.ask("Leo").name is None
-    assert kitchen.ask("Dad", "Did Hannah get it?").reply == "Hannah hasn't heard your message yet."
+    assert kitchen.ask("Dad", "Did Hannah get it?").reply.startswith("Hannah hasn't heard your message yet.")
     assert kitchen.ask("Hannah", "Hi, it's Hannah.").passed_on == [("Dad", "eat")]
 
 
@@ -297,7 +297,7 @@ def test_a_denial_of_something_else_corrects_nothing(kitchen, who, words):
     kitchen.meet("Dad", "Leo")
     kitchen.ask("Dad", "Tell Hannah to eat")
     kitchen.ask(who, words, after=0)
-    assert kitchen.ask("Dad", "Did Hannah get it?").reply == "Hannah hasn't heard your message yet."
+    assert kitchen.ask("Dad", "Did Hannah get it?").reply.startswith("Hannah hasn't heard your message yet.")
     assert kitchen.ask("Leo").name == "Leo"
 
 

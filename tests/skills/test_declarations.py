@@ -3,7 +3,14 @@
 from relaycore.household.registry.skills import SkillRegistry
 from relaycore.plugins import Plugins
 
-SIGNED_IN = {"approve_action", "decline_action", "resume_after_takeover", "choose_channel"}
+SIGNED_IN = {
+    "approve_action",
+    "decline_action",
+    "resume_after_takeover",
+    "choose_channel",
+    "vouch_for_voice",
+    "undo_vouching",
+}
 #: These erase, widen access or commit the family, or show what is for one person alone.
 OWN_WORDS = {"forget_my_voice", "report_wrong_speaker", "share_thread", "apply_handoff_plan", "delete_routine"}
 

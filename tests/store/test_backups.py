@@ -55,6 +55,8 @@ def test_a_new_kind_of_record_is_not_left_out_by_oversight(family):
         "observation",
         "utterance",
         "playback",
+        "miss",
+        "spoken_turn",
         "notice",
         "letter",
         "task",
