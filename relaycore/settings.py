@@ -147,6 +147,8 @@ class Settings(BaseSettings):
 
     language: Annotated[str, BeforeValidator(_lower)] = "en"
     """The [language](language.md), by the name of its folder."""
+    wake_word: str | None = None
+    """The [wake word](display.md#the-wake-word) of a household that has not chosen one: by default, the language's."""
     default_timezone: Annotated[ZoneInfo, BeforeValidator(_zone)] = Field(default_factory=_machine_zone)
     """Such as `Europe/Berlin`: by default, the machine's."""
     message_ttl_hours: float = Field(24, gt=0, le=30 * 24)

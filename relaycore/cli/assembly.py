@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
 from dataclasses import replace
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 from functools import wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -13,9 +13,10 @@ import structlog
 from threadpoolctl import threadpool_limits
 
 from relaycore.cli.logs import configure_logging
-from relaycore.errors import Unavailable
+from relaycore.errors import Refusal, Unavailable
 from relaycore.hooks import require_modules
-from relaycore.household.home import Policy
+from relaycore.household import preferences
+from relaycore.household.home import Home, Policy
 from relaycore.household.homes import Homes
 from relaycore.household.registry.declarations import Configuration
 from relaycore.household.registry.skills import SkillRegistry
@@ -87,6 +88,12 @@ def load_skills(settings: Settings, plugins: Plugins | None = None) -> SkillRegi
 def open_homes(settings: Settings, throwaway: bool = False, plugins: Plugins | None = None) -> Iterator[Homes]:
     life, notifies = timedelta(hours=settings.message_ttl_hours), bool(settings.notify_webhook_url)
     policy = Policy(load_skills(settings, plugins), settings.default_timezone, life, notifies)
+    if settings.wake_word is not None:
+        try:
+            word = preferences.checked_wake_word(Home(policy, datetime.now(UTC)), settings.wake_word)
+        except Refusal as refusal:
+            raise settings.error("wake_word", str(refusal)) from refusal
+        policy = replace(policy, wake_word=word)
     with closing(SQLiteStore(None) if throwaway else open_store(settings)) as store:
         yield Homes(store, policy)
 

@@ -3,7 +3,7 @@
 import re
 from datetime import datetime
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
@@ -30,6 +30,7 @@ class ScriptLine(BaseModel):
     at: Annotated[datetime, BeforeValidator(_iso)] | None = None
     household: str = Field(DEFAULT_HOUSEHOLD, min_length=1)
     overheard: bool = False
+    hands_free: bool = False
     speaker: str | None = None
 
     @model_validator(mode="before")
@@ -39,6 +40,14 @@ class ScriptLine(BaseModel):
         if not isinstance(values, dict):
             return values
         return {key: value for key, value in values.items() if value is not None and (value != "" or key == "text")}
+
+    @model_validator(mode="after")
+    def _can_be_heard(self) -> Self:
+        if self.hands_free and not self.audio:
+            raise ValueError('"hands_free" needs "audio"')
+        if self.hands_free and self.overheard:
+            raise ValueError('leave "overheard" out of a "hands_free" line: the wake word decides that')
+        return self
 
 
 def read_script(path: Path) -> dict[int, ScriptLine | BadInput]:

@@ -30,6 +30,8 @@ class Policy:
     message_life: timedelta = timedelta(hours=24)
     #: Whether a webhook is set, so that receipts are queued for it.
     notifies: bool = False
+    #: The wake word of a household that has not chosen one. None leaves it to the language.
+    wake_word: str | None = None
     #: For each channel that works: gives an address in its one spelling, or raises `BadInput`.
     channels: Mapping[str, Callable[[str], str]] = field(default_factory=dict)
     #: For each channel that does not work: the reason.

@@ -22,7 +22,7 @@ def of(home: Home) -> Preferences:
 
 
 def wake_word(home: Home) -> str:
-    return of(home).wake_word or home.language.vocabulary.wake_word
+    return of(home).wake_word or home.policy.wake_word or home.language.vocabulary.wake_word
 
 
 def waking(home: Home) -> Waking:
@@ -49,11 +49,12 @@ def set_listening(
 ) -> None:
     """Change the preferences that are given, and leave the rest."""
     given: dict[str, Any] = {"wake_mode": mode, "cloud_overhearing": cloud_overhearing}
-    given["wake_word"] = None if word is None else _checked(home, word)
+    given["wake_word"] = None if word is None else checked_wake_word(home, word)
     _put(home, replace(of(home), **{field: value for field, value in given.items() if value is not None}))
 
 
-def _checked(home: Home, word: str) -> str:
+def checked_wake_word(home: Home, word: str) -> str:
+    """The word as it is stored. Raises `Refusal` if it would not work in this household."""
     word = " ".join(word.split()).strip(".,!?\"'“”")
     if not _WAKE_WORD.fullmatch(word) or not _FEWEST_LETTERS <= len(word) <= limits.NAME_CHARACTERS:
         raise Refusal("bad_wake_word", home.say("wake_word_malformed", letters=_FEWEST_LETTERS))

@@ -148,18 +148,18 @@ class Host:
         run = await self._run("overheard" if overheard else "spoken", said, overheard=overheard, is_trial=True)
         return Outcome(run.turn, run.timings_ms, run.error(run.aborted_at))
 
-    async def answer_heard(self, said: Said, heard: Outcome | None) -> Outcome:
+    async def answer_heard(self, said: Said, heard: Outcome | None, aloud: bool = True) -> Outcome:
         """Answer what `listen` or `hear_ahead` may have heard already, without hearing it twice."""
         if heard and heard.turn.overheard and self._audio_stages("overheard") != self._audio_stages("spoken"):
             # The two pipelines process audio differently, so the words and the voiceprint must be taken again.
             said = replace(said, words=None, voiceprint=None)
-            return (await self.answer(said)).after(heard)
+            return (await self.answer(said, aloud)).after(heard)
         said = said.with_what_was(heard)
         if heard and heard.turn.overheard:
             # If a local recogniser stood in for a cloud one, transcribe again: a request may go to the cloud.
             stt = await self.hearing.provider("stt", said.household, overheard=True)
             said = said if stt is self.providers.one("stt") else replace(said, words=None)
-        return (await self.answer(said)).after(heard)
+        return (await self.answer(said, aloud)).after(heard)
 
     async def report_playback(self, household: str, observation: str | None, played: bool) -> int:
         """The device has played all of a turn's reply, or has not. Gives how many messages now count as heard."""

@@ -46,6 +46,9 @@ class Output(Protocol):
 
     async def show(self, activity: Activity) -> None: ...
 
+    async def chime(self) -> None:
+        """The wake word has been heard. Its speaker may still be talking."""
+
     async def present(self, outcome: Outcome) -> None:
         """A turn is over, whether it was answered or only overheard."""
 
@@ -69,7 +72,10 @@ class _Window:
 
 
 class Room:
-    """`template` names the household and the device. `all_rooms` holds that household's, this one included."""
+    """`template` names the household and the device. `all_rooms` holds that household's, this one included.
+
+    Unless it is `aloud`, replies go to the output as text alone.
+    """
 
     def __init__(
         self,
@@ -78,8 +84,9 @@ class Room:
         output: Output,
         all_rooms: Iterable["Room"],
         tasks: anyio.abc.TaskGroup,
+        aloud: bool = True,
     ) -> None:
-        self._host, self._template, self._output, self._tasks = host, template, output, tasks
+        self._host, self._template, self._output, self._tasks, self._aloud = host, template, output, tasks, aloud
         self._loudspeaker = Loudspeaker(
             output.play, lambda: [room.endpointer for room in all_rooms if room._is_streaming], self._refresh, tasks
         )
@@ -91,6 +98,7 @@ class Room:
         self._backlog = Backlog(self._hear_ahead, self._invitation_to, self._start_work, tasks)
         self._being_judged: Utterance | None = None
         self._is_working = self._is_thinking = False
+        self._work_done = anyio.Event()
         self._window = _Window()
         self._speaking_since = 0.0
         self._interrupted_by: float | None = None
@@ -99,6 +107,11 @@ class Room:
         self._shown: Activity = "resting"
         self._last_sound = anyio.current_time()
         tasks.start_soon(self._notice_silence)
+
+    @property
+    def awaits_answer(self) -> bool:
+        """Whether it has just been summoned, or has asked a question."""
+        return self._window.at(self.endpointer.now) == "answer"
 
     def close(self) -> None:
         self._tasks.cancel_scope.cancel()
@@ -120,6 +133,12 @@ class Room:
         self._last_sound = anyio.current_time()
         self._is_streaming, self._window = False, _Window("woken", self.endpointer.now, self.endpointer.now + FOLLOW_UP)
         await self._refresh()
+
+    async def summon(self, since: float | None = None) -> None:
+        """Take whatever is said next for a request, as after the wake word alone."""
+        await self.hush()
+        now = self.endpointer.now
+        self._window = _Window("answer", now if since is None else since, now + FOLLOW_UP)
 
     async def feed(self, audio: Audio) -> None:
         if self._held is not None:
@@ -169,6 +188,12 @@ class Room:
         self._window = _Window()
         await self._refresh()
 
+    async def settle(self) -> None:
+        """Wait until every utterance that has ended is dealt with, and its reply is played."""
+        while self._is_working or self._backlog:
+            await self._work_done.wait()
+        await self._loudspeaker.finish()
+
     async def _notice_silence(self) -> None:
         """Close the listening window if audio stops arriving. It is timed by the stream, so it would never end."""
         while True:
@@ -198,12 +223,17 @@ class Room:
             self._being_judged, self._is_thinking = None, False
             await self._refresh()
         self._is_working = False
+        self._work_done.set()
+        self._work_done = anyio.Event()
+
+    async def _may_overhear(self) -> bool:
+        return await self._host.homes.run(self._template.household, preferences.may_learn, self._template.needs_consent)
 
     async def _hear_ahead(self, waiting: QueuedUtterance) -> None:
         """Transcribe early. Errors are ignored, since they recur and are reported when the utterance is judged."""
         homes, household = self._host.homes, self._template.household
         with suppress(RelayError):
-            if not (waiting.is_woken or (await homes.run(household, preferences.of)).consent):
+            if not (waiting.is_woken or await self._may_overhear()):
                 return
             said = replace(self._template, audio=waiting.utterance.audio)
             waiting.heard = await self._host.hear_ahead(said, overheard=not waiting.is_woken)
@@ -220,7 +250,7 @@ class Room:
         if waiting.is_woken:
             await self._answer(said, waiting.heard)
             return
-        if not (await self._host.homes.run(self._template.household, preferences.of)).consent:
+        if not await self._may_overhear():
             return
         invitation = self._window.at(utterance.start)
         self._is_thinking = invitation == "answer"
@@ -229,18 +259,22 @@ class Room:
             said, hands_free=HandsFree("answer" if invitation == "woken" else invitation, utterance.over_playback)
         )
         heard = (await self._host.listen(said, overheard=True)).after(waiting.heard)
+        words, household = heard.turn.words or "", said.household
+        if heard.turn.address in ("request", "summons") and await self._host.homes.run(
+            household, addressing.has_wake_word, words
+        ):
+            await self._output.chime()
         match heard.turn.address:
             case "request":
                 await self._answer(said, heard)
             case "summons" if self._is_streaming:
-                await self.hush()
-                self._window = _Window("answer", utterance.end, self.endpointer.now + FOLLOW_UP)
+                await self.summon(since=utterance.end)
             case "hush":
                 await self.hush()
-            case "none":
-                if utterance.start == self._interrupted_by:
-                    self._no_barge_in_until = self.endpointer.now + _NO_BARGE_IN_S
-                await self._output.present(heard)
+            case "none" if utterance.start == self._interrupted_by:
+                self._no_barge_in_until = self.endpointer.now + _NO_BARGE_IN_S
+        if heard.turn.address != "request":
+            await self._output.present(heard)
 
     async def _answer(self, said: Said, heard: Outcome | None = None) -> None:
         self._is_thinking = True
@@ -248,7 +282,7 @@ class Room:
         waiting, speech = anyio.CancelScope(), Speech(self._tasks, partial(self._host.metrics.count_failure, "tts"))
         self._tasks.start_soon(self._stall, waiting)
         try:
-            outcome = await self._host.answer_heard(replace(said, stream=speech), heard)
+            outcome = await self._host.answer_heard(replace(said, stream=speech), heard, self._aloud)
         finally:
             waiting.cancel()
         turn = outcome.turn

@@ -40,6 +40,7 @@ def test_a_script_as_people_save_it(saved):
         "delivered": [{"from": "Dad", "to": "Zoë", "text": "eat the crêpes"}],
         "reply": "It's 6:05. By the way, Dad asked me to tell you to eat the crêpes.",
         "error": None,
+        "woke": None,
     }
 
 
@@ -54,6 +55,8 @@ def test_a_script_as_people_save_it(saved):
         ('{"text": "hi", "at": 1800000000}', "ISO 8601"),
         ('{"audio": "missing.wav"}', "missing.wav': No such file"),
         ('{"audio": "day.jsonl"}', "day.jsonl: the audio is damaged"),
+        ('{"text": "hi", "hands_free": true}', '"hands_free" needs "audio"'),
+        ('{"audio": "a.wav", "hands_free": true, "overheard": true}', "the wake word decides"),
         ('{"text": "hi", "speaker": "<b>"}', "bad_name"),
     ],
 )

@@ -90,10 +90,14 @@ class Kitchen:
     stopped: list = field(default_factory=list)
     speech: Audio | None = None
     activity: str = "resting"
+    chimes: int = 0
     _end: anyio.Event | None = None
 
     async def show(self, activity):
         self.activity = activity
+
+    async def chime(self):
+        self.chimes += 1
 
     async def present(self, outcome):
         assert outcome.error is None

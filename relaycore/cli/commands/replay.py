@@ -1,4 +1,6 @@
 import json
+from dataclasses import dataclass, field
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +15,8 @@ from relaycore.household.schedule.alarm import logging_failure
 from relaycore.household.schedule.due_work import declared_jobs, record_jobs, run_once
 from relaycore.pipeline.host import Host, Outcome, Said
 from relaycore.protocols import Kind
+from relaycore.rooms.recorded import play_to_room
+from relaycore.rooms.room import FOLLOW_UP
 from relaycore.server.mcp_tools import tools_connected
 from relaycore.turn import Turn
 
@@ -40,13 +44,13 @@ def replay(file: Path, profile: str | None, as_json: bool, audio_out: Path | Non
         assembly.load_models(
             host, _kinds_needed([line for line in script.values() if isinstance(line, ScriptLine)], audio_out)
         )
-        jobs = declared_jobs(settings, homes)
+        jobs, player = declared_jobs(settings, homes), Player(host, file.parent)
 
         async def play_all() -> bool:
             failed = False
             async with tools_connected(host):
                 for number, line in script.items():
-                    result = await play(host, line, file.parent, audio_out and audio_out / f"{number:03}.wav")
+                    result = await player.play(line, audio_out and audio_out / f"{number:03}.wav")
                     failed |= result["error"] is not None
                     click.echo(json.dumps(result) if as_json else _as_text(number, result))
             for job in jobs:
@@ -62,30 +66,70 @@ def replay(file: Path, profile: str | None, as_json: bool, audio_out: Path | Non
         raise SystemExit(1)
 
 
-async def play(host: Host, line: ScriptLine | RelayError, folder: Path, speak_to: Path | None) -> dict[str, Any]:
-    try:
-        if isinstance(line, RelayError):
-            raise line
+@dataclass
+class Player:
+    host: Host
+    #: What the script's audio files are relative to.
+    folder: Path
+    #: By household: when its device was left waiting for a request or an answer, if that was by the line before.
+    _waiting_since: dict[str, datetime] = field(default_factory=dict)
+
+    async def play(self, line: ScriptLine | RelayError, speak_to: Path | None) -> dict[str, Any]:
+        try:
+            if isinstance(line, RelayError):
+                raise line
+            await self._let_time_pass(line)
+            waiting_since = self._waiting_since.pop(line.household, None)
+            audio = decode_file(self.folder / line.audio) if line.audio else None
+            said = Said(line.household, "replay", audio, line.text, line.speaker)
+            if line.hands_free:
+                waited = (self.host.homes.now(line.household) - waiting_since).total_seconds() if waiting_since else -1
+                return await self._play_to_room(said, speak_to, awaits_answer=0 <= waited < FOLLOW_UP)
+            outcome = await (self.host.listen(said, overheard=True) if line.overheard else self._answer(said, speak_to))
+            return outcome.as_json() | {"woke": None}
+        except RelayError as error:
+            return self._nothing_heard() | {"error": error.coded(), "woke": None}
+
+    async def _let_time_pass(self, line: ScriptLine) -> None:
+        homes = self.host.homes
         if line.at:
-            host.homes.clocks[line.household] = (
-                line.at if line.at.tzinfo else line.at.replace(tzinfo=host.homes.policy.zone)
-            )
-        for job in record_jobs(host.homes):
+            homes.clocks[line.household] = line.at if line.at.tzinfo else line.at.replace(tzinfo=homes.policy.zone)
+        for job in record_jobs(homes):
             with logging_failure(job.name):
                 await job.work(line.household)
-        host.homes.purge(line.household)
-        said = Said(
-            line.household, "replay", decode_file(folder / line.audio) if line.audio else None, line.text, line.speaker
-        )
-        if line.overheard:
-            return (await host.listen(said, overheard=True)).as_json()
-        outcome = await host.answer(said, aloud=speak_to is not None)
+        homes.purge(line.household)
+
+    async def _answer(self, said: Said, speak_to: Path | None) -> Outcome:
+        outcome = await self.host.answer(said, aloud=speak_to is not None)
         if speak_to and outcome.turn.speech:
             _write(outcome.turn.speech, speak_to)
-        await host.report_playback(line.household, outcome.turn.observation, played=True)
-        return outcome.as_json()
-    except RelayError as error:
-        return Outcome(Turn("", "", host.homes.now("")), {}, error.coded()).as_json()
+        await self.host.report_playback(said.household, outcome.turn.observation, played=True)
+        return outcome
+
+    async def _play_to_room(self, said: Said, speak_to: Path | None, awaits_answer: bool) -> dict[str, Any]:
+        heard = await play_to_room(self.host, said, speak_to is not None, awaits_answer)
+        if heard.awaits_answer:
+            self._waiting_since[said.household] = self.host.homes.now(said.household)
+        if speak_to and heard.speech:
+            _write(Audio.join(heard.speech), speak_to)
+        result = _as_one(heard.outcomes) if heard.outcomes else self._nothing_heard() | {"transcript": ""}
+        return result | {"error": heard.errors[0].coded() if heard.errors else result["error"], "woke": heard.woke}
+
+    def _nothing_heard(self) -> dict[str, Any]:
+        return Outcome(Turn("", "", self.host.homes.now("")), {}, None).as_json()
+
+
+def _as_one(outcomes: list[Outcome]) -> dict[str, Any]:
+    """One result for a clip that held several utterances. Its speaker and times are those of the last request."""
+    parts = [each.as_json() for each in outcomes]
+    main = next((each for each in reversed(outcomes) if not each.turn.overheard), outcomes[-1])
+    return main.as_json() | {
+        "transcript": " ".join(each["transcript"] for each in parts if each["transcript"]),
+        "tools": [call for each in parts for call in each["tools"]],
+        "delivered": [message for each in parts for message in each["delivered"]],
+        "reply": " ".join(each["reply"] for each in parts if each["reply"]) or None,
+        "error": next((each["error"] for each in parts if each["error"]), None),
+    }
 
 
 def _kinds_needed(lines: list[ScriptLine], audio_out: Path | None) -> list[Kind]:
@@ -113,4 +157,6 @@ def _as_text(number: int, result: dict[str, Any]) -> str:
     who = result["speaker"]["name"] or f"({result['speaker']['state']})"
     parts = [(who, result["transcript"]), ("relay", result["reply"]), ("error", result["error"])]
     lines = [f"{label}: {text}" for label, text in parts if text] or ["(no speech)"]
+    if result["woke"] is not None:
+        lines[0] += " (woke)" if result["woke"] else " (did not wake)"
     return f"{number:>4}  " + "\n      ".join(lines)

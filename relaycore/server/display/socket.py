@@ -94,6 +94,9 @@ class DisplaySocket:
     async def show(self, activity: Activity) -> None:
         await self.send("activity", activity=activity)
 
+    async def chime(self) -> None:
+        await self.send("chime")
+
     async def complain(self, error: RelayError) -> None:
         await self.send("error", reason=str(error))
 

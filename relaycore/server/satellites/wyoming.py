@@ -134,6 +134,8 @@ class _Link:
             # Empty, since the satellite does not need the words, and would pass them to its own log and scripts.
             await self.send(Transcript(""))
 
+    async def chime(self) -> None: ...
+
     async def present(self, outcome: Outcome) -> None:
         """A satellite has no screen."""
 
