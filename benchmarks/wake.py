@@ -20,11 +20,13 @@ from typing import Any
 
 import click
 import numpy as np
+from click.testing import CliRunner
 
 from benchmarks.corpus import SHARED, readers
 from benchmarks.speech import VOICES, spoken
 from relaycore import Audio
 from relaycore.audio import decode_file
+from relaycore.cli import main as relay
 
 _KITCHEN = SHARED / "kitchen"
 _TUNING_HOMES, _HELD_OUT_HOMES = ("college", "colonial"), ("old",)
@@ -147,19 +149,17 @@ def replay(clips: Sequence[Audio], wake_word: str, members: Sequence[str]) -> li
     """The clips are ten minutes apart, so that none follows on from another. Voices play no part in waking."""
     variables = os.environ | {"FR_WAKE_WORD": wake_word, "FR_SPEAKER": "switch", "FR_LOG_LEVEL": "error"}
     with TemporaryDirectory() as folder:
-
-        def relay(*arguments: str) -> str:
-            command = [sys.executable, "-m", "relaycore", *arguments, "--profile=local", f"--data-dir={folder}/data"]
-            return subprocess.run(command, env=variables, stdout=subprocess.PIPE, text=True, check=True).stdout
-
+        options = ["--profile=local", f"--data-dir={folder}/data"]
         for name in members:
-            relay("members", "add", name, "--role=adult")
+            CliRunner().invoke(relay, ["members", "add", name, "--role=adult", *options], catch_exceptions=False)
         with Path(folder, "clips.jsonl").open("w") as script:
             for number, clip in enumerate(clips):
                 Path(folder, f"{number}.wav").write_bytes(clip.to_wav())
                 at = datetime.fromisoformat("2027-03-02T07:00Z") + number * timedelta(minutes=10)
                 print(json.dumps({"audio": f"{number}.wav", "hands_free": True, "at": at.isoformat()}), file=script)
-        return [json.loads(line) for line in relay("replay", script.name, "--json").splitlines()]
+        command = [sys.executable, "-m", "relaycore", "replay", script.name, "--json", *options]
+        played = subprocess.run(command, env=variables, stdout=subprocess.PIPE, text=True, check=True)
+        return [json.loads(line) for line in played.stdout.splitlines()]
 
 
 @click.command(help=__doc__)

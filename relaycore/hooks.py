@@ -45,7 +45,7 @@ class Setup(Generic[Options]):
 class Provider:
     """Declares a model, a service or a channel that the core can use. The hook `relay_providers` returns these."""
 
-    #: Which protocol it implements: `VAD`, `STT`, `Speaker`, `LLM`, `TTS` or `Channel`.
+    #: Which protocol it implements: `VAD`, `STT`, `Wake`, `Speaker`, `LLM`, `TTS` or `Channel`.
     kind: ProviderKind
     #: What a profile calls it: lower case, with single `_` or `-`, and unique within its kind. A speaker provider's
     #: name is stored with its voiceprints, so new weights need a new name.

@@ -14,7 +14,7 @@ from relaycore.skill import Skill
 from relaycore.turn import Turn
 
 GROUP = "relay.providers"
-BUILT_IN_STAGES = (*PROTOCOLS, "wake", "identify", "weave")
+BUILT_IN_STAGES = (*PROTOCOLS, "identify", "weave")
 
 #: The fields of a turn that a plugin may give. Who is speaking and what was heard are the core's to decide.
 _PLUGIN_FIELDS = {"audio", "words", "answer", "finished"}

@@ -23,6 +23,18 @@ class VAD(Protocol):
 
 
 @runtime_checkable
+class Wake(Protocol):
+    """Hears the wake word in the sound itself: the provider of the kind `wake`. Without one, the transcript decides."""
+
+    def is_called(self, audio: Audio, phrases: Sequence[str], names: Sequence[str]) -> bool:
+        """Whether the speech begins by calling one of `phrases`: the wake word, then forms such as "Hey Relay".
+
+        It gets the first 2 s or less of each utterance at an open microphone, which may end in the middle of a word.
+        A family can choose any wake word, at any time. `names` are its members', and calling one is not a wake.
+        """
+
+
+@runtime_checkable
 class STT(Protocol):
     """Speech to text: the provider of the kind `stt`."""
 
@@ -117,8 +129,10 @@ class Doorbell(Protocol):
 
 
 #: The kinds of provider that a pipeline's stages call.
-Kind = Literal["vad", "stt", "speaker", "llm", "tts"]
-PROTOCOLS: dict[Kind, type] = {"vad": VAD, "stt": STT, "speaker": Speaker, "llm": LLM, "tts": TTS}
+Kind = Literal["vad", "stt", "wake", "speaker", "llm", "tts"]
+PROTOCOLS: dict[Kind, type] = {"vad": VAD, "stt": STT, "wake": Wake, "speaker": Speaker, "llm": LLM, "tts": TTS}
+#: The kinds that a profile may leave out. Their stages do without one that is missing, or may not be given the audio.
+OPTIONAL_KINDS: frozenset[Kind] = frozenset({"wake"})
 #: Every kind of provider. No stage calls a channel, and no profile lists them.
 ProviderKind = Kind | Literal["channel"]
 KINDS: dict[ProviderKind, type] = dict([*PROTOCOLS.items(), ("channel", Channel)])

@@ -89,6 +89,8 @@ def _database(url: SecretStr) -> SecretStr:
 
 Names = Annotated[list[str], NoDecode, BeforeValidator(_names)]
 Choices = Annotated[Names, Field(min_length=1)]
+#: For an optional kind of provider. An empty variable counts as unset, so "none" stands for the empty list.
+OptionalChoices = Annotated[Names, AfterValidator(lambda names: [] if names == ["none"] else names)]
 Location = Annotated[Path, AfterValidator(Path.expanduser)]
 Satellite = Annotated[
     AnyUrl,
@@ -121,6 +123,8 @@ class Settings(BaseSettings):
     """Voice activity providers, in order of preference. The first that loads is used."""
     stt: Choices
     """Speech to text providers, likewise."""
+    wake: OptionalChoices = []
+    """Providers that hear the [wake word](display.md#the-wake-word), likewise. With `none`, the transcript decides."""
     speaker: Choices
     """Speaker models, likewise."""
     tts: Choices

@@ -39,6 +39,8 @@ class HandsFree:
     invitation: Invitation = "none"
     #: Whether a device in the home was speaking.
     over_playback: bool = False
+    #: The wake word, if the `wake` provider heard it in the utterance's opening.
+    wake_word: str | None = None
 
 
 @dataclass(frozen=True)

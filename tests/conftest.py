@@ -9,6 +9,7 @@ import pytest
 from benchmarks.corpus import SHARED
 from benchmarks.support.caches import cache_start_up
 from relaycore.household import preferences
+from relaycore.protocols import OPTIONAL_KINDS
 from relaycore.rooms import room
 from relaycore.rooms.connected import Rooms
 from tests.stand_ins import service
@@ -62,7 +63,7 @@ def pytest_collection():
 
 
 @pytest.fixture(autouse=True)
-def isolated(monkeypatch, tmp_path):
+def isolated(request, monkeypatch, tmp_path):
     """No test reads the user's settings or AWS account, or touches their home's data. Downloaded models are shared."""
     for name in [name for name in os.environ if name.startswith(("FR_", "AWS_")) and name != "FR_CACHE_DIR"]:
         monkeypatch.delenv(name)
@@ -74,6 +75,10 @@ def isolated(monkeypatch, tmp_path):
     monkeypatch.setenv("AWS_EC2_METADATA_DISABLED", "true")
     # Nothing listens here, so every machine tests with the same recogniser.
     monkeypatch.setenv("FR_OPTIONS__PARAKEET__SOURCE", "http://127.0.0.1:9")
+    if not request.node.get_closest_marker("models"):
+        # A test that swaps a profile's models for stand-ins need not name the optional ones.
+        for kind in OPTIONAL_KINDS:
+            monkeypatch.setenv(f"FR_{kind.upper()}", "none")
     monkeypatch.chdir(tmp_path)
     # So that a test hears the same voices whichever others have run.
     voices.reseed()

@@ -10,6 +10,7 @@ from mangum import Mangum
 from relaycore.cli import assembly
 from relaycore.household.schedule.due_work import declared_jobs, run_once
 from relaycore.pipeline.host import Host
+from relaycore.protocols import PROTOCOLS
 from relaycore.server.app import build_stateless_app
 
 _open = ExitStack()
@@ -26,7 +27,8 @@ def handler(event: dict[str, Any], context: Any) -> dict[str, Any]:
         return {}
     # An agent's calls need no model, so they need not wait for one.
     if event["rawPath"] in ("/turn", "/speaker/observe"):
-        assembly.load_models(host)
+        # There is no open microphone here.
+        assembly.load_models(host, [kind for kind in PROTOCOLS if kind != "wake"])
     # Mangum starts and stops the app for each request, and MCP's session manager can be started only once.
     app: Any = build_stateless_app(host, event["requestContext"]["domainName"])
     return Mangum(app, lifespan="on")(event, context)

@@ -25,8 +25,16 @@ def wake_word(home: Home) -> str:
     return of(home).wake_word or home.policy.wake_word or home.language.vocabulary.wake_word
 
 
-def waking(home: Home) -> Waking:
-    return Waking(wake_word(home), people.all_names(home), home.local_now, home.skills.grammar, topics_for(home, None))
+def waking(home: Home, word: str | None = None) -> Waking:
+    """With the household's own wake word, unless another is given."""
+    return Waking(
+        word or wake_word(home), people.all_names(home), home.local_now, home.skills.grammar, topics_for(home, None)
+    )
+
+
+def wake_phrase(home: Home, word: str | None = None) -> str:
+    """How the family is taught to call the device: "Hey Relay"."""
+    return waking(home, word).phrases[-1]
 
 
 def without_wake_word(home: Home, words: str) -> str:

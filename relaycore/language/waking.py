@@ -3,9 +3,11 @@
 import re
 from collections.abc import Iterable, Iterator
 from datetime import datetime
+from difflib import SequenceMatcher
 
 from relaycore.language.grammar.parser import Grammar
 from relaycore.language.names import rough_likeness, same_names
+from relaycore.language.pack import rewrite
 from relaycore.language.sentence import Sentence
 from relaycore.language.templates import fold
 from relaycore.values import Topics
@@ -14,6 +16,10 @@ _WORD = re.compile(r"[^\W_]+(?:['’-][^\W_]+)*")
 _PAUSE = " ,.:;!?…–—-"
 #: "Oh, hey, Relay": the most words that may come before it.
 _LEAD = 2
+#: What a pause after some words, and sense in what follows, add to their likeness to it, which is from 0 to 1.
+_PAUSE_WEIGHT, _SENSE_WEIGHT = 0.4, 0.2
+#: The fit from which words are taken for the wake word.
+_LEAST_FIT = 0.55
 
 
 class Waking:
@@ -25,17 +31,41 @@ class Waking:
         self._grammar, self._topics = grammar, topics
         self._wake_word, self._names, self._now, self._language = wake_word, tuple(names), now, grammar.language
 
+    @property
+    def phrases(self) -> tuple[str, ...]:
+        """The wake word alone and, unless it has a hail of its own, after one. The last is the one to teach."""
+        hail = self._language.rules["hails"].partition("|")[0].strip()
+        if not _WORD.fullmatch(hail) or self._sentence(self._wake_word).match("<hails>"):
+            return (self._wake_word,)
+        return self._wake_word, f"{hail.capitalize()} {self._wake_word}"
+
+    def restored(self, words: str) -> str:
+        """The transcript of speech that is known to begin with the wake word, with that in place of its mishearing."""
+        if any(is_exact and self._is_lead(before) for before, is_exact, _ in self._candidates(words)):
+            return words
+        # A recogniser may write one word as three, as in "Come here, Peter", or leave it out.
+        ends = [match.end() for match in _WORD.finditer(words)][: len(self.phrases[-1].split()) + 2]
+        asked = self._meaning(words)
+        # Nothing that was asked may be lost: "Tomorrow, tell Leo" has no wake word in it.
+        ends = [end for end in ends if not asked or self._meaning(words[end:].lstrip(_PAUSE)) == asked]
+        fit, end = max(((self._fit(words[:end], words[end:]), end) for end in ends), default=(0, 0))
+        rest = words[end if fit >= _LEAST_FIT else 0 :].lstrip(_PAUSE)
+        return f"{self._wake_word}, {rest}" if rest else f"{self._wake_word}."
+
     def request_in(self, words: str) -> str | None:
         """The words without the wake word: empty if it stood alone, and None if they do not call on the device."""
         for before, is_exact, after in self._candidates(words):
             rest, lead = after.lstrip(_PAUSE), self._sentence(before)
-            if lead.match("<before_a_wake_word>* <end>"):
+            if self._is_lead(before):
                 # "Relay race today", "Hey, relax" and "Really? Tell Leo to come down" are not for the device.
                 is_set_off = after[:1] != " " or self._sentence(rest).match("<after_a_wake_word>")
                 is_hailed = lead.search("<hails> <end>")
                 if is_exact and (is_hailed or is_set_off):
                     return rest
                 if (is_hailed or after[:1] != "?") and (self.asks(rest) or self.hushes(rest)):
+                    return rest
+                # People do not say "Really? It's Dad" to each other, unless it is as a question.
+                if not rest.endswith("?") and self._introduces(rest):
                     return rest
             # Only after one sentence, since an earlier one may be somebody else's.
             elif not rest and not lead.search("<word> <start>"):
@@ -71,6 +101,28 @@ class Waking:
                     found.append((first > _LEAD, -likeness, start, stop))
         for *_, start, stop in sorted(found):
             yield words[:start], fold(words[start:stop]) == fold(self._wake_word), words[stop:]
+
+    def _introduces(self, words: str) -> bool:
+        return self._sentence(words).match("(<introduces> | <announces>) <end>") is not None
+
+    def _is_lead(self, before: str) -> bool:
+        return self._sentence(before).match("<before_a_wake_word>* <end>") is not None
+
+    def _meaning(self, words: str) -> list[object]:
+        """What the words ask of the device, if anything."""
+        if self.hushes(words):
+            return ["hush"]
+        return [*self._grammar.requests_in(self._sentence(words), self._now, self._topics)] if self.asks(words) else []
+
+    def _fit(self, heard: str, after: str) -> float:
+        """How well a transcript's first words stand for the wake word."""
+        own, rest = self._outline(heard), after.lstrip(_PAUSE)
+        likeness = max(SequenceMatcher(None, own, self._outline(each)).ratio() for each in self.phrases)
+        leaves_sense = not rest or self.asks(rest, small_talk=True) or self._introduces(rest)
+        return likeness + _PAUSE_WEIGHT * (after[:1] != " ") + _SENSE_WEIGHT * leaves_sense
+
+    def _outline(self, words: str) -> str:
+        return "".join(rewrite(fold(each), self._language.vocabulary.outlines) for each in _WORD.findall(words))
 
     def _likeness(self, heard: str) -> float:
         if not (likeness := rough_likeness(heard, self._wake_word, self._language)):

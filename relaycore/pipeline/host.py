@@ -23,6 +23,7 @@ from relaycore.pipeline.stages.answering import Answering
 from relaycore.pipeline.stages.built_in import BuiltInStage
 from relaycore.pipeline.stages.hearing import Hearing
 from relaycore.pipeline.stages.speaking import Speaking
+from relaycore.pipeline.stages.waking import WakeStage
 from relaycore.pipeline.stages.weaving import WeaveStage
 from relaycore.settings import Settings
 from relaycore.speech import Speech
@@ -103,9 +104,12 @@ class Host:
         self.tools, self.conversations = answering.tools, answering.conversations
         self.hearing = Hearing(self.providers, homes, self.conversations)
         self.metrics = Metrics()
+        self.waking = WakeStage(self.hearing, self.metrics)
         self.speaking = Speaking(self.providers, homes.policy.language)
         weaving = WeaveStage(self.skills, self.tools)
-        built_in = [*self.hearing.stages(), *answering.stages(), *weaving.stages(), *self.speaking.stages()]
+        built_in = [
+            stage for each in (self.hearing, self.waking, answering, weaving, self.speaking) for stage in each.stages()
+        ]
         stages = {stage.name: stage for stage in built_in} | plugins.stages
         self._giver_of = {field: stage.name for stage in built_in for field in stage.gives}
         self.pipelines = {occasion: load_pipeline(occasion, settings, stages) for occasion in get_args(Occasion)}

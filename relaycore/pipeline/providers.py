@@ -135,6 +135,10 @@ class Providers:
     def one(self, kind: Kind) -> Loaded:
         return self.all(kind)[0]
 
+    def optional(self, kind: Kind) -> Loaded | None:
+        """For one of `OPTIONAL_KINDS`: None if the profile lists none, or none could be loaded."""
+        return next(iter(self.loaded.get(kind, ())), None)
+
     def local_fallback(self, kind: Kind) -> Loaded:
         """The local provider that handles overheard talk in place of a cloud one."""
         if kind == "stt" and (loaded := self.loaded.get("local_stt")):

@@ -12,6 +12,7 @@ import structlog
 
 from relaycore.pipeline.host import Outcome
 from relaycore.rooms.endpointing import Utterance
+from relaycore.rooms.wake_listener import Check
 from relaycore.values import Invitation
 
 log = structlog.get_logger()
@@ -33,6 +34,8 @@ class QueuedUtterance:
     is_request: bool
     #: Whether it came while the device was listening for more.
     is_invited: bool
+    #: Of its opening, for the wake word. None after a satellite's own.
+    check: Check | None
     #: Whether a later request has gone ahead of it. Nothing is learned from it then, but it may still be a request.
     is_overtaken: bool = False
     #: By `time.perf_counter`, when its closing pause was over.
@@ -42,6 +45,10 @@ class QueuedUtterance:
     #: Its words and voiceprint, if they could be had.
     heard: Outcome | None = None
     scope: anyio.CancelScope = field(default_factory=anyio.CancelScope)
+
+    async def wake_word(self) -> str | None:
+        """The wake word, if it was heard in the sound."""
+        return await self.check.result() if self.check else None
 
     @property
     def is_kept(self) -> bool:
@@ -54,10 +61,12 @@ class Backlog:
         self,
         hear: Callable[[QueuedUtterance], Awaitable[None]],
         invitation_to: Callable[[Utterance], Invitation | Literal["woken"]],
+        check: Callable[[Utterance], Check],
         on_ready: Callable[[], None],
         tasks: anyio.abc.TaskGroup,
     ) -> None:
         self._hear, self._invitation_to, self._on_ready, self._tasks = hear, invitation_to, on_ready, tasks
+        self._check = check
         #: The utterance that is still under way, and is being transcribed in case its present pause ends it.
         self._draft: QueuedUtterance | None = None
         self._ended: deque[QueuedUtterance] = deque()
@@ -121,8 +130,9 @@ class Backlog:
 
     def _waiting(self, utterance: Utterance) -> QueuedUtterance:
         invitation = self._invitation_to(utterance)
+        check = None if invitation == "woken" else self._check(utterance)
         return QueuedUtterance(
-            utterance, invitation == "woken", invitation in ("woken", "answer"), invitation != "none"
+            utterance, invitation == "woken", invitation in ("woken", "answer"), invitation != "none", check
         )
 
     def _begin(self, waiting: QueuedUtterance) -> QueuedUtterance:

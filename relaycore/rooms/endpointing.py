@@ -8,6 +8,7 @@ import numpy as np
 
 from relaycore.audio import RATE, Audio
 from relaycore.inputs import limits
+from relaycore.rooms.chime import without_chime
 from relaycore.rooms.echoes import TAIL, Playing
 
 #: Seconds of silence that end an utterance. A shorter pause is somebody thinking.
@@ -16,6 +17,8 @@ PAUSE = 1.0
 _HOP, _WINDOW = 0.25, 1.25
 #: Seconds of audio that are kept on either side of an utterance.
 _MARGIN = 0.4
+#: Seconds of speech in which the wake word is listened for: time enough for "Hey Mister Kettle".
+OPENING = 1.5
 #: The VAD places the end of the same speech up to this much later, when it is shown another window.
 _JITTER = 0.1
 #: The least and the most sound that is compared with a reply.
@@ -33,6 +36,10 @@ class Utterance:
     end: float
     over_playback: bool
 
+    @property
+    def opening(self) -> Audio:
+        return self.audio.between(0, _MARGIN + OPENING)
+
 
 class Endpointer:
     """Finds where utterances start and end. Times are seconds into the stream, so lag does not change the result."""
@@ -45,12 +52,21 @@ class Endpointer:
         #: That utterance as it will be, if the pause that has begun turns out to end it.
         self.draft: Utterance | None = None
         self.playing: list[Playing] = []
+        #: When the room last chimed.
+        self.chimed_at: float | None = None
         self._kept = self._waiting = np.zeros(0, np.float32)
         self._last_speech = 0.0
         #: Speech before this belongs to an earlier utterance, or to a reply.
         self._floor = 0.0
         self._unexplained = 0
         self._over_playback = False
+
+    @property
+    def so_far(self) -> Utterance | None:
+        """The utterance under way, once all of its opening has been heard or it has come to a pause."""
+        if self.draft or self.onset is None or self.now - self._margin_before(self.onset) < _MARGIN + OPENING:
+            return self.draft
+        return self._cut(self.onset)
 
     async def feed(self, audio: Audio) -> list[Utterance]:
         """The utterances that this audio completes."""
@@ -110,10 +126,14 @@ class Endpointer:
         return bool(audible) and self.onset is None and self._unexplained < _HOPS_TO_INTERRUPT
 
     def _cut(self, onset: float) -> Utterance:
-        start = onset - (0.1 if self._over_playback else _MARGIN)
-        audio = self._since(start)
+        audio = self._since(self._margin_before(onset))
+        if self.chimed_at is not None:
+            audio = without_chime(audio, self.chimed_at - (self.now - audio.seconds))
         audio = audio.between(0, audio.seconds - max(self.now - self._last_speech - _MARGIN, 0))
         return Utterance(audio, onset, self._last_speech, self._over_playback)
+
+    def _margin_before(self, onset: float) -> float:
+        return onset - (0.1 if self._over_playback else _MARGIN)
 
     def _since(self, moment: float) -> Audio:
         return Audio(self._kept[max(len(self._kept) - round((self.now - moment) * RATE), 0) :])

@@ -21,6 +21,7 @@ from relaycore.pipeline.host import Host, Outcome, Said
 from relaycore.rooms.backlog import Backlog, QueuedUtterance
 from relaycore.rooms.endpointing import Endpointer, Utterance
 from relaycore.rooms.loudspeaker import Loudspeaker
+from relaycore.rooms.wake_listener import WakeListener
 from relaycore.speech import Speech
 from relaycore.values import HandsFree, Invitation
 
@@ -95,7 +96,12 @@ class Room:
         #: What has been said since the button was pressed.
         self._held: list[Audio] | None = None
         self._requests: deque[Said] = deque()
-        self._backlog = Backlog(self._hear_ahead, self._invitation_to, self._start_work, tasks)
+        self._wake_listener = WakeListener(self._find_wake_word, self._wake, tasks)
+        self._backlog = Backlog(
+            self._hear_ahead, self._invitation_to, self._wake_listener.check, self._start_work, tasks
+        )
+        #: When the last utterance began that was given a chime.
+        self._chimed_for: float | None = None
         self._being_judged: Utterance | None = None
         self._is_working = self._is_thinking = False
         self._work_done = anyio.Event()
@@ -124,6 +130,7 @@ class Room:
         self.endpointer.forget()
         if not is_open:
             self._backlog.clear()
+            self._wake_listener.clear()
         await self._refresh()
 
     async def woken(self) -> None:
@@ -153,6 +160,8 @@ class Room:
             if self._backlog.add(utterance).is_woken:
                 await self.hush()
         self._backlog.expect(self.endpointer.draft)
+        if (so_far := self.endpointer.so_far) and self._invitation_to(so_far) != "woken":
+            self._wake_listener.check(so_far)
         onset, may_interrupt = (
             self.endpointer.onset,
             self._loudspeaker.is_playing and self.endpointer.now >= self._no_barge_in_until,
@@ -190,6 +199,7 @@ class Room:
 
     async def settle(self) -> None:
         """Wait until every utterance that has ended is dealt with, and its reply is played."""
+        await self._wake_listener.settle()
         while self._is_working or self._backlog:
             await self._work_done.wait()
         await self._loudspeaker.finish()
@@ -229,6 +239,23 @@ class Room:
     async def _may_overhear(self) -> bool:
         return await self._host.homes.run(self._template.household, preferences.may_learn, self._template.needs_consent)
 
+    async def _find_wake_word(self, opening: Audio) -> str | None:
+        with suppress(RelayError):
+            if await self._may_overhear():
+                return await self._host.waking.wake_word_in(opening, self._template.household)
+        return None
+
+    async def _wake(self, utterance: Utterance) -> None:
+        """Show at once that the wake word was heard. Over a reply, wait for the words: it may be the device's own."""
+        if not utterance.over_playback:
+            await self._chime(utterance)
+            await self._refresh()
+
+    async def _chime(self, utterance: Utterance) -> None:
+        if self._chimed_for is None or utterance.start > self._chimed_for:
+            self._chimed_for, self.endpointer.chimed_at = utterance.start, self.endpointer.now
+            await self._output.chime()
+
     async def _hear_ahead(self, waiting: QueuedUtterance) -> None:
         """Transcribe early. Errors are ignored, since they recur and are reported when the utterance is judged."""
         homes, household = self._host.homes, self._template.household
@@ -236,7 +263,9 @@ class Room:
             if not (waiting.is_woken or await self._may_overhear()):
                 return
             said = replace(self._template, audio=waiting.utterance.audio)
+            waiting.is_request |= bool(waiting.check and waiting.check.wake_word)
             waiting.heard = await self._host.hear_ahead(said, overheard=not waiting.is_woken)
+            waiting.is_request |= bool(await waiting.wake_word())
             if not waiting.is_request and (words := waiting.heard.turn.words):
                 waiting.is_request = await homes.run(household, addressing.has_wake_word, words)
 
@@ -255,15 +284,17 @@ class Room:
         invitation = self._window.at(utterance.start)
         self._is_thinking = invitation == "answer"
         await self._refresh()
-        said = replace(
-            said, hands_free=HandsFree("answer" if invitation == "woken" else invitation, utterance.over_playback)
+        hands_free = HandsFree(
+            "answer" if invitation == "woken" else invitation, utterance.over_playback, await waiting.wake_word()
         )
+        said = replace(said, hands_free=hands_free)
         heard = (await self._host.listen(said, overheard=True)).after(waiting.heard)
         words, household = heard.turn.words or "", said.household
         if heard.turn.address in ("request", "summons") and await self._host.homes.run(
             household, addressing.has_wake_word, words
         ):
-            await self._output.chime()
+            await self.hush()
+            await self._chime(utterance)
         match heard.turn.address:
             case "request":
                 await self._answer(said, heard)
@@ -352,7 +383,8 @@ class Room:
             return "thinking"
         if self._loudspeaker.is_playing:
             return "speaking"
-        return "listening" if self._is_invited() else "hearing" if self._onsets() else "resting"
+        is_called = self._chimed_for in self._onsets()
+        return "listening" if is_called or self._is_invited() else "hearing" if self._onsets() else "resting"
 
     async def _refresh(self) -> None:
         if (activity := self._activity()) != self._shown:

@@ -33,6 +33,7 @@ from relaycore.server.display.page import Display
 from relaycore.server.mcp_tools import build_mcp, from_bearer, tools_connected
 from relaycore.server.pages.board import BoardPage
 from relaycore.server.pages.settings import SettingsPage
+from relaycore.server.pages.wake_word import WakeWordPage
 from relaycore.server.routes import Routes
 from relaycore.server.satellites.wyoming import Satellite
 
@@ -83,6 +84,7 @@ def build_app(host: Host, site: Site) -> ASGIApp:
         *Pairing(host.homes, host.settings, site.authority).routes(),
         *Display(rooms).routes(),
         *SettingsPage(rooms, satellites, channels, site.url, site.authority is not None).routes(),
+        *WakeWordPage(host).routes(),
         *BoardPage(homes, [each for service in services for each in service.endpoints]).routes(),
         *ChannelWebhooks(correspondence).routes(),
         *mcp_routes,

@@ -12,6 +12,7 @@ from relaycore.testing.contracts import (
     STTContract,
     TTSContract,
     VADContract,
+    WakeContract,
 )
 from relaycore.testing.skill_contract import SkillContract
 
@@ -23,4 +24,5 @@ __all__ = [
     "SpeakerContract",
     "TTSContract",
     "VADContract",
+    "WakeContract",
 ]

@@ -16,7 +16,7 @@ from relaycore.hooks import Provider, Setup
 from relaycore.plugins import Plugins
 from relaycore.protocols import KINDS, ProviderKind
 from relaycore.settings import load_settings
-from relaycore.testing.recordings import QUESTION, recording
+from relaycore.testing.recordings import QUESTION, WAKE_PHRASES, recording
 from relaycore.values import Exchange, Letter, Prompt, Tool, ToolCall, ToolResult
 
 _NAMES = ("Dad", "Hannah", "Sun-hee", "Zoë", "O'Neil")
@@ -112,6 +112,33 @@ class STTContract(_Contract):
         audio = recording("question")
         self.instance.transcribe(audio, ())
         assert np.array_equal(audio.samples, recording("question").samples), "another stage reads it at the same time"
+
+
+class WakeContract(_Contract):
+    """The tests of a `Wake`, on recordings in English. The wake word is "Jarvis"."""
+
+    kind = "wake"
+
+    def test_it_wakes_for_a_call_with_or_without_names(self) -> None:
+        """The clip is "Hey Jarvis, hello"."""
+        for names in ((), _NAMES):
+            assert self.instance.is_called(recording("call"), WAKE_PHRASES, names), "it did not wake"
+
+    def test_other_speech_and_silence_do_not_wake_it(self) -> None:
+        """Each comes straight after a call, which must leave nothing behind."""
+        for audio in (recording("question"), recording("same_voice"), _silence(2), _silence(0.15)):
+            self.instance.is_called(recording("call"), WAKE_PHRASES, ())
+            assert not self.instance.is_called(audio.between(0, 2), WAKE_PHRASES, ()), "it woke"
+
+    def test_a_change_of_wake_word_applies_at_once(self) -> None:
+        """The old word no longer wakes it. A new one may be in no dictionary, and have any letters."""
+        for word in ("Computer", "Zoë O'Quorble-Fip"):
+            assert not self.instance.is_called(recording("call"), (word, f"Hey {word}"), _NAMES), "the old word woke it"
+
+    def test_the_audio_is_left_alone(self) -> None:
+        """Its samples are not changed in place."""
+        self.instance.is_called(audio := recording("call"), WAKE_PHRASES, ())
+        assert np.array_equal(audio.samples, recording("call").samples), "it is still to be transcribed"
 
 
 class SpeakerContract(_Contract):

@@ -1,15 +1,17 @@
-"""Three short clips in Piper's `ljspeech` and `john` voices. `python -m scripts.recordings` makes them."""
+"""Short clips in Piper's `ljspeech` and `john` voices. `python -m scripts.recordings` makes them."""
 
 from pathlib import Path
 
 from relaycore.audio import Audio, decode_file
 
 QUESTION = "Could you tell me what time it is?"
+WAKE_PHRASES = ("Jarvis", "Hey Jarvis")
 #: The voice and the words of each.
 SCRIPT = {
     "question": ("ljspeech", QUESTION),
     "same_voice": ("ljspeech", "The bus was late again this morning."),
     "other_voice": ("john", QUESTION),
+    "call": ("ljspeech", f"{WAKE_PHRASES[-1]}, hello."),
 }
 
 

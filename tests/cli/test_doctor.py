@@ -30,8 +30,18 @@ def test_on_a_machine_with_neither_a_line_each_says_what_is_missing(profile, lin
     monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "")
     result = relay("doctor", "--profile", profile)
     assert result.exit_code == 1
-    assert all(re.search(line, result.stdout) for line in [*lines, "ok    vad", "ok    speaker"]), result.stdout
+    assert all(
+        re.search(line, result.stdout) for line in [*lines, "ok    vad", "ok    wake: whisper woke", "ok    speaker"]
+    ), result.stdout
     assert all(line.startswith(("profile", "ok ", "FAIL ", "      passed over")) for line in result.output.splitlines())
+
+
+def test_an_optional_provider_that_cannot_load_fails_nothing(monkeypatch):
+    monkeypatch.setenv("FR_WAKE", "whisper")
+    monkeypatch.setattr("relay_local.whisper.open_decoder", lambda setup: 1 / 0)
+    result = relay("doctor", "--profile=demo")
+    assert (result.exit_code, "passed over whisper" in result.stdout, "wake: none" in result.stdout) == (0, True, True)
+    assert "wake: none\n" in relay("models", "pull", "--profile=demo").stdout
 
 
 def test_a_chat_model_or_a_store_that_is_set_up_and_broken_fails_and_the_rest_is_still_tried(box, monkeypatch):

@@ -22,6 +22,11 @@ def request_in(words, wake_word="Relay", names=("Dad", "Hannah")):
         ("Really, what time is it?", "what time is it?"),
         ("Re-lay tell Hannah to eat", "tell Hannah to eat"),
         ("Hey Riley, any messages?", "any messages?"),
+        ("Really? It's Dad.", "It's Dad."),
+        ("Really, my name is Leo.", "my name is Leo."),
+        ("Really? It's Dad?", None),
+        ("Really, it's fine.", None),
+        ("Really? It's Dad who did it.", None),
         ("Hey, relax.", None),
         ("Hey, really good job today.", None),
         ("Really? Tell Hannah to come down.", None),
@@ -37,6 +42,40 @@ def request_in(words, wake_word="Relay", names=("Dad", "Hannah")):
 )
 def test_the_wake_word_survives_a_mishearing_but_not_as_an_everyday_word(words, wanted):
     assert request_in(words) == wanted
+
+
+@pytest.mark.parametrize(
+    ("wake_word", "heard", "wanted"),
+    [
+        ("Relay", "Really? It's Dad.", "Relay, It's Dad."),
+        ("Relay", "Hey, really? Tell Hannah to eat.", "Relay, Tell Hannah to eat."),
+        ("Relay", "We lay tell Hannah to eat", "Relay, tell Hannah to eat"),
+        ("Relay", "Leila, what time is it?", "Relay, what time is it?"),
+        ("Relay", "A relay, what time is it?", "Relay, what time is it?"),
+        ("Relay", "Oh, Relay, what time is it?", "Oh, Relay, what time is it?"),
+        ("Relay", "Relay race today.", "Relay race today."),
+        ("Relay", "Read it all day.", "Relay."),
+        ("Relay", "", "Relay."),
+        ("Relay", "What time is it?", "Relay, What time is it?"),
+        ("Relay", "Tell Hannah, dinner is ready.", "Relay, Tell Hannah, dinner is ready."),
+        ("Relay", "At six, tell Hannah to eat.", "Relay, At six, tell Hannah to eat."),
+        ("Computer", "Tomorrow, tell Hannah to eat.", "Computer, Tomorrow, tell Hannah to eat."),
+        ("Relay", "Stop.", "Relay, Stop."),
+        ("Computer", "Come here, Peter.", "Computer."),
+        ("Jarvis", "Thank you.", "Jarvis."),
+        ("Jarvis", "Drivers, tell Hannah to eat.", "Jarvis, tell Hannah to eat."),
+        ("Zorblat", "So, I'm glad. Any messages?", "Zorblat, Any messages?"),
+        ("Mister Kettle", "Mr. Cattle, it's Dad.", "Mister Kettle, it's Dad."),
+    ],
+)
+def test_a_wake_word_that_was_heard_in_the_sound_replaces_its_mishearing_and_nothing_else(wake_word, heard, wanted):
+    waking = Waking(wake_word, ("Dad", "Hannah"), MORNING, SKILLS.grammar)
+    assert waking.restored(heard) == waking.restored(wanted) == wanted
+
+
+@pytest.mark.parametrize(("wake_word", "taught"), [("Relay", "Hey Relay"), ("Hi Kettle", "Hi Kettle")])
+def test_the_phrase_that_is_taught_has_one_hail(wake_word, taught):
+    assert Waking(wake_word, (), MORNING, SKILLS.grammar).phrases[-1] == taught
 
 
 def test_a_members_name_is_never_a_mishearing():

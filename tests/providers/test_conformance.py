@@ -8,7 +8,7 @@ import pytest
 from benchmarks.speech import spoken
 from relaycore import Audio, Provider
 from relaycore.plugins import Plugins
-from relaycore.testing import LLMContract, SpeakerContract, STTContract, TTSContract, VADContract
+from relaycore.testing import LLMContract, SpeakerContract, STTContract, TTSContract, VADContract, WakeContract
 from tests.support.family import plugin
 
 pytestmark = pytest.mark.models
@@ -27,6 +27,10 @@ class TestSilero(VADContract):
 
 
 class TestWhisper(STTContract):
+    name = "whisper"
+
+
+class TestWhisperWake(WakeContract):
     name = "whisper"
 
 
@@ -92,6 +96,7 @@ class TestRemoteTTS(TTSContract):
             lambda audio, names: f"what time {names}",
             "test_it_hears_a_question_with_or_without_names",
         ),
+        (WakeContract, "is_called", lambda audio, phrases, names: True, "test_other_speech_and_silence_do_not_wake_it"),
         (SpeakerContract, "voiceprint", lambda audio: [1.0, 0.0], "test_one_voice_is_closer_than_the_same_words"),
         (LLMContract, "respond", lambda prompt: {"text": "Hello"}, "test_it_takes_any_words_with_or_without_tools"),
         (

@@ -3,6 +3,7 @@
 import re
 import socket
 from contextlib import contextmanager
+from itertools import count, takewhile
 from types import SimpleNamespace
 
 import anyio
@@ -23,7 +24,7 @@ from relaycore.server.satellites import wyoming
 from relaycore.speech import Speech
 from tests.stand_ins.service import words_in
 from tests.support.processes import eventually, relay, sign_in_link, signed_in
-from tests.support.rooms import silence
+from tests.support.rooms import hum, silence
 
 
 class Satellite:
@@ -114,6 +115,26 @@ async def test_one_lost_acknowledgement_costs_only_its_own_reply(monkeypatch):
             await link.play("Hello", Speech.of(silence(0.1)))
         results.append(not waited.cancelled_caught)
     assert results == [True, False, True]
+
+
+def test_a_satellite_is_told_of_a_wake_only_when_its_waking_sound_cannot_spoil_a_request(make_kitchen, listener):
+    family = make_kitchen().family
+    driven = wyoming.Satellite(f"tcp://127.0.0.1:{listener.getsockname()[1]}", "home")
+    driving = family.portal.start_task_soon(driven.drive, Rooms(family.host))
+
+    def events_after(words, until):
+        satellite.send(AudioChunk(16_000, 2, 1, Audio.join([silence(1), hum("Dad", words), silence(1.5)]).to_pcm()))
+        return list(takewhile(lambda kind: kind != until, (read_event(satellite.stream).type for _ in count())))
+
+    try:
+        with accepted(listener) as satellite:
+            satellite.send(RunPipeline(PipelineStage.WAKE, PipelineStage.TTS))
+            assert "audio-start" not in events_after("Hey Relay.", until="detection")
+            assert "transcript" in events_after("What day is it?", until="audio-stop")
+            satellite.send(Played())
+            assert "detection" not in events_after("Relay, what time is it?", until="audio-stop")
+    finally:
+        driving.cancel()
 
 
 def test_a_fault_of_the_servers_own_is_not_blamed_on_the_satellite(make_kitchen, listener):

@@ -27,7 +27,7 @@ def hum(who, words, seconds=2):
     return Audio(0.3 * np.sin(2 * np.pi * hertz * np.arange(round(seconds * RATE)) / RATE).astype(np.float32))
 
 
-def _line(audio):
+def line_in(audio):
     hertz = np.abs(np.fft.rfft(audio.samples)).argmax() / audio.seconds
     return _LINES[round((hertz - 200) / 20) - 1]
 
@@ -43,13 +43,13 @@ class Recogniser:
     heard: list = field(default_factory=list)
 
     def transcribe(self, audio, names):
-        self.heard.append(_line(audio)[1])
+        self.heard.append(line_in(audio)[1])
         return self.heard[-1]
 
 
 class Voiceprints(MadeUpSpeaker):
     def voiceprint(self, audio):
-        return super().voiceprint(voice(_line(audio)[0]))
+        return super().voiceprint(voice(line_in(audio)[0]))
 
 
 class Hiss:
@@ -140,6 +140,7 @@ class Kitchen:
 
     def settle(self):
         deadline = time.monotonic() + 60
+        self.family.portal.call(self.room._wake_listener.settle)
         while self.room._is_working or self.room._backlog or (self.plays_at_once and self.room._loudspeaker.is_playing):
             assert time.monotonic() < deadline
             time.sleep(0.002)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from relay_local import ge2e, piper_tts, sherpa, silero, whisper
+from relay_local import ge2e, piper_tts, sherpa, silero, wake, whisper
 from relaycore import Provider, Setup, hookimpl, require_modules
 
 _INSTALL = '`scripts/install local` in the checkout, or install "family-relay[local] @ git+URL" with uv, pipx or pip'
@@ -21,15 +21,11 @@ def _check(packages: list[str], on_disk: Callable[[Setup[Any]], bool]) -> Callab
 
 @hookimpl
 def relay_providers() -> list[Provider]:
+    has_whisper = _check(["faster_whisper", "onnx", "onnxruntime", "safetensors", "filelock"], whisper.on_disk)
     return [
         Provider("vad", "silero", silero.Silero, check=_check(["faster_whisper"], lambda setup: True)),
-        Provider(
-            "stt",
-            "whisper",
-            whisper.Whisper,
-            check=_check(["faster_whisper", "onnx", "onnxruntime", "safetensors", "filelock"], whisper.on_disk),
-            options=whisper.Options,
-        ),
+        Provider("stt", "whisper", whisper.Whisper, check=has_whisper, options=whisper.Options),
+        Provider("wake", "whisper", wake.WhisperWake, check=has_whisper, options=whisper.Options),
         *(
             Provider(
                 model.kind,

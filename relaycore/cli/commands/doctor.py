@@ -16,10 +16,11 @@ from relaycore.pipeline import refused_downloads
 from relaycore.pipeline.channels import Channels
 from relaycore.pipeline.host import Host
 from relaycore.pipeline.providers import Loaded, Slot
+from relaycore.protocols import OPTIONAL_KINDS, PROTOCOLS
 from relaycore.settings import Settings
 from relaycore.skills.errands.shops.browsers import Browsers, Profile, find_chromium
 from relaycore.skills.errands.shops.shop_files import load_shops
-from relaycore.testing.recordings import QUESTION, recording
+from relaycore.testing.recordings import QUESTION, WAKE_PHRASES, recording
 from relaycore.values import Prompt, Tool, ToolCall
 
 
@@ -36,8 +37,7 @@ def doctor(profile: str | None, data_dir: Path | None) -> None:
     has_store = _report("store", partial(_try_store, settings))
     with assembly.open_homes(settings, throwaway=not has_store) as homes:
         host = assembly.build_host(settings, homes)
-        slots: list[Slot] = ["vad", "stt", "speaker", "llm", "tts"]
-        passed = [has_store, *(_try_slot(host, slot) for slot in slots if host.uses(slot))]
+        passed = [has_store, *(_try_slot(host, slot) for slot in PROTOCOLS if host.uses(slot))]
         # Loaded only beside a cloud recogniser.
         if "local_stt" in host.providers.loaded:
             passed.append(_try_slot(host, "local_stt"))
@@ -101,17 +101,20 @@ def _try_store(settings: Settings) -> str:
 
 
 def _try_slot(host: Host, slot: Slot) -> bool:
-    """Try one setting's providers. One that did not load is a failure, unless it is off or another does its job."""
+    """Try one setting's providers. One that did not load is a failure, unless it is off, optional or replaced."""
     providers = host.providers
     providers.load(slot)
     loaded = providers.loaded[slot]
     passed = [_report(slot, partial(_try, host, slot, each)) for each in loaded]
     for name, why in providers.passed_over[slot].items():
-        if (slot, name) in providers.off or (loaded and slot != "llm"):
+        if (slot, name) in providers.off or slot in OPTIONAL_KINDS or (loaded and slot != "llm"):
             click.echo(f"      passed over {name}: {why}")
         else:
             click.echo(f"FAIL  {slot}: {name}: {why}")
             passed.append(False)
+    if not passed and slot in OPTIONAL_KINDS:
+        click.echo(f"      {slot}: none is in use, and it is optional")
+        return True
     if not passed:
         click.echo(f"FAIL  {slot}: no provider is set up")
     if lack := providers.lack(slot):
@@ -122,7 +125,7 @@ def _try_slot(host: Host, slot: Slot) -> bool:
 def _try(host: Host, slot: Slot, model: Loaded) -> str:
     if host.settings.demo and model.name in ("whole", "browser", "switch"):
         return f"{model.name} needs no model"
-    trials = {"vad": _vad, "stt": _stt, "local_stt": _stt, "speaker": _speaker, "llm": _llm, "tts": _tts}
+    trials = {"vad": _vad, "stt": _stt, "local_stt": _stt, "wake": _wake, "speaker": _speaker, "llm": _llm, "tts": _tts}
     try:
         return f"{model.name} {trials[slot](host, model)}"
     except Exception as error:
@@ -140,6 +143,14 @@ def _stt(host: Host, model: Loaded) -> str:
     if "time" not in words.lower():
         raise Unavailable(f"it heard {words!r} for {QUESTION!r}")
     return f"heard {words!r}"
+
+
+def _wake(host: Host, model: Loaded) -> str:
+    if not model.instance.is_called(recording("call"), WAKE_PHRASES, ()):
+        raise Unavailable(f"it did not wake for {WAKE_PHRASES[-1]!r}")
+    if model.instance.is_called(recording("question").between(0, 2), WAKE_PHRASES, ()):
+        raise Unavailable(f"it woke for {QUESTION!r}")
+    return f"woke for {WAKE_PHRASES[-1]!r}, and not for other words"
 
 
 def _speaker(host: Host, model: Loaded) -> str:

@@ -4,7 +4,7 @@ import click
 
 from relaycore.cli import assembly
 from relaycore.pipeline import refused_downloads
-from relaycore.protocols import PROTOCOLS
+from relaycore.protocols import OPTIONAL_KINDS, PROTOCOLS
 
 
 @click.group()
@@ -22,4 +22,5 @@ def pull(profile: str | None, data_dir: Path | None) -> None:
     host = assembly.host_for_its_models(settings)
     assembly.load_models(host)
     for kind in filter(host.uses, PROTOCOLS):
-        click.echo(f"{kind}: {', '.join(each.name for each in host.providers.all(kind))}")
+        loaded = host.providers.loaded[kind] if kind in OPTIONAL_KINDS else host.providers.all(kind)
+        click.echo(f"{kind}: {', '.join(each.name for each in loaded) or 'none'}")

@@ -138,6 +138,7 @@ def _kinds_needed(lines: list[ScriptLine], audio_out: Path | None) -> list[Kind]
     needs: dict[Kind, object] = {
         "vad": spoken,
         "stt": any(line.text is None for line in spoken),
+        "wake": any(line.hands_free for line in spoken),
         "speaker": spoken,
         "llm": True,
         "tts": audio_out,

@@ -30,8 +30,12 @@ def address(home: Home, words: str, voiceprint: Voiceprint | None, invitation: I
     return "request" if (own_mode or preferences.of(home).wake_mode) == "always" else "none"
 
 
-def has_wake_word(home: Home, words: str) -> bool:
-    return preferences.waking(home).request_in(words) is not None
+def has_wake_word(home: Home, words: str, candidate: str | None = None) -> bool:
+    return preferences.waking(home, candidate).request_in(words) is not None
+
+
+def with_wake_word(home: Home, words: str, wake_word: str) -> str:
+    return preferences.waking(home, wake_word).restored(words)
 
 
 def _own_mode(home: Home, voiceprint: Voiceprint | None) -> WakeMode | None:

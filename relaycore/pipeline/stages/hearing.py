@@ -48,7 +48,6 @@ class Hearing:
                 provider="speaker",
                 may_run_ahead=True,
             ),
-            BuiltInStage("wake", self.wake, needs=("words",), follows=("voiceprint",), gives=("address", "finished")),
             BuiltInStage(
                 "identify",
                 self.identify,
@@ -60,9 +59,15 @@ class Hearing:
     async def provider(self, kind: Kind, household: str, overheard: bool) -> Loaded:
         """The provider to use. Overheard talk goes to a cloud one only if the household has opted in."""
         chosen = self.providers.one(kind)
-        if chosen.cloud and overheard and not (await self.homes.run(household, preferences.of)).cloud_overhearing:
-            return self.providers.local_fallback(kind)
-        return chosen
+        return chosen if await self._may_hear(chosen, household, overheard) else self.providers.local_fallback(kind)
+
+    async def optional_provider(self, kind: Kind, household: str, overheard: bool) -> Loaded | None:
+        """The same for an optional kind. None if there is none that may be used."""
+        chosen = self.providers.optional(kind)
+        return chosen if chosen and await self._may_hear(chosen, household, overheard) else None
+
+    async def _may_hear(self, model: Loaded, household: str, overheard: bool) -> bool:
+        return not (model.cloud and overheard) or (await self.homes.run(household, preferences.of)).cloud_overhearing
 
     async def warm_up(self, speech: Audio) -> None:
         """Call each local model once, since its first call is slow. A cloud provider would charge for it."""
@@ -83,17 +88,22 @@ class Hearing:
         around, voiced = await model.call(lambda vad: find_speech(vad, audio), _rank(turn))
         return {"audio": around, "voiced": voiced}
 
-    async def stt(self, turn: Turn) -> Changes | None:
+    async def stt(self, turn: Turn) -> Changes:
+        words = await self._transcribe(turn) if turn.words is None else turn.words
+        if turn.hands_free and (wake_word := turn.hands_free.wake_word):
+            # Otherwise what the recogniser made of it would pass for a part of the request, or for somebody's name.
+            words = await self.homes.run(turn.household, addressing.with_wake_word, words, wake_word)
+        return {"words": words}
+
+    async def _transcribe(self, turn: Turn) -> str:
         audio = turn.audio
         assert audio
-        if turn.words is not None:
-            return None
         if not audio.seconds:
-            return {"words": ""}
+            return ""
         names = await self.homes.run(turn.household, people.likely_names)
         model = await self.provider("stt", turn.household, turn.overheard)
-        words = await model.call(lambda stt: stt.transcribe(audio, names), _rank(turn))
-        return {"words": words.strip() if any(map(str.isalnum, words)) else ""}
+        words: str = await model.call(lambda stt: stt.transcribe(audio, names), _rank(turn))
+        return words.strip() if any(map(str.isalnum, words)) else ""
 
     async def speaker(self, turn: Turn) -> Changes | None:
         speech = turn.voiced or turn.audio
@@ -109,18 +119,6 @@ class Hearing:
             return Voiceprint(model.name, vector, speech.seconds, calibration, prints_of_parts(speaker, speech))
 
         return {"voiceprint": await model.call(take, _rank(turn))}
-
-    async def wake(self, turn: Turn) -> Changes | None:
-        """Ends the run if the device is being spoken to, or if another device has heard the same."""
-        if not (turn.hands_free and turn.words) or self.conversations.is_echo(
-            turn, 1 if turn.hands_free.over_playback else math.inf
-        ):
-            return None
-        invitation = turn.hands_free.invitation
-        address = await self.homes.peek(turn.household, addressing.address, turn.words, turn.voiceprint, invitation)
-        if not self.conversations.is_first_to_hear(turn, address != "none") and address != "hush":
-            return {"finished": True}
-        return {"address": address, "finished": address != "none"}
 
     async def identify(self, turn: Turn) -> Changes:
         # A request by push-to-talk or a satellite's own wake word skips `wake`, so duplicates are caught here.

@@ -124,7 +124,7 @@ class Display:
         def of_household(home: Home) -> dict[str, Any]:
             chosen = preferences.of(home)
             return {
-                "wake_word": preferences.wake_word(home),
+                "wake_phrase": preferences.wake_phrase(home),
                 "wake_mode": chosen.wake_mode,
                 "consent": chosen.consent,
                 "cloud_overhearing": chosen.cloud_overhearing,

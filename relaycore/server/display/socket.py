@@ -15,6 +15,7 @@ from relaycore.household.registry.declarations import TIME_TO_ANSWER, Weaving, t
 from relaycore.household.speakers.observing import CONVERSATION_PAUSE
 from relaycore.pipeline.host import Host, Outcome
 from relaycore.pipeline.tools import Action
+from relaycore.rooms.chime import CHIME
 from relaycore.rooms.room import Activity
 from relaycore.server.bodies import as_base64
 from relaycore.server.mcp import cards
@@ -95,7 +96,7 @@ class DisplaySocket:
         await self.send("activity", activity=activity)
 
     async def chime(self) -> None:
-        await self.send("chime")
+        await self.send("chime", audio=as_base64(CHIME))
 
     async def complain(self, error: RelayError) -> None:
         await self.send("error", reason=str(error))

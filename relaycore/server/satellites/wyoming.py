@@ -14,6 +14,7 @@ from wyoming.pipeline import PipelineStage, RunPipeline
 from wyoming.satellite import RunSatellite
 from wyoming.snd import Played
 from wyoming.tts import Synthesize
+from wyoming.wake import Detection
 
 from relaycore.audio import RATE, Audio, PcmStream
 from relaycore.errors import BadInput, RelayError, safe_to_show
@@ -90,7 +91,7 @@ class _Link:
     def __init__(self, client: AsyncClient) -> None:
         self.client = client
         self._microphone: PcmStream | None = None
-        #: A satellite that woke by itself streams until it is sent a transcript.
+        #: A satellite that has woken stays awake until it is sent a transcript.
         self._is_owed_a_transcript = False
         #: A satellite answers each `audio-stop` with a `played`, even if the reply was cut short.
         self._stops = self._plays = 0
@@ -134,10 +135,14 @@ class _Link:
             # Empty, since the satellite does not need the words, and would pass them to its own log and scripts.
             await self.send(Transcript(""))
 
-    async def chime(self) -> None: ...
+    async def chime(self) -> None:
+        """Left to `present`: a satellite mutes its microphone for its waking sound, and would lose the request."""
 
     async def present(self, outcome: Outcome) -> None:
-        """A satellite has no screen."""
+        """A satellite has no screen. After the wake word alone, it plays its waking sound and turns its lights on."""
+        if outcome.turn.address == "summons":
+            self._is_owed_a_transcript = True
+            await self.send(Detection())
 
     async def complain(self, error: RelayError) -> None:
         log.warning("satellite_turn_failed", reason=str(error))

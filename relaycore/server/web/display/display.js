@@ -144,6 +144,7 @@ const handlers = {
 
   piece: ({ audio }) => speaking.add(audio),
   stop: speaking.stop,
+  chime: ({ audio }) => speaking.chime(audio),
   error: ({ reason }) => fail(`${reason[0].toUpperCase()}${reason.slice(1)}`),
   scenario: (message) => scenario?.progressed(message),
 

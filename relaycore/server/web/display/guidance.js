@@ -22,7 +22,7 @@ export const activityLabel = (activity) => ACTIVITIES[activity] ?? "";
 export function hint(setup, isStreaming) {
   if (setup.demo) return `Fill in who is speaking, then type “Tell ${MESSAGE}”`;
   if (!isStreaming) return `Hold the button and say “Tell ${MESSAGE}”`;
-  return setup.wake_mode === "always" ? `Say “Tell ${MESSAGE}”` : `Say “${setup.wake_word}, tell ${MESSAGE}”`;
+  return setup.wake_mode === "always" ? `Say “Tell ${MESSAGE}”` : `Say “${setup.wake_phrase}, tell ${MESSAGE}”`;
 }
 
 /** @param {Setup} setup */

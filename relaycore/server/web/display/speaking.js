@@ -21,6 +21,20 @@ meter.input.connect(context.destination);
 /** @type {Playing | null} */
 let current = null;
 
+/** @param {string} base64 A WAV. */
+const decode = (base64) => context.decodeAudioData(Uint8Array.from(atob(base64), (each) => each.charCodeAt(0)).buffer);
+
+/**
+ * Plays a short sound beside any reply. With the sound turned off it is dropped, since later it would mislead.
+ * @param {string} base64
+ */
+export async function chime(base64) {
+  const source = new AudioBufferSourceNode(context, { buffer: await decode(base64) });
+  if (context.state !== "running") return;
+  source.connect(context.destination);
+  source.start();
+}
+
 export function stop() {
   current?.end(false);
 }
@@ -71,7 +85,7 @@ export function play(text) {
         isWhole = true;
         return endIfOver();
       }
-      const buffer = await context.decodeAudioData(Uint8Array.from(atob(base64), (each) => each.charCodeAt(0)).buffer);
+      const buffer = await decode(base64);
       if (current !== playing || context.state !== "running") return playing.end(false);
       const source = new AudioBufferSourceNode(context, { buffer });
       const start = Math.max(until, context.currentTime);

@@ -14,7 +14,8 @@ export interface Setup {
   demo: boolean;
   /** Whether the hub may listen and learn voices. Null until somebody has answered. */
   consent: boolean | null;
-  wake_word: string;
+  /** The wake word as it is taught: "Hey Relay". */
+  wake_phrase: string;
   wake_mode: WakeMode;
   /** The providers that are outside the house. */
   cloud: string[];
@@ -87,6 +88,8 @@ export interface ServerMessages {
   /** A WAV in base64, or null after the last. */
   piece: { audio: string | null };
   stop: object;
+  /** The wake word has been heard. The sound is a WAV in base64. */
+  chime: { audio: string };
   error: { reason: string };
   /** Counts the voice clips that have been `made` and, after that, the steps that are `done`. */
   scenario: { total: number; made?: number; done?: number };

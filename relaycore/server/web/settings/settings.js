@@ -3,6 +3,7 @@ import { $, all, el, followSystemTheme } from "../dom.js";
 import { redrawSafely } from "../taps.js";
 import { button, call, change, choiceField, form, showLink, textField, WAKE_MODES } from "./controls.js";
 import { people } from "./people.js";
+import { tryWakeWord } from "./wake-trial.js";
 
 /** @import { Children, EventOn } from "../types.js" */
 /** @import { Device, Entered, State } from "./types.js" */
@@ -11,6 +12,7 @@ const KINDS = { device: "Display or device", agent: "Agent", person: "Signed-in 
 const STAGES = {
   vad: "Finding speech",
   stt: "Speech to text",
+  wake: "Wake word",
   speaker: "Voiceprints",
   llm: "Understanding",
   tts: "Speaking",
@@ -31,6 +33,13 @@ function listening({ consent, wake_word, wake_mode, cloud_overhearing, providers
       { ...(name !== wake_word && { name }), ...(mode !== wake_mode && { wake_mode: mode }) },
       "Saved.",
     );
+  /** @param {string} name */
+  const useWord = (name) => change("listening", { name }, "Saved.");
+  const wordField = textField("Wake word", "name", wake_word);
+  const tryWord = () => {
+    const input = wordField.querySelector("input");
+    if (input?.reportValidity()) tryWakeWord(input.value.trim(), () => useWord(input.value));
+  };
   const cloud = providers.find((each) => each.cloud && each.kind === "stt");
   /** @param {EventOn<HTMLInputElement>} event */
   const toggle = (event) => change("listening", { on: event.currentTarget.checked }, "Saved.");
@@ -59,7 +68,8 @@ function listening({ consent, wake_word, wake_mode, cloud_overhearing, providers
     form(
       "Save",
       save,
-      textField("Wake word", "name", wake_word),
+      wordField,
+      button("Try it", tryWord),
       choiceField("Household’s wake mode", "mode", Object.entries(WAKE_MODES), wake_mode),
     ),
     (cloud || cloud_overhearing) &&

@@ -1,0 +1,106 @@
+// Lets an adult try a wake word before saving it. The other end is `relaycore/server/pages/wake_word.py`.
+import { Microphone } from "../display/microphone.js";
+import { context } from "../display/sound.js";
+import { $, el, messageOf } from "../dom.js";
+
+/**
+ * @typedef {{ type: "ready", phrase: string, by_sound: boolean, demo: boolean }
+ *   | { type: "heard", woke: boolean }
+ *   | { type: "error", reason: string }} Message
+ */
+
+const TRIES = 5;
+// Fewer wakes than this, and a family would have to repeat itself every day.
+const GOOD = 4;
+
+const dialog = $("trial", HTMLDialogElement);
+/** @type {WebSocket | null} */
+let socket = null;
+let word = "";
+let tries = 0;
+let wakes = 0;
+
+const microphone = new Microphone(
+  (pcm) => socket?.readyState === WebSocket.OPEN && socket.send(pcm),
+  () => fail("The microphone was taken away."),
+);
+
+/**
+ * @param {string} wanted
+ * @param {() => void} save Called if the adult chooses to use it.
+ */
+export function tryWakeWord(wanted, save) {
+  if (dialog.open) return;
+  word = wanted;
+  $("trial-title").textContent = `Try “${word}”`;
+  $("trial-save").onclick = () => {
+    dialog.close();
+    save();
+  };
+  dialog.showModal();
+  begin();
+}
+
+function begin() {
+  stop();
+  [tries, wakes] = [0, 0];
+  $("trial-tries").replaceChildren();
+  $("trial-by-words").hidden = $("trial-again").hidden = $("trial-save").hidden = true;
+  say("Starting…");
+  const own = new WebSocket(`${location.origin.replace(/^http/, "ws")}/settings/wake-trial`);
+  own.onopen = () => own.send(JSON.stringify({ word, rate: context.sampleRate }));
+  own.onmessage = (event) => receive(JSON.parse(event.data));
+  own.onclose = (event) =>
+    fail(event.wasClean ? "It has stopped listening, since the time is up." : "The server cannot be reached.");
+  socket = own;
+}
+
+/** @param {Message} message */
+async function receive(message) {
+  if (message.type === "error") return fail(message.reason[0].toUpperCase() + message.reason.slice(1));
+  if (message.type === "heard") return count(message.woke);
+  if (message.demo) return fail("The demo has no speech models, so it cannot try a wake word.");
+  const own = socket;
+  const problem = await microphone.open().then(() => "", messageOf);
+  // The browser may have waited a long time for permission, and the dialog may have been closed meanwhile.
+  if (own !== socket) return;
+  if (problem) return fail(problem);
+  $("trial-by-words").hidden = message.by_sound;
+  say(`Stand where you usually would, and say “${message.phrase}” ${TRIES} times, with a pause after each.`);
+}
+
+/** @param {boolean} woke */
+function count(woke) {
+  [tries, wakes] = [tries + 1, wakes + Number(woke)];
+  $("trial-tries").append(el("li", { class: woke ? "good" : "alert" }, woke ? "Woke" : "Did not wake"));
+  $("trial-save").hidden = false;
+  if (tries < TRIES) return;
+  stop();
+  const advice = wakes >= GOOD ? "It should work well." : "A longer or less everyday word should do better.";
+  say(`It woke for ${wakes} of ${TRIES}. ${advice}`);
+  $("trial-again").hidden = false;
+}
+
+/** @param {string} reason */
+function fail(reason) {
+  stop();
+  say(reason, true);
+  $("trial-again").hidden = false;
+}
+
+/** @param {string} text */
+function say(text, hasFailed = false) {
+  $("trial-status").textContent = text;
+  $("trial-status").classList.toggle("alert", hasFailed);
+}
+
+function stop() {
+  microphone.close();
+  if (!socket) return;
+  socket.onopen = socket.onmessage = socket.onclose = null;
+  socket.close();
+  socket = null;
+}
+
+$("trial-again").onclick = begin;
+dialog.addEventListener("close", stop);
