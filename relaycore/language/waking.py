@@ -50,7 +50,7 @@ class Waking:
         ends = [end for end in ends if not asked or self._meaning(words[end:].lstrip(_PAUSE)) == asked]
         fit, end = max(((self._fit(words[:end], words[end:]), end) for end in ends), default=(0, 0))
         rest = words[end if fit >= _LEAST_FIT else 0 :].lstrip(_PAUSE)
-        return f"{self._wake_word}, {rest}" if rest else f"{self._wake_word}."
+        return f"{self._wake_word}{',' if rest[:1].islower() else '.'} {rest}".strip()
 
     def request_in(self, words: str) -> str | None:
         """The words without the wake word: empty if it stood alone, and None if they do not call on the device."""

@@ -5,7 +5,6 @@ the word as a prompt, a rare word is as expected as any other, but mumbling may 
 likelihood is compared with what it would be in noise, which shows how much the sound itself has added.
 """
 
-import math
 from collections.abc import Sequence
 from functools import lru_cache
 
@@ -19,7 +18,9 @@ from relaycore import Audio, Setup
 #: The English-only weights derail on a coarser one.
 _STRIDE = 16
 # `python -m benchmarks.wake --tuning` measures the effect of these. Scores are in nats.
-_UNPROMPTED_WEIGHT, _THRESHOLD = 0.4, 0.5
+_UNPROMPTED_WEIGHT = 0.4
+#: The least score that wakes. The multilingual weights follow a prompt more readily, for the wrong word too.
+_ENGLISH_THRESHOLD, _MULTILINGUAL_THRESHOLD = 0.0, 1.5
 #: Every clip is brought to this peak, which nothing clips. Whisper hears a distant word better when it is loud.
 _PEAK = 4.0
 #: What follows a word that is called out, and not one that begins a sentence, as in "Relay race today".
@@ -34,22 +35,22 @@ Scores = NDArray[np.float64]
 class WhisperWake:
     def __init__(self, setup: Setup[whisper.Options]) -> None:
         self._decoder = whisper.open_decoder(setup)
+        self._threshold = _ENGLISH_THRESHOLD if whisper.size_to_use(setup).endswith(".en") else _MULTILINGUAL_THRESHOLD
         self._priors = lru_cache(maxsize=64)(self._in_noise)
 
     def is_called(self, audio: Audio, phrases: Sequence[str], names: Sequence[str]) -> bool:
         if not (peak := float(np.abs(audio.samples).max(initial=0))):
             return False
         heard = self._decoder.listen(Audio(audio.samples * (_PEAK / peak)), _STRIDE)
-        score, phrase = self.best(heard, tuple(phrases))
-        return score >= _THRESHOLD and not self._is_a_name(heard, phrase, phrases[0], names[:_MOST_NAMES])
+        phrase = self._phrase_in(heard, tuple(phrases))
+        return phrase is not None and not self._is_a_name(heard, phrase, phrases[0], names[:_MOST_NAMES])
 
-    def best(self, heard: Tensors, phrases: tuple[str, ...], least: float = _THRESHOLD) -> tuple[float, str]:
-        """The best phrase and its score. Most talk is seen to fall short of `least` before the prompt is tried."""
+    def _phrase_in(self, heard: Tensors, phrases: tuple[str, ...]) -> str | None:
         scores = _UNPROMPTED_WEIGHT * (self._called(heard, phrases) - self._priors(phrases))
-        if scores.max() < least:
-            return -math.inf, phrases[0]
-        scores += self._called(heard, phrases, _prompt(phrases[:1]))
-        return float(scores.max()), phrases[int(scores.argmax())]
+        # The prompted score can only lower it, so most talk needs no second step.
+        if scores.max() >= self._threshold:
+            scores += self._called(heard, phrases, _prompt(phrases[:1]))
+        return phrases[int(scores.argmax())] if scores.max() >= self._threshold else None
 
     def _is_a_name(self, heard: Tensors, phrase: str, word: str, names: Sequence[str]) -> bool:
         """Whether a member's name fits better in the wake word's place, when all of them are expected."""
