@@ -10,7 +10,7 @@ import os
 import runpy
 import subprocess
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from itertools import cycle
@@ -36,7 +36,7 @@ _HELD_OUT_WORDS = ("Alexa", "Snowboy", "Smart mirror", "View glass")
 _CALLS = {
     "{}.": None,
     "{}, what time is it?": "It's ",
-    "{}, it's Dad.": "Dad",
+    "{}, it's Dad.": "Hello",
     "{}, tell Leo to come down.": "tell Leo",
 }
 _MEMBERS = (*VOICES, "Riley", "Leila")
@@ -77,7 +77,7 @@ class Trials:
         for folder in sorted((_KITCHEN / "wake").iterdir()):
             clips = [decode_file(each) for each in sorted(folder.iterdir())[not self.is_tuning :: 2]]
             for place, results in self._near_and_far(clips, folder.name):
-                woke = self._count(results, lambda result: result["woke"])
+                woke = self._count(results, [result["woke"] for result in results])
                 yield f"{folder.name}, {place}: woke for {woke} of {len(clips)}"
 
     def requests(self) -> Iterator[str]:
@@ -87,10 +87,13 @@ class Trials:
             calls = list(_CALLS.items())[: None if word == "Relay" else 2]
             clips = [spoken(voice, call.format(phrase)) for voice in VOICES.values() for call, _ in calls]
             for place, results in self._near_and_far(clips, word, _MEMBERS):
-                woke = self._count(results, lambda result: result["woke"])
-                right = sum(
-                    result["woke"] and (part in (result["reply"] or "") if part else not result["reply"])
-                    for result, (_, part) in zip(results, cycle(calls))
+                woke = sum(result["woke"] for result in results)
+                right = self._count(
+                    results,
+                    [
+                        result["woke"] and (part in (result["reply"] or "") if part else not result["reply"])
+                        for result, (_, part) in zip(results, cycle(calls))
+                    ],
                 )
                 yield f"{phrase}, {place}: woke for {woke} of {len(clips)}, and did the right thing for {right}"
 
@@ -118,8 +121,8 @@ class Trials:
         for number, place in enumerate(places):
             yield place, results[number * len(clips) : (number + 1) * len(clips)]
 
-    def _count(self, results: list[dict[str, Any]], is_right: Callable[[dict[str, Any]], bool]) -> int:
-        wrong = [each["transcript"] for each in results if not is_right(each)]
+    def _count(self, results: list[dict[str, Any]], are_right: list[bool]) -> int:
+        wrong = [each["transcript"] for each, is_right in zip(results, are_right, strict=True) if not is_right]
         if self.is_verbose:
             click.echo(f"  missed: {wrong}", err=True)
         return len(results) - len(wrong)
@@ -165,7 +168,7 @@ def replay(clips: Sequence[Audio], wake_word: str, members: Sequence[str]) -> li
 @click.command(help=__doc__)
 @click.argument("parts", nargs=-1, type=click.Choice(["people", "requests", "near-misses", "talk"]))
 @click.option("--tuning", is_flag=True, help="Use the part of each set that constants are chosen on.")
-@click.option("--verbose", is_flag=True, help="Print the transcripts of the clips that did not wake it.")
+@click.option("--verbose", is_flag=True, help="Print the transcripts of the clips that went wrong.")
 @click.option("--talk-word", default="Relay", show_default=True, help="The wake word during the talk.")
 @click.option("--talk-from", multiple=True, default=["close", "far"], type=click.Choice(["close", "far"]))
 @click.option("--everybody", is_flag=True, help="All two hours of talk, from the speakers of both parts.")
