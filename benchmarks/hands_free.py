@@ -28,6 +28,7 @@ from benchmarks.support import clips
 from benchmarks.support.stock import Stock
 from relaycore.audio import RATE, Audio
 from relaycore.rooms.endpointing import PAUSE
+from relaycore.rooms.room import FOLLOW_UP
 
 #: As the page sends it.
 _CHUNK_S = 0.1
@@ -35,6 +36,7 @@ _CHUNK_S = 0.1
 _SILENT = 0.02
 #: Long enough that a slow answer counts as slow, and not as a request that did not wake it.
 _PATIENCE_S = 20
+_PASSED_ON = ("FR_CACHE_DIR", "FR_WAKE")
 
 
 @dataclass(frozen=True)
@@ -53,7 +55,7 @@ class Server:
 @contextmanager
 def serving() -> Iterator[Server]:
     with tempfile.TemporaryDirectory() as folder:
-        variables = {name: value for name, value in os.environ.items() if name == "FR_CACHE_DIR" or name[:3] != "FR_"}
+        variables = {name: value for name, value in os.environ.items() if name in _PASSED_ON or name[:3] != "FR_"}
         variables |= {"FR_DATA_DIR": folder, "FR_CONFIG_DIR": folder, "FR_LOCAL_MODELS": str(SHARED / "models")}
         variables |= {"FR_STT": "whisper", "FR_LOG_LEVEL": "warning"}
         command = [sys.executable, "-m", "relaycore", "serve", "--port=0"]
@@ -104,6 +106,13 @@ def ask(socket: ClientConnection, request: Audio, after: Audio | None = None) ->
     return (first - last_word, reply) if first else None
 
 
+def time_to_chime(socket: ClientConnection, request: Audio) -> float | None:
+    """The seconds from the first word to the chime."""
+    before = quiet(FOLLOW_UP + 1)
+    messages = list(stream(socket, Audio.join([before, request, quiet(4)])))
+    return next((at - before.seconds for at, message in messages if message["type"] == "chime"), None)
+
+
 def report(label: str, delays: list[float]) -> None:
     click.echo(
         f"{label:44}{len(delays):4}" + "".join(f"{1000 * each:8.0f} ms" for each in np.percentile(delays, [50, 95]))
@@ -125,6 +134,9 @@ def measure(server: Server, socket: ClientConnection, count: int) -> None:
     click.echo(f"{'From the last word to the first audio':44}{'n':>4}{'median':>11}{'95th':>11}")
     report("the stock stack, after the same pause", theirs)
     report("hands-free", [delay for delay, _ in ours])
+    for label, calls in (("a request", requests[:3]), ("the word alone", [spoken("john", "Hey Relay.")] * 3)):
+        chimes = (time_to_chime(socket, each) for each in calls)
+        report(f"(from the start of {label} to the chime)", [each for each in chimes if each])
     talk = Audio.join([each for reader in readers()[-2:] for each in reader.recordings()])
     behind = (ask(socket, request, talk.between(0, 25)) for _, request in ours[:10])
     report("hands-free, straight after 25 s of talk", [each[0] for each in behind if each])
