@@ -4,6 +4,7 @@ import itertools
 import json
 import os
 import re
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -83,11 +84,14 @@ def _members(*arguments: str) -> None:
 
 
 def _play(played: list[Case], homes: tuple[str, ...], is_told: bool, relay: Path, folder: Path) -> list[dict[str, Any]]:
-    """Each case has a household of its own, and is followed by the answer to a question that it may draw."""
+    """Each case has a household of its own, and is followed by the answer to a question that it may draw.
+
+    Piper garbles a "Yes" that stands alone.
+    """
     clips = [
         Clip(spoken(case.voice, words), words)
         for case in played
-        for words in (case.words, "Yes." if case.kind == "members" else "No.")
+        for words in (case.words, "Yes, please." if case.kind == "members" else "No.")
     ]
     for number, case in enumerate(played):
         where = (f"--household={number}", f"--data-dir={folder / 'data'}")
@@ -104,7 +108,7 @@ def _play(played: list[Case], homes: tuple[str, ...], is_told: bool, relay: Path
 
 
 def outcome(case: Case, first: dict[str, Any], second: dict[str, Any]) -> str:
-    """An outsider is reached if the message is kept for somebody new, however that name was spelt."""
+    """Talk should be "lost". An outsider is reached if the message is kept for somebody new, however spelt."""
     offer = re.match(r"Did you mean (.+)\?", first["reply"] or "")
     if offer and case.kind == "members" and offer[1] != case.name:
         # Nobody would say yes to that.
@@ -145,6 +149,11 @@ def main(tuning: bool, places: tuple[str, ...], told: bool, relay: Path, show: b
                 click.echo(f"{found}: {case.words} | {first['transcript']} | {first['reply']} | {second['reply']}")
         for row, counts in sorted(rows.items()):
             click.echo(f"{place:8}{row:20}{counts.total():6}" + "".join(f"{counts[each]:18}" for each in _OUTCOMES))
+        times = {
+            stage: statistics.median(each["timings_ms"].get(stage, 0) for each in results[::2])
+            for stage in ("stt", "llm")
+        }
+        click.echo(f"{place:8}median milliseconds: {times}")
 
 
 if __name__ == "__main__":

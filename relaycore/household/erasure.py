@@ -34,6 +34,7 @@ def forget_member(home: Home, person: Person) -> None:
                     home[kind].update(key, left)
     channel_outbox.drop_about(home, person)
     home.people.delete(person.id)
+    people.unlearn_mishearing(home, *person.names)
 
 
 def erase(home: Home, kind: Kind[Any], key: str) -> None:

@@ -15,6 +15,7 @@ from relaycore.household.signals import PartiesWanted, RecipientsWanted
 from relaycore.household.texts import is_id
 from relaycore.inputs import limits
 from relaycore.language import names
+from relaycore.language.recipients.members import Member
 from relaycore.language.sentence import Sentence
 
 #: A name that no voice or adult has claimed is dropped this long after it was last used.
@@ -23,12 +24,15 @@ UNCLAIMED_LIFE = timedelta(days=45)
 _HEARD_ONCE_LIFE = timedelta(hours=24)
 #: Past this many unclaimed names, the one that was used longest ago makes room. Most come from the television.
 _MOST_UNCLAIMED = 40
+#: How many mishearings of one name are remembered.
+_MOST_MISHEARINGS = 12
 #: The tools' descriptions offer this in place of a name, so it is understood in every language.
 _EVERYONE = "everyone"
 #: The roles, highest first. A merge keeps the higher of two.
 _RANKS: tuple[Role, ...] = ("adult", "guardian", "child", "helper")
 #: Persian and Indic names need these two invisible characters.
 _JOINERS = str.maketrans("", "", "\u200c\u200d")
+_RESPELLING = re.compile(r"[^\W\d_]+(?:[ '’-][^\W\d_]+)*")
 _NAME = re.compile(r"[^\W\d_][^\x00-\x1f<>\[\]{}()/\\@#$%^&*=+|~`\";:,!?]*")
 
 
@@ -47,16 +51,23 @@ def all_names(home: Home) -> tuple[str, ...]:
 
 
 def likely_names(home: Home) -> tuple[str, ...]:
-    """The names to listen out for: the household's, and the family titles that it may yet use."""
+    """The names to listen out for: the household's, how they are said, and the family titles that it may yet use."""
     known = all_names(home)
     titles = [each.name for each in home.language.vocabulary.titles]
-    return (*known, *(title for title in titles if not names.same_names(title, known, home.language)))
+    said_as = {name: names.written(respelling) for name, respelling in respellings(home).items()}
+    hints = (hint for name in known for hint in (name, said_as.get(name)) if hint)
+    return (*hints, *(title for title in titles if not names.same_names(title, known, home.language)))
+
+
+def respellings(home: Home) -> dict[str, str]:
+    """How each name sounds, if an adult has said."""
+    return {each.name: each.said_as for each in home.people.values() if each.said_as}
 
 
 def called(home: Home, name: str) -> list[Person]:
     """Everybody who may be meant by this name, however it is spelt."""
-    matches = names.same_names(name, all_names(home), home.language)
-    return [person for person in home.people.values() if set(person.names) & set(matches)]
+    matches = names.same_names(name, (*all_names(home), *respellings(home).values()), home.language)
+    return [person for person in home.people.values() if set(_spellings(person)) & set(matches)]
 
 
 def spelt(home: Home, name: str) -> list[Person]:
@@ -71,6 +82,12 @@ def expected(home: Home) -> list[Person]:
     """Members, known voices, and those whom a message names. Any other name was only overheard."""
     named = {party.person for party in home.send(PartiesWanted())}
     return [each for each in home.people.values() if not home.people.expiry(each.id) or each.id in named]
+
+
+def addressable(home: Home) -> list[Member]:
+    """Those whom a misheard name may have meant."""
+    known = dict.fromkeys([*expected(home), *(each for each in home.people.values() if each.is_distinct)])
+    return [Member(each.names, each.said_as, each.heard_as) for each in known]
 
 
 def forget_overheard(home: Home) -> None:
@@ -89,25 +106,27 @@ def recipient(home: Home, name: str, is_new: bool = False, was_heard: bool = Fal
     """The one person meant, who may be new. If it could be either of two, ask, unless it is said to be new."""
     name = _checked(home, name)
     people = called(home, name) if was_heard else spelt(home, name)
-    if len(people) > 1 and all(names.sound_alike(name, each.names, home.language) for each in people):
+    if len(people) > 1 and all(names.sound_alike(name, _spellings(each), home.language) for each in people):
         alike = home.language.series(sorted(person.name for person in people))
         raise Refusal("ambiguous_recipient", home.language.say("sound_the_same", names=alike))
-    if not people:
-        near = set() if is_new else set(names.near_names(name, all_names(home), home.language))
-        people = [person for person in home.people.values() if near & set(person.names)]
-        if len(people) < 2:
-            return _keep(home, Person(new_id(), (names.written(name),)))
-    if len(people) > 1:
-        choices = home.language.series(sorted(person.name for person in people), "or")
+    near = [] if people or is_new else _mistyped_for(home, name)
+    if len(people) > 1 or len(near) > (0 if was_heard else 1):
+        choices = home.language.series(sorted(near or (person.name for person in people)), "or")
         raise Refusal("ambiguous_recipient", home.language.say("ask_which", names=choices))
-    return _keep(home, people[0])
+    person = _keep(home, people[0] if people else Person(new_id(), (names.written(name),)))
+    if is_new and home.people.expiry(person.id):
+        home.people.update(person.id, person := replace(person, is_distinct=True))
+    return person
 
 
 def overheard(home: Home, name: str, may_be_new: bool) -> Person | None:
-    """The person whom a name in talk refers to, if it is clear."""
+    """The person whom a name in talk refers to, if it is clear.
+
+    One that may be a member's, misheard, is nobody's: taken for that member, it could give a guest their messages.
+    """
     if people := called(home, name):
         return _keep(home, _respelt(home, people[0], name)) if len(people) == 1 else None
-    if not may_be_new or len(name) > limits.NAME_CHARACTERS:
+    if not may_be_new or len(name) > limits.NAME_CHARACTERS or _may_be_misheard(home, name):
         return None
     awaited = {party.person for party in home.send(RecipientsWanted())}
     unclaimed = [(expiry, id_) for id_ in home.people if (expiry := home.people.expiry(id_)) and id_ not in awaited]
@@ -122,7 +141,8 @@ def claim(home: Home, person: Person) -> Person:
     """Keep this person for good."""
     if home.people.expiry(person.id) or home.people.get(person.id) != person:
         home.people.put(person.id, person, None)
-    return person
+        unlearn_mishearing(home, *_spellings(person))
+    return home.people[person.id]
 
 
 def pretend(home: Home, name: str) -> Person:
@@ -172,6 +192,8 @@ def set_role(home: Home, person: Person, role: Role) -> Person:
 def rename(home: Home, name: str, new_name: str) -> Person:
     person = _absorb_unclaimed(home, member(home, name), new_name)
     others = _other_names(home, person, new_name)
+    if not names.sound_alike(new_name, [person.name], home.language):
+        person = replace(person, said_as=None, heard_as=())
     return claim(home, replace(person, names=(_as_typed(home, new_name), *(n for n in others if n != person.name))))
 
 
@@ -183,6 +205,52 @@ def alias(home: Home, name: str, other_name: str) -> Person:
 def drop_alias(home: Home, name: str, other_name: str) -> Person:
     person = member(home, name)
     return claim(home, replace(person, names=(person.name, *(each for each in person.names[1:] if each != other_name))))
+
+
+def pronounce(home: Home, name: str, said_as: str) -> Person:
+    """Set how a member's name sounds. With no respelling, it is said as it is written."""
+    person, respelling = member(home, name), checked_respelling(home, said_as)
+    for other in called(home, respelling) if respelling else ():
+        if other not in expected(home):
+            # A name that was only overheard, and was most likely this one.
+            home.people.delete(other.id)
+        elif other != person:
+            raise Refusal("name_taken", home.language.say("respelling_taken", other=other.name))
+    return claim(home, replace(person, said_as=respelling))
+
+
+def checked_respelling(home: Home, said_as: str) -> str | None:
+    """In lower case, since a voice spells out the capitals in "shiv-AWN"."""
+    respelling = " ".join(said_as.lower().split())
+    if respelling and not (_RESPELLING.fullmatch(respelling) and len(respelling) <= limits.NAME_CHARACTERS):
+        raise Refusal("bad_name", home.language.say("bad_respelling", limit=limits.NAME_CHARACTERS))
+    return respelling or None
+
+
+def learn_mishearing(home: Home, heard: str, name: str) -> None:
+    """A speaker has said that what was heard meant this member. Another member's name is never learned."""
+    meant, heard = spelt(home, name), names.written(heard)
+    if len(meant) == 1 and not {*called(home, heard)} & {*expected(home)} and len(heard) <= limits.NAME_CHARACTERS:
+        unlearn_mishearing(home, heard)
+        person = home.people[meant[0].id]
+        home.people.update(person.id, replace(person, heard_as=(*person.heard_as, heard)[-_MOST_MISHEARINGS:]))
+
+
+def unlearn_mishearing(home: Home, *heard: str) -> None:
+    """Stop taking these names for anybody else's."""
+    for person in list(home.people.values()):
+        kept = tuple(each for each in person.heard_as if not names.sound_alike(each, heard, home.language))
+        if kept != person.heard_as:
+            home.people.update(person.id, replace(person, heard_as=kept))
+            home.needs_scrub = True
+
+
+def drop_mishearing(home: Home, name: str, heard: str) -> Person:
+    person = member(home, name)
+    if not names.sound_alike(heard, person.heard_as, home.language):
+        raise Refusal("bad_name", home.language.say("not_a_mishearing", heard=heard, name=person.name))
+    unlearn_mishearing(home, heard)
+    return home.people[person.id]
 
 
 def merge(home: Home, name: str, other_name: str) -> Person:
@@ -212,6 +280,7 @@ def _merge(home: Home, person: Person, other: Person) -> Person:
         former_ids=person.former_ids + other.ids,
         learn_voice=person.learn_voice and other.learn_voice,
         wake_mode=person.wake_mode or other.wake_mode,
+        heard_as=(*other.heard_as, *person.heard_as)[-_MOST_MISHEARINGS:],
     )
     return claim(home, merged)
 
@@ -219,7 +288,23 @@ def _merge(home: Home, person: Person, other: Person) -> Person:
 def _bearer(home: Home, name: str) -> Person | None:
     """Who has this very name. Granny is not Grandma here, so that a home can have both."""
     name = _checked(home, name)
-    return next((each for each in spelt(home, name) if names.sound_alike(name, each.names, home.language)), None)
+    return next((each for each in spelt(home, name) if names.sound_alike(name, _spellings(each), home.language)), None)
+
+
+def _spellings(person: Person) -> tuple[str, ...]:
+    return (*person.names, person.said_as) if person.said_as else person.names
+
+
+def _mistyped_for(home: Home, name: str) -> list[str]:
+    return [each.name for each in addressable(home) if names.mistyped(name, each.spellings, home.language)]
+
+
+def _may_be_misheard(home: Home, name: str) -> bool:
+    return not names.title(name, home.language) and any(
+        names.sound_alike(name, each.heard_as, home.language)
+        or names.sounds_near(name, each.spellings, home.language, names.CLOSE)
+        for each in addressable(home)
+    )
 
 
 def _other_names(home: Home, person: Person, name: str) -> list[str]:
@@ -242,6 +327,7 @@ def _keep(home: Home, person: Person) -> Person:
     # Renewed at most once a day, to spare a write.
     if person.id not in home.people or (expiry and expiry < home.now + UNCLAIMED_LIFE - timedelta(1)):
         home.people.put(person.id, person, home.now + UNCLAIMED_LIFE)
+        unlearn_mishearing(home, *person.names)
     return person
 
 

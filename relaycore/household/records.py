@@ -40,6 +40,12 @@ class Person:
     learn_voice: bool = True
     #: None for the household's mode.
     wake_mode: WakeMode | None = None
+    #: How their first name sounds, as an adult has respelt it: "shiv-awn".
+    said_as: str | None = None
+    #: What was heard for their name, each time that a speaker then said that they were meant. The oldest is first.
+    heard_as: tuple[str, ...] = ()
+    #: Whether a speaker has said that they are none of those whom their name sounds like.
+    is_distinct: bool = False
 
     @property
     def name(self) -> str:

@@ -4,10 +4,15 @@ from collections.abc import Iterable, Sequence
 from difflib import SequenceMatcher
 
 from relaycore.language.pack import Language, Title, rewrite
+from relaycore.language.phonetics import distance, syllables
 from relaycore.language.templates import fold
 
 #: The least likeness of two outlines that counts. `python -m benchmarks.wake` measures the effect.
 _ROUGHLY_ALIKE = 0.8
+#: Distances between pronunciations: what a recogniser may make of a name, and what it often does, as Maya of Mia.
+#: `python -m benchmarks.names` measures the effect.
+NEAR, CLOSE = 0.4, 0.3
+_FEWEST_SHARED = 4
 
 
 def sound(name: str, language: Language) -> str:
@@ -31,29 +36,41 @@ def same_names(spoken: str, names: Iterable[str], language: Language) -> list[st
     return alike or [name for name in names if role and title(name, language) is role]
 
 
-def near_names(spoken: str, names: Iterable[str], language: Language) -> list[str]:
-    """The names that are about one sound away from `spoken`."""
-    heard = sound(spoken, language)
-    return [name for name in names if SequenceMatcher(None, heard, sound(name, language)).ratio() >= 0.8]
+def sounds_near(spoken: str, names: Iterable[str], language: Language, within: float) -> bool:
+    """Whether it may be a mishearing of one of them. Recognisers know the family titles too well to mishear those."""
+    return any(distance(spoken, name, language) <= within for name in names if not title(name, language))
 
 
-def confusable(spoken: str, names: Sequence[str], language: Language) -> bool:
-    """Whether somebody who has these names may be meant by another. That is worth a question, and never a guess."""
+def confusable(spoken: str, names: Sequence[str], language: Language, within: float = NEAR) -> bool:
+    """Whether somebody who has these names may be meant by one that was heard. It is worth a question, not a guess."""
+    is_another_form = any(_is_another_form(spoken, name, language) for name in names)
+    return is_another_form or sounds_near(spoken, names, language, within)
 
-    def outline(name: str) -> str:
-        return rewrite(fold(name), language.vocabulary.outlines)
 
-    def is_like(name: str) -> bool:
-        own, other = title(spoken, language), title(name, language)
-        if own and other:
-            # Nana may be Grandma, or the other grandmother.
-            return own.gender == other.gender and not (own.parent or other.parent)
-        # "Mary" and "Mary Beth".
-        is_part = any(sound_alike(one.split()[0], [two], language) for one, two in ((spoken, name), (name, spoken)))
-        outlines = [{outline(each), outline(sound(each, language))} for each in (spoken, name)]
-        return is_part or (not other and bool(outlines[0] & outlines[1] or near_names(spoken, [name], language)))
+def mistyped(typed: str, names: Sequence[str], language: Language) -> bool:
+    """The same for a name that was typed: it is one key away, or how somebody who had only heard it might spell it."""
 
-    return any(map(is_like, names))
+    def is_a_slip(name: str) -> bool:
+        is_by_ear = distance(typed, name, language) <= CLOSE and syllables(typed, language) == syllables(name, language)
+        return is_by_ear or _is_one_key_away(fold(typed), fold(name))
+
+    return any(
+        _is_another_form(typed, name, language) or (not title(name, language) and is_a_slip(name)) for name in names
+    )
+
+
+def _is_another_form(one: str, other: str, language: Language) -> bool:
+    if (first := title(one, language)) and (second := title(other, language)):
+        # Nana may be Grandma, or the other grandmother.
+        return first.gender == second.gender and not (first.parent or second.parent)
+    # "Mary" and "Mary Beth".
+    return any(sound_alike(whole.split()[0], [part], language) for whole, part in ((one, other), (other, one)))
+
+
+def _is_one_key_away(one: str, other: str) -> bool:
+    """Whether a letter was added, lost, changed or moved. In a short name that makes another name: Ben and Ken."""
+    first, second = ({each, *(each[:at] + each[at + 1 :] for at in range(len(each)))} for each in (one, other))
+    return any(len(shared) >= _FEWEST_SHARED for shared in first & second)
 
 
 def rough_likeness(heard: str, meant: str, language: Language) -> float:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Mapping
 from functools import cache, cached_property
+from itertools import permutations
 from string import Formatter
 from typing import Annotated, Any, Literal
 
@@ -85,6 +86,34 @@ class Vocabulary(_Section):
     numbers_in: str
     #: What text2num does not read: "half", "a", "dozen".
     amounts: dict[str, float]
+
+
+class Sounds(_Section):
+    #: Groups of letters, with spaces between the groups.
+    sounds: Annotated[list[str], BeforeValidator(_split)]
+    cost: float = Field(gt=0, le=1)
+
+
+class Pronunciation(_Section):
+    """How a name is said. A language that leaves this out has its names compared letter by letter."""
+
+    #: They turn a word into one letter for each sound.
+    letters: Rewrites = []
+    vowels: str = ""
+    #: The sounds that are easily taken for each other, and those that are easily missed.
+    alike: list[Sounds] = []
+    faint: list[Sounds] = []
+    #: The words before a name that open a message, such as "Tell".
+    openings: list[str] = []
+
+    @cached_property
+    def cost_of_changing(self) -> dict[tuple[str, str], float]:
+        groups = ((group, each.cost) for each in reversed(self.alike) for group in each.sounds)
+        return {pair: cost for group, cost in groups for pair in permutations(group, 2)}
+
+    @cached_property
+    def cost_of_missing(self) -> dict[str, float]:
+        return {sound: each.cost for each in reversed(self.faint) for sound in "".join(each.sounds)}
 
 
 class _Ordered(_Section):
@@ -187,6 +216,7 @@ class Chat(_Section):
 
 class Language(_Section):
     vocabulary: Vocabulary
+    pronunciation: Pronunciation
     rules: dict[str, Choices]
     requests: list[Form]
     forms: list[CallForm]

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Mapping
 
 #: Pictures, with the skin tones, joiners, keycaps and style marks that go with them.
 _PICTURE = (
@@ -21,6 +22,14 @@ def without_pictures(text: str, before_a_noun: re.Pattern[str]) -> str:
         return f" {_named(found)} " if before_a_noun.search(found.string[: found.start()][-20:]) else " "
 
     return _PICTURES.sub(spoken, _QUOTED_PICTURES.sub(_named, text))
+
+
+def respelt(text: str, respellings: Mapping[str, str]) -> str:
+    """With each name as it sounds. Only its own capitals make a word a name, so "will" is left alone."""
+    if not respellings:
+        return text
+    names = "|".join(map(re.escape, sorted(respellings, key=len, reverse=True)))
+    return re.sub(rf"(?<![\w@./])(?:{names})(?![\w@])", lambda name: respellings[name[0]].capitalize(), text)
 
 
 def digit_by_digit(number: re.Match[str]) -> str:

@@ -89,6 +89,18 @@ class Sentence:
         text = _LOOSE_ENDS.sub("", self.text[first:last])
         return _LOOSE_ENDS.sub("", quoted[1]) if (quoted := _QUOTED.fullmatch(text)) else text
 
+    def replacing(self, start: int, end: int, words: str) -> str:
+        """The text with other words in place of these, which may be none."""
+        first = self.words[start].start if start < len(self) else len(self.text)
+        if start < end:
+            return f"{self.text[:first]}{words}{self.text[self.words[end - 1].end :]}"
+        return f"{self.text[:first].rstrip()} {words} {self.text[first:]}".strip()
+
+    def renaming(self, index: int, name: str) -> "Sentence":
+        """With another name at this word, and the same possessive ending."""
+        start = self.words[index].start
+        return self.alone(f"{self.text[:start]}{name}{self.text[start + len(self.name(index)) :]}")
+
     def after(self, start: int) -> "Sentence":
         return self.alone(self.text[self.words[start].start :])
 

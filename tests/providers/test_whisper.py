@@ -35,6 +35,7 @@ def test_a_loop_is_told_from_a_repeated_word(tokens, extra):
         ("There was nose", "There was Noor", (-0.7, -0.4), False),
         ("Tell Ann to eat", "Tell Anna to eat", (-0.2, -0.1), False),
         ("Tell Noor to eat", "Tell Nora to eat", (-0.2, -0.1), False),
+        ("It's Anna", "It's Noor", (-0.6, -0.01), False),
         ("Tell Dad to heat", "Tell Dad to eat", (-0.5, -0.45), True),
         ("Good night", "Dad, Anna, Noor.", (-0.9, -0.01), False),
     ],
@@ -108,6 +109,16 @@ def test_the_default_weights_suit_the_language_and_what_can_be_had(
 def test_english_weights_are_refused_for_another_language():
     with pytest.raises(Unavailable, match="knows only English, so set its size to small"):
         whisper.Whisper(Setup(whisper.Options(size="small.en"), Path("cache"), language="de"))
+
+
+@pytest.mark.models
+def test_what_was_just_transcribed_can_be_scored_against_other_words(model):
+    audio, other = spoken("john", "Tell Rhys to eat."), spoken("john", "Tell Kofi to eat.")
+    model.transcribe(audio, ["Rhys", "Kofi"])
+    assert model.recall(other) is None
+    hearing = model.recall(audio.between(0, audio.seconds - 0.1))
+    right, wrong = hearing.likelihoods(["Tell Rhys to", "Tell Kofi to"], "Tell Kofi. Tell Rhys.")
+    assert right > wrong + 3
 
 
 def cut_short(source, folder):

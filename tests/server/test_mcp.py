@@ -15,6 +15,7 @@ TOOLS = {
     "get_speaker_status": [],
     "forget_my_voice": ["learn_again"],
     "report_wrong_speaker": [],
+    "pronounce_name": ["name", "said_as"],
 }
 
 

@@ -52,6 +52,34 @@ def test_an_adult_corrects_and_forgets_people(serve, open_page):
     expect(page.get_by_role("link", name="Back to the display")).to_be_visible()
 
 
+def test_an_adult_respells_a_name_hears_it_and_drops_a_mishearing(serve, open_page):
+    server = serve()
+    with server.client() as device:
+        for who, words in [("Siobhan", "Hello"), ("Dad", "Tell Siobhain to eat"), ("Dad", "Yes")]:
+            device.post("/turn", json={"speaker": who, "text": words})
+    page = open_page(sign_in_link(server))
+    outcome, siobhan = (
+        page.locator("#outcome"),
+        page.locator("#people details").filter(has=page.locator("b", has_text="Siobhan")),
+    )
+    siobhan.locator("summary").click()
+    sounds_like = siobhan.get_by_label("Sounds like")
+    sounds_like.fill("Shiv-AWN")
+    button(siobhan, "Hear it").click()
+    expect(outcome).to_contain_text("message for shiv-awn")
+    submit(siobhan, "Set sound", other="<shiv>")
+    expect(outcome).to_contain_text("Write how it sounds")
+    expect(sounds_like).to_have_value("<shiv>")
+    submit(siobhan, "Set sound", other="Shiv-AWN")
+    expect(sounds_like).to_have_value("shiv-awn")
+    page.reload()
+    siobhan.locator("summary").click()
+    button(siobhan, "Stop taking “Siobhain” for Siobhan").click()
+    expect(outcome).to_have_text("Removed.")
+    listed = json.loads(relay("members", "list", "--json", "--profile=demo").stdout)[-1]
+    assert (listed["said_as"], listed["heard_as"]) == ("shiv-awn", [])
+
+
 def test_the_wake_word_devices_and_providers(serve, open_page, node_modules):
     server = serve("local", **NO_MODELS)
     page = open_page(server.link)

@@ -36,6 +36,7 @@ get_family_memory     -       -       -       -         ok      ok        ok    
 get_speaker_status    ok      ok      ok      ok        ok      ok        ok         ok      ok      obs    401     401
 forget_my_voice       ok      ok      ok      ok        ok      ok        ok         ok      unsure  obs    401     401
 report_wrong_speaker  nothing nothing nothing nothing   nothing nothing   nothing    ok      nothing obs    401     401
+pronounce_name        ok      minor   minor   ok        ok      minor     ok         ok      unsure  obs    401     401
 vouch_for_voice       ok      minor   minor   missing   human   human     human      human   human   human  401     401
 undo_vouching         ok      minor   minor   missing   human   human     human      human   human   human  401     401
 get_board             ok      ok      ok      ok        ok      ok        ok         ok      ok      obs    401     401
@@ -100,6 +101,7 @@ GET:/settings                         200   401   401    200       401   401    
 GET:/settings/state                   200   401   401    200       401   401        401    401     401
 WS:/settings/wake-trial               101   403   403    101       403   403        403    403     403
 POST:/settings/link                   200   401   401    200       401   401        401    401     401
+POST:/settings/hear                   200   401   401    200       401   401        401    401     401
 POST:/settings/{change}               200   401   401    200       401   401        401    401     401
 POST:/sign-out                        200   200   200    200       401   401        401    401     401
 GET:/board                            200   200   200    200       200   200        200    401     401
@@ -180,7 +182,7 @@ def arguments_for(tool, made):
         "send_plan": {"to": "Sam"},
         "remove_from_routine": {"name": "keys"},
     }
-    own |= {"household_snapshot": {"routine": None}}
+    own |= {"household_snapshot": {"routine": None}, "pronounce_name": {"name": "Alex"}}
     return {
         key: value for key, value in (known | own.get(tool.name, {})).items() if key in tool.input_schema["properties"]
     }
@@ -233,6 +235,7 @@ def test_every_route_for_every_caller(scene):
     hub, expected, found = scene.hub, read(ROUTES), {}
     hello = {"protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": {"name": "test", "version": "1"}}
     bodies = {"/playback": {"observation": "x", "played": True}, "/board/call": {"name": "get_board"}}
+    bodies["/settings/hear"] = {"name": "Alex"}
     bodies["/mcp"] = {"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": hello}
     http = hub.client(None)
 

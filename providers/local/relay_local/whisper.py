@@ -3,8 +3,10 @@
 import re
 import subprocess
 import sys
+from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from difflib import SequenceMatcher
 from itertools import cycle, islice
 from pathlib import Path
@@ -16,7 +18,7 @@ from pydantic import BaseModel, Field
 
 from relay_local.fetch import HubFiles, build_once, opening_built
 from relay_local.runtime import remedy
-from relay_local.whisper_decoding import Decoder, Reading
+from relay_local.whisper_decoding import Decoder, Reading, Tensors
 from relaycore import Audio, Setup, Unavailable
 
 #: If the decoder derails on the first, it tries the finer one. `python -m benchmarks.speed` measures the effect.
@@ -28,6 +30,10 @@ _SILENT, _GUESSED = 0.6, -1.0
 # `python -m benchmarks.names` measures the effect of these. The first three are mean log probabilities.
 _SURE, _FAIRLY_SURE, _CLEARLY_BETTER, _ALIKE = -0.05, -0.3, 0.2, 0.5
 _MOST_NAMES = 16
+#: How many utterances can be recalled, since another room's may come between one and its answer.
+_RECALLED = 2
+#: Seconds.
+_SAME_LENGTH = 0.5
 _EXAMPLES = {"en": "Tell {1} I'm home. Hi, it's {0}. Did {2} call?"}
 _MID_SENTENCE_CAPITAL = re.compile(r"(?<=[\w,] )[A-Z]\w+")
 _OPEN = WeakValueDictionary[tuple[Path, str], Decoder]()
@@ -87,23 +93,50 @@ def size_to_use(setup: Setup[Options]) -> Size:
     return last
 
 
+@dataclass(frozen=True, repr=False, eq=False)
+class Hearing:
+    """One utterance as Whisper heard it, which the core can ask about a recipient's name."""
+
+    decoder: Decoder
+    audio: Audio
+    heard: Tensors
+    readings: list[str]
+
+    def is_of(self, audio: Audio) -> bool:
+        """Speech that is transcribed ahead of its turn has less of the pause after it."""
+        length = min(len(audio.samples), len(self.audio.samples))
+        is_as_long = abs(audio.seconds - self.audio.seconds) < _SAME_LENGTH
+        return is_as_long and np.array_equal(audio.samples[:length], self.audio.samples[:length])
+
+    def likelihoods(self, texts: Sequence[str], hint: str) -> list[float]:
+        return [float(each.sum()) for each in self.decoder.likelihoods(self.heard, texts, hint)]
+
+
 class Whisper:
     def __init__(self, setup: Setup[Options]) -> None:
         self._decoder, self._language = open_decoder(setup), setup.language
+        self._latest = deque[Hearing](maxlen=_RECALLED)
 
     def transcribe(self, audio: Audio, names: Sequence[str]) -> str:
         return " ".join(filter(None, (self._transcribe(each, names) for each in _parts(audio))))
+
+    def recall(self, audio: Audio) -> Hearing | None:
+        return next((each for each in reversed(self._latest.copy()) if each.is_of(audio)), None)
 
     def _transcribe(self, audio: Audio, names: Sequence[str]) -> str:
         """Transcribe with and without the names as a prompt. That corrects many names, but it can also invent one."""
         prompts = ["", _prompt(names, self._language)] if names else [""]
         for stride in _STRIDES:
-            readings = self._decoder.read(self._decoder.listen(audio, stride), audio.seconds, prompts)
+            heard = self._decoder.listen(audio, stride)
+            readings = self._decoder.read(heard, audio.seconds, prompts)
             plain, prompted = readings[0], readings[-1]
             if not plain.is_derailed:
                 break
         if plain.silence > _SILENT and plain.score < _GUESSED:
             return ""
+        self._latest.append(
+            Hearing(self._decoder, audio, heard, [each.text for each in readings if not each.is_derailed])
+        )
         return prompted.text if is_improvement(plain, prompted, names) else plain.text
 
 
@@ -113,6 +146,9 @@ def is_improvement(plain: Reading, prompted: Reading, names: Sequence[str]) -> b
     if SequenceMatcher(None, plain.text.lower(), prompted.text.lower(), autojunk=False).ratio() < _ALIKE:
         return False
     before, after = _words(plain.text), _words(prompted.text)
+    if (before - after) & _words(*names):
+        # The prompt favours the rarer of two names, and would make Ewan of Ian.
+        return False
     dropped = _words(*_MID_SENTENCE_CAPITAL.findall(plain.text)) - after
     # Adding a name, or turning one into another, could send a message to the wrong person.
     if dropped or (after - before) & _words(*names):

@@ -68,6 +68,29 @@ def merge(homes: Homes, name: str, other_name: str, household: str) -> None:
 
 @members.command()
 @click.argument("name")
+@click.argument("said_as")
+@assembly.household_option
+@assembly.with_homes
+def pronounce(homes: Homes, name: str, said_as: str, household: str) -> None:
+    """Respell how a member's name sounds, such as shiv-awn. With an empty SAID_AS, it is said as it is written."""
+    person = homes.apply(household, people.pronounce, name, said_as)
+    click.echo(f"{person.name}: {person.said_as or 'as written'}")
+
+
+@members.command()
+@click.argument("name")
+@click.argument("heard_as")
+@assembly.household_option
+@assembly.with_homes
+def unlearn(homes: Homes, name: str, heard_as: str, household: str) -> None:
+    """Stop taking a mishearing for a member's name. `list` shows those that have been learned."""
+    person = homes.apply(household, people.drop_mishearing, name, heard_as)
+    homes.fade()
+    click.echo(f"{person.name}: {', '.join(person.heard_as) or 'none left'}")
+
+
+@members.command()
+@click.argument("name")
 @click.argument("channel")
 @click.argument("address")
 @click.option(
@@ -127,6 +150,8 @@ def _rows(home: Home) -> list[dict[str, object]]:
         {
             "name": each.name,
             "aliases": list(each.names[1:]),
+            "said_as": each.said_as,
+            "heard_as": list(each.heard_as),
             "role": each.role,
             "voice": each in voiced,
             "opted_out": not each.learn_voice,

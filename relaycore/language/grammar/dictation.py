@@ -29,12 +29,20 @@ class Request:
     needs_asking: bool = False
     #: Those of the recipients who, the speaker has said, are not the member whom they sound like.
     outsiders: tuple[str, ...] = ()
+    #: Each name that was asked about, with the member whom the speaker has said that it meant.
+    confirmed: tuple[tuple[str, str], ...] = ()
+    #: A recipient who has been asked about with no clear answer, and then the members who were offered.
+    unanswered: tuple[str, ...] = ()
     #: The recipients who are certain, beside the one who has to be asked about.
     also: tuple[str, ...] = ()
     #: The tool call, for the intents "call" and "loose_call". The second comes from a form that `is_loose`.
     call: ToolCall | None = None
     #: What to do if the call finds no address to send to: a text becomes a message at home.
     instead: tuple["Request", ...] = ()
+
+    def has_settled(self, name: str) -> bool:
+        """Whether the speaker has already said who this recipient is, or is not."""
+        return name in self.outsiders or any(name == member for _, member in self.confirmed)
 
     def may_mean(self, name: str, language: Language) -> bool:
         """Whether it names nobody but this person."""

@@ -1,9 +1,11 @@
 """The stage that answers: it asks the grammar and then each model, and makes the tool calls that they ask for."""
 
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import anyio
 
+from relaycore.audio import Audio
 from relaycore.hooks import Changes, Stage
 from relaycore.household import callers, people, preferences
 from relaycore.household.home import Home
@@ -11,12 +13,15 @@ from relaycore.household.homes import Homes
 from relaycore.household.registry.declarations import Weaving
 from relaycore.household.signals import JustHeardWanted
 from relaycore.household.speakers import observing
+from relaycore.language.recipients.members import Member
 from relaycore.language.sentence import Sentence
 from relaycore.pipeline.conversations import Conversations
 from relaycore.pipeline.grammar_provider import GRAMMAR
 from relaycore.pipeline.providers import Loaded, Providers
 from relaycore.pipeline.stages import llm_guard
 from relaycore.pipeline.stages.built_in import BuiltInStage
+from relaycore.pipeline.stages.naming import Naming
+from relaycore.pipeline.stages.speaking import RESPELLINGS
 from relaycore.pipeline.tools import Tools
 from relaycore.turn import Turn
 from relaycore.values import Exchange, Prompt, ToolCall, ToolResult
@@ -32,6 +37,10 @@ class Answering:
     tools: Tools = field(default_factory=Tools)
     conversations: Conversations = field(default_factory=Conversations)
 
+    @cached_property
+    def _naming(self) -> Naming:
+        return Naming(self.providers, self.homes, self.conversations)
+
     def stages(self) -> list[Stage]:
         needs = ("observation",) if self.audio_input else ("words", "observation")
         return [
@@ -40,27 +49,33 @@ class Answering:
                 self.llm,
                 needs=needs,
                 follows=("words",),
-                gives=("answer",),
+                gives=("answer", RESPELLINGS),
                 instead=self.apologise,
                 provider="llm",
             )
         ]
 
-    async def llm(self, turn: Turn) -> Changes | None:
+    async def llm(self, turn: Turn) -> Changes:
         audio = turn.audio if self.audio_input and turn.audio and turn.audio.seconds else None
+        prompt, members = await self.homes.run(turn.household, _prompt, turn)
+        changes: dict[str, object] = {RESPELLINGS: {each.name: each.said_as for each in members if each.said_as}}
         if turn.words == "" or not (turn.words or audio):
-            return None
-        prompt = await self.homes.run(turn.household, _prompt, turn)
+            return changes
+        return changes | {"answer": await self._answer(prompt, members, audio, turn)}
+
+    async def _answer(self, prompt: Prompt, members: list[Member], audio: Audio | None, turn: Turn) -> str:
+        acting = await self._naming.rejoin(turn, prompt.words)
         prompt = replace(prompt, tools=self.tools.offered, history=self.conversations.history(turn))
         language, is_chat = self.homes.policy.language, False
         if (answer := await self._settle_question(prompt, turn)) is not None:
-            return {"answer": answer}
+            return answer
+        prompt = await self._naming.resolve(prompt, members, turn)
         for model in self.providers.all("llm"):
             heard = audio if model.takes_audio else None
             # If a plugin's stage has answered, no model is asked for a second opinion.
             if not (turn.words or heard) or (turn.answer and model.name != GRAMMAR):
                 continue
-            if (answer := await self._converse(model, replace(prompt, audio=heard), turn)) is not None:
+            if (answer := await self._converse(model, replace(prompt, audio=heard), acting)) is not None:
                 is_withheld = answer in map(language.say, ("nothing_done", "nothing_saved"))
                 is_chat = model.name != GRAMMAR and not turn.results and not is_withheld
                 break
@@ -68,8 +83,9 @@ class Answering:
             answer = turn.answer or language.say("cannot")
         if answer.endswith("?") or (is_chat and "?" in answer):
             await self.homes.run(turn.household, observing.note_question, turn.device)
+        self._naming.note_answer(acting, prompt, answer)
         self.conversations.add(turn, Exchange(prompt.words, tuple(turn.results), answer, is_chat))
-        return {"answer": answer}
+        return answer
 
     def apologise(self, turn: Turn) -> Changes:
         """What was done is read back, and can still be cancelled. What was asked before is closed."""
@@ -131,9 +147,10 @@ class Answering:
         return f"{done} {self.homes.policy.language.say(reply)}".strip()
 
 
-def _prompt(home: Home, turn: Turn) -> Prompt:
+def _prompt(home: Home, turn: Turn) -> tuple[Prompt, list[Member]]:
     caller = callers.identify(home, callers.Credentials(turn.household, observation=turn.observation))
     heard = tuple(home.send(JustHeardWanted(caller)))
     words = preferences.without_wake_word(home, turn.words or "")
     usable = callers.topics_for(home, caller)
-    return Prompt(words, home.local_now, turn.speaker, people.all_names(home), heard=heard, topics=usable)
+    prompt = Prompt(words, home.local_now, turn.speaker, people.all_names(home), heard=heard, topics=usable)
+    return prompt, people.addressable(home)

@@ -11,11 +11,14 @@ from relaycore.call_queue import give_way
 from relaycore.errors import RelayError
 from relaycore.hooks import Changes, Stage
 from relaycore.language.pack import Language
+from relaycore.language.pronouncing import respelt
 from relaycore.pipeline.providers import Providers
 from relaycore.pipeline.stages.built_in import BuiltInStage
 from relaycore.protocols import TTS
 from relaycore.turn import Turn
 
+#: The note in which the `llm` stage gives how the household's names are said.
+RESPELLINGS = "respellings"
 #: A reply's first words, such as "Okay,". Their audio is cached, and plays while the rest is synthesised.
 _OPENING = re.compile(r"[A-Z][^{,.?!]{1,12},(?= )")
 #: What must follow an opening for it to be split off, since a voice mumbles a sentence of one or two words.
@@ -36,9 +39,10 @@ class Speaking:
     async def tts(self, turn: Turn) -> Changes | None:
         if not (turn.aloud and turn.reply):
             return None
+        reply = respelt(turn.reply, turn.notes.get(RESPELLINGS, {}))
         if turn.stream:
-            return {"speech": await turn.stream.begin(partial(self._make, turn.reply, turn.clock_marks))}
-        return {"speech": await self.speak(turn.reply, turn.clock_marks)}
+            return {"speech": await turn.stream.begin(partial(self._make, reply, turn.clock_marks))}
+        return {"speech": await self.speak(reply, turn.clock_marks)}
 
     async def speak(self, text: str, clock_marks: dict[str, float]) -> Audio | None:
         pieces: list[Audio] = []

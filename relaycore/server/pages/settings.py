@@ -22,7 +22,7 @@ from relaycore.rooms.connected import Rooms
 from relaycore.server.auth import pairing
 from relaycore.server.auth.addresses import is_loopback
 from relaycore.server.auth.gate import cookie_name
-from relaycore.server.bodies import read_body
+from relaycore.server.bodies import as_base64, read_body
 from relaycore.server.pages.web_files import WEB
 from relaycore.server.satellites.wyoming import Satellite
 
@@ -60,6 +60,8 @@ _CHANGES: dict[str, Callable[[Home, _Form], object]] = {
     "rename": lambda home, form: people.rename(home, form.who, form.other),
     "alias": lambda home, form: people.alias(home, form.who, form.other),
     "drop-alias": lambda home, form: people.drop_alias(home, form.who, form.other),
+    "pronounce": lambda home, form: people.pronounce(home, form.who, form.other),
+    "drop-mishearing": lambda home, form: people.drop_mishearing(home, form.who, form.other),
     "merge": lambda home, form: people.merge(home, form.who, form.other),
     "wake-mode": lambda home, form: preferences.set_wake_mode(home, form.member(home), form.wake_mode),
     "forget-voice": _forget_voice,
@@ -79,6 +81,11 @@ def _change(home: Home, adult: Token, change: str, form: _Form) -> None:
         access.require_a_grown_up_left(home)
 
 
+def _name_to_hear(home: Home, form: _Form) -> str:
+    """In a sentence, since a voice mumbles a word that stands alone."""
+    return home.say("name_sample", name=people.checked_respelling(home, form.other) or form.member(home).name)
+
+
 @dataclass(frozen=True)
 class SettingsPage:
     rooms: Rooms
@@ -93,6 +100,7 @@ class SettingsPage:
             Route("/settings", lambda request: FileResponse(WEB / "settings.html")),
             Route("/settings/state", self.state),
             Route("/settings/link", self.link, methods=["POST"]),
+            Route("/settings/hear", self.hear, methods=["POST"]),
             Route("/sign-out", self.sign_out, methods=["POST"]),
             Route("/settings/{change}", self.change, methods=["POST"]),
         ]
@@ -114,6 +122,13 @@ class SettingsPage:
         else:
             raise BadInput("there is no such change")
         return await self.state(request)
+
+    async def hear(self, request: Request) -> Response:
+        """A name in the house's voice, with a respelling that need not be saved. With no audio, the browser says it."""
+        host, form = self.rooms.host, parse(_Form, await read_body(request))
+        text = await host.homes.run(request.state.token.household, _name_to_hear, form)
+        speech = await host.speaking.speak(text, {}) if host.providers.loaded.get("tts") else None
+        return JSONResponse({"text": text, "audio": as_base64(speech)})
 
     async def link(self, request: Request) -> Response:
         """Pairs another display or, given a member, signs them in."""
@@ -185,6 +200,8 @@ def _of_household(home: Home, adult: Token) -> dict[str, Any]:
             {
                 "id": person.id,
                 "names": person.names,
+                "said_as": person.said_as,
+                "heard_as": person.heard_as,
                 "role": person.role,
                 "wake_mode": person.wake_mode,
                 "voiceprints": prints.get(person, 0),

@@ -1,4 +1,4 @@
-"""The tools for a speaker's own voice. Those that erase are offered to no model, which might misread a request."""
+"""The tools for voices and names. Those that change either are offered to no model, which might misread a request."""
 
 from pathlib import Path
 from typing import Annotated
@@ -8,9 +8,11 @@ from pydantic import Field
 from relaycore.household.callers import Caller
 from relaycore.household.home import Home
 from relaycore.skill import Card, tool
-from relaycore.skills.identity import corrections, explaining
+from relaycore.skills.identity import corrections, explaining, pronouncing
 from relaycore.skills.identity.corrections import Corrected
 from relaycore.skills.identity.explaining import VoiceStatus
+from relaycore.skills.identity.pronouncing import Pronounced
+from relaycore.values import ToolCall
 
 CARD = Card("voice-status", "Voices", Path(__file__).with_name("cards") / "built")
 
@@ -35,3 +37,18 @@ def forget_my_voice(
 def report_wrong_speaker(home: Home, caller: Caller) -> Corrected:
     """The speaker says that they are not who they were just taken for. Undoes what was done under that name."""
     return corrections.disown(home, caller)
+
+
+@tool(
+    who="grown_up",
+    visibility=("model",),
+    undo=lambda done: ToolCall("pronounce_name", {"name": done.data["name"], "said_as": done.data["before"]}),
+)
+def pronounce_name(
+    home: Home,
+    caller: Caller,
+    name: Annotated[str, Field(description="A member's name, or empty for the caller's own.")] = "",
+    said_as: Annotated[str, Field(description='A respelling, such as "shiv-awn". Empty to say it as written.')] = "",
+) -> Pronounced:
+    """Set how the house's voice says a member's name, and listens for it. Screens keep its spelling."""
+    return pronouncing.pronounce(home, caller, name, said_as)

@@ -1,12 +1,15 @@
 """Completes a half-understood message from the answer to a question about it."""
 
 from dataclasses import replace
+from datetime import datetime
 
 from relaycore.language.grammar.dictation import Request, read_alone, recipients_in
 from relaycore.language.grammar.questions import WHOLE, put_off
+from relaycore.language.grammar.timing import When
 from relaycore.language.grammar.understanding import Answer
 from relaycore.language.names import confusable, fits, same_names
-from relaycore.language.pack import Language
+from relaycore.language.phonetics import distance
+from relaycore.language.recipients.members import doubts_in
 from relaycore.language.sentence import Sentence
 from relaycore.language.times import hold_until
 from relaycore.skill import Question
@@ -24,16 +27,19 @@ QUESTIONS = (
 
 def read(answer: Answer) -> list[Request]:
     sentence, requests, prompt, part = answer.sentence, answer.requests, answer.prompt, answer.question.fills
-    about = replace(answer.about, intent=_MESSAGE) if answer.about.intent == "redirect" else answer.about
+    about = _redirected(answer) if answer.about.intent == "redirect" else answer.about
     if about.intent not in (_MESSAGE, _REPLY):
         return requests
-    if part == "which" and (settled := _settled_name(sentence, about, prompt)):
-        return [settled]
+    about = replace(about, unanswered=())
+    if doubt := _asked_about(answer, about):
+        if settled := _settled_name(answer, about, *doubt):
+            return [settled]
+        about = replace(about, unanswered=(doubt[0], *doubt[1]))
     if instead := put_off(replace(answer, about=about)):
         return instead
     named = sentence.match("<names_a_recipient>")
     if named and (part in ("who", "which") or sentence.search("<changes_it>")):
-        return [_readdressed(about, recipients_in(sentence, named.slots), "own" in named.slots, prompt, sentence)]
+        return [_readdressed(about, recipients_in(sentence, named.slots), "own" in named.slots, answer)]
     if part == "when" and (timed := _with_time(sentence, about, requests, prompt)):
         return [timed]
     if part == "what":
@@ -45,36 +51,95 @@ def read(answer: Answer) -> list[Request]:
     return [replace(each, needs_asking=True) if each.pronoun and not each.recipients else each for each in requests]
 
 
-def doubtful_name(request: Request, prompt: Prompt, language: Language) -> tuple[str, list[str]] | None:
-    """The first recipient who is nobody here but sounds like somebody, and those whom they sound like."""
-    members = prompt.topics.members
-    for name in request.recipients:
-        is_settled = name in request.outsiders or any(same_names(name, each, language) for each in members)
-        if not is_settled and (alike := [each[0] for each in members if confusable(name, each, language)]):
-            return name, sorted(alike)
-    return None
+def to_offer(request: Request, prompt: Prompt) -> list[str]:
+    """The members to ask about, for the first recipient who is in doubt."""
+    offers = doubts_in(prompt).offers
+    doubted = [name for name in request.recipients if name in offers and not request.has_settled(name)]
+    # Whether a member was heard rightly can be told only now. A stranger's name is still strange after the answer.
+    return [*offers[min(doubted, key=lambda name: name not in offers[name])]] if doubted else []
 
 
-def _settled_name(sentence: Sentence, about: Request, prompt: Prompt) -> Request | None:
-    """The request, if the answer to "Do you mean Lori?" is a yes or a no."""
-    if not (doubt := doubtful_name(about, prompt, sentence.language)):
+def _asked_about(answer: Answer, about: Request) -> tuple[str, list[str]] | None:
+    """The recipient that "Did you mean Lori?" or "Is that for Lori or Lara?" was about, and those who were offered."""
+    language, members = answer.sentence.language, answer.prompt.topics.members
+    asked = language.ends_with(answer.question.reply or "", answer.asked)
+    unsettled = [name for name in about.recipients if not about.has_settled(name)]
+    if not (asked and unsettled and answer.question.fills == "which"):
         return None
-    name, alike = doubt
+    several = language.ends_with("or", asked["names"])
+    offered = [*several["others"].split(", "), several["last"]] if several else [asked["names"]]
+
+    def remoteness(name: str) -> tuple[bool, bool, float]:
+        is_a_member = any(same_names(name, each, language) for each in members)
+        nearest = min(distance(name, each, language) for each in offered)
+        return not same_names(name, offered, language), is_a_member, nearest
+
+    return min(unsettled, key=remoteness), offered
+
+
+def _settled_name(answer: Answer, about: Request, name: str, offered: list[str]) -> Request | None:
+    """The request, if the answer to "Did you mean Lori?" is a yes or a no."""
+    sentence = answer.sentence
     if sentence.match(WHOLE("<none_of_them>")):
-        return replace(about, outsiders=(*about.outsiders, name))
-    if len(alike) == 1 and sentence.match(WHOLE("<affirms>")):
-        return replace(about, recipients=tuple(alike[0] if each == name else each for each in about.recipients))
+        if not same_names(name, offered, sentence.language):
+            return replace(about, outsiders=(*about.outsiders, name))
+        others = tuple(each for each in about.recipients if each != name)
+        return replace(about, recipients=(), needs_asking=True, also=others)
+    if len(offered) == 1 and _is_a_yes(answer, name, offered[0]):
+        recipients = tuple(dict.fromkeys(offered[0] if each == name else each for each in about.recipients))
+        return replace(about, recipients=recipients, confirmed=(*about.confirmed, (name, offered[0])))
     return None
 
 
-def _readdressed(about: Request, named: tuple[str, ...], is_own: bool, prompt: Prompt, sentence: Sentence) -> Request:
-    language, outsiders = sentence.language, about.outsiders
-    if (doubt := doubtful_name(about, prompt, language)) and not about.own_relative:
-        # Only that one name was asked about. Saying it again means that it is somebody else.
-        outsiders += tuple(same_names(doubt[0], named, language))
-        named = tuple(dict.fromkeys(new for old in about.recipients for new in (named if old == doubt[0] else (old,))))
+def _is_a_yes(answer: Answer, heard: str, offered: str) -> bool:
+    """In "Yes, Lori" the name may be misheard again."""
+    sentence, language = answer.sentence, answer.sentence.language
+    if not (found := sentence.match(WHOLE("<affirms> [{name:<name>}]"))) or "name" not in found.slots:
+        return found is not None
+    name = sentence.name(found.slots["name"][0])
+    is_anothers = any(same_names(name, each, language) for each in answer.prompt.topics.members if offered not in each)
+    return not is_anothers and confusable(name, [heard, offered], language)
+
+
+def _readdressed(about: Request, named: tuple[str, ...], is_own: bool, answer: Answer) -> Request:
+    sentence, outsiders = answer.sentence, about.outsiders
+    if about.unanswered:
+        (name, *offered), language = about.unanswered, sentence.language
+        known = [language.replies["everyone"], *answer.prompt.names]
+        is_strange = not all(same_names(each, known, language) for each in named)
+        if is_strange and doubts_in(answer.prompt).is_spoken and not sentence.search("<changes_it>"):
+            # A strange word alone is likelier a misheard answer than somebody new.
+            return about
+        if not same_names(name, offered, language):
+            # Saying the name again means that it is somebody else.
+            outsiders += tuple(same_names(name, named, language))
+        # Only that one name was asked about.
+        named = tuple(dict.fromkeys(new for old in about.recipients for new in (named if old == name else (old,))))
     named = tuple(dict.fromkeys([*about.also, *named]))
-    return Request(about.intent, named, about.message, about.when, own_relative=is_own, outsiders=outsiders)
+    return Request(
+        about.intent,
+        named,
+        about.message,
+        about.when,
+        own_relative=is_own,
+        outsiders=outsiders,
+        confirmed=about.confirmed,
+    )
+
+
+def _redirected(answer: Answer) -> Request:
+    """ "No, I meant Lori" as a message, with the words and the time of the one that it withdrew."""
+    about = replace(answer.about, intent=_MESSAGE)
+    asking = next((at for at, each in enumerate(answer.prompt.history) if each.answer == answer.asked), 0)
+    before = answer.prompt.history[max(asking - 1, 0) : asking]
+    for saved in (each for exchange in before for each in exchange.results if "fades_at" in each.data):
+        given, hold = saved.call.arguments, saved.data["deliver_after"]
+        when = When(
+            hold=hold and datetime.fromisoformat(hold).astimezone(answer.prompt.now.tzinfo),
+            condition=given.get("condition"),
+        )
+        about = replace(about, message=given.get("message") or given["reply"], when=when)
+    return about
 
 
 def _with_time(sentence: Sentence, about: Request, requests: list[Request], prompt: Prompt) -> Request | None:

@@ -45,8 +45,8 @@ def _redirect(request: Request, prompt: Prompt, grammar: Grammar) -> Iterator[St
         yield undo if isinstance(undo, str) else grammar.language.say("cannot_undo")
         return
     yield WITHDRAW_LATEST
-    if saved := _just_saved(prompt, Request("any"), grammar.language):
-        arguments = dict(saved[-1].call.arguments)
+    if (saved := _just_saved(prompt, Request("any"), grammar.language)) and not answers.to_offer(request, prompt):
+        arguments = {key: value for key, value in saved[-1].call.arguments.items() if key != "is_new"}
         if saved[-1].call.name == "reply_to_message":
             arguments = {"message": arguments["reply"]}
         yield ToolCall("leave_message", arguments | {"recipient": request.recipients[0]})
@@ -77,8 +77,8 @@ def _write(request: Request, prompt: Prompt, grammar: Grammar) -> Iterator[Step]
     if not request.recipients and len(options) != 1:
         names = [name or language.replies["someone"] for name, _ in options]
         yield Ask(language.say("ask_which", names=language.series(names, "or")) if names else language.say("ask_who"))
-    elif doubt := answers.doubtful_name(request, prompt, language):
-        yield Ask(language.say("ask_which" if doubt[1][1:] else "ask_meant", names=language.series(doubt[1], "or")))
+    elif offered := answers.to_offer(request, prompt):
+        yield Ask(language.say("ask_which" if offered[1:] else "ask_meant", names=language.series(offered, "or")))
     elif not request.message or request.when.vague:
         to = language.series([written(name) if name else language.replies["them"] for name, _ in options])
         yield Ask(language.say("ask_when" if request.message else "ask_what", to=to, time=request.when.vague))

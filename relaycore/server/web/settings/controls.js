@@ -3,7 +3,7 @@ import { $, el, withoutCode } from "../dom.js";
 import { holdingTap } from "../taps.js";
 
 /** @import { Choice, EventOn, Refusal } from "../types.js" */
-/** @import { Entered, Fields, Invitation, State } from "./types.js" */
+/** @import { Entered, Fields, Invitation, Sample, State } from "./types.js" */
 
 const OUTCOME_MS = 6000;
 
@@ -29,7 +29,7 @@ function report(text, hasFailed) {
 
 /**
  * Gives the server's answer, or shows why there is none and gives null.
- * @template {State | Invitation} [Answer=State]
+ * @template {State | Invitation | Sample} [Answer=State]
  * @param {string} path
  * @param {Fields} [fields]
  * @returns {Promise<Answer | null>}
@@ -82,6 +82,40 @@ export async function showLink(title, id) {
     .querySelector("a")
     ?.setAttribute("href", made.certificate ?? "");
   $("link", HTMLDialogElement).showModal();
+}
+
+/** @type {AudioContext | undefined} */
+let loudspeaker;
+let isFetchingSample = false;
+let stopSample = () => {};
+
+/**
+ * Plays a member's name as the house would say it. One more tap starts it again.
+ * @param {string} id
+ * @param {string} respelling
+ */
+export async function hear(id, respelling) {
+  if (isFetchingSample) return;
+  // Made during the tap, since a browser allows no sound to begin later.
+  loudspeaker ??= new AudioContext();
+  loudspeaker.resume();
+  isFetchingSample = true;
+  /** @type {Sample | null} */
+  const sample = await call("hear", { id, other: respelling });
+  isFetchingSample = false;
+  if (!sample) return;
+  stopSample();
+  report(`“${sample.text}”`, false);
+  if (sample.audio) {
+    const file = Uint8Array.from(atob(sample.audio), (each) => each.charCodeAt(0));
+    const source = new AudioBufferSourceNode(loudspeaker, { buffer: await loudspeaker.decodeAudioData(file.buffer) });
+    source.connect(loudspeaker.destination);
+    source.start();
+    stopSample = () => source.stop();
+  } else if ("speechSynthesis" in window) {
+    speechSynthesis.speak(new SpeechSynthesisUtterance(sample.text));
+    stopSample = () => speechSynthesis.cancel();
+  }
 }
 
 /**

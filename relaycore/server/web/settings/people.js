@@ -1,6 +1,6 @@
 // The settings page's list of people, with what can be changed about each.
 import { counted, el } from "../dom.js";
-import { button, change, choiceField, form, showLink, textField, WAKE_MODES } from "./controls.js";
+import { button, change, choiceField, form, hear, showLink, textField, WAKE_MODES } from "./controls.js";
 
 /** @import { Choice } from "../types.js" */
 /** @import { Entered, Person, State } from "./types.js" */
@@ -45,6 +45,24 @@ function corrections({ id, names: [name, ...aliases] }, others) {
           others.map((each) => [each.id, each.names[0]]),
         ),
       ),
+  ];
+}
+
+/** @param {Person} person */
+function sounding({ id, names: [name], said_as, heard_as }) {
+  const respelling = textField("Sounds like (as “shiv-awn” for Siobhan)", "other", said_as ?? "", false);
+  const typed = () => respelling.querySelector("input")?.value ?? "";
+  /** @param {string} other */
+  const drop = (other) =>
+    button(`Stop taking “${other}” for ${name}`, () => change("drop-mishearing", { id, other }, "Removed."));
+  return [
+    form(
+      "Set sound",
+      ({ other }) => change("pronounce", { id, other }, "Saved."),
+      respelling,
+      button("Hear it", () => hear(id, typed())),
+    ),
+    heard_as.length && el("div", { class: "row" }, heard_as.map(drop)),
   ];
 }
 
@@ -131,6 +149,7 @@ function member(person, everyone, channels) {
       "div",
       { class: "stack" },
       corrections(person, others),
+      sounding(person),
       form(
         "Set role",
         ({ role }) => change("role", { id, role }, "Saved."),

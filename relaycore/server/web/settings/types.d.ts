@@ -5,6 +5,10 @@ export interface Person {
   id: string;
   /** Their name, then any others that they are called. */
   names: string[];
+  /** How their name sounds, if an adult has respelt it. */
+  said_as: string | null;
+  /** The mishearings that are taken for their name. */
+  heard_as: string[];
   role: Role | null;
   /** Null for the household's. */
   wake_mode: WakeMode | null;
@@ -52,6 +56,13 @@ export interface Invitation {
   /** The link's QR code, as a data URI. */
   qr: string;
   certificate: string | null;
+}
+
+/** A name as the house says it. */
+export interface Sample {
+  text: string;
+  /** A WAV file in base 64. Null if the house has no voice of its own. */
+  audio: string | null;
 }
 
 /** What a change sends. Each uses a few of the fields. */
