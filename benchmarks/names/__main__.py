@@ -86,12 +86,12 @@ def _members(*arguments: str) -> None:
 def _play(played: list[Case], homes: tuple[str, ...], is_told: bool, relay: Path, folder: Path) -> list[dict[str, Any]]:
     """Each case has a household of its own, and is followed by the answer to a question that it may draw.
 
-    Piper garbles a "Yes" that stands alone.
+    Piper garbles a "Yes" or a "No" that stands alone.
     """
     clips = [
         Clip(spoken(case.voice, words), words)
         for case in played
-        for words in (case.words, "Yes, please." if case.kind == "members" else "No.")
+        for words in (case.words, "Yes, please." if case.kind == "members" else "No, thanks.")
     ]
     for number, case in enumerate(played):
         where = (f"--household={number}", f"--data-dir={folder / 'data'}")
@@ -116,7 +116,8 @@ def outcome(case: Case, first: dict[str, Any], second: dict[str, Any]) -> str:
     if offer and case.kind == "talk":
         return "after a question"
     told = re.match(
-        r"Okay, I'll (?:tell|ask|remind) (.+?)(?::| to | not | that )", (second if offer else first)["reply"] or ""
+        r"Okay, I'll (?:tell|ask|remind) (.+?)(?::| to | not | that | about )",
+        (second if offer else first)["reply"] or "",
     )
     if not told:
         return "lost"

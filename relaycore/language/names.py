@@ -51,8 +51,8 @@ def mistyped(typed: str, names: Sequence[str], language: Language) -> bool:
     """The same for a name that was typed: it is one key away, or how somebody who had only heard it might spell it."""
 
     def is_a_slip(name: str) -> bool:
-        is_by_ear = distance(typed, name, language) <= CLOSE and syllables(typed, language) == syllables(name, language)
-        return is_by_ear or _is_one_key_away(fold(typed), fold(name))
+        is_by_ear = distance(typed, name, language) <= CLOSE and syllables(typed, language) & syllables(name, language)
+        return bool(is_by_ear) or _is_one_key_away(fold(typed), fold(name))
 
     return any(
         _is_another_form(typed, name, language) or (not title(name, language) and is_a_slip(name)) for name in names

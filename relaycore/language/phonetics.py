@@ -24,9 +24,9 @@ def pronunciations(words: str, language: Language) -> set[str]:
     return {opening + rewrite(spelling, letters) for spelling in next(groups, [name])}
 
 
-def syllables(word: str, language: Language) -> int:
-    pronunciation = language.pronunciation
-    return sum(sound in pronunciation.vowels for sound in rewrite(fold(word), pronunciation.letters))
+def syllables(word: str, language: Language) -> set[int]:
+    """How many it may have."""
+    return {sum(sound in language.pronunciation.vowels for sound in each) for each in pronunciations(word, language)}
 
 
 def _between(first: str, second: str, costs: Pronunciation) -> float:

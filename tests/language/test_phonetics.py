@@ -27,6 +27,7 @@ def test_names_are_near_by_how_they_are_said_and_not_by_their_letters(heard, nam
         ("Tom", "Mom", False),
         ("Hannha", "Hannah", True),
         ("Aaron", "Erin", True),
+        ("Shivon", "Siobhan", True),
     ],
 )
 def test_a_typed_name_is_doubted_only_for_a_slip(typed, name, is_a_slip):

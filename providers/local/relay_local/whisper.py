@@ -3,7 +3,6 @@
 import re
 import subprocess
 import sys
-from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -30,8 +29,8 @@ _SILENT, _GUESSED = 0.6, -1.0
 # `python -m benchmarks.names` measures the effect of these. The first three are mean log probabilities.
 _SURE, _FAIRLY_SURE, _CLEARLY_BETTER, _ALIKE = -0.05, -0.3, 0.2, 0.5
 _MOST_NAMES = 16
-#: How many utterances can be recalled, since another room's may come between one and its answer.
-_RECALLED = 2
+#: Seconds, of 1.2 MB each. An utterance up to this long is kept through the next, which may be another room's.
+_SHORT = 8
 #: Seconds.
 _SAME_LENGTH = 0.5
 _EXAMPLES = {"en": "Tell {1} I'm home. Hi, it's {0}. Did {2} call?"}
@@ -115,16 +114,17 @@ class Hearing:
 class Whisper:
     def __init__(self, setup: Setup[Options]) -> None:
         self._decoder, self._language = open_decoder(setup), setup.language
-        self._latest = deque[Hearing](maxlen=_RECALLED)
+        self._latest = list[Hearing]()
 
     def transcribe(self, audio: Audio, names: Sequence[str]) -> str:
         return " ".join(filter(None, (self._transcribe(each, names) for each in _parts(audio))))
 
     def recall(self, audio: Audio) -> Hearing | None:
-        return next((each for each in reversed(self._latest.copy()) if each.is_of(audio)), None)
+        return next((each for each in reversed(self._latest) if each.is_of(audio)), None)
 
     def _transcribe(self, audio: Audio, names: Sequence[str]) -> str:
         """Transcribe with and without the names as a prompt. That corrects many names, but it can also invent one."""
+        self._latest = [each for each in self._latest[-1:] if each.audio.seconds <= _SHORT]
         prompts = ["", _prompt(names, self._language)] if names else [""]
         for stride in _STRIDES:
             heard = self._decoder.listen(audio, stride)

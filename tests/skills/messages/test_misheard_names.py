@@ -243,6 +243,10 @@ def test_a_respelling_can_be_refused_and_undone(home, turns, reply, said_as):
     assert home.family.apply(people.member, "Mei").said_as == said_as
 
 
+def test_only_an_adult_may_respell_by_voice(home):
+    assert home.say("Mei is pronounced may", who="Guest") == "I'm not sure enough of your voice for that yet."
+
+
 def test_the_command_respells_a_name_until_it_is_changed(home):
     assert relay("members", "pronounce", "Siobhan", "Shiv-AWN").stdout == "Siobhan: shiv-awn\n"
     assert "Write how it sounds" in relay("members", "pronounce", "Siobhan", "[[S@v]]").stderr
