@@ -17,8 +17,13 @@ _GROWN_UP = 16
 @dataclass(frozen=True)
 class Reader:
     id: str
-    is_child: bool
+    age: int
+    gender: str
     spans: tuple[tuple[int, int], ...]
+
+    @property
+    def is_child(self) -> bool:
+        return self.age < _GROWN_UP
 
     def recordings(self) -> list[Audio]:
         samples, rate = soundfile.read(SHARED / "voices" / f"{self.id}.opus", dtype="float32")
@@ -37,8 +42,8 @@ def readers() -> list[Reader]:
     """In order of age and gender, so that every third one makes a balanced fold."""
     rows = index()
     return [
-        Reader(id_, age < _GROWN_UP, tuple((int(r["start"]), int(r["end"])) for r in rows if r["speaker"] == id_))
-        for _, age, id_ in sorted({(row["gender"], int(row["age"]), row["speaker"]) for row in rows})
+        Reader(id_, age, gender, tuple((int(r["start"]), int(r["end"])) for r in rows if r["speaker"] == id_))
+        for gender, age, id_ in sorted({(row["gender"], int(row["age"]), row["speaker"]) for row in rows})
     ]
 
 

@@ -1,25 +1,23 @@
 """Does a message reach the right person on the first day?"""
 
-import itertools
 import runpy
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
 import anyio
 import click
-import numpy as np
 
 from benchmarks.corpus import SHARED, readers
-from benchmarks.support.days import Spoken, days
+from benchmarks.support.days import CLOSE, Spoken, days
 from benchmarks.support.ears import Ears
-from benchmarks.support.folds import FOLDS, corpus_of, folds
+from benchmarks.support.folds import FOLDS, HELD_OUT_HOMES, TUNING_HOMES, folds
 from benchmarks.support.playing import player
 from relaycore import Calibration
-from relaycore.calibration import unit
 
 Scores = dict[str, Counter[str]]
+#: How many times each recording is put across a room, each with a position, noise and level of its own.
+_DRAWS = 2
 
 
 def play(utterances: Sequence[Spoken], calibration: Calibration | None) -> list[dict[str, Any]]:
@@ -28,24 +26,6 @@ def play(utterances: Sequence[Spoken], calibration: Calibration | None) -> list[
             return await playing.play_all(utterances)
 
     return anyio.run(run)
-
-
-def coloured(utterances: Sequence[Spoken], ears: Ears, strength: float) -> list[Spoken]:
-    """Stands for an accent and a microphone: all of a home's prints take on what sets one outsider's voice apart."""
-    corpus = corpus_of(ears)
-    prints = unit(corpus.prints)
-    cast = {each.truth["voice"] for each in utterances}
-    outsiders = [number for number, reader in enumerate(readers()) if reader.id not in cast]
-    marks = [strength * (prints[corpus.speaker == each].mean(axis=0) - prints.mean(axis=0)) for each in outsiders]
-    mark_of = dict(zip(dict.fromkeys(each.line["household"] for each in utterances), itertools.cycle(marks)))
-
-    def colour(each: Spoken) -> Spoken:
-        if each.vector is None:
-            return each
-        vector, *parts = unit(np.array([each.vector, *each.parts])) + mark_of[each.line["household"]]
-        return replace(each, vector=vector, parts=tuple(parts))
-
-    return [colour(each) for each in utterances]
 
 
 def score(utterances: Sequence[Spoken], results: list[dict[str, Any]]) -> Scores:
@@ -79,15 +59,16 @@ def table(scores: Scores) -> str:
 @click.command()
 @click.option("--model", default="campplus", show_default=True)
 @click.option("--days", "count", default=50, show_default=True, help="Days of each kind of household, in each fold.")
-@click.option("--noisy", default=0.15, show_default=True, help="The share of utterances in a noisy room.")
-@click.option("--foreign", default=0.0, help="How far each home's sound is from the calibration's. 1 is a whole voice.")
+@click.option("--close", is_flag=True, help="Close to the microphone, with 15% of utterances in simulated noise.")
+@click.option("--tuning", is_flag=True, help="Use the speakers and homes that the constants were chosen on.")
 @click.option("--seed", default=1, show_default=True)
 @click.option("--uncalibrated", is_flag=True, help="Use the cautious defaults.")
-def main(model: str, count: int, noisy: float, foreign: float, seed: int, uncalibrated: bool) -> None:
+def main(model: str, count: int, close: bool, tuning: bool, seed: int, uncalibrated: bool) -> None:
     ears, totals = Ears(model), Scores()
-    for number, fold in enumerate(folds(ears)):
-        utterances = days(ears, fold.cast, count, noisy, seed * FOLDS + number)
-        utterances = coloured(utterances, ears, foreign) if foreign else utterances
+    places = [CLOSE] if close else TUNING_HOMES if tuning else HELD_OUT_HOMES
+    for number, fold in enumerate(folds(ears, tuning)):
+        made = days(ears, fold.cast, count, places, seed * FOLDS + number, 0.15 * close, 1 if close else _DRAWS)
+        utterances = [each for day in made for each in day]
         for label, counts in score(utterances, play(utterances, None if uncalibrated else fold.calibration)).items():
             totals.setdefault(label, Counter()).update(counts)
     click.echo(table(totals))

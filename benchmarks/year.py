@@ -22,6 +22,7 @@ from benchmarks.support.folds import FOLDS, corpus_of, folds
 from benchmarks.support.playing import player
 from relaycore import Calibration
 from relaycore.calibration import unit
+from relaycore.values import Voiceprint
 from relaycore.voices.fitting import Corpus
 
 MEMBERS = ("Ada", "Bruno", "Dad", "Mom")
@@ -55,7 +56,7 @@ class Talk:
             way = (first + second - third) / np.sqrt(3)
             line = {"household": "home", "at": now.isoformat(), "text": words, "overheard": overheard}
             mean = chance.choice(on_television) if who == "television" else voices[who]
-            return Spoken(line, {"who": who}, self._centre + mean + way, seconds, ())
+            return Spoken(line, {"who": who}, Voiceprint("blended", self._centre + mean + way, seconds))
 
         for who in MEMBERS:
             yield from (say(who, words) for words in [f"Hi, it's {who}." if number == 0 else _ASKS, _ASKS, _ASKS])
@@ -102,7 +103,7 @@ async def live(talk: Talk, calibration: Calibration, days: int, period: int) -> 
 @click.option("--seed", default=1, show_default=True)
 def main(model: str, days: int, seed: int) -> None:
     ears = Ears(model)
-    periods = anyio.run(live, Talk(corpus_of(ears), seed), folds(ears)[0].calibration, days, 30)
+    periods = anyio.run(live, Talk(corpus_of(ears), seed), folds(ears, tuning=True)[0].calibration, days, 30)
     click.echo("month  confirmed  misnamed  samples   kB  identify, ms  whole turn, ms  of the first month's")
     for month, each in enumerate(periods, 1):
         click.echo(

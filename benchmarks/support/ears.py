@@ -1,4 +1,4 @@
-"""The local profile's VAD and speaker model, remembering on disk what they made of each clip."""
+"""The local profile's models of who is speaking, remembering on disk what they made of each clip."""
 
 import hashlib
 import pickle
@@ -18,7 +18,7 @@ T = TypeVar("T")
 
 
 class Ears:
-    """Both a VAD and a Speaker."""
+    """A VAD, a Speaker and an Overlap."""
 
     def __init__(self, model: str) -> None:
         configure_logging("error")
@@ -26,6 +26,8 @@ class Ears:
         providers = Providers(settings, SKILLS.plugins, SKILLS.grammar)
         providers.load("vad")
         providers.load("speaker")
+        providers.load("overlap")
+        self._overlap = providers.one("overlap").instance
         self._vad, self._speaker = providers.one("vad").instance, providers.one("speaker").instance
         self.model = model
         self.calibration: Calibration | None = self._speaker.calibration
@@ -45,6 +47,9 @@ class Ears:
             f"{self.model} {_digest(audio)}", lambda: self._speaker.voiceprint(audio)
         )
         return vector
+
+    def overlap(self, audio: Audio) -> float:
+        return self.remembered(f"overlap {_digest(audio)}", lambda: float(self._overlap.overlap(audio)))
 
     def remembered(self, key: str, make: Callable[[], T]) -> T:
         row: Any = self._db.execute("SELECT value FROM made WHERE key = ?", (key,)).fetchone()

@@ -1,4 +1,7 @@
-"""Splits the speakers three ways, so that no voice is judged by a calibration that has heard it."""
+"""Splits the speakers three ways, so that no voice is judged by a calibration that has heard it.
+
+The core's constants were chosen on the first two parts and on the homes in `TUNING_HOMES`. The rest is held out.
+"""
 
 from dataclasses import dataclass
 
@@ -9,6 +12,7 @@ from relaycore.pipeline.calibrating import Recording, gather
 from relaycore.voices.fitting import Corpus, fit
 
 FOLDS = 3
+TUNING_HOMES, HELD_OUT_HOMES = ("college", "college", "colonial"), ("old",)
 
 
 @dataclass(frozen=True)
@@ -25,9 +29,9 @@ def corpus_of(ears: Ears) -> Corpus:
         for number, reader in enumerate(readers())
         for audio in reader.recordings()
     )
-    return Corpus(**ears.remembered(f"corpus {ears.model}", lambda: vars(gather(recordings, ears, ears))))
+    return Corpus(**ears.remembered(f"augmented corpus {ears.model}", lambda: vars(gather(recordings, ears, ears))))
 
 
-def folds(ears: Ears) -> list[Fold]:
-    corpus = corpus_of(ears)
-    return [Fold(readers()[each::FOLDS], fit(corpus.only(corpus.speaker % FOLDS != each))) for each in range(FOLDS)]
+def folds(ears: Ears, tuning: bool) -> list[Fold]:
+    corpus, chosen = corpus_of(ears), range(FOLDS - 1) if tuning else [FOLDS - 1]
+    return [Fold(readers()[each::FOLDS], fit(corpus.only(corpus.speaker % FOLDS != each))) for each in chosen]

@@ -31,10 +31,8 @@ class Player:
     async def play(self, spoken: Spoken) -> dict[str, Any]:
         """One line of `relay replay --json`."""
         line, host = spoken.line, self.host
-        if spoken.vector is not None:
-            self.voiceprints[line["household"]] = Voiceprint(
-                "cached", spoken.vector, spoken.seconds, self.calibration, spoken.parts
-            )
+        if spoken.voiceprint:
+            self.voiceprints[line["household"]] = replace(spoken.voiceprint, calibration=self.calibration)
         host.homes.clocks[line["household"]] = datetime.fromisoformat(line["at"])
         if self.purges:
             host.homes.purge(line["household"])
