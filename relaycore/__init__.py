@@ -6,7 +6,7 @@ from relaycore.call_queue import give_way
 from relaycore.errors import BadInput, DownloadRefused, NotSetUp, Refusal, RelayError, Unavailable
 from relaycore.hints import speakable_parts, with_names
 from relaycore.hooks import Provider, Setup, Stage, hookimpl, require_modules
-from relaycore.protocols import LLM, STT, TTS, VAD, Channel, Doorbell, Mailbox, Speaker, Wake
+from relaycore.protocols import LLM, STT, TTS, VAD, Channel, Doorbell, Mailbox, Overlap, Speaker, Wake
 from relaycore.skill import Caller, Card, Household, Question, RecordKind, Records, Skill, tool
 from relaycore.turn import Turn
 from relaycore.values import Arrival, Delivery, Exchange, Identity, Letter, Prompt, Tool, ToolCall, ToolResult
@@ -32,6 +32,7 @@ __all__ = [
     "Letter",
     "Mailbox",
     "NotSetUp",
+    "Overlap",
     "Prompt",
     "Provider",
     "Question",

@@ -58,6 +58,14 @@ class Speaker(Protocol):
 
 
 @runtime_checkable
+class Overlap(Protocol):
+    """Notices two people talking at once: the provider of the kind `overlap`. Without one, the louder may pass."""
+
+    def overlap(self, audio: Audio) -> float:
+        """The share of the speech, from 0 to 1, in which more than one person talks. It gets whole utterances."""
+
+
+@runtime_checkable
 class LLM(Protocol):
     """What answers a request: the provider of the kind `llm`. Those that a profile lists are asked in order."""
 
@@ -129,10 +137,18 @@ class Doorbell(Protocol):
 
 
 #: The kinds of provider that a pipeline's stages call.
-Kind = Literal["vad", "stt", "wake", "speaker", "llm", "tts"]
-PROTOCOLS: dict[Kind, type] = {"vad": VAD, "stt": STT, "wake": Wake, "speaker": Speaker, "llm": LLM, "tts": TTS}
+Kind = Literal["vad", "stt", "wake", "speaker", "overlap", "llm", "tts"]
+PROTOCOLS: dict[Kind, type] = {
+    "vad": VAD,
+    "stt": STT,
+    "wake": Wake,
+    "speaker": Speaker,
+    "overlap": Overlap,
+    "llm": LLM,
+    "tts": TTS,
+}
 #: The kinds that a profile may leave out. Their stages do without one that is missing, or may not be given the audio.
-OPTIONAL_KINDS: frozenset[Kind] = frozenset({"wake"})
+OPTIONAL_KINDS: frozenset[Kind] = frozenset({"wake", "overlap"})
 #: Every kind of provider. No stage calls a channel, and no profile lists them.
 ProviderKind = Kind | Literal["channel"]
 KINDS: dict[ProviderKind, type] = dict([*PROTOCOLS.items(), ("channel", Channel)])

@@ -127,6 +127,8 @@ class Settings(BaseSettings):
     """Providers that hear the [wake word](display.md#the-wake-word), likewise. With `none`, the transcript decides."""
     speaker: Choices
     """Speaker models, likewise."""
+    overlap: OptionalChoices = []
+    """Providers that notice [two voices at once](voices.md#who-is-kept-out), likewise, or `none`."""
     tts: Choices
     """Text to speech providers, likewise."""
     llm: Choices

@@ -30,6 +30,10 @@ class Voiceprint:
     calibration: Calibration | None = field(default=None, repr=False)
     #: Prints of equal parts of it, to notice a change of speaker. Empty for a short utterance.
     parts: tuple[Vector, ...] = field(default=(), repr=False)
+    #: The share of the speech in which more than one person talks.
+    overlap: float = 0.0
+    #: The same utterance as a better model sees it, while the home is moving to that one.
+    successor: "Voiceprint | None" = None
 
 
 @dataclass(frozen=True)

@@ -51,7 +51,7 @@ def test_a_calibration_made_from_a_folder_is_used_and_knows_one_voice_from_two(s
             (folder / f"{number}.WAV").write_bytes(recording.to_wav())
     assert "Calibrated ge2e on 16 speakers" in relay("calibrate", "recordings").stdout
 
-    calibration = make_family(stt="browser", tts="browser").host.providers.own_calibration
+    calibration = make_family(stt="browser", tts="browser").host.providers.one("speaker").own_calibration
     assert isinstance(calibration, Calibration)
     assert calibration.log_odds(0.8, 0.5) > 0 > calibration.log_odds(0.0, 0.5)
     Path("recordings/loose.wav").touch()

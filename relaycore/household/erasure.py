@@ -23,6 +23,9 @@ def forget_member(home: Home, person: Person) -> None:
     """Erase them, their voice, and every record that names them, as its kind declares."""
     plugin_records.require_all_known(home)
     erase_voiceprints(home, person.ids)
+    for sample in home.samples.values():
+        if (cues := tuple(each for each in sample.cues if each[1] not in person.ids)) != sample.cues:
+            home.samples.update(sample.id, replace(sample, cues=cues))
     for kind in plugin_records.every_kind(home):
         for key, record in home[kind].items() if kind.people or kind.without_person else ():
             if kind.people_in(record) & {*person.ids}:

@@ -15,6 +15,7 @@ from relaycore.household.signals import PartiesWanted, RecipientsWanted
 from relaycore.household.texts import is_id
 from relaycore.inputs import limits
 from relaycore.language import names
+from relaycore.language.pronouncing import respelt
 from relaycore.language.recipients.members import Member
 from relaycore.language.sentence import Sentence
 
@@ -57,6 +58,11 @@ def likely_names(home: Home) -> tuple[str, ...]:
     said_as = {name: names.written(respelling) for name, respelling in respellings(home).items()}
     hints = (hint for name in known for hint in (name, said_as.get(name)) if hint)
     return (*hints, *(title for title in titles if not names.same_names(title, known, home.language)))
+
+
+def speakable(home: Home, text: str) -> str:
+    """The text as a voice should be given it, with each name as it sounds."""
+    return home.language.speakable(respelt(text, respellings(home)))
 
 
 def respellings(home: Home) -> dict[str, str]:

@@ -7,9 +7,10 @@ import numpy as np
 
 from relaycore.audio import Audio
 from relaycore.errors import BadInput
-from relaycore.pipeline.voiceprints import find_speech, print_of
+from relaycore.pipeline.voiceprints import find_speech, take_voiceprint
 from relaycore.protocols import VAD, Speaker
-from relaycore.voices.fitting import Corpus, variants
+from relaycore.voices.augmenting import variants
+from relaycore.voices.fitting import Corpus
 
 
 class Recording(NamedTuple):
@@ -23,8 +24,8 @@ def gather(recordings: Iterable[Recording], vad: VAD, speaker: Speaker) -> Corpu
         for number, recording in enumerate(recordings):
             for variant in variants(recording.audio, np.random.default_rng(number)):
                 _, speech = find_speech(vad, variant)
-                if (vector := print_of(speaker, speech)) is not None:
-                    yield vector, speech.seconds, recording.speaker, number, recording.is_child
+                if voiceprint := take_voiceprint("", speaker, speech):
+                    yield voiceprint.vector, speech.seconds, recording.speaker, number, recording.is_child
 
     if not (columns := list(zip(*rows(), strict=True))):
         raise BadInput("none of the recordings gave a voiceprint")

@@ -117,7 +117,7 @@ class Host:
     def uses(self, provider: str) -> bool:
         """Whether any pipeline calls this kind of provider."""
         stages = (each.stage for pipeline in self.pipelines.values() for step in pipeline for each in step)
-        return any(isinstance(stage, BuiltInStage) and stage.provider == provider for stage in stages)
+        return any(isinstance(stage, BuiltInStage) and provider in (stage.provider, *stage.beside) for stage in stages)
 
     def drop_ended(self) -> None:
         """Drop from memory the conversations and questions that are over, since they hold what was said."""

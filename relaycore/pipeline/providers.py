@@ -44,6 +44,8 @@ class Loaded:
     cloud: bool = False
     takes_audio: bool = False
     acts: bool | None = None
+    #: What `relay calibrate` made for this speaker model, if anything.
+    own_calibration: Calibration | None = None
     _queue: CallQueue = field(default_factory=CallQueue)
 
     async def call(self, work: Callable[[Any], T], rank: float = 0) -> T:
@@ -71,8 +73,8 @@ class Providers:
         if settings.llm_audio_input and not any(provider.takes_audio for provider in self._choices["llm"]):
             able = (provider.name for provider in plugins.providers.values() if provider.takes_audio)
             raise settings.error("llm_audio_input", f"no provider in llm takes audio. {choose_from(able)}")
-        #: What `relay calibrate` made for the speaker model in use, if anything.
-        self.own_calibration: Calibration | None = None
+        #: The speaker model that the stored voiceprints came from.
+        self._kept: Provider | None = None
         self.loaded: dict[Slot, list[Loaded]] = {}
         #: Why each provider that was tried is not in use.
         self.passed_over: dict[Slot, dict[str, str]] = {}
@@ -80,13 +82,13 @@ class Providers:
         self.off: set[tuple[Slot, str]] = set()
 
     def keep_speaker_model(self, model: str) -> None:
-        """Try only this speaker model, since the home's stored voiceprints are of no use to any other."""
-        if kept := [provider for provider in self._choices["speaker"] if provider.name == model]:
-            skipped = itertools.takewhile(lambda provider: provider is not kept[0], self._choices["speaker"])
-            self.passed_over["speaker"] = {
-                each.name: f"this home's voices were learned with {model}" for each in skipped
-            }
-            self._choices["speaker"] = kept
+        """Load this speaker model, which the stored voiceprints need, beside any better local one to move to."""
+        choices = self._choices["speaker"]
+        if kept := next((provider for provider in choices if provider.name == model), None):
+            better = choices[: choices.index(kept)]
+            cloud = [each for each in better if is_cloud(each, self._settings)]
+            self.passed_over["speaker"] = {each.name: f"this home's voices were learned with {model}" for each in cloud}
+            self._choices["speaker"], self._kept = [*(each for each in better if each not in cloud), kept], kept
 
     def load(self, kind: Slot) -> None:
         """Load the first that works or, for the LLM, all: each passes on what it does not handle."""
@@ -95,13 +97,14 @@ class Providers:
         loaded, passed_over = self.loaded.setdefault(kind, []), self.passed_over.setdefault(kind, {})
         failed_local = None
         for provider in self._choices[kind]:
-            cloud = is_cloud(provider, self._settings)
+            if loaded and kind != "llm" and provider is not self._kept:
+                continue
+            cloud, path = is_cloud(provider, self._settings), self._settings.calibration_file(provider.name)
             try:
                 if cloud and failed_local:
                     raise Unavailable(f"it would get what was meant for {failed_local}, which is local")
                 instance = load_provider(provider, self._settings, has_fallback=provider is not self._choices[kind][-1])
-                if kind == "speaker" and (path := self._settings.calibration_file(provider.name)).exists():
-                    self.own_calibration = Calibration.load(path)
+                calibration = Calibration.load(path) if kind == "speaker" and path.exists() else None
             except Exception as error:
                 passed_over[provider.name] = reason(error)
                 if isinstance(error, NotSetUp):
@@ -109,9 +112,11 @@ class Providers:
                 elif not cloud:
                     failed_local = provider.name
                 continue
-            loaded.append(Loaded(provider.name, instance, cloud, provider.takes_audio, provider.acts))
-            if kind != "llm":
-                break
+            loaded.append(Loaded(provider.name, instance, cloud, provider.takes_audio, provider.acts, calibration))
+        if kind == "speaker" and self._kept and self._kept.name in passed_over:
+            # No other model can read the stored voiceprints, so it would recognise nobody.
+            passed_over |= {each.name: f"this home's voices were learned with {self._kept.name}" for each in loaded}
+            loaded.clear()
         for name, why in passed_over.items():
             report = log.debug if (kind, name) in self.off else log.warning
             report("provider_passed_over", kind=kind, provider=name, reason=why)

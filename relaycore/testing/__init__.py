@@ -8,6 +8,7 @@ class TestMyRecogniser(STTContract):
 from relaycore.testing.contracts import (
     ChannelContract,
     LLMContract,
+    OverlapContract,
     SpeakerContract,
     STTContract,
     TTSContract,
@@ -19,6 +20,7 @@ from relaycore.testing.skill_contract import SkillContract
 __all__ = [
     "ChannelContract",
     "LLMContract",
+    "OverlapContract",
     "STTContract",
     "SkillContract",
     "SpeakerContract",

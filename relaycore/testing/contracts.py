@@ -16,8 +16,9 @@ from relaycore.hooks import Provider, Setup
 from relaycore.plugins import Plugins
 from relaycore.protocols import KINDS, ProviderKind
 from relaycore.settings import load_settings
-from relaycore.testing.recordings import QUESTION, WAKE_PHRASES, recording
+from relaycore.testing.recordings import QUESTION, WAKE_PHRASES, recording, two_at_once
 from relaycore.values import Exchange, Letter, Prompt, Tool, ToolCall, ToolResult
+from relaycore.voices.recognition import OVERLAPPED
 
 _NAMES = ("Dad", "Hannah", "Sun-hee", "Zoë", "O'Neil")
 
@@ -167,6 +168,22 @@ class SpeakerContract(_Contract):
         """The clip lasts 0.3 s."""
         whole, short = (self.instance.voiceprint(recording("question").between(0, end)) for end in (9, 0.3))
         assert short is None or len(short) == len(whole)
+
+
+class OverlapContract(_Contract):
+    """The tests of an `Overlap`."""
+
+    kind = "overlap"
+
+    def test_it_tells_one_voice_from_two_at_once(self) -> None:
+        """The share for one voice is near 0, however long the clip is."""
+        for audio in (recording("question"), Audio.join([recording("other_voice")] * 8)):
+            assert 0 <= self.instance.overlap(audio) < OVERLAPPED, "it took one voice for two"
+        assert OVERLAPPED <= self.instance.overlap(two_at_once()) <= 1, "it took two voices for one"
+
+    def test_silence_and_a_very_short_clip_have_none(self) -> None:
+        for audio in (_silence(2), recording("question").between(0.2, 0.5)):
+            assert 0 <= self.instance.overlap(audio) < OVERLAPPED, "it found two voices"
 
 
 class LLMContract(_Contract):

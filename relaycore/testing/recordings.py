@@ -21,3 +21,9 @@ def path_of(name: str) -> Path:
 
 def recording(name: str) -> Audio:
     return decode_file(path_of(name))
+
+
+def two_at_once() -> Audio:
+    first, second = recording("same_voice").samples, recording("other_voice").samples
+    length = min(len(first), len(second))
+    return Audio((first[:length] + second[:length]) / 2)

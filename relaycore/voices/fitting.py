@@ -5,9 +5,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import optimize, signal, special
+from scipy import optimize, special
 
-from relaycore.audio import Audio
 from relaycore.calibration import Array, Calibration, clarity_terms, odds_terms, unit
 from relaycore.errors import BadInput
 from relaycore.voices.clusters import pooled, worth
@@ -39,24 +38,6 @@ def require_enough(recordings_by_speaker: Sequence[int]) -> None:
             f"a calibration needs {_FEWEST_SPEAKERS} speakers with {_FEWEST_RECORDINGS} recordings of speech each, "
             f"and there are {usable}"
         )
-
-
-def variants(audio: Audio, random: np.random.Generator) -> Iterator[Audio]:
-    """Augment a recording as a kitchen would give it: whole, as a brief reply, and from across a noisy room."""
-    whole = audio.between(0, 4)
-    length = random.uniform(0.6, 1.6)
-    start = random.uniform(0, max(whole.seconds - length, 0))
-    brief = whole.between(start, start + length)
-    yield from (whole, brief, _across_a_room(whole if random.random() < 0.7 else brief, random))
-
-
-def _across_a_room(audio: Audio, random: np.random.Generator) -> Audio:
-    dry, ring = audio.samples, int(random.uniform(0.15, 0.7) * audio.rate)
-    echo = unit(random.normal(size=ring) * 10 ** (-3 * np.arange(ring) / ring))
-    wet = dry + random.uniform(0.3, 1.4) * signal.fftconvolve(dry, echo)[: len(dry)]
-    hum = signal.lfilter([1], [1, -random.uniform(0.5, 0.98)], random.normal(size=len(dry)))
-    mixed = wet + hum * wet.std() / hum.std() * 10 ** (-random.uniform(3, 22) / 20)
-    return Audio((mixed * np.abs(dry).max() / max(np.abs(mixed).max(), 1e-9)).astype(np.float32), audio.rate)
 
 
 def fit(corpus: Corpus) -> Calibration:

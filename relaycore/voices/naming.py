@@ -29,7 +29,9 @@ LIKELIHOODS: dict[Cue, Likelihood] = {
     "answered": Likelihood(5, 0.35),
     "thanked": Likelihood(10, 0.2),
     "recognised": Likelihood(100, 1),
-    "vouched": Likelihood(100_000, 0.05),
+    "vouched": Likelihood(1000, 1),
+    "rejoined": Likelihood(1000, 1),
+    "mistaken": Likelihood(0.02, 1),
     "addressed": Likelihood(0.02, 1),
     "mentioned": Likelihood(0.15, 1),
 }
@@ -91,6 +93,10 @@ def weigh(samples: Sequence[Sample], voices: Voices, titled: Mapping[str, bool])
         if (holder := voices.holders.get(person)) is not None and net[holder, column] >= _SETTLED:
             odds[:, column] = 0
             odds[holder, column] = np.exp(min(net[holder, column], 100))
+    # A name's second voice has it apart from this weighing, and so does not compete with its first.
+    for person, voice in voices.pinned:
+        if person in columns and voices.holders.get(person, voice) != voice:
+            odds[voice, columns[person]] = 0
     earned = np.zeros((len(samples), len(people)))
     np.add.at(earned, rows, about * np.log(np.maximum(own, 1)))
     support = voices.shares.T @ earned
@@ -98,7 +104,11 @@ def weigh(samples: Sequence[Sample], voices: Voices, titled: Mapping[str, bool])
     # "Give it to Mommy": people do speak of themselves by a title.
     objects = about * ~np.outer(kinds == "mentioned", is_title)
     objection = (heard * -np.log(np.minimum(own, 1))).T @ objects
-    return Evidence(people, is_title, _together(odds, is_title), support, objection, earned)
+    chances = _together(odds, is_title)
+    for person, voice in voices.pinned:
+        if person in columns:
+            chances[voice, columns[person]] = 1
+    return Evidence(people, is_title, chances, support, objection, earned)
 
 
 def _together(odds: Array, is_title: NDArray[np.bool_]) -> Array:

@@ -12,8 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from relaycore.values import State
-from relaycore.voices import naming
-from relaycore.voices.samples import Cue, Sample
+from relaycore.voices import mistaking, naming
+from relaycore.voices.samples import RENEWALS, Cue, Sample
 from relaycore.voices.sounds import Voices
 
 #: Why an utterance was or was not confirmed.
@@ -22,10 +22,19 @@ Reason = Literal[
     "unclear", "opted_out", "not_allowed", "switch", "address", "introduced", "learned", "familiar",
 ]  # fmt: skip
 
+#: From this share of overlap, an utterance is taken for two people's.
+OVERLAPPED = 0.15
 #: The chance at which a voice is given a name, and the one below which it loses it.
 _SURE, _LOST = 0.95, 0.5
 #: With no more support than one answered call gives, in log odds, the chance must be higher.
 _ONE_ANSWER, _SURE_ON_ONE_ANSWER = 2.0, 0.96
+#: Two voices whose likeness is over this may each hold some of the other's utterances, and so have each other's cues.
+#: For each tenth more, a name needs odds that are higher by this factor.
+_CLOSE, _ODDS_A_TENTH = 0.45, 2.5
+#: The log odds of a mistake from which an utterance is not confirmed.
+_TOO_RISKY = -6.6
+#: The chances of being a child's between which a voice's risk goes from an adult's to a child's.
+_YOUNG = (0.1, 0.6)
 #: The least support, in log odds, so that no name is given by elimination alone.
 _SOME_SUPPORT = 1.0
 #: Using a name for somebody else is evidence against having it, though a mother calls her own mother "Mom". So support
@@ -54,34 +63,35 @@ class Recognition:
         self._evidence = evidence = naming.weigh(samples, voices, titled)
         held = np.zeros(evidence.chances.shape, bool)
         for column, person in enumerate(evidence.people):
-            if person in voices.holders:
-                held[voices.holders[person], column] = True
+            held[:, column] = [voices.belongs_to(voice, person) for voice in range(len(held))]
         objection = evidence.objection
         calls_it = (objection > _SLIGHT_OBJECTION) & (evidence.support < _SUPPORT_PER_OBJECTION * objection)
         # Voices by people.
         self._likely = (evidence.chances >= _LOST) & (evidence.support > _SOME_SUPPORT)
         needed = np.where(evidence.support > _ONE_ANSWER, _SURE, _SURE_ON_ONE_ANSWER)
-        self._sure = (evidence.chances >= needed) & (evidence.support > _SOME_SUPPORT) & ~calls_it
+        odds = needed / (1 - needed) * _ODDS_A_TENTH ** (10 * np.clip(voices.closeness() - _CLOSE, 0, 0.4))[:, None]
+        self._sure = (evidence.chances >= odds / (1 + odds)) & (evidence.support > _SOME_SUPPORT) & ~calls_it
         # A member does not turn into a television by talking a lot.
         self._is_background = voices.is_background & ~(held.any(axis=1) & (voices.requests > 0))
         self._owned = (self._sure | (held & self._likely & ~calls_it)) & ~self._is_background[:, None]
 
-    def verdict(self, sample: str) -> Verdict:
+    def verdict(self, sample: str, after: str | None = None) -> Verdict:
+        """`after` is the sample of the request just before, if the two are one exchange with the device."""
         if (row := self.voices.rows.get(sample)) is None:
             return Verdict()
         voice = self.voices.voice_of[row]
         people = self._named(voice, self._sure[voice])
         claims = [(cue, person) for cue, person in self.samples[row].cues if cue in ("introduced", "contested")]
-        if any(self.voices.holders.get(person) != voice or cue == "contested" for cue, person in claims):
+        if any(not self.voices.belongs_to(voice, person) or cue == "contested" for cue, person in claims):
             # A name that is new to this voice needs no match, and brings nothing that belongs to another name.
             people = tuple(person for person in people if ("introduced", person) in claims)
-        elif not (self.voices.stands_apart(row) and (claims or self._is_clear(row))):
+        elif not (self.voices.stands_apart(row, self._rivals(voice)) and (claims or self._is_clear(row, after))):
             people = ()
         if doubt := self._doubt(voice) or (None if people else "unclear"):
             is_familiar = self.voices.heard[voice] > 1 or self._likely[voice].any()
             return Verdict("tentative" if is_familiar else "unknown", reason=doubt)
         cues = {cue for cue, person in self._cues_of(voice) if person == people[0]}
-        reason: Reason = "familiar" if "recognised" in cues else "introduced" if "introduced" in cues else "learned"
+        reason: Reason = "familiar" if cues & RENEWALS else "introduced" if "introduced" in cues else "learned"
         return Verdict("confirmed", people, reason)
 
     def owners(self) -> list[tuple[str, ...]]:
@@ -102,8 +112,17 @@ class Recognition:
         heard = self.voices.heard[~self._owned.any(axis=1)]
         return tuple(sorted(heard[heard > 0].tolist(), reverse=True))
 
-    def is_past_probation(self, person: str) -> bool:
-        earned = self._evidence.earned[:, self._evidence.people.index(person)]
+    def renewals(self, sample: str, people: Sequence[str]) -> list[tuple[Cue, str]]:
+        """The cues that a confirmed utterance gains, so that its voice's name outlives those that earned it."""
+        voice = self.voices.voice_of[self.voices.rows[sample]]
+        return [
+            ("rejoined" if (person, voice) in self.voices.pinned else "recognised", person)
+            for person in people
+            if self._is_past_probation(person, voice)
+        ]
+
+    def _is_past_probation(self, person: str, voice: int) -> bool:
+        earned = self._evidence.earned[:, self._evidence.people.index(person)] * (self.voices.voice_of == voice)
         earners = (self.samples[row] for row in np.flatnonzero(earned).tolist())
         return any(person in each.owners and self.samples[-1].at - each.at >= _PROBATION for each in earners)
 
@@ -121,9 +140,33 @@ class Recognition:
         evidence = self._evidence
         return tuple(evidence.people[column] for column in np.argsort(-evidence.support[voice]) if among[column])
 
-    def _is_clear(self, row: int) -> bool:
-        earned = self._evidence.earned @ self._sure[self.voices.voice_of[row]]
-        return self.voices.matches_well(row) and self.voices.shares_in(row, earned)
+    def _rivals(self, voice: int) -> NDArray[np.bool_]:
+        """The other voices, apart from any that has the same name."""
+        return np.asarray((np.arange(len(self._sure)) != voice) & ~(self._sure @ self._sure[voice]))
+
+    def _is_clear(self, row: int, after: str | None) -> bool:
+        carried = self.voices.carried(row, after)
+        if not (self._sure[self.voices.voice_of[row]].any() and self.voices.matches(row, carried)):
+            return False
+        return mistaking.log_odds(self._signs(row, carried)) < _TOO_RISKY
+
+    def _signs(self, row: int, carried: float) -> mistaking.Signs:
+        voices, evidence = self.voices, self._evidence
+        voice = voices.voice_of[row]
+        sure, placed = self._sure[voice], dict(zip(evidence.people, evidence.chances.max(axis=0), strict=True))
+        used = {person for each in self.samples for cue, person in each.cues if cue in ("addressed", "mentioned")}
+        return mistaking.Signs(
+            namesake_fit=voices.fit_among(row, evidence.earned @ sure > 0) + carried,
+            runner_up_fit=voices.best_fit(row, self._rivals(voice)),
+            unity=voices.unity(row),
+            youth=float(np.interp(voices.youth[voice], _YOUNG, (0, 1))),
+            own=voices.heard[voice],
+            heard=len(self.samples),
+            missing=1 - min((placed.get(person, 0) for person in used), default=1),
+            support=evidence.support[voice, sure].max(),
+            objection=evidence.objection[voice, sure].max(),
+            rival=self._rival_support(voice),
+        )
 
     def _doubt(self, voice: int) -> Reason | None:
         if not self._sure[voice].any():
@@ -134,12 +177,15 @@ class Recognition:
             )
         if self._is_background[voice]:
             return "background"
-        return "conflicting" if self._has_rival(voice) else None
+        serious = max(_RIVAL_SUPPORT, _RIVAL_SHARE * self._evidence.support[voice, self._sure[voice]].max())
+        # Somebody whom this voice was mistaken for would pass for it, until they have a voice of their own again.
+        mistaken = {person for cue, person in self._cues_of(voice) if cue == "mistaken"} - self.voices.holders.keys()
+        return "conflicting" if mistaken or self._rival_support(voice) >= serious else None
 
-    def _has_rival(self, voice: int) -> bool:
+    def _rival_support(self, voice: int) -> float:
+        """The most support that the voice has for a name that is neither its own nor likely to be another's."""
         evidence, sure = self._evidence, self._sure[voice]
         elsewhere = evidence.chances.sum(axis=0) - evidence.chances[voice] >= _LOST
-        serious = max(_RIVAL_SUPPORT, _RIVAL_SHARE * evidence.support[voice, sure].max())
         # Dad may also be turning out to be Mark.
         same_kind = np.isin(evidence.is_title, evidence.is_title[sure])
-        return bool(((evidence.support[voice] >= serious) & same_kind & ~sure & ~elsewhere).any())
+        return float(evidence.support[voice, same_kind & ~sure & ~elsewhere].max(initial=0))

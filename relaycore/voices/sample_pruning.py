@@ -5,7 +5,7 @@ from datetime import timedelta
 
 import numpy as np
 
-from relaycore.voices.samples import Sample
+from relaycore.voices.samples import PINS, RENEWALS, Sample
 from relaycore.voices.sounds import Voices
 
 #: The most samples that are kept: of one voice, of all named voices, and of all unnamed ones.
@@ -56,16 +56,18 @@ def _most_expendable(group: list[Sample], voices: Voices, needed: Collection[str
     ages = np.log1p([max((group[-1].at - each.at).total_seconds(), 0) / _DAY_S for each in group])
     gaps = np.abs(np.diff(ages, prepend=ages[0] + 1)) + np.abs(np.diff(ages, append=-1))
     requests = [each.id for each in group if each.directed][-_REQUESTS_KEPT:]
-    on_probation = sum(cue == "recognised" for each in group for cue, _ in each.cues) < _RECOGNITIONS
+    pins = [each.id for each in group if any(cue in PINS for cue, _ in each.cues)][-1:]
+    on_probation = sum(cue in RENEWALS for each in group for cue, _ in each.cues) < _RECOGNITIONS
 
-    def value(index: int) -> tuple[bool, bool, bool, float]:
+    def value(index: int) -> tuple[bool, bool, bool, bool, float]:
         sample = group[index]
         is_current = group[-1].at - sample.at < _OUTDATED
         is_proof = on_probation and any(person in sample.owners for _, person in sample.cues)
         return (
-            sample.id in needed or sample.id in requests,
+            sample.id in needed or sample.id in requests + pins,
             is_current,
             is_proof,
+            sample.successor is not None,
             gaps[index] * voices.worth[voices.rows[sample.id]],
         )
 

@@ -13,10 +13,25 @@ from relaycore.calibration import Array, unit
 #: Evidence of a speaker's name. The speaker gave the name as theirs ("introduced"), may have ("announced"), or did
 #: although another voice has it ("contested"). They "answered" a call to it, were "thanked" by it, or were "recognised"
 #: as its bearer. Or they used it to another person ("addressed"), or about one ("mentioned"). Or a signed-in adult
-#: "vouched" that the utterance was that person's.
+#: "vouched" that the utterance was that person's, after it was "mistaken" for another's. Or the speaker has "rejoined"
+#: their name, in a voice that a new microphone or room has changed.
 Cue = Literal[
-    "introduced", "announced", "contested", "answered", "thanked", "recognised", "addressed", "mentioned", "vouched",
+    "introduced", "announced", "contested", "answered", "thanked", "recognised", "addressed", "mentioned",
+    "vouched", "mistaken", "rejoined",
 ]  # fmt: skip
+#: The cues that give a name to a voice even though another voice has it too.
+PINS: frozenset[Cue] = frozenset({"vouched", "rejoined"})
+#: Those that confirmed utterances gain, once a name has stood for a while.
+RENEWALS: frozenset[Cue] = frozenset({"recognised", "rejoined"})
+
+
+@with_config(ConfigDict(ser_json_bytes="base64", val_json_bytes="base64"))
+@dataclass(frozen=True)
+class Successor:
+    """The same utterance's voiceprint from the model that the home is moving to."""
+
+    model: str
+    vector: bytes = field(repr=False)
 
 
 @with_config(ConfigDict(ser_json_bytes="base64", val_json_bytes="base64"))
@@ -37,6 +52,7 @@ class Sample:
     cues: tuple[tuple[Cue, str], ...] = ()
     #: The person whose voice it is taken to be, or several whose names turned out to be one voice's.
     owners: tuple[str, ...] = ()
+    successor: Successor | None = None
 
 
 def pack(vector: Array) -> bytes:

@@ -11,26 +11,27 @@ from numpy.typing import NDArray
 from relaycore.calibration import Array, Calibration, unit
 from relaycore.voices import clusters
 from relaycore.voices.common import common_part
-from relaycore.voices.samples import Sample, unpack
+from relaycore.voices.samples import PINS, Sample, unpack
 
 Mask = NDArray[np.bool_]
 
-#: The log odds that an utterance needs against its voice. Children sound far more alike than adults do,
+#: The log odds that a claim to a name needs against its voice. Children sound far more alike than adults do,
 #: and more so the further an utterance's worth falls short of a clear one's.
 _ADULT_FIT, _CHILD_FIT = 3.8, 6.0
 _CLEAR_WORTH, _FIT_PER_WORTH = 0.55, 10
 #: A model with more errors than a good one needs more, for each factor of e: at least the first of these, and up to
 #: the second in order to come within `_USUAL_SLACK` of how well the voice's other utterances fit.
-_GOOD_ERROR_RATE, _FIT_PER_WEAKNESS, _USUAL_SLACK = 0.07, np.array([1.6, 6.0]), 3.0
+_GOOD_ERROR_RATE, _FIT_PER_WEAKNESS, _USUAL_SLACK = 0.085, np.array([1.6, 6.0]), 3.0
 #: The range of `youth` over which a voice goes from being treated as an adult's to a child's.
 _YOUNG = (0.25, 0.65)
-#: The log odds that it needs against those utterances alone that earned the voice its name.
-_NAMESAKE_FIT = 1.5
-#: Two halves of a voice may be two people if their cosine is under this share of what one speaker's would be.
-_UNLIKE_HALVES = 0.78
+#: The least log odds against its voice, for an utterance that claims no name. `mistaking` weighs the rest.
+_LEAST_FIT = 3.0
+#: The most log odds that an utterance gains by following another of its voice, since people take turns at a device.
+_CARRIED = 1.5
 #: The least that is assumed of an uncalibrated model's spread.
 _LEAST_SPREAD = 0.1
 _SURE_SHARE = 0.99
+_SEVERAL = 3
 #: The log odds below which two parts of an utterance are two people's, and one part is not its voice's.
 _UNLIKE_PARTS, _FOREIGN_PART = -3.5, -1.0
 #: A television talks without end and asks for nothing. So a voice must speak to the device once,
@@ -68,41 +69,78 @@ class Voices:
         #: Those among them that have talked for long.
         self.is_chatter = self.is_background & (needed > 1)
 
+        pins = [(row, person) for row, sample in enumerate(samples) for cue, person in sample.cues if cue in PINS]
+        #: Each person and voice that a pinning cue ties together.
+        self.pinned = {(person, int(self.voice_of[row])) for row, person in pins}
         held = [(row, person) for row, sample in enumerate(samples) for person in sample.owners]
-        #: The voice that each named person has had until now.
+        #: The voice that each named person has had until now: their first, if another is pinned to them.
         self.holders = {
-            person: int(self.shares[[row for row, owner in held if owner == person]].sum(axis=0).argmax())
+            person: self._holder(person, [row for row, owner in held if owner == person])
             for person in {person for _, person in held}
         }
+        # One utterance that strays into another person's voice must not bring its name along.
+        taken = set(self.holders.values())
+        self.pinned = {
+            (who, voice) for who, voice in self.pinned if voice == self.holders.get(who) or voice not in taken
+        }
+        self.named = {*self.holders.values(), *(voice for _, voice in self.pinned)}
 
-    def stands_apart(self, row: int) -> bool:
-        """Whether no other voice is a serious candidate for this utterance."""
-        others = self.shares[row].sum() - self.shares[row].max()
-        return bool(others <= 1 - _SURE_SHARE)
+    def belongs_to(self, voice: int, person: str) -> bool:
+        return self.holders.get(person) == voice or (person, voice) in self.pinned
+
+    def stands_apart(self, row: int, rivals: Mask) -> bool:
+        """Whether none of those voices is a serious candidate for this utterance."""
+        return bool(self.shares[row, rivals].sum() <= 1 - _SURE_SHARE)
+
+    def matches(self, row: int, carried: float = 0, among: Mask | None = None) -> bool:
+        """Whether the utterance is plainly like its voice, or like the part of it that is `among` those given.
+
+        `carried` is what the exchange adds, in log odds.
+        """
+        voice = self.voice_of[row]
+        fit = self.fits[row, voice] if among is None else self.fit_among(row, among)
+        return bool(fit + carried >= self._adult_fit(voice) - (_ADULT_FIT - _LEAST_FIT))
 
     def matches_well(self, row: int) -> bool:
         """Whether the utterance is too like its voice to be that of a stranger who sounds alike."""
         voice = self.voice_of[row]
-        weakness = np.log(max(float(self._calibration.error_rate) / _GOOD_ERROR_RATE, 1))
-        usual = np.median(self.fits[self.voice_of == voice, voice])
-        adult = np.clip(usual - _USUAL_SLACK, *(_ADULT_FIT + _FIT_PER_WEAKNESS * weakness))
+        adult = self._adult_fit(voice)
         child = max(adult, _CHILD_FIT + _FIT_PER_WORTH * max(_CLEAR_WORTH - self.worth[row], 0))
         return bool(self.fits[row, voice] >= np.interp(self.youth[voice], _YOUNG, (adult, child)))
 
-    def shares_in(self, row: int, evidence: Array) -> bool:
-        """Whether the utterance sounds like those of its voice that have `evidence` for a name.
+    def carried(self, row: int, earlier: str | None) -> float:
+        """The log odds that an utterance gains from the one before it in the same exchange."""
+        before, voice = self.rows.get(earlier or ""), self.voice_of[row]
+        if before is None or self.voice_of[before] != voice:
+            return 0.0
+        return float(np.clip(self.fits[before, voice], 0, _CARRIED))
 
-        Two people who sound alike can be taken for one voice, and a name that one earned must not pass to the other.
-        """
-        is_row, in_voice = np.arange(len(evidence)) == row, self.voice_of == self.voice_of[row]
-        earners = in_voice & (evidence > 0) & ~is_row
-        if not earners.any() or self._calibration.log_odds(*self._compare(is_row, earners)) < _NAMESAKE_FIT:
-            return False
+    def fit_among(self, row: int, chosen: Mask) -> float:
+        """The log odds that the utterance shares a speaker with the others of its voice that are `chosen`."""
+        is_row = np.arange(len(chosen)) == row
+        others = chosen & (self.voice_of == self.voice_of[row]) & ~is_row
+        return float(self._calibration.log_odds(*self._compare(is_row, others))) if others.any() else -np.inf
+
+    def best_fit(self, row: int, among: Mask) -> float:
+        """The utterance's log odds against the best of those voices that have been heard more than once."""
+        return float(self.fits[row, among & (self.heard > 1)].max(initial=-np.inf))
+
+    def unity(self, row: int) -> float:
+        """The cosine of the two most different halves of its voice, as a share of what one speaker's would be."""
+        in_voice = self.voice_of == self.voice_of[row]
         half = self._half_with(row, in_voice)
-        if 3 * evidence[half].sum() > evidence[in_voice].sum():
-            return True
-        cosine, expected = self._compare(half, in_voice & ~half)
-        return bool(cosine >= _UNLIKE_HALVES * expected)
+        return float(np.divide(*self._compare(half, in_voice & ~half))) if (in_voice & ~half).any() else 1.0
+
+    def likeness(self, first: int, second: int) -> float:
+        """The same of two voices."""
+        return float(np.divide(*self._compare(self.voice_of == first, self.voice_of == second)))
+
+    def closeness(self) -> Array:
+        """For each voice, its likeness to the nearest other that has been heard several times."""
+        clarity = clusters.pooled(self.worth @ self.shares)
+        likeness = self._centres @ self._centres.T / np.maximum(np.outer(clarity, clarity), 1e-6)
+        np.fill_diagonal(likeness, 0)
+        return np.asarray(likeness[:, self.heard >= _SEVERAL].max(axis=1, initial=0))
 
     def same_voice(self, first: str, second: str) -> float:
         if first not in self.rows or second not in self.rows:
@@ -128,6 +166,16 @@ class Voices:
         odds = self._calibration.log_odds(points @ unit(weights @ self._points).T, expected)
         return bool(odds[:, 0].min() >= _FOREIGN_PART and (odds.max(axis=1) - odds[:, 0]).max() < -_FOREIGN_PART)
 
+    def _holder(self, person: str, rows: list[int]) -> int:
+        unpinned = [row for row in rows if (person, self.voice_of[row]) not in self.pinned]
+        # A few strays from a pinned voice are no voice of their own.
+        return int(self.shares[unpinned if len(unpinned) >= _SEVERAL else rows].sum(axis=0).argmax())
+
+    def _adult_fit(self, voice: int) -> float:
+        weakness = np.log(max(float(self._calibration.error_rate) / _GOOD_ERROR_RATE, 1))
+        usual = np.median(self.fits[self.voice_of == voice, voice])
+        return float(np.clip(usual - _USUAL_SLACK, *(_ADULT_FIT + _FIT_PER_WEAKNESS * weakness)))
+
     def _as_parts(self, parts: Sequence[Array], seconds: float) -> tuple[Array, Array]:
         prints, lengths = np.array(parts), np.full(len(parts), seconds / len(parts))
         return unit(self._calibration.project(prints) - self._common), self._calibration.clarity(prints, lengths)
@@ -149,7 +197,8 @@ class Voices:
 
 
 def _names_given(samples: Sequence[Sample]) -> Array:
-    given = [(row, person) for row, sample in enumerate(samples) for cue, person in sample.cues if cue == "introduced"]
+    cues = ((row, *each) for row, sample in enumerate(samples) for each in sample.cues)
+    given = [(row, person) for row, cue, person in cues if cue in ("introduced", "vouched")]
     people = list({person for _, person in given})
     table = np.zeros((len(samples), len(people)), np.float32)
     for row, person in given:

@@ -8,7 +8,15 @@ import pytest
 from benchmarks.speech import spoken
 from relaycore import Audio, Provider
 from relaycore.plugins import Plugins
-from relaycore.testing import LLMContract, SpeakerContract, STTContract, TTSContract, VADContract, WakeContract
+from relaycore.testing import (
+    LLMContract,
+    OverlapContract,
+    SpeakerContract,
+    STTContract,
+    TTSContract,
+    VADContract,
+    WakeContract,
+)
 from tests.support.family import plugin
 
 pytestmark = pytest.mark.models
@@ -28,6 +36,10 @@ class TestSilero(VADContract):
 
 class TestWhisper(STTContract):
     name = "whisper"
+
+
+class TestPyannote(OverlapContract):
+    name = "pyannote"
 
 
 class TestWhisperWake(WakeContract):

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from relay_local import ge2e, piper_tts, sherpa, silero, wake, whisper
+from relay_local import ge2e, piper_tts, pyannote, sherpa, silero, wake, whisper
 from relaycore import Provider, Setup, hookimpl, require_modules
 
 _INSTALL = '`scripts/install local` in the checkout, or install "family-relay[local] @ git+URL" with uv, pipx or pip'
@@ -41,6 +41,12 @@ def relay_providers() -> list[Provider]:
             "ge2e",
             ge2e.GE2E,
             check=_check(["faster_whisper", "onnx", "onnxruntime", "filelock", "unearth"], ge2e.on_disk),
+        ),
+        Provider(
+            "overlap",
+            "pyannote",
+            pyannote.Segmentation,
+            check=_check(["onnxruntime", "huggingface_hub"], pyannote.FILES.on_disk),
         ),
         Provider(
             "tts",

@@ -20,8 +20,9 @@ from relaycore.protocols import OPTIONAL_KINDS, PROTOCOLS
 from relaycore.settings import Settings
 from relaycore.skills.errands.shops.browsers import Browsers, Profile, find_chromium
 from relaycore.skills.errands.shops.shop_files import load_shops
-from relaycore.testing.recordings import QUESTION, WAKE_PHRASES, recording
+from relaycore.testing.recordings import QUESTION, WAKE_PHRASES, recording, two_at_once
 from relaycore.values import Prompt, Tool, ToolCall
+from relaycore.voices.recognition import OVERLAPPED
 
 
 @click.command()
@@ -125,7 +126,16 @@ def _try_slot(host: Host, slot: Slot) -> bool:
 def _try(host: Host, slot: Slot, model: Loaded) -> str:
     if host.settings.demo and model.name in ("whole", "browser", "switch"):
         return f"{model.name} needs no model"
-    trials = {"vad": _vad, "stt": _stt, "local_stt": _stt, "wake": _wake, "speaker": _speaker, "llm": _llm, "tts": _tts}
+    trials = {
+        "vad": _vad,
+        "stt": _stt,
+        "local_stt": _stt,
+        "wake": _wake,
+        "speaker": _speaker,
+        "overlap": _overlap,
+        "llm": _llm,
+        "tts": _tts,
+    }
     try:
         return f"{model.name} {trials[slot](host, model)}"
     except Exception as error:
@@ -154,13 +164,22 @@ def _wake(host: Host, model: Loaded) -> str:
 
 
 def _speaker(host: Host, model: Loaded) -> str:
-    if (in_use := assembly.speaker_model_in_use(host.homes)) not in (None, model.name):
-        raise Unavailable(assembly.other_model_advice(str(in_use)))
+    in_use, loaded = assembly.speaker_model_in_use(host.homes), host.providers.all("speaker")
+    if in_use and in_use not in [each.name for each in loaded]:
+        raise Unavailable(assembly.other_model_advice(in_use))
     vector = model.instance.voiceprint(recording("question"))
     if vector is None or not np.isfinite(vector).all():
         raise Unavailable("it gave no usable voiceprint")
-    is_calibrated = host.providers.own_calibration or model.instance.calibration
-    return f"gave {len(vector)} numbers, {'calibrated' if is_calibrated else 'with no calibration'}"
+    calibrated = "calibrated" if model.own_calibration or model.instance.calibration else "with no calibration"
+    moving = "" if model is loaded[0] else f". It is in use until {loaded[0].name} has learned this home's voices"
+    return f"gave {len(vector)} numbers, {calibrated}{moving}"
+
+
+def _overlap(host: Host, model: Loaded) -> str:
+    alone, together = (model.instance.overlap(each) for each in (recording("question"), two_at_once()))
+    if not alone < OVERLAPPED <= together:
+        raise Unavailable(f"it gave {alone:.2f} for one voice, and {together:.2f} for two at once")
+    return "told one voice from two at once"
 
 
 def _llm(host: Host, model: Loaded) -> str:

@@ -140,6 +140,7 @@ def _kinds_needed(lines: list[ScriptLine], audio_out: Path | None) -> list[Kind]
         "stt": any(line.text is None for line in spoken),
         "wake": any(line.hands_free for line in spoken),
         "speaker": spoken,
+        "overlap": spoken,
         "llm": True,
         "tts": audio_out,
     }

@@ -11,9 +11,11 @@ from relaycore.language.cues import CueKind, find_cues
 from relaycore.language.names import rough_likeness, title
 from relaycore.language.sentence import Sentence
 from relaycore.values import Voiceprint
-from relaycore.voices.recognition import Recognition, Verdict
+from relaycore.voices import succession
+from relaycore.voices.recognition import OVERLAPPED, Recognition, Verdict
+from relaycore.voices.rejoining import rejoined, uphold_claims
 from relaycore.voices.sample_pruning import thin
-from relaycore.voices.samples import Cue, Sample, pack, steadiness
+from relaycore.voices.samples import Cue, Sample, Successor, pack, steadiness
 from relaycore.voices.sounds import Voices
 
 #: How long a sample is kept while it has no owner.
@@ -44,11 +46,9 @@ def learn(home: Home, words: str, voiceprint: Voiceprint | None, directed: bool,
     samples = sorted(home.samples.values(), key=lambda sample: sample.id)
     if voiceprint is None or not _is_comparable(voiceprint, samples):
         return Learned()
-    id_ = f"{home.serial:012}-{new_id()[:4]}"
-    vector, steady = pack(voiceprint.vector), steadiness(voiceprint.parts)
-    samples.append(Sample(id_, home.now, voiceprint.model, vector, voiceprint.seconds, directed, steady))
-    voices = Voices(samples, voiceprint.calibration)
-    if voices.changes_speaker(voiceprint.parts, voiceprint.seconds):
+    samples.append(_sample_of(home, voiceprint, directed))
+    id_, voices = samples[-1].id, Voices(samples, voiceprint.calibration)
+    if voiceprint.overlap >= OVERLAPPED or voices.changes_speaker(voiceprint.parts, voiceprint.seconds):
         return Learned(Verdict(reason="two_speakers"))
 
     calls: tuple[str, ...] = ()
@@ -61,7 +61,11 @@ def learn(home: Home, words: str, voiceprint: Voiceprint | None, directed: bool,
     if is_programme and not directed:
         # Presenters give their names all evening, and one of them will sound like somebody who has been here.
         samples[-1] = replace(samples[-1], cues=tuple(each for each in samples[-1].cues if each[0] not in _OWN_NAME))
-    if any(cue == "introduced" for cue, _ in samples[-1].cues):
+    uphold_claims(samples, voices)
+    if owner := rejoined(samples, voices):
+        samples[-1] = replace(samples[-1], cues=tuple(each for each in samples[-1].cues if each[1] != owner))
+        _add_cues(samples, -1, [("rejoined", owner)])
+    if any(cue in ("introduced", "rejoined") for cue, _ in samples[-1].cues):
         # A new name is a reason to think that this is a new voice.
         voices = Voices(samples, voiceprint.calibration)
     titled = {each.id: any(title(name, home.language) for name in each.names) for each in home.people.values()}
@@ -76,10 +80,11 @@ def learn(home: Home, words: str, voiceprint: Voiceprint | None, directed: bool,
     verdicts = {each: recognition.verdict(each) for each in _awaiting_a_name(home) - unwanted}
     if named := {each: verdict.people[0] for each, verdict in verdicts.items() if verdict.people}:
         home.send(VoicesNamed(named))
-    verdict = Verdict(reason="opted_out") if id_ in unwanted else recognition.verdict(id_)
+    after = before.sample if directed and before and not before.run and _is_exchange(home, before) else None
+    verdict = Verdict(reason="opted_out") if id_ in unwanted else recognition.verdict(id_, after)
     if verdict.people and not voices.is_own_throughout(voices.rows[id_], voiceprint.parts, voiceprint.seconds):
         return Learned(Verdict("tentative", reason="two_speakers"))
-    _add_cues(samples, -1, [("recognised", each) for each in verdict.people if recognition.is_past_probation(each)])
+    _add_cues(samples, -1, recognition.renewals(id_, verdict.people))
     _remember(home, recognition, unwanted)
     return Learned(verdict, None if id_ in unwanted else id_, calls, voices, recognition.unnamed())
 
@@ -87,6 +92,17 @@ def learn(home: Home, words: str, voiceprint: Voiceprint | None, directed: bool,
 def home_model(home: Home) -> str | None:
     """The speaker model that this home's voiceprints came from."""
     return next((sample.model for sample in home.samples.values()), None)
+
+
+def _sample_of(home: Home, voiceprint: Voiceprint, directed: bool) -> Sample:
+    id_, better = f"{home.serial:012}-{new_id()[:4]}", voiceprint.successor
+    vector, steady = pack(voiceprint.vector), steadiness(voiceprint.parts)
+    successor = Successor(better.model, pack(better.vector)) if better else None
+    return Sample(id_, home.now, voiceprint.model, vector, voiceprint.seconds, directed, steady, successor=successor)
+
+
+def _is_exchange(home: Home, before: Utterance) -> bool:
+    return abs(home.now - before.at) <= _EXCHANGE
 
 
 def _awaiting_a_name(home: Home) -> set[str]:
@@ -120,7 +136,7 @@ def _note_cues(
     cues = [(_own_cue(home, kind, person, sample, voices), person) for person, kind in named.items()]
 
     # Nobody answers or thanks themselves.
-    if before and abs(home.now - before.at) <= _EXCHANGE and voices.same_voice(before.sample or "", sample.id) < 0.9:
+    if before and _is_exchange(home, before) and voices.same_voice(before.sample or "", sample.id) < 0.9:
         if not sentence.match("<speaks_for_another>"):
             cues += [("answered", person) for person in before.calls if person not in named]
         if (row := voices.rows.get(before.sample or "")) is not None and not voices.is_chatter[voices.voice_of[row]]:
@@ -144,9 +160,9 @@ def _own_cue(home: Home, kind: CueKind, person: str, sample: Sample, voices: Voi
     if kind not in ("introduces", "announces"):
         return "mentioned" if kind == "refers" else "addressed"
     row, holder = voices.rows[sample.id], voices.holders.get(person)
-    if holder is not None and not (holder == voices.voice_of[row] and voices.matches_well(row)):
+    if holder is not None and not (voices.belongs_to(voices.voice_of[row], person) and voices.matches_well(row)):
         return "contested"
-    if holder is None and voices.voice_of[row] in voices.holders.values() and voices.matches_well(row):
+    if holder is None and voices.voice_of[row] in voices.named and voices.matches_well(row):
         # Dad's "This is Hannah" presents her. And a name that messages wait for is probably somebody else's.
         is_awaited = Party(person) in home.send(RecipientsWanted(only_unheard=True))
         return "announced" if kind == "announces" or is_awaited else "introduced"
@@ -159,7 +175,10 @@ def _remember(home: Home, recognition: Recognition, unwanted: set[str]) -> None:
         for sample, owners in zip(recognition.samples, recognition.owners(), strict=True)
     ]
     needed = {owned[-1].id, *_awaiting_a_name(home)}
-    kept = {each.id: each for each in thin(owned, recognition.voices, needed) if each.id not in unwanted}
+    thinned = sorted(thin(owned, recognition.voices, needed), key=lambda sample: sample.id)
+    if succession.is_complete(thinned):
+        thinned, home.needs_scrub = succession.handed_over(thinned), True
+    kept = {each.id: each for each in thinned if each.id not in unwanted}
     for id_ in home.samples.keys() - kept.keys():
         home.samples.delete(id_)
         home.needs_scrub |= id_ in unwanted

@@ -21,6 +21,7 @@ from relaycore.pipeline.providers import Loaded, Providers
 from relaycore.pipeline.stages import llm_guard
 from relaycore.pipeline.stages.built_in import BuiltInStage
 from relaycore.pipeline.stages.naming import Naming
+from relaycore.pipeline.stages.open_questions import OpenQuestions
 from relaycore.pipeline.stages.speaking import RESPELLINGS
 from relaycore.pipeline.tools import Tools
 from relaycore.turn import Turn
@@ -39,7 +40,11 @@ class Answering:
 
     @cached_property
     def _naming(self) -> Naming:
-        return Naming(self.providers, self.homes, self.conversations)
+        return Naming(self.providers, self.homes)
+
+    @cached_property
+    def _questions(self) -> OpenQuestions:
+        return OpenQuestions(self.homes, self.conversations)
 
     def stages(self) -> list[Stage]:
         needs = ("observation",) if self.audio_input else ("words", "observation")
@@ -64,7 +69,7 @@ class Answering:
         return changes | {"answer": await self._answer(prompt, members, audio, turn)}
 
     async def _answer(self, prompt: Prompt, members: list[Member], audio: Audio | None, turn: Turn) -> str:
-        acting = await self._naming.rejoin(turn, prompt.words)
+        acting = await self._questions.rejoin(turn, prompt.words)
         prompt = replace(prompt, tools=self.tools.offered, history=self.conversations.history(turn))
         language, is_chat = self.homes.policy.language, False
         if (answer := await self._settle_question(prompt, turn)) is not None:
@@ -83,7 +88,7 @@ class Answering:
             answer = turn.answer or language.say("cannot")
         if answer.endswith("?") or (is_chat and "?" in answer):
             await self.homes.run(turn.household, observing.note_question, turn.device)
-        self._naming.note_answer(acting, prompt, answer)
+        self._questions.note_answer(acting, prompt, answer)
         self.conversations.add(turn, Exchange(prompt.words, tuple(turn.results), answer, is_chat))
         return answer
 

@@ -2,19 +2,21 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from relaycore.audio import Audio
+from relaycore.errors import RelayError
 from relaycore.hooks import Changes, Stage
 from relaycore.household import people, preferences
 from relaycore.household.homes import Homes
 from relaycore.household.speakers import addressing, observing
+from relaycore.household.speakers.learning import home_model
 from relaycore.pipeline.conversations import Conversations
 from relaycore.pipeline.providers import Loaded, Providers, Slot
 from relaycore.pipeline.stages.built_in import BuiltInStage
-from relaycore.pipeline.voiceprints import find_speech, print_of, prints_of_parts
-from relaycore.protocols import Kind, Speaker
+from relaycore.pipeline.voiceprints import find_speech, take_voiceprint
+from relaycore.protocols import Kind
 from relaycore.turn import Turn
 from relaycore.values import Voiceprint
 
@@ -46,6 +48,7 @@ class Hearing:
                 follows=("voiced",),
                 gives=("voiceprint",),
                 provider="speaker",
+                beside=("overlap",),
                 may_run_ahead=True,
             ),
             BuiltInStage(
@@ -75,6 +78,7 @@ class Hearing:
             "vad": lambda vad: vad.find_speech(speech),
             "stt": lambda stt: stt.transcribe(speech, ()),
             "speaker": lambda speaker: speaker.voiceprint(speech),
+            "overlap": lambda judge: judge.overlap(speech),
         }
         for slot, trial in trials.items():
             for model in self.providers.loaded.get(slot, ()):
@@ -106,19 +110,23 @@ class Hearing:
         return words.strip() if any(map(str.isalnum, words)) else ""
 
     async def speaker(self, turn: Turn) -> Changes | None:
-        speech = turn.voiced or turn.audio
-        assert speech
+        audio = turn.audio
+        assert audio
         if turn.voiceprint or turn.voiceprint_timed_out:
             return None
-        model = await self.provider("speaker", turn.household, turn.overheard)
-
-        def take(speaker: Speaker) -> Voiceprint | None:
-            if (vector := print_of(speaker, speech)) is None:
-                return None
-            calibration = self.providers.own_calibration or speaker.calibration
-            return Voiceprint(model.name, vector, speech.seconds, calibration, prints_of_parts(speaker, speech))
-
-        return {"voiceprint": await model.call(take, _rank(turn))}
+        model = best = await self.provider("speaker", turn.household, turn.overheard)
+        if earlier := {each.name: each for each in self.providers.all("speaker")[1:]}:
+            in_use = await self.homes.run(turn.household, home_model)
+            model = earlier.get(in_use or "", best)
+        voiceprint = await _voiceprint(model, turn)
+        if voiceprint and model is not best:
+            voiceprint = replace(voiceprint, successor=await _voiceprint(best, turn))
+        if voiceprint and (judge := await self.optional_provider("overlap", turn.household, turn.overheard)):
+            share = float(await judge.call(lambda each: each.overlap(audio), _rank(turn)))
+            if not 0 <= share <= 1:
+                raise RelayError(f"{judge.name} gave {share}, which is no share from 0 to 1")
+            voiceprint = replace(voiceprint, overlap=share)
+        return {"voiceprint": voiceprint}
 
     async def identify(self, turn: Turn) -> Changes:
         # A request by push-to-talk or a satellite's own wake word skips `wake`, so duplicates are caught here.
@@ -145,6 +153,13 @@ class Hearing:
             "observation": observed.id,
             "conversation": observed.conversation,
         }
+
+
+async def _voiceprint(model: Loaded, turn: Turn) -> Voiceprint | None:
+    speech = turn.voiced or turn.audio
+    assert speech
+    taken = await model.call(lambda speaker: take_voiceprint(model.name, speaker, speech), _rank(turn))
+    return taken and replace(taken, calibration=model.own_calibration or taken.calibration)
 
 
 def _rank(turn: Turn) -> float:

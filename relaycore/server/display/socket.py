@@ -11,6 +11,7 @@ from pydantic import BaseModel
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from relaycore.errors import Refusal, RelayError, parse
+from relaycore.household import people
 from relaycore.household.registry.declarations import TIME_TO_ANSWER, Weaving, too_late
 from relaycore.household.speakers.observing import CONVERSATION_PAUSE
 from relaycore.pipeline.host import Host, Outcome
@@ -126,7 +127,7 @@ class DisplaySocket:
     async def play(self, text: str, speech: Speech | None) -> bool:
         playing = self._playing = _Awaited(self._playing.id + 1)
         # With no audio, the browser's own voice says it.
-        spoken = None if speech else self._host.homes.policy.language.speakable(text)
+        spoken = None if speech else await self._host.homes.run(self._place[0], people.speakable, text)
         try:
             await self.send("play", id=playing.id, text=text, spoken=spoken, has_audio=speech is not None)
             if speech:

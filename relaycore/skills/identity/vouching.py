@@ -18,7 +18,7 @@ from relaycore.household.speakers.learning import UNCLAIMED_LIFE
 from relaycore.skill import tool
 from relaycore.skills.identity import corrections
 from relaycore.skills.identity.turns import TURNS, SpokenTurn, Vouching
-from relaycore.voices.samples import Sample
+from relaycore.voices.samples import Cue, Sample
 
 #: An outsider's sample is kept this much longer, in case the tap was a slip.
 _TIME_TO_UNDO = timedelta(minutes=10)
@@ -86,7 +86,8 @@ def _vouch(home: Home, sample_id: str, person: Person | None, may_relearn: bool)
         corrections.take_back(home, [spoken.turn])
     if (sample := home.samples.get(sample_id)) and person:
         _require_no_other_owner(home, sample, person)
-        home.samples.update(sample_id, replace(sample, cues=(*sample.cues, ("vouched", person.id))))
+        cues: list[tuple[Cue, str]] = [("vouched", person.id), *(("mistaken", each) for each in mistaken)]
+        home.samples.update(sample_id, replace(sample, cues=(*sample.cues, *cues)))
     elif sample:
         home.samples.put(sample_id, replace(sample, cues=()), home.now + _TIME_TO_UNDO)
     vouching = Vouching(person.id if person else None, gave_name, mistaken)
@@ -126,7 +127,7 @@ def _retract(home: Home, sample_id: str) -> None:
     person, sample = people.by_id(home, vouching.person), home.samples.get(sample_id)
     if sample and person:
         was_theirs = person in by_ids(home, [*spoken.taken_for, *spoken.resembles])
-        sample = replace(sample, cues=tuple(each for each in sample.cues if each[0] != "vouched"))
+        sample = replace(sample, cues=tuple(each for each in sample.cues if each[0] not in ("vouched", "mistaken")))
         home.samples.update(sample_id, sample if was_theirs else _not_owned_by(sample, person.ids))
     elif sample:
         home.samples.put(sample_id, sample, home.now + UNCLAIMED_LIFE)

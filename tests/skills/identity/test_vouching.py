@@ -66,17 +66,34 @@ def test_a_correction_takes_the_name_away_and_the_message_waits_again(home, mist
     assert refusal(home.vouch, mistaken, "Leo") == "needs_relearning"
     reply = home.vouch(mistaken, "Leo", relearn=True)
     assert ("Hannah afresh" in reply, "waits again" in reply) == (True, True)
-    leo = home.say("Leo")
-    assert (leo.name, leo.passed_on) == ("Leo", [])
+    assert home.say("Leo").passed_on == []
     assert "Hannah hasn't heard your message yet" in home.say("Dad").reply
     assert "Hannah" not in home.say("Dad").reply
     assert home.say("Hannah", "Hi, it's Hannah.").passed_on == [("Dad", "eat")]
     assert "Hannah heard your message" in home.say("Dad").reply
+    assert home.say("Leo").name == "Leo"
+
+
+def test_somebody_whose_voice_a_correction_erased_does_not_pass_for_the_other(home):
+    home.meet("Hannah")
+    assert home.say(like("Hannah", 0.97)).name == "Hannah"
+    home.vouch(home.turns()[0], "Leo", relearn=True)
+    home.say("Dad", "Tell Leo the secret")
+    assert [home.say("Hannah").passed_on for _ in range(3)] == [[]] * 3
+
+
+def test_a_second_voice_that_an_adult_confirms_leaves_the_first_its_name(home):
+    home.meet("Hannah")
+    assert [home.say("Hannah, upstairs").name for _ in range(2)] == [None, None]
+    home.vouch(home.turns()[0], "Hannah")
+    assert [home.say(each).name for each in ["Hannah, upstairs", "Hannah"] * 6] == ["Hannah"] * 12
 
 
 def test_a_correction_of_an_introduction_drops_its_claim(home, mistaken):
     home.vouch(home.turns()[2], "Leo", relearn=True)
     home.say("Dad", "Tell Hannah to sleep")
+    assert home.say("Leo").passed_on == []
+    home.say("Hannah", "Hi, it's Hannah.")
     leo = home.say("Leo")
     assert (leo.name, leo.passed_on) == ("Leo", [])
 

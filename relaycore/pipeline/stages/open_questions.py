@@ -1,0 +1,60 @@
+"""Keeps a question open for an answer that is too short or unclear to be matched to the voice that was asked."""
+
+from dataclasses import dataclass, field, replace
+from itertools import takewhile
+
+from relaycore.household.homes import Homes
+from relaycore.household.speakers.observing import may_be_one_voice
+from relaycore.language.grammar.questions import WHOLE
+from relaycore.language.recipients.members import doubts_in
+from relaycore.language.sentence import Sentence
+from relaycore.pipeline.conversations import Conversations
+from relaycore.turn import Turn
+from relaycore.values import Exchange, Identity, Prompt
+
+
+@dataclass(frozen=True, repr=False)
+class _Asked:
+    """The turn that last drew a question at a device. It holds nothing that was said."""
+
+    conversation: str | None
+    observation: str | None
+    speaker: Identity
+    #: Whether the question was "Did you mean…?", after which the request is complete.
+    offered_a_name: bool
+
+
+@dataclass(frozen=True)
+class OpenQuestions:
+    homes: Homes
+    conversations: Conversations
+    _asked: dict[tuple[str, str], _Asked] = field(default_factory=dict)
+
+    def note_answer(self, turn: Turn, prompt: Prompt, answer: str) -> None:
+        if answer.endswith("?"):
+            asked = _Asked(turn.conversation, turn.observation, turn.speaker, bool(doubts_in(prompt).offers))
+            self._asked[turn.household, turn.device] = asked
+
+    async def rejoin(self, turn: Turn, words: str) -> Turn:
+        """Let the words answer the open question, unless they are plainly somebody else's.
+
+        This gives the turn as which to act. A bare yes or no to a name leaves the message its dictator's. Any other
+        words may be a new request, so they get no more than their own voice does.
+        """
+        if not (asked := self._asked.pop((turn.household, turn.device), None)):
+            return turn
+        if asked.conversation != turn.conversation:
+            if not await self.homes.run(turn.household, may_be_one_voice, asked.observation, turn.observation):
+                return turn
+            # Only the open questions: what else was said must not pass to a voice that is unsure.
+            history = self.conversations.history(replace(turn, conversation=asked.conversation))
+            for exchange in reversed([*takewhile(_is_open, reversed(history))]):
+                self.conversations.add(turn, exchange)
+        is_bare = Sentence(words, (), self.homes.policy.language).match(WHOLE("<affirms> | <none_of_them>"))
+        if asked.offered_a_name and is_bare and asked.speaker.state == "confirmed" != turn.speaker.state:
+            return replace(turn, observation=asked.observation, speaker=asked.speaker)
+        return turn
+
+
+def _is_open(exchange: Exchange) -> bool:
+    return exchange.answer.endswith("?") and not exchange.is_chat
