@@ -1,7 +1,7 @@
 """Estimates what all the voices of one home share: an accent, a room and a microphone that no calibration has heard.
 
 It makes any two of them more alike than the odds expect, so that two people could pass for one.
-`python -m benchmarks.households --foreign 1` measures the effect of each constant.
+`python -m benchmarks.households --tuning` measures the effect of each constant.
 """
 
 import numpy as np

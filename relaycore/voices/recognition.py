@@ -34,7 +34,7 @@ _CLOSE, _ODDS_A_TENTH = 0.45, 2.5
 #: The log odds of a mistake from which an utterance is not confirmed.
 _TOO_RISKY = -6.6
 #: The chances of being a child's between which a voice's risk goes from an adult's to a child's.
-_YOUNG = (0.1, 0.6)
+_CHILDLIKE = (0.1, 0.6)
 #: The least support, in log odds, so that no name is given by elimination alone.
 _SOME_SUPPORT = 1.0
 #: Using a name for somebody else is evidence against having it, though a mother calls her own mother "Mom". So support
@@ -159,7 +159,7 @@ class Recognition:
             namesake_fit=voices.fit_among(row, evidence.earned @ sure > 0) + carried,
             runner_up_fit=voices.best_fit(row, self._rivals(voice)),
             unity=voices.unity(row),
-            youth=float(np.interp(voices.youth[voice], _YOUNG, (0, 1))),
+            youth=float(np.interp(voices.youth[voice], _CHILDLIKE, (0, 1))),
             own=voices.heard[voice],
             heard=len(self.samples),
             missing=1 - min((placed.get(person, 0) for person in used), default=1),

@@ -18,8 +18,8 @@ from relaycore.voices.sounds import Voices
 _HEARD = 4
 #: The log odds of its cues: an introduction, or about three answers.
 _SUPPORT = 4.5
-#: Its likeness to the old voice that will do alone, as after a change of room. One stranger in a hundred reaches the
-#: second, and one in eight the first, which will do only if the whole household sounds new, as with a poor microphone.
+#: Its likeness to the old voice. One stranger in eight reaches the first, which will do only if the whole household
+#: sounds new. Under one in a hundred reaches the second, which will do alone.
 _FAINT, _PLAIN = 0.2, 0.55
 #: The household sounds new if none of its old voices is among this many of the latest utterances.
 _LATEST = 8

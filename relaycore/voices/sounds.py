@@ -1,9 +1,9 @@
-"""A home's samples clustered into voices, and how well each fits, by sound alone and with no names.
+"""A home's samples clustered into voices, and how well each fits, by sound alone, and which voice each name has had.
 
 `python -m benchmarks.households` and `python -m benchmarks.intruders` measure the effect of each constant.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -69,9 +69,8 @@ class Voices:
         #: Those among them that have talked for long.
         self.is_chatter = self.is_background & (needed > 1)
 
-        pins = [(row, person) for row, sample in enumerate(samples) for cue, person in sample.cues if cue in PINS]
         #: Each person and voice that a pinning cue ties together.
-        self.pinned = {(person, int(self.voice_of[row])) for row, person in pins}
+        self.pinned = set(self._pins(samples))
         held = [(row, person) for row, sample in enumerate(samples) for person in sample.owners]
         #: The voice that each named person has had until now: their first, if another is pinned to them.
         self.holders = {
@@ -165,6 +164,15 @@ class Voices:
         expected = np.outer(clarity, clusters.pooled(weights.sum(axis=1)))
         odds = self._calibration.log_odds(points @ unit(weights @ self._points).T, expected)
         return bool(odds[:, 0].min() >= _FOREIGN_PART and (odds.max(axis=1) - odds[:, 0]).max() < -_FOREIGN_PART)
+
+    def _pins(self, samples: Sequence[Sample]) -> Iterator[tuple[str, int]]:
+        """An old "rejoined" counts only in a voice that is mostly its person's, or it could stray into a guest's."""
+        for row, sample in enumerate(samples):
+            for cue, person in (each for each in sample.cues if each[0] in PINS):
+                voice = int(self.voice_of[row])
+                owned = sum(person in samples[each].owners for each in np.flatnonzero(self.voice_of == voice).tolist())
+                if cue == "vouched" or sample is samples[-1] or 2 * owned > self.heard[voice]:
+                    yield person, voice
 
     def _holder(self, person: str, rows: list[int]) -> int:
         unpinned = [row for row in rows if (person, self.voice_of[row]) not in self.pinned]
