@@ -15,6 +15,7 @@ from relaycore.household.signals import PartiesWanted, RecipientsWanted
 from relaycore.household.texts import is_id
 from relaycore.inputs import limits
 from relaycore.language import names
+from relaycore.language.cues import OWN_NAME, CueKind
 from relaycore.language.pronouncing import respelt
 from relaycore.language.recipients.members import Member
 from relaycore.language.sentence import Sentence
@@ -125,14 +126,17 @@ def recipient(home: Home, name: str, is_new: bool = False, was_heard: bool = Fal
     return person
 
 
-def overheard(home: Home, name: str, may_be_new: bool) -> Person | None:
+def overheard(home: Home, name: str, may_be_new: bool, kind: CueKind) -> Person | None:
     """The person whom a name in talk refers to, if it is clear.
 
-    One that may be a member's, misheard, is nobody's: taken for that member, it could give a guest their messages.
+    One that is only near a member's is never taken for theirs. It is nobody's, unless the speaker gives it as their
+    own: then it may be all that tells Maya from her sister Mia.
     """
     if people := called(home, name):
         return _keep(home, _respelt(home, people[0], name)) if len(people) == 1 else None
-    if not may_be_new or len(name) > limits.NAME_CHARACTERS or _may_be_misheard(home, name):
+    if not may_be_new or len(name) > limits.NAME_CHARACTERS or _is_a_known_mishearing(home, name):
+        return None
+    if kind not in OWN_NAME and _is_near_a_member(home, name):
         return None
     awaited = {party.person for party in home.send(RecipientsWanted())}
     unclaimed = [(expiry, id_) for id_ in home.people if (expiry := home.people.expiry(id_)) and id_ not in awaited]
@@ -305,12 +309,14 @@ def _mistyped_for(home: Home, name: str) -> list[str]:
     return [each.name for each in addressable(home) if names.mistyped(name, each.spellings, home.language)]
 
 
-def _may_be_misheard(home: Home, name: str) -> bool:
-    return not names.title(name, home.language) and any(
-        names.sound_alike(name, each.heard_as, home.language)
-        or names.sounds_near(name, each.spellings, home.language, names.CLOSE)
-        for each in addressable(home)
-    )
+def _is_a_known_mishearing(home: Home, name: str) -> bool:
+    learned = [heard for each in home.people.values() for heard in each.heard_as]
+    return not names.title(name, home.language) and names.sound_alike(name, learned, home.language)
+
+
+def _is_near_a_member(home: Home, name: str) -> bool:
+    spellings = [spelling for each in addressable(home) for spelling in each.spellings]
+    return not names.title(name, home.language) and names.sounds_near(name, spellings, home.language, names.CLOSE)
 
 
 def _other_names(home: Home, person: Person, name: str) -> list[str]:

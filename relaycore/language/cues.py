@@ -7,6 +7,8 @@ from relaycore.language.sentence import Sentence
 
 CueKind = Literal["introduces", "announces", "thanks", "calls", "addresses", "refers"]
 
+#: The kinds in which the name may be the speaker's own.
+OWN_NAME: tuple[CueKind, ...] = ("introduces", "announces")
 #: In order: a name that fits one kind is not tried for the next.
 _KINDS: tuple[CueKind, ...] = ("introduces", "announces", "thanks", "calls", "addresses")
 

@@ -131,7 +131,7 @@ def _note_cues(
     for found in find_cues(sentence):
         # "Hannah?" "Yes?" "Thanks, Henner." A second name for that voice would cast doubt on its first.
         is_misheard = any(rough_likeness(found.name, name, home.language) for name in answered_to)
-        if person := people.overheard(home, found.name, may_be_new=found.kind != "refers" and not is_misheard):
+        if person := people.overheard(home, found.name, found.kind != "refers" and not is_misheard, found.kind):
             named.setdefault(person.id, found.kind)
     cues = [(_own_cue(home, kind, person, sample, voices), person) for person, kind in named.items()]
 

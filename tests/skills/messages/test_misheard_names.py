@@ -147,14 +147,39 @@ def test_forgetting_a_member_erases_how_they_were_heard_and_said(home, data_dir)
     assert not [each for each in (b"Chevonne", b"shiv-awn") if each in bytes_under(data_dir)]
 
 
-def test_a_mishearing_makes_no_member_in_an_introduction_talk_or_a_models_call(home):
+def test_a_mishearing_makes_no_member_in_talk_or_a_models_call(home):
     before = home.names()
-    home.say("Hi, I'm Layler", who="Leila")
     home.family.overhear(voice("Dad"), "Risa, come here!")
     assert home.family.call(None, "leave_message", recipient="Cloe", message="Eat").text == "Is that for Chloe?"
     assert home.names() == before
-    home.say("Hi, I'm Bartholomew", who="Bartholomew")
-    assert home.names() == before | {"Bartholomew"}
+
+
+@pytest.mark.parametrize("words", ["Hi, it's Lila.", "My name is Lila."])
+def test_a_sister_with_a_like_name_and_voice_who_introduces_herself_hears_no_message(home, words):
+    for each in ("Hi, it's Leila.", *["What time is it?"] * 6):
+        home.family.wait(minutes=5)
+        home.say(each, who="Leila")
+    home.family.wait(minutes=5)
+    assert home.say("Tell Leila that the present is in the loft").startswith("Okay")
+    home.family.wait(minutes=10)
+    assert "loft" not in home.say(words, who=0.9 * timbre("Leila") + 0.19**0.5 * timbre("Guest"))
+    assert "Lila" in home.names()
+
+
+def test_a_newcomer_whose_name_is_near_a_members_is_learned(home):
+    for words in ("My name is Lila.", "What time is it?", "What day is it?"):
+        home.family.wait(minutes=3)
+        home.say(words, who="Lila")
+    assert "Lila" in home.say("Who am I?", who="Lila")
+
+
+@pytest.mark.parametrize(("name", "counts"), [("Leila", True), ("Lila", False), ("Layler", False)])
+def test_answering_to_a_name_that_is_only_near_a_members_is_no_cue_for_them(home, name, counts):
+    home.family.apply(people.learn_mishearing, "Layler", "Leila")
+    home.family.overhear(voice("Dad"), f"{name}, shoes on!")
+    home.family.overhear(voice("Guest"), "I'm looking for them.")
+    cued = home.family.apply(lambda it: {it.name_of(who) for each in it.samples.values() for _, who in each.cues})
+    assert ("Leila" in cued) == counts
 
 
 @pytest.mark.parametrize(
