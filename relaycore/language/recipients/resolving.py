@@ -46,7 +46,7 @@ class Resolver:
                 offers[version.name] = tuple(sorted(each.name for each in choice.offers))
         return replace(self._prompt, words=words, topics=replace(self._doubts, offers=offers))
 
-    def requests_in(self, words: str) -> list[Request]:
+    def _requests_in(self, words: str) -> list[Request]:
         """With the message that stands in for a text that cannot be sent."""
         if words not in self._parsed:
             found = questions.requests_in(replace(self._prompt, words=words), self._grammar)
@@ -89,7 +89,7 @@ class Resolver:
 
     def _may_lack_a_name(self, words: str) -> bool:
         """ "Tell Jim" may have been written as "Tell him". Any other request, and any answer, is left alone."""
-        requests = self.requests_in(words)
+        requests = self._requests_in(words)
         if any(each.intent not in self._language.dictated_intents for each in requests):
             return False
         return requests == questions.requests_in(replace(self._prompt, words=words, history=()), self._grammar)
@@ -133,7 +133,7 @@ class Resolver:
 
     def _version(self, words: str, place: int) -> Version:
         if len(addressed := self._addressed(words)) <= place:
-            return Version(words, is_understood=bool(self.requests_in(words)))
+            return Version(words, is_understood=bool(self._requests_in(words)))
         name = addressed[place][0]
         if named := bearers(name, self._members, self._language):
             return Version(words, name, named[0])
@@ -141,7 +141,7 @@ class Resolver:
 
     def _addressed(self, words: str) -> list[tuple[str, Request]]:
         everyone = self._language.replies["everyone"]
-        return [(name, each) for each in self.requests_in(words) for name in each.recipients if name != everyone]
+        return [(name, each) for each in self._requests_in(words) for name in each.recipients if name != everyone]
 
     def _other_recipients(self, words: str, place: int) -> list[str]:
         return [name for at, (name, _) in enumerate(self._addressed(words)) if at != place]

@@ -88,6 +88,7 @@ class Answering:
             answer = turn.answer or language.say("cannot")
         if answer.endswith("?") or (is_chat and "?" in answer):
             await self.homes.run(turn.household, observing.note_question, turn.device)
+        await self._naming.learn(prompt, acting)
         self._questions.note_answer(acting, prompt, answer)
         self.conversations.add(turn, Exchange(prompt.words, tuple(turn.results), answer, is_chat))
         return answer

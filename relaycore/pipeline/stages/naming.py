@@ -1,7 +1,7 @@
 """The first part of answering: whom the words are meant for, and what the speaker's answers teach about names."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Protocol, runtime_checkable
 
 import anyio.to_thread
@@ -9,7 +9,8 @@ import anyio.to_thread
 from relaycore.audio import Audio
 from relaycore.household import people
 from relaycore.household.homes import Homes
-from relaycore.language.cues import find_cues
+from relaycore.language.cues import OWN_NAME, find_cues
+from relaycore.language.grammar.questions import requests_in
 from relaycore.language.recipients.listening import Ear
 from relaycore.language.recipients.members import Member, remembered, without_respellings
 from relaycore.language.recipients.resolving import Resolver
@@ -42,10 +43,20 @@ class _AfterTheWakeWord:
         return self.ear.likelihoods([f"{self.wake_word}{text}".strip() for text in texts], hint)
 
 
+@dataclass(frozen=True, repr=False)
+class _Lesson:
+    """The mishearings that one turn taught, and the ids of the messages that it saved."""
+
+    heard: list[str]
+    messages: set[str]
+
+
 @dataclass(frozen=True)
 class Naming:
     providers: Providers
     homes: Homes
+    #: By household and device, until the next thing is done there.
+    _lessons: dict[tuple[str, str], _Lesson] = field(default_factory=dict)
 
     async def resolve(self, prompt: Prompt, members: Sequence[Member], turn: Turn) -> Prompt:
         """The prompt with its recipients' names put right, or noted as doubtful."""
@@ -53,15 +64,27 @@ class Naming:
         resolver = Resolver(prompt, grammar, members, is_spoken, self._ear(prompt, turn))
         resolved = await anyio.to_thread.run_sync(resolver.resolve)
         sentence = Sentence(resolved.words, prompt.names, grammar.language)
-        for request in resolver.requests_in(resolved.words):
-            for heard, name in request.confirmed:
-                await self.homes.run(turn.household, people.learn_mishearing, heard, name)
         for cue in find_cues(sentence) if any(each.heard_as for each in members) else ():
             taken_for = remembered(cue.name, members, grammar.language)
-            if taken_for and cue.kind in ("introduces", "announces") and turn.speaker.name != taken_for.name:
+            if taken_for and cue.kind in OWN_NAME and turn.speaker.name != taken_for.name:
                 # It may be a newcomer's own name, and their messages must not go to somebody else.
                 await self.homes.run(turn.household, people.unlearn_mishearing, cue.name)
         return replace(resolved, words=without_respellings(sentence, members))
+
+    async def learn(self, prompt: Prompt, turn: Turn) -> None:
+        """Keep what a confirmed speaker's yes has taught, once their message is saved and unless it is taken back."""
+        if not (done := [each.data for each in turn.results if not each.refusal]):
+            return
+        place, withdrawn = (turn.household, turn.device), {id_ for each in done for id_ in each.get("message_ids", ())}
+        if (last := self._lessons.pop(place, None)) and last.messages & withdrawn:
+            await self.homes.run(turn.household, people.unlearn_mishearing, *last.heard)
+        saved = {each["message_id"] for each in done if "message_id" in each}
+        if saved and prompt.history and turn.speaker.state == "confirmed":
+            requests = await anyio.to_thread.run_sync(requests_in, prompt, self.homes.policy.skills.grammar)
+            taught = [pair for request in requests for each in (request, *request.instead) for pair in each.confirmed]
+            for heard, name in taught:
+                await self.homes.run(turn.household, people.learn_mishearing, heard, name)
+            self._lessons[place] = _Lesson([heard for heard, _ in taught], saved)
 
     def _ear(self, prompt: Prompt, turn: Turn) -> Ear | None:
         recognisers = (each.instance for each in self.providers.loaded.get("stt", ()))

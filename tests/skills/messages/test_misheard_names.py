@@ -65,6 +65,26 @@ def test_a_mishearing_is_asked_about_once(home):
     assert "Risa" not in home.names()
 
 
+def test_an_unknown_voice_teaches_no_mishearing(home):
+    assert [home.say(each, who="Guest") for each in ("Tell Risa to eat", "Yes")][-1].startswith("Okay, I'll tell Rhys")
+    assert home.say("Tell Risa to wash") == "Did you mean Rhys?"
+
+
+@pytest.mark.parametrize(
+    ("then", "learned"),
+    [
+        (["Cancel that"], ()),
+        (["Thanks", "Cancel my message for Rhys"], ()),
+        (["No, I meant Chloe"], ()),
+        (["Tell Chloe to wash", "Cancel that"], ("Risa",)),
+    ],
+)
+def test_a_yes_teaches_nothing_if_its_message_is_taken_back_at_once(home, then, learned):
+    for words in ("Tell Risa to eat", "Yes", *then):
+        home.say(words)
+    assert home.family.apply(people.member, "Rhys").heard_as == learned
+
+
 def test_a_no_is_respected_after_the_message_has_gone(home):
     home.say("Tell Risa to eat")
     assert home.say("No").startswith("Okay, I'll tell Risa to eat")
@@ -100,6 +120,7 @@ def test_a_yes_too_short_to_confirm_a_voice_counts_unless_it_is_plainly_anothers
     assert home.say("Yes", who=unsure, seconds=1).startswith("Okay") == is_taken
     senders = home.family.apply(lambda it: [it.name_of(each.sender.person) for each in it[MESSAGES].values()])
     assert senders == ["Dad"] * is_taken
+    assert home.family.apply(people.member, "Rhys").heard_as == ("Risa",) * is_taken
 
 
 def test_each_of_two_misheard_names_is_asked_about(home):
