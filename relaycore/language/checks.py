@@ -50,6 +50,9 @@ class File:
     def named(self, kind: Kind) -> dict[str, str]:
         return self.grammar.rules if kind == "rules" else self.grammar.replies
 
+    def used_by_code(self, kind: Kind) -> list[str]:
+        return self.grammar.required_rules if kind == "rules" else [*self.grammar.replies]
+
 
 class Fault(Exception):
     """A fault at one key of a file. The loader decides whether it stops the language or only a skill."""
@@ -120,13 +123,11 @@ def check_replies_are_used(file: File, own: Sequence[File], english: Sequence[Fi
             raise Fault(file, f"replies.{name}", f"there is no such reply, and no form says it.{advice}")
 
 
-def missing(own: Sequence[File], english: Sequence[File]) -> str | None:
+def missing(own: Sequence[File], english: Sequence[File], optional: Mapping[Kind, Collection[str]]) -> str | None:
     """The rules and replies that the code needs and these files lack, each with the English file that has it."""
-    rules, replies = definers(own, "rules"), definers(own, "replies")
+    have = {kind: {*definers(own, kind), *optional[kind]} for kind in KINDS}
     for each in english:
-        keys = [f"rules.{name}" for name in each.grammar.required_rules if name not in rules]
-        keys += [f"replies.{name}" for name in each.grammar.replies if name not in replies]
-        if keys:
+        if keys := [f"{kind}.{name}" for kind in KINDS for name in each.used_by_code(kind) if name not in have[kind]]:
             more = f" and {len(keys) - _MISSING_SHOWN} more" if keys[_MISSING_SHOWN:] else ""
             return f"{', '.join(keys[:_MISSING_SHOWN])}{more}. The English is in {each.path}"
     return None

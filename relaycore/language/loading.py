@@ -23,6 +23,8 @@ _ENGLISH = "en"
 #: The sections that only the core's files may hold.
 _TABLES = tuple(name for name in Language.model_fields if name not in (*Grammar.model_fields, "skill_faults"))
 _NOUNS = {"rules": "rule", "replies": "reply"}
+#: A template that matches nothing.
+_NEVER = "!<word> <word>"
 
 
 def load_language(
@@ -136,11 +138,24 @@ class _Loader:
 
     def _check_complete(self) -> None:
         for skill, files in self._files.items():
-            if not (lacking := checks.missing(files, self._english[skill])):
+            if not (lacking := checks.missing(files, self._english[skill], self._stand_ins(skill))):
                 continue
             if skill is None:
                 raise ConfigError(f"{files[0].path.parent}: the language lacks {lacking}")
             self._faults.setdefault(skill, f"{files[-1].path} lacks {lacking}")
+
+    def _stand_ins(self, skill: str | None) -> dict[Kind, dict[str, str]]:
+        """What takes the place of each rule and reply that is newer than a released translation may be."""
+        required = _required()["core"] if skill is None else _required()["skills"].get(skill)
+        return {
+            kind: {
+                name: _NEVER if kind == "rules" else file.grammar.replies[name]
+                for file in self._english[skill]
+                for name in file.used_by_code(kind)
+                if required and name not in required[kind].split()
+            }
+            for kind in KINDS
+        }
 
     def _check_redefinitions(self) -> None:
         core = self._files[None]
@@ -197,9 +212,11 @@ class _Loader:
 
     def _merged(self) -> Language:
         files = self._kept()
+        stand_ins = [self._stand_ins(skill) for skill in self._files if skill not in self._faults]
+        layers = [*stand_ins, *({kind: file.named(kind) for kind in KINDS} for file in files)]
         sections: dict[str, Any] = {
             **{name: _overlaid(file.tables.get(name, {}) for file in files) for name in _TABLES},
-            **{kind: _overlaid(file.named(kind) for file in files) for kind in KINDS},
+            **{kind: _overlaid(layer[kind] for layer in layers) for kind in KINDS},
             "requests": _in_order((file, form) for file in files for form in file.grammar.requests),
             "forms": _in_order((file, form) for file in files for form in file.grammar.forms),
             "skill_faults": {skill: self._faults[skill] for skill in self._skills if skill in self._faults},
@@ -212,6 +229,11 @@ class _Loader:
             setters = [file.path for file in files if key in file.tables.get(table, {})] or [files[0].path.parent]
             problem = fault["msg"].removeprefix("Value error, ")
             raise ConfigError(f"{setters[-1]}: {'.'.join(map(str, fault['loc']))}: {problem}") from error
+
+
+@cache
+def _required() -> dict[str, Any]:
+    return read_toml(_BUILT_IN / "required.toml")
 
 
 def _toml_in(folder: Path) -> list[Path]:

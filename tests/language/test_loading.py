@@ -252,3 +252,22 @@ def test_a_new_language_needs_all_that_the_core_uses(german, name, told):
     (german / "de" / f"{name}.toml").unlink()
     assert (message := refusal(german, "de")).startswith(f"{german / 'de'}: ")
     assert told in message
+
+
+def test_a_translation_that_lacks_newer_rules_and_replies_still_loads(german):
+    (german / "de/pronunciation.toml").unlink()
+    for skill, folder in SKILLS.items():
+        write(german / f"de/skills/{skill}.toml", (folder / "en.toml").read_text(encoding="utf-8"))
+    for path in german.rglob("*.toml"):
+        text = re.sub(r"(?m)^(surely_told|name_sample|why_playing|vouched) = .*", "", path.read_text(encoding="utf-8"))
+        write(path, text.replace("Okay, I'll say {name} as it's written.", "Gut."))
+    language, english = load_language("de", [german], SKILLS), load_language("en", (), SKILLS)
+    assert language.skill_faults == {}
+    assert language.replies == english.replies | {"pronounced_as_written": "Gut."}
+    assert [bool(Sentence("to eat", (), each).match("<surely_told>")) for each in (english, language)] == [True, False]
+
+
+def test_no_reply_that_a_released_translation_defines_is_dropped():
+    required, english = read_toml(CORE.with_name("required.toml")), load_language("en", (), SKILLS)
+    for owner in (required["core"], *required["skills"].values()):
+        assert set(owner["replies"].split()) <= english.replies.keys()
