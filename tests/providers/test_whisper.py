@@ -1,5 +1,7 @@
 import shutil
+import weakref
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -119,6 +121,21 @@ def test_what_was_just_transcribed_can_be_scored_against_other_words(model):
     hearing = model.recall(audio.between(0, audio.seconds - 0.1))
     right, wrong = hearing.likelihoods(["Tell Rhys to", "Tell Kofi to"], "Tell Kofi. Tell Rhys.")
     assert right > wrong + 3
+
+
+def test_what_was_heard_is_let_go_within_a_minute_though_nothing_more_is_said(monkeypatch):
+    timers = []
+    decoder = SimpleNamespace(listen=lambda *_: {}, read=lambda *_: [Reading("A secret", 0, 0, False)])
+    monkeypatch.setattr(whisper, "open_decoder", lambda setup: decoder)
+    monkeypatch.setattr(whisper.Timer, "start", lambda timer: timers.append(timer))
+    model = whisper.Whisper(Setup(whisper.Options(), Path("cache")))
+    said = [Audio(np.full(16_000, level, np.float32)) for level in (0.1, 0.2, 0.3)]
+    kept = [model.transcribe(each, ()) and weakref.ref(model.recall(each)) for each in said]
+    assert [each() is not None for each in kept] == [False, True, True]
+    for timer in timers:
+        assert timer.interval <= 60 and timer.daemon
+        timer.function()
+    assert [each() for each in kept] == [None] * 3
 
 
 def cut_short(source, folder):

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 from itertools import cycle, islice
 from pathlib import Path
+from threading import Timer
 from typing import Literal
 from weakref import WeakValueDictionary
 
@@ -31,6 +32,8 @@ _SURE, _FAIRLY_SURE, _CLEARLY_BETTER, _ALIKE = -0.05, -0.3, 0.2, 0.5
 _MOST_NAMES = 16
 #: Seconds, of 1.2 MB each. An utterance up to this long is kept through the next, which may be another room's.
 _SHORT = 8
+#: Seconds after which any utterance is dropped. Its turn is over by then, and it may have been only overheard.
+_KEPT_FOR = 60
 #: Seconds.
 _SAME_LENGTH = 0.5
 _EXAMPLES = {"en": "Tell {1} I'm home. Hi, it's {0}. Did {2} call?"}
@@ -114,17 +117,18 @@ class Hearing:
 class Whisper:
     def __init__(self, setup: Setup[Options]) -> None:
         self._decoder, self._language = open_decoder(setup), setup.language
-        self._latest = list[Hearing]()
+        #: Each under the timer that will drop it, from another thread.
+        self._latest = dict[Timer, Hearing]()
 
     def transcribe(self, audio: Audio, names: Sequence[str]) -> str:
         return " ".join(filter(None, (self._transcribe(each, names) for each in _parts(audio))))
 
     def recall(self, audio: Audio) -> Hearing | None:
-        return next((each for each in reversed(self._latest) if each.is_of(audio)), None)
+        return next((each for each in reversed(self._latest.copy().values()) if each.is_of(audio)), None)
 
     def _transcribe(self, audio: Audio, names: Sequence[str]) -> str:
         """Transcribe with and without the names as a prompt. That corrects many names, but it can also invent one."""
-        self._latest = [each for each in self._latest[-1:] if each.audio.seconds <= _SHORT]
+        self._make_room()
         prompts = ["", _prompt(names, self._language)] if names else [""]
         for stride in _STRIDES:
             heard = self._decoder.listen(audio, stride)
@@ -134,10 +138,23 @@ class Whisper:
                 break
         if plain.silence > _SILENT and plain.score < _GUESSED:
             return ""
-        self._latest.append(
-            Hearing(self._decoder, audio, heard, [each.text for each in readings if not each.is_derailed])
-        )
+        self._keep(Hearing(self._decoder, audio, heard, [each.text for each in readings if not each.is_derailed]))
         return prompted.text if is_improvement(plain, prompted, names) else plain.text
+
+    def _keep(self, hearing: Hearing) -> None:
+        timer: Timer = Timer(_KEPT_FOR, lambda: self._drop(timer))
+        timer.daemon = True
+        self._latest[timer] = hearing
+        timer.start()
+
+    def _make_room(self) -> None:
+        for later, (timer, hearing) in enumerate(reversed(self._latest.copy().items())):
+            if later or hearing.audio.seconds > _SHORT:
+                self._drop(timer)
+
+    def _drop(self, timer: Timer) -> None:
+        timer.cancel()
+        self._latest.pop(timer, None)
 
 
 def is_improvement(plain: Reading, prompted: Reading, names: Sequence[str]) -> bool:
