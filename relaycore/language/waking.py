@@ -48,6 +48,8 @@ class Waking:
         asked = self._meaning(words)
         # Nothing that was asked may be lost: "Tomorrow, tell Leo" has no wake word in it.
         ends = [end for end in ends if not asked or self._meaning(words[end:].lstrip(_PAUSE)) == asked]
+        # Nor may an answer: only the first word of "Really? No" can be the wake word.
+        ends = [end for end in ends if asked or end <= self._start_of_answer(words)]
         fit, end = max(((self._fit(words[:end], words[end:]), end) for end in ends), default=(0, 0))
         rest = words[end if fit >= _LEAST_FIT else 0 :].lstrip(_PAUSE)
         return f"{self._wake_word}{',' if rest[:1].islower() else '.'} {rest}".strip()
@@ -113,6 +115,13 @@ class Waking:
         if self.hushes(words):
             return ["hush"]
         return [*self._grammar.requests_in(self._sentence(words), self._now, self._topics)] if self.asks(words) else []
+
+    def _start_of_answer(self, words: str) -> int:
+        """Where a yes, a no or a hush begins, or else the end. "Okay" alone is as likely to be the wake word."""
+        sentence = self._sentence(words)
+        closing = sentence.search("<pause> (<affirms> | <disagrees>) <courtesy>* <end>")
+        found = filter(None, [sentence.search("<yes_or_no> | <hush>"), closing])
+        return min((sentence.words[each.start].start for each in found), default=len(words))
 
     def _fit(self, heard: str, after: str) -> float:
         """How well a transcript's first words stand for the wake word."""
