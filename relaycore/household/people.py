@@ -94,7 +94,10 @@ def expected(home: Home) -> list[Person]:
 def addressable(home: Home) -> list[Member]:
     """Those whom a misheard name may have meant."""
     known = dict.fromkeys([*expected(home), *(each for each in home.people.values() if each.is_distinct)])
-    return [Member(each.names, each.said_as, each.heard_as) for each in known]
+    return [
+        Member(each.names, each.said_as, each.heard_as, each.is_distinct and home.people.expiry(each.id) is not None)
+        for each in known
+    ]
 
 
 def forget_overheard(home: Home) -> None:

@@ -20,6 +20,8 @@ def in_place_of(sentence: Sentence, index: int, members: Sequence[Member], withi
 
 def as_a_message(sentence: Sentence, members: Sequence[Member], within: float, then: str | None = None) -> list[str]:
     """The same with "Tell" and a name for its first words, such as "Help close". `then` must follow those."""
+    if sentence.match("<for_oneself>"):
+        return []
     # "Well" may be a courtesy, or what became of "tell".
     starts = sorted({0, sentence.skip("<courtesy>", 0)})
     spans = ((at, end) for at in starts for end in range(at + 1, min(at + _OPENING_WORDS, len(sentence)) + 1))

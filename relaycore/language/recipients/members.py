@@ -18,6 +18,8 @@ class Member:
     said_as: str | None = None
     #: What was heard for their name, when a speaker then said that they were meant.
     heard_as: tuple[str, ...] = ()
+    #: Whether all that is known of them is that a speaker said that they are not the member whom they sound like.
+    is_outsider: bool = False
 
     @property
     def name(self) -> str:

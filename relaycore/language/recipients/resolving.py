@@ -74,7 +74,9 @@ class Resolver:
             return choice if choice.offers or choice.version.member else Choice(written, self._alike(name, CLOSE))
         if not written.member:
             return Choice(written, self._alike(name, NEAR))
-        has_a_twin = self._is_spoken and self._has_a_twin(written.member, _NEARLY_THE_SAME)
+        has_a_twin = self._is_spoken and self._has_a_twin(
+            written.member, self._rivals(written, place), _NEARLY_THE_SAME
+        )
         return Choice(written, (written.member,) if has_a_twin else ())
 
     def _find_a_recipient(self, written: Version) -> Choice:
@@ -96,14 +98,22 @@ class Resolver:
 
     def _listen(self, written: Version, place: int, ear: Ear) -> Choice:
         choice = listening.choose(self._versions(written, place, ear), ear, self._language)
-        if (member := choice.version.member) and not choice.offers and self._has_a_twin(member, CLOSE):
+        if (member := choice.version.member) and not choice.offers and self._has_a_twin(member, self._members, CLOSE):
             # Of two who are this close, the scores favour the rarer name, so they may not choose by themselves.
             is_plain = all(_is_named(member, self._sentence(each)) for each in ear.readings)
             return choice if is_plain else replace(choice, offers=(member,))
         return choice
 
-    def _has_a_twin(self, member: Member, within: float) -> bool:
-        others = [spelling for each in self._members if each != member for spelling in each.spellings]
+    def _rivals(self, written: Version, place: int) -> list[Member]:
+        """Those who have not been told apart from this recipient, by an earlier no or by being named beside them."""
+        if written.member and written.member.is_outsider:
+            return []
+        beside = self._other_recipients(written.words, place)
+        named = [each for name in beside for each in bearers(name, self._members, self._language)]
+        return [each for each in self._members if not each.is_outsider and each not in named]
+
+    def _has_a_twin(self, member: Member, among: Sequence[Member], within: float) -> bool:
+        others = [spelling for each in among if each != member for spelling in each.spellings]
         return any(sounds_near(each, others, self._language, within) for each in member.spellings)
 
     def _versions(self, written: Version, place: int, ear: Ear) -> list[Version]:

@@ -47,6 +47,9 @@ def read(answer: Answer) -> list[Request]:
     if part != "when" and sentence.match(WHOLE("<names_only_a_relative> | <agrees>")):
         # An answer, though not one that helps.
         return [about]
+    if part == "which" and not requests and sentence.match("<courtesy>* <yes_or_no>"):
+        # What follows may change its sense, as in "Yes, at six", so it is asked again.
+        return [about]
     # "Him" may be the very person who was just asked about, so it is not whoever was spoken of before.
     return [replace(each, needs_asking=True) if each.pronoun and not each.recipients else each for each in requests]
 

@@ -92,6 +92,31 @@ def test_a_no_is_respected_after_the_message_has_gone(home):
     assert "Rhys" not in home.say("Tell Risa to wash")
 
 
+def test_a_no_settles_both_of_two_close_names_until_both_are_members(home):
+    home.family.apply(people.add, "Hannah", "child")
+    assert home.say("Tell Anna to eat") == "Did you mean Hannah?"
+    home.say("No")
+    for name in ("Hannah", "Anna"):
+        assert home.say(f"Tell {name} to wash").startswith(f"Okay, I'll tell {name} to wash.")
+    home.family.apply(people.add, "Anna", "child")
+    assert home.say("Tell Hannah to sleep") == "Did you mean Hannah?"
+
+
+def test_two_close_members_who_are_both_named_are_not_asked_about(home):
+    for name in ("Tim", "Tom"):
+        home.family.apply(people.add, name, "child")
+    assert (
+        home.say("Tell Tim to eat and tell Tom to wash") == "Okay, I'll tell Tim to eat. Okay, I'll tell Tom to wash."
+    )
+    assert home.say("Tell Tim and Chloe to sleep") == "Did you mean Tim?"
+
+
+@pytest.mark.parametrize("answer", ["No, not Rhys", "Yes, at six", "No, Risa from next door", "Um, yeah, the tall one"])
+def test_a_yes_or_no_with_more_that_is_not_understood_is_asked_again(home, answer):
+    assert [home.say(each) for each in ("Tell Risa to eat", answer)] == ["Did you mean Rhys?"] * 2
+    assert home.say("No").startswith("Okay, I'll tell Risa to eat")
+
+
 @pytest.mark.parametrize(
     ("answer", "reply"),
     [
@@ -210,6 +235,9 @@ def test_answering_to_a_name_that_is_only_near_a_members_is_no_cue_for_them(home
         ("Tell me to feed the cat", "Did you mean Mei?"),
         ("Tell me the time", "It's 9"),
         ("Tell me a joke", "Sorry"),
+        ("Remind me to take my pills", "Sorry"),
+        ("Could you ask me to spell something", "Sorry"),
+        ("Tell me that you love me", "Sorry"),
         ("Help Chloe with her homework", "Sorry"),
         ("Tell Bartholomew to eat", "Okay, I'll tell Bartholomew"),
     ],
@@ -231,6 +259,8 @@ def test_with_only_a_transcript_a_likely_message_is_asked_about(home, words, rep
         (["Tell Ian to eat", "Tell Ewan to eat"], {"Ian": -9, "Ewan": -1}, "Did you mean Ewan?"),
         (["Tell you in to eat", "Tell Ewan to eat"], {"Ewan": -1, "Ian": -9}, "Did you mean Ewan?"),
         (["Tell him to eat", "Tell Ian to eat"], {"Ian": -1, "him": -9}, "Did you mean Ian?"),
+        (["Remind me to eat"], {"Mei": -1, "me": -2}, "Sorry"),
+        (["Remind me to eat", "Remind Mei to eat"], {"Mei": -1, "me": -2}, "Did you mean Mei?"),
         (["Tell me a joke"], {"Mei": -7, "me": -1}, "Sorry"),
         (["Tell me the time", "Tell Mei the time"], {"Mei": -1, "me": -9}, "It's 9"),
     ],
@@ -278,6 +308,12 @@ def test_a_respelling_is_spoken_and_listened_for_and_never_shown(home, words):
     [
         (["Mei is pronounced may", "Cancel that"], "Okay, I'll say Mei as it's written", None),
         (["Mei is pronounced may", "Say Mei normally"], "Okay, I'll say Mei as it's written", None),
+        (["Say Mei like a pirate"], "Sorry", None),
+        (["Say Mei like you mean it"], "Sorry", None),
+        (["Mei is pronounced more like that"], "Sorry", None),
+        (["Mei is pronounced the French way"], "Sorry", None),
+        (["Say Mei like A M A Y"], "Okay", "amay"),
+        (["Mei is pronounced me ay"], "Okay", "me ay"),
         (["Mei is pronounced Mei"], "I heard that as it's written", None),
         (["Mei is pronounced Chloe"], "That sounds the same as a name of Chloe", None),
         (["Mei is pronounced may", "Tell Rhys it ends in May"], "Okay, I'll tell Rhys: \"it ends in May", "may"),
