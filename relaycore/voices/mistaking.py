@@ -2,7 +2,7 @@
 
 Nearly every such mistake has one cause: two people who sound alike have been clustered as one voice. A closer match
 does not help then, since both match. So this weighs the signs that a voice may be two.
-`python -m benchmarks.households --tuning` plays days like those that the weights were fitted to, by logistic regression.
+The weights were fitted by logistic regression, to days like those of `python -m benchmarks.households --tuning`.
 """
 
 from typing import NamedTuple
