@@ -22,8 +22,9 @@ Reason = Literal[
     "unclear", "opted_out", "not_allowed", "switch", "address", "introduced", "learned", "familiar",
 ]  # fmt: skip
 
-#: From this share of overlap, an utterance is taken for two people's.
-OVERLAPPED = 0.15
+#: From the first share of overlap an utterance is not confirmed, and from the second nothing is learned from it.
+#: A ringing room can make one voice reach the first.
+OVERLAPPED, JUMBLED = 0.15, 0.3
 #: The chance at which a voice is given a name, and the one below which it loses it.
 _SURE, _LOST = 0.95, 0.5
 #: With no more support than one answered call gives, in log odds, the chance must be higher.
@@ -31,8 +32,10 @@ _ONE_ANSWER, _SURE_ON_ONE_ANSWER = 2.0, 0.96
 #: Two voices whose likeness is over this may each hold some of the other's utterances, and so have each other's cues.
 #: For each tenth more, a name needs odds that are higher by this factor.
 _CLOSE, _ODDS_A_TENTH = 0.45, 2.5
-#: The log odds of a mistake from which an utterance is not confirmed.
-_TOO_RISKY = -6.6
+#: The log odds of a mistake from which an utterance is not confirmed, and how they fall with a model's `weakness`.
+_TOO_RISKY, _RISK_OF_WEAKNESS = -6.6, 2.0
+#: The log odds that it needs against those utterances alone that earned the voice its name.
+_NAMESAKE_FIT = 2.0
 #: The chances of being a child's between which a voice's risk goes from an adult's to a child's.
 _CHILDLIKE = (0.1, 0.6)
 #: The least support, in log odds, so that no name is given by elimination alone.
@@ -145,18 +148,22 @@ class Recognition:
         return np.asarray((np.arange(len(self._sure)) != voice) & ~(self._sure @ self._sure[voice]))
 
     def _is_clear(self, row: int, after: str | None) -> bool:
-        carried = self.voices.carried(row, after)
-        if not (self._sure[self.voices.voice_of[row]].any() and self.voices.matches(row, carried)):
+        voices, carried = self.voices, self.voices.carried(row, after)
+        earned = self._evidence.earned @ self._sure[voices.voice_of[row]]
+        # With a good model, the signs tell a child from a sibling better than a closer match would.
+        matches = voices.matches_well(row) if voices.weakness else voices.matches(row, carried)
+        namesake_fit = voices.fit_among(row, earned > 0) + carried
+        if not (matches and namesake_fit >= _NAMESAKE_FIT and voices.shares_in(row, earned)):
             return False
-        return mistaking.log_odds(self._signs(row, carried)) < _TOO_RISKY
+        return mistaking.log_odds(self._signs(row, namesake_fit)) < _TOO_RISKY - _RISK_OF_WEAKNESS * voices.weakness
 
-    def _signs(self, row: int, carried: float) -> mistaking.Signs:
+    def _signs(self, row: int, namesake_fit: float) -> mistaking.Signs:
         voices, evidence = self.voices, self._evidence
         voice = voices.voice_of[row]
         sure, placed = self._sure[voice], dict(zip(evidence.people, evidence.chances.max(axis=0), strict=True))
         used = {person for each in self.samples for cue, person in each.cues if cue in ("addressed", "mentioned")}
         return mistaking.Signs(
-            namesake_fit=voices.fit_among(row, evidence.earned @ sure > 0) + carried,
+            namesake_fit=namesake_fit,
             runner_up_fit=voices.best_fit(row, self._rivals(voice)),
             unity=voices.unity(row),
             youth=float(np.interp(voices.youth[voice], _CHILDLIKE, (0, 1))),

@@ -15,7 +15,7 @@ from relaycore.voices.samples import PINS, Sample, unpack
 
 Mask = NDArray[np.bool_]
 
-#: The log odds that a claim to a name needs against its voice. Children sound far more alike than adults do,
+#: The log odds that an utterance needs against its voice. Children sound far more alike than adults do,
 #: and more so the further an utterance's worth falls short of a clear one's.
 _ADULT_FIT, _CHILD_FIT = 3.8, 6.0
 _CLEAR_WORTH, _FIT_PER_WORTH = 0.55, 10
@@ -24,8 +24,8 @@ _CLEAR_WORTH, _FIT_PER_WORTH = 0.55, 10
 _GOOD_ERROR_RATE, _FIT_PER_WEAKNESS, _USUAL_SLACK = 0.085, np.array([1.6, 6.0]), 3.0
 #: The range of `youth` over which a voice goes from being treated as an adult's to a child's.
 _YOUNG = (0.25, 0.65)
-#: The least log odds against its voice, for an utterance that claims no name. `mistaking` weighs the rest.
-_LEAST_FIT = 3.0
+#: Two halves of a voice may be two people if their cosine is under this share of what one speaker's would be.
+_UNLIKE_HALVES = 0.78
 #: The most log odds that an utterance gains by following another of its voice, since people take turns at a device.
 _CARRIED = 1.5
 #: The least that is assumed of an uncalibrated model's spread.
@@ -45,6 +45,8 @@ class Voices:
     def __init__(self, samples: Sequence[Sample], calibration: Calibration | None) -> None:
         prints, is_calibrated = unpack(samples), calibration is not None
         self._calibration = calibration = calibration or Calibration.cautious(prints.shape[1], _spread(samples))
+        #: By how many factors of e the model errs more than a good one.
+        self.weakness = float(np.log(max(float(calibration.error_rate) / _GOOD_ERROR_RATE, 1)))
         points, given = calibration.project(prints), _names_given(samples)
         clarity = calibration.clarity(prints, np.array([sample.seconds for sample in samples], np.float32))
         self._common: Array | float = 0.0
@@ -98,7 +100,7 @@ class Voices:
         """
         voice = self.voice_of[row]
         fit = self.fits[row, voice] if among is None else self.fit_among(row, among)
-        return bool(fit + carried >= self._adult_fit(voice) - (_ADULT_FIT - _LEAST_FIT))
+        return bool(fit + carried >= self._adult_fit(voice))
 
     def matches_well(self, row: int) -> bool:
         """Whether the utterance is too like its voice to be that of a stranger who sounds alike."""
@@ -129,6 +131,12 @@ class Voices:
         in_voice = self.voice_of == self.voice_of[row]
         half = self._half_with(row, in_voice)
         return float(np.divide(*self._compare(half, in_voice & ~half))) if (in_voice & ~half).any() else 1.0
+
+    def shares_in(self, row: int, evidence: Array) -> bool:
+        """False if its voice may be two people, and nearly all the `evidence` for the name is the other's."""
+        in_voice = self.voice_of == self.voice_of[row]
+        has_its_own = 3 * evidence[self._half_with(row, in_voice)].sum() > evidence[in_voice].sum()
+        return bool(has_its_own or self.unity(row) >= _UNLIKE_HALVES)
 
     def likeness(self, first: int, second: int) -> float:
         """The same of two voices."""
@@ -180,9 +188,8 @@ class Voices:
         return int(self.shares[unpinned if len(unpinned) >= _SEVERAL else rows].sum(axis=0).argmax())
 
     def _adult_fit(self, voice: int) -> float:
-        weakness = np.log(max(float(self._calibration.error_rate) / _GOOD_ERROR_RATE, 1))
         usual = np.median(self.fits[self.voice_of == voice, voice])
-        return float(np.clip(usual - _USUAL_SLACK, *(_ADULT_FIT + _FIT_PER_WEAKNESS * weakness)))
+        return float(np.clip(usual - _USUAL_SLACK, *(_ADULT_FIT + _FIT_PER_WEAKNESS * self.weakness)))
 
     def _as_parts(self, parts: Sequence[Array], seconds: float) -> tuple[Array, Array]:
         prints, lengths = np.array(parts), np.full(len(parts), seconds / len(parts))

@@ -87,6 +87,8 @@ def test_speech_in_which_two_talk_at_once_is_nobodys(make_family):
     for Judge.share in (0.5, float("nan")):
         assert home.say("Dad").name is None
     assert home.samples() == before
+    Judge.share = 0.2
+    assert home.say("Dad").name is None
 
 
 class Better(MadeUpSpeaker):

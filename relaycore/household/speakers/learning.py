@@ -12,7 +12,7 @@ from relaycore.language.names import rough_likeness, title
 from relaycore.language.sentence import Sentence
 from relaycore.values import Voiceprint
 from relaycore.voices import succession
-from relaycore.voices.recognition import OVERLAPPED, Recognition, Verdict
+from relaycore.voices.recognition import JUMBLED, OVERLAPPED, Recognition, Verdict
 from relaycore.voices.rejoining import rejoined, uphold_claims
 from relaycore.voices.sample_pruning import thin
 from relaycore.voices.samples import Cue, Sample, Successor, pack, steadiness
@@ -48,7 +48,7 @@ def learn(home: Home, words: str, voiceprint: Voiceprint | None, directed: bool,
         return Learned()
     samples.append(_sample_of(home, voiceprint, directed))
     id_, voices = samples[-1].id, Voices(samples, voiceprint.calibration)
-    if voiceprint.overlap >= OVERLAPPED or voices.changes_speaker(voiceprint.parts, voiceprint.seconds):
+    if voiceprint.overlap >= JUMBLED or voices.changes_speaker(voiceprint.parts, voiceprint.seconds):
         return Learned(Verdict(reason="two_speakers"))
 
     calls: tuple[str, ...] = ()
@@ -84,6 +84,8 @@ def learn(home: Home, words: str, voiceprint: Voiceprint | None, directed: bool,
     verdict = Verdict(reason="opted_out") if id_ in unwanted else recognition.verdict(id_, after)
     if verdict.people and not voices.is_own_throughout(voices.rows[id_], voiceprint.parts, voiceprint.seconds):
         return Learned(Verdict("tentative", reason="two_speakers"))
+    if verdict.people and voiceprint.overlap >= OVERLAPPED:
+        verdict = Verdict("tentative", reason="two_speakers")
     _add_cues(samples, -1, recognition.renewals(id_, verdict.people))
     _remember(home, recognition, unwanted)
     return Learned(verdict, None if id_ in unwanted else id_, calls, voices, recognition.unnamed())
