@@ -90,6 +90,9 @@ class Recognition:
             people = tuple(person for person in people if ("introduced", person) in claims)
         elif not (self.voices.stands_apart(row, self._rivals(voice)) and (claims or self._is_clear(row, after))):
             people = ()
+        if any(cue == "announced" and person not in people for cue, person in self.samples[row].cues):
+            # "It's Zoe" in Mia's voice may be Mia presenting her, or Zoe herself, who sounds alike.
+            people = ()
         if doubt := self._doubt(voice) or (None if people else "unclear"):
             is_familiar = self.voices.heard[voice] > 1 or self._likely[voice].any()
             return Verdict("tentative" if is_familiar else "unknown", reason=doubt)

@@ -53,6 +53,12 @@ def test_a_like_voice_does_not_take_the_name_of_somebody_who_is_being_heard(home
         assert home.say("Dad").name == "Dad"
 
 
+@pytest.mark.parametrize("words", ["It's Zoe.", "This is Zoe. Any messages?"])
+def test_a_like_voice_that_gives_another_name_hears_nothing(home, words):
+    home.say("Dad", "Tell Hannah the secret")
+    assert home.say(like("Hannah", 0.95), words).passed_on == []
+
+
 def test_an_unclear_request_is_confirmed_only_straight_after_a_clear_one(home):
     def unclear(after_s):
         kept = [np.frombuffer(each.vector, "<f2") for each in home.samples().values() if hannah in each.owners]
