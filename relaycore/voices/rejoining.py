@@ -1,12 +1,13 @@
-"""Lets a name follow its owner to a new microphone or room, where they may sound like a new voice.
+"""Lets names follow a household to a new microphone, through which everybody may sound like a new voice.
 
-A claim to a name that another voice has counts for nothing, or anybody could take it. It is believed only if the new
-voice is like the old one, and the old one has fallen silent. `python -m benchmarks.intruders` measures both risks.
+A claim to a name that another voice has counts for nothing, or anybody could take it. One like voice is not enough
+either: a guest can be as like a member as that member is through another microphone. So claims are believed only when
+the old voices have all fallen silent, and two new ones each claim the name of the member whom they are most like.
+`python -m benchmarks.intruders` measures both risks.
 """
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 import numpy as np
 
@@ -18,34 +19,20 @@ from relaycore.voices.sounds import Voices
 _HEARD = 4
 #: The log odds of its cues: an introduction, or about three answers.
 _SUPPORT = 4.5
-#: Its likeness to the old voice. One stranger in eight reaches the first, which will do only if the whole household
-#: sounds new. Under one in a hundred reaches the second, which will do alone.
-_FAINT, _PLAIN = 0.2, 0.55
+#: Its least likeness to the old voice. About one stranger in eight reaches it.
+_ALIKE = 0.2
 #: The household sounds new if none of its old voices is among this many of the latest utterances.
 _LATEST = 8
 
 
-def uphold_claims(samples: list[Sample], voices: Voices) -> None:
-    """Count a claim as an introduction if it is in the name's own voice, which has gone on sounding like it."""
-    for row, sample in enumerate(samples):
-        for person in (person for cue, person in sample.cues if cue == "contested"):
-            since = (np.arange(len(samples)) > row) & (voices.voice_of == voices.voice_of[row])
-            is_own = voices.holders.get(person) == voices.voice_of[row] and since.sum() >= _HEARD - 1
-            if is_own and voices.matches(row, among=since):
-                others = tuple(each for each in sample.cues if each != ("contested", person))
-                samples[row] = replace(sample, cues=(*others, ("introduced", person)))
-
-
 def rejoined(samples: Sequence[Sample], voices: Voices) -> str | None:
     """The member whose new voice the latest sample is in, if that has just become clear."""
-    voice = voices.voice_of[-1]
-    if voice in voices.named or (person := _claimed_by(voice, samples, voices)) is None:
+    voice, latest = voices.voice_of[-1], set(voices.voice_of[-_LATEST:].tolist())
+    if voice in voices.named or not latest.isdisjoint(voices.holders.values()):
         return None
-    if voices.likeness(voice, voices.holders[person]) >= _PLAIN:
-        return person
-    latest = set(voices.voice_of[-_LATEST:].tolist())
+    person = _claimed_by(voice, samples, voices)
     others = {each for other in latest - {voice} for each in _new_names(other, samples, voices)}
-    return person if others - {person} and latest.isdisjoint(voices.holders.values()) else None
+    return person if others - {person} else None
 
 
 def _new_names(voice: int, samples: Sequence[Sample], voices: Voices) -> Iterator[str]:
@@ -64,5 +51,5 @@ def _claimed_by(voice: int, samples: Sequence[Sample], voices: Voices) -> str | 
         evidence[person] += np.log(LIKELIHOODS["introduced" if cue == "contested" else cue].own)
     person = max(voices.holders, key=lambda each: (voices.likeness(voice, voices.holders[each]), evidence[each]))
     is_heard = any(person in each.owners for each in samples[rows[-_HEARD] :])
-    is_alike = voices.likeness(voice, voices.holders[person]) >= _FAINT
+    is_alike = voices.likeness(voice, voices.holders[person]) >= _ALIKE
     return person if is_alike and evidence[person] >= _SUPPORT and not is_heard else None

@@ -93,14 +93,10 @@ class Voices:
         """Whether none of those voices is a serious candidate for this utterance."""
         return bool(self.shares[row, rivals].sum() <= 1 - _SURE_SHARE)
 
-    def matches(self, row: int, carried: float = 0, among: Mask | None = None) -> bool:
-        """Whether the utterance is plainly like its voice, or like the part of it that is `among` those given.
-
-        `carried` is what the exchange adds, in log odds.
-        """
+    def matches(self, row: int, carried: float) -> bool:
+        """Whether the utterance is plainly like its voice. `carried` is what the exchange adds, in log odds."""
         voice = self.voice_of[row]
-        fit = self.fits[row, voice] if among is None else self.fit_among(row, among)
-        return bool(fit + carried >= self._adult_fit(voice))
+        return bool(self.fits[row, voice] + carried >= self._adult_fit(voice))
 
     def matches_well(self, row: int) -> bool:
         """Whether the utterance is too like its voice to be that of a stranger who sounds alike."""

@@ -26,23 +26,16 @@ def names(home, who, *requests):
     return [home.say(who, words).name for words in requests]
 
 
-@pytest.mark.parametrize("likeness", [0.6, 0.63])
-def test_a_name_follows_its_owner_to_a_new_room_and_still_holds_in_the_old(home, likeness):
-    moved = elsewhere("Hannah", likeness)
-    assert names(home, moved, TIME, "Hi, it's Hannah.", TIME, TIME)[:2] == [None] * 2
-    home.say("Dad", "Tell Hannah to eat")
-    assert home.say(moved).passed_on == [("Dad", "eat")]
-    for _ in range(25):
-        assert [home.say(each, after=4 * 60).name for each in (moved, "Hannah")] == ["Hannah"] * 2
-
-
 def test_names_follow_a_whole_household_to_a_microphone_that_changes_every_voice(home):
     for words in ("Hi, it's {}.", TIME, TIME, TIME, TIME, TIME):
         heard = [home.say(elsewhere(name, 0.35), words.format(name)).name for name in ("Dad", "Hannah")]
     assert heard == ["Dad", "Hannah"]
+    for _ in range(22):
+        both = (elsewhere("Hannah", 0.35), "Hannah")
+        assert [home.say(each, after=4 * 60).name for each in both] == ["Hannah"] * 2
 
 
-@pytest.mark.parametrize(("likeness", "claim"), [(0, "Dad"), (0.35, "Dad"), (0.6, "Leo")])
+@pytest.mark.parametrize(("likeness", "claim"), [(0, "Dad"), (0.35, "Dad"), (0.6, "Dad")])
 def test_a_house_sitter_who_keeps_giving_a_name_does_not_get_it(home, likeness, claim):
     assert set(names(home, elsewhere("Dad", likeness), *[f"Hi, it's {claim}.", TIME] * 8)) == {None}
 

@@ -13,7 +13,7 @@ from relaycore.language.sentence import Sentence
 from relaycore.values import Voiceprint
 from relaycore.voices import succession
 from relaycore.voices.recognition import JUMBLED, OVERLAPPED, Recognition, Verdict
-from relaycore.voices.rejoining import rejoined, uphold_claims
+from relaycore.voices.rejoining import rejoined
 from relaycore.voices.sample_pruning import thin
 from relaycore.voices.samples import Cue, Sample, Successor, pack, steadiness
 from relaycore.voices.sounds import Voices
@@ -61,7 +61,6 @@ def learn(home: Home, words: str, voiceprint: Voiceprint | None, directed: bool,
     if is_programme and not directed:
         # Presenters give their names all evening, and one of them will sound like somebody who has been here.
         samples[-1] = replace(samples[-1], cues=tuple(each for each in samples[-1].cues if each[0] not in _OWN_NAME))
-    uphold_claims(samples, voices)
     if owner := rejoined(samples, voices):
         samples[-1] = replace(samples[-1], cues=tuple(each for each in samples[-1].cues if each[1] != owner))
         _add_cues(samples, -1, [("rejoined", owner)])
