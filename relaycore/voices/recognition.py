@@ -154,7 +154,8 @@ class Recognition:
         voices, carried = self.voices, self.voices.carried(row, after)
         earned = self._evidence.earned @ self._sure[voices.voice_of[row]]
         # With a good model, the signs tell a child from a sibling better than a closer match would.
-        matches = voices.matches_well(row) if voices.weakness else voices.matches(row, carried)
+        needs_more = voices.weakness and voices.youth[voices.voice_of[row]] > 0.5
+        matches = voices.matches_well(row) if needs_more else voices.matches(row, carried)
         namesake_fit = voices.fit_among(row, earned > 0) + carried
         if not (matches and namesake_fit >= _NAMESAKE_FIT and voices.shares_in(row, earned)):
             return False
