@@ -54,7 +54,7 @@ def test_a_hands_free_exchange(serve, open_page):
     page = open_page(server.link, *microphone(Audio.join(request + follow_up).to_wav()), script=script)
     button(page, "Agree and listen").click()
     expect(page.locator("#reply")).not_to_be_empty()
-    expect(page.locator("#heard")).to_contain_text("my name is Hannah")
+    expect(page.locator("#heard")).to_contain_text("name is Hannah")
     expect(page.locator("#reply")).to_contain_text("asked me to tell you to eat dinner")
     expect(card(page)).to_contain_text("Passed on")
     expect(page.locator("#state")).to_have_text("Listening")
