@@ -33,7 +33,7 @@ _ONE_ANSWER, _SURE_ON_ONE_ANSWER = 2.0, 0.96
 #: For each tenth more, a name needs odds that are higher by this factor.
 _CLOSE, _ODDS_A_TENTH = 0.45, 2.5
 #: The log odds of a mistake from which an utterance is not confirmed, and how they fall with a model's `weakness`.
-_TOO_RISKY, _RISK_OF_WEAKNESS = -6.6, 2.0
+_TOO_RISKY, _RISK_OF_WEAKNESS = -6.6, 1.0
 #: The log odds that it needs against those utterances alone that earned the voice its name.
 _NAMESAKE_FIT = 2.0
 #: The chances of being a child's between which a voice's risk goes from an adult's to a child's.
