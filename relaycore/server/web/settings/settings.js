@@ -14,6 +14,7 @@ const STAGES = {
   stt: "Speech to text",
   wake: "Wake word",
   speaker: "Voiceprints",
+  overlap: "Two voices at once",
   llm: "Understanding",
   tts: "Speaking",
   channel: "Channel",
