@@ -140,6 +140,7 @@ class SkillTool:
     effect: Effect
     undo: Callable[[ToolResult], ToolCall | None] | None
     card: Card | None
+    request: str | None
 
     @property
     def name(self) -> str:
@@ -157,6 +158,7 @@ def tool(
     effect: Effect = "writes",
     undo: Callable[[ToolResult], ToolCall | None] | None = None,
     card: Card | None = None,
+    request: str | None = None,
 ) -> Callable[[Callable[..., Any]], SkillTool]:
     """Declare a function `(home, caller, ...)` as a tool. Its name, docstring and annotations describe it over MCP.
 
@@ -171,10 +173,11 @@ def tool(
     effect: what it does to the household.
     undo: from its result, the call that "cancel that" makes. Without one, the house says that it cannot undo it.
     card: the card that draws its result.
+    request: the kind of request that it serves, such as "lists.read". By default it is "SKILL.TOOL".
     """
     shown_to = visibility or (("model", "app") if for_models else ("app",))
     return lambda function: SkillTool(
-        function, who, signed_in, refusal, for_models, model_sees, shown_to, effect, undo, card
+        function, who, signed_in, refusal, for_models, model_sees, shown_to, effect, undo, card, request
     )
 
 

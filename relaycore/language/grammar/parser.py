@@ -13,7 +13,7 @@ from relaycore.language.grammar.understanding import Understanding
 from relaycore.language.pack import Language
 from relaycore.language.sentence import Sentence
 from relaycore.skill import Question, Skill, declared
-from relaycore.values import Topics
+from relaycore.values import Prompt, Topics
 
 _CLAUSES_TRIED = 3
 
@@ -46,6 +46,10 @@ class Grammar:
         later = (found.start for found in islice(sentence.search_all("<pause> &<word>"), _CLAUSES_TRIED))
         tries = [*((at, False) for at in later if not sentence.search("<known> | <quoting>", 0, at)), (0, True)]
         return next(filter(None, (self._calls(sentence, start, now, topics, loose) for start, loose in tries)), [])
+
+    def follow_ups_in(self, sentence: Sentence, prompt: Prompt) -> list[Request]:
+        readings = (each.follow_up(sentence, prompt, self) for each in self._understanding.values())
+        return next(filter(None, readings), [])
 
     def questions_about(self, request: Request) -> Sequence[Question]:
         """The follow-up questions that the request's skill declares."""

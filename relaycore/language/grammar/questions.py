@@ -32,8 +32,9 @@ class _Open(NamedTuple):
 def requests_in(prompt: Prompt, grammar: Grammar) -> list[Request]:
     """What the prompt's words ask for, in the light of the conversation."""
     question = None
-    for exchange in prompt.history:
-        question = _left_open(_read(exchange.words, question, prompt, grammar), exchange, grammar)
+    for index, exchange in enumerate(prompt.history):
+        then = replace(prompt, history=prompt.history[:index])
+        question = _left_open(_read(exchange.words, question, then, grammar), exchange, grammar)
     return _read(prompt.words, question, prompt, grammar)
 
 
@@ -72,7 +73,8 @@ def _left_open(requests: list[Request], exchange: Exchange, grammar: Grammar) ->
 
 def _read(words: str, question: _Open | None, prompt: Prompt, grammar: Grammar) -> list[Request]:
     sentence = Sentence(words, prompt.names, grammar.language)
-    requests = grammar.requests_in(sentence, prompt.now, prompt.topics)
+    following = grammar.follow_ups_in(sentence, prompt) if question is None else []
+    requests = following or grammar.requests_in(sentence, prompt.now, prompt.topics)
     if question is None:
         return requests
     answer = Answer(*question, sentence, requests, prompt, grammar)

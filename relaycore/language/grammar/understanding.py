@@ -48,6 +48,10 @@ class Answer:
     grammar: "Grammar"
 
 
+#: Reads a whole utterance. It gives no request if the words are not its skill's.
+Reading = Callable[[Sentence, Prompt, "Grammar"], list[Request]]
+
+
 def _match(sentence: Sentence, template: str, start: int, end: int, topics: Topics) -> Found | None:
     return sentence.match(template, start, end)
 
@@ -62,3 +66,9 @@ class Understanding:
     match: Callable[[Sentence, str, int, int, Topics], Found | None] = _match
     #: Reads the answer to one of its questions about an intent.
     read_answer: Callable[[Answer], list[Request]] = lambda answer: answer.requests
+    #: The kind of request that each intent is, such as "messages.leave". By default it is "SKILL.INTENT".
+    kinds: Mapping[str, str] = field(default_factory=dict)
+    #: For each kind of request: finds its parts in words that fit no form, and that the classifier takes for that kind.
+    find_parts: Mapping[str, Reading] = field(default_factory=dict)
+    #: Reads words that lean on the conversation, such as "And eggs". It is tried before the forms.
+    follow_up: Reading = lambda sentence, prompt, grammar: []
