@@ -10,7 +10,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict
 
-from relaycore.language.pack import CallForm, Choices, Form
+from relaycore.language.pack import CallForm, Choices, Form, Phrases
 from relaycore.language.templates import BUILT_IN_RULES, rules_in, template_fault
 
 Kind = Literal["rules", "replies"]
@@ -36,6 +36,8 @@ class Grammar(BaseModel):
     requests: list[Form] = []
     forms: list[CallForm] = []
     replies: dict[str, str] = {}
+    examples: dict[str, Phrases] = {}
+    offers: dict[str, Phrases] = {}
 
 
 @dataclass(frozen=True)
@@ -85,7 +87,8 @@ def check_notation(file: File) -> None:
             raise Fault(file, f"{key}.skill", "a file may not set this, since its place says whose it is. Remove it")
         if isinstance(form, CallForm) and bool(form.tool) == bool(form.reply):
             raise Fault(file, key, "give it either a tool or a reply, and not both")
-    for key, text in _texts(file).items():
+    offers = {f"offers.{name}.{at}": each for name, all_ in file.grammar.offers.items() for at, each in enumerate(all_)}
+    for key, text in (_texts(file) | offers).items():
         try:
             is_plain = all(slot.isidentifier() and not how and "{" not in spec for slot, spec, how in _slots(text))
         except ValueError:

@@ -21,7 +21,9 @@ _BUILT_IN = Path(__file__).parent
 #: The language that shows which replies, slots and rules the code uses.
 _ENGLISH = "en"
 #: The sections that only the core's files may hold.
-_TABLES = tuple(name for name in Language.model_fields if name not in (*Grammar.model_fields, "skill_faults"))
+_TABLES = tuple(
+    name for name in Language.model_fields if name not in (*Grammar.model_fields, "classifier", "skill_faults")
+)
 _NOUNS = {"rules": "rule", "replies": "reply"}
 #: A template that matches nothing.
 _NEVER = "!<word> <word>"
@@ -219,6 +221,9 @@ class _Loader:
             **{kind: _overlaid(layer[kind] for layer in layers) for kind in KINDS},
             "requests": _in_order((file, form) for file in files for form in file.grammar.requests),
             "forms": _in_order((file, form) for file in files for form in file.grammar.forms),
+            "examples": _overlaid(file.grammar.examples for file in files),
+            "offers": _overlaid(file.grammar.offers for file in files),
+            "classifier": self._classifier(),
             "skill_faults": {skill: self._faults[skill] for skill in self._skills if skill in self._faults},
         }
         try:
@@ -229,6 +234,11 @@ class _Loader:
             setters = [file.path for file in files if key in file.tables.get(table, {})] or [files[0].path.parent]
             problem = fault["msg"].removeprefix("Value error, ")
             raise ConfigError(f"{setters[-1]}: {'.'.join(map(str, fault['loc']))}: {problem}") from error
+
+    def _classifier(self) -> Path | None:
+        """Its name holds the language's code, so that a translation which began as a copy does not use English's."""
+        paths = (folder / self._code / f"classifier-{self._code}.npz" for folder in reversed(self._folders))
+        return next(filter(Path.is_file, paths), None)
 
 
 @cache

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Mapping
 from functools import cache, cached_property
 from itertools import permutations
+from pathlib import Path
 from string import Formatter
 from typing import Annotated, Any, Literal
 
@@ -42,6 +43,7 @@ def _whole_day(parts: dict[str, int]) -> dict[str, int]:
 Words = Annotated[frozenset[str], BeforeValidator(lambda text: [fold(word) for word in _split(text)])]
 #: A template, which a file may write as a list of its alternatives.
 Choices = Annotated[str, BeforeValidator(_joined)]
+Phrases = Annotated[list[Annotated[str, Field(pattern=r"\S")]], Field(min_length=1)]
 Rewrites = list[Annotated[tuple[re.Pattern[str], str], AfterValidator(_usable)]]
 Gender = Literal["male", "female"]
 
@@ -226,6 +228,12 @@ class Language(_Section):
     speech: Speech
     chat: Chat
     replies: dict[str, str]
+    #: By kind of request, some ways to ask for it. A refusal may suggest the first.
+    examples: dict[str, list[str]] = {}
+    #: By tool or intent, the phrases for "Do you want me to…?", from the most detailed.
+    offers: dict[str, list[str]] = {}
+    #: The fitted classifier, if the language has one.
+    classifier: Path | None = None
     #: Why each skill that was left out is "unavailable, because…".
     skill_faults: dict[str, str] = {}
 

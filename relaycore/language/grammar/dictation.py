@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
+from typing import Literal
 
 from relaycore.language.grammar.timing import Timing, When
 from relaycore.language.names import fits, same_names
@@ -39,6 +40,10 @@ class Request:
     call: ToolCall | None = None
     #: What to do if the call finds no address to send to: a text becomes a message at home.
     instead: tuple["Request", ...] = ()
+    #: The kind of request that the words were taken for, such as "timers.set", where the intent does not tell.
+    kind: str | None = field(default=None, compare=False)
+    #: How sure the classifier was, if this is its guess and the speaker has not yet agreed to it.
+    guess: Literal["sure", "unsure"] | None = field(default=None, compare=False)
 
     def has_settled(self, name: str) -> bool:
         """Whether the speaker has already said who this recipient is, or is not."""
