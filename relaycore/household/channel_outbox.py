@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import replace
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from relaycore.household import people
 from relaycore.household.callers import digest
@@ -19,19 +19,26 @@ def key_of(channel: str, address: str) -> str:
     return digest(f"{channel} {address}")
 
 
+def chosen_by(home: Home, person: str | None) -> Contact | None:
+    member = people.by_id(home, person)
+    chosen = (each for each in home.contacts.values() if each.is_chosen and member and each.person in member.ids)
+    return next(chosen, None)
+
+
 def post(home: Home, person: str | None, text: str, leads_to_board: bool = False) -> None:
     """Queue a text for the channel that the member chose, if they chose one."""
-    member, url = people.by_id(home, person), home.policy.board_url
-    chosen = (each for each in home.contacts.values() if each.is_chosen and member and each.person in member.ids)
-    if contact := next(chosen, None):
+    url = home.policy.board_url
+    if contact := chosen_by(home, person):
         # The URL is no sign-in link: whoever can read a mailbox must not be able to approve.
         post_to(home, contact, f"{text} {url}" if leads_to_board and url else text)
 
 
-def post_to(home: Home, contact: Contact, text: str) -> None:
+def post_to(home: Home, contact: Contact, text: str, until: datetime | None = None) -> str:
+    """Gives the letter's key. One that holds somebody's words must fade with them, at `until`."""
     named = tuple(each.id for each in home.people.values() if _names(text, each))
     letter = QueuedLetter(key_of(contact.channel, contact.address), text, home.now, people=named)
-    home.letters.put(f"{home.serial:012}-{new_id()}", letter, home.now + _LIFE)
+    home.letters.put(key := f"{home.serial:012}-{new_id()}", letter, until or home.now + _LIFE)
+    return key
 
 
 def take_due(home: Home) -> tuple[str, Contact, str] | None:

@@ -134,7 +134,7 @@ class Contact:
 
 @dataclass(frozen=True)
 class QueuedLetter:
-    """A receipt or a request that waits to go to a member. It never holds a message's words."""
+    """A receipt, a request or a reminder that waits to go to a member. Only a reminder holds somebody's words."""
 
     contact: str
     text: str = field(repr=False)
