@@ -40,6 +40,9 @@ class Grammar:
         self._skill_of_intent = {intent: name for name, each in self._understanding.items() for intent in each.intents}
 
     def requests_in(self, sentence: Sentence, now: datetime, topics: Topics = Topics()) -> list[Request]:
+        for understanding in self._understanding.values():
+            if requests := understanding.read(sentence, now, topics, self):
+                return requests
         if requests := self._calls(sentence, 0, now, topics) or spoken_requests(sentence, self._openings, now):
             return requests
         # "Oh no, I forgot. Add milk to the list."

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
+from datetime import datetime
 from typing import TYPE_CHECKING
 
 from relaycore.language.grammar.dictation import Request
@@ -64,6 +65,8 @@ class Understanding:
     slots: Mapping[str, Slot] = field(default_factory=dict)
     #: Matches one of its forms, between two words. It can turn down a match that names nothing in this household.
     match: Callable[[Sentence, str, int, int, Topics], Found | None] = _match
+    #: Reads a request whose parts may stand anywhere, so that no form can hold it. It goes first, and must be precise.
+    read: Callable[[Sentence, datetime, Topics, "Grammar"], list[Request]] = lambda sentence, now, topics, grammar: []
     #: Reads the answer to one of its questions about an intent.
     read_answer: Callable[[Answer], list[Request]] = lambda answer: answer.requests
     #: The kind of request that each intent is, such as "messages.leave". By default it is "SKILL.INTENT".
