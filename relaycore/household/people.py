@@ -6,7 +6,7 @@ or an adult confirms it.
 
 import re
 from dataclasses import replace
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from relaycore.errors import Refusal
 from relaycore.household.home import Home, new_id
@@ -156,6 +156,12 @@ def claim(home: Home, person: Person) -> Person:
         home.people.put(person.id, person, None)
         unlearn_mishearing(home, *_spellings(person))
     return home.people[person.id]
+
+
+def keep_until(home: Home, person: Person, moment: datetime) -> None:
+    """Keep an unclaimed name for at least as long as something waits for it."""
+    if (expiry := home.people.expiry(person.id)) and expiry < moment:
+        home.people.put(person.id, home.people[person.id], moment)
 
 
 def pretend(home: Home, name: str) -> Person:

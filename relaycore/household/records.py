@@ -70,6 +70,10 @@ class Words:
 
     text: str
     condition: str | None = None
+    #: Whether their time runs from a later moment than that at which they were said.
+    is_held: bool = False
+    #: A sentence of the house's own, which is said after them.
+    note: str | None = None
 
 
 @dataclass(frozen=True)

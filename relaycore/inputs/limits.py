@@ -1,5 +1,7 @@
 """The stated limits on input. docs/interfaces.md lists them."""
 
+from datetime import timedelta
+
 AUDIO_SECONDS = 60
 BODY_BYTES = 10 * 1024 * 1024
 #: JSON takes a hundred times its size to parse and check, so a body that is not audio must be far smaller.
@@ -13,6 +15,8 @@ CONDITION_CHARACTERS = 200
 NAME_CHARACTERS = 40
 #: For each sender. All senders whose voices are not known count as one.
 WAITING_MESSAGES = 200
+#: A year, with room for a leap day and for a later hour of its last day.
+LONGEST_HOLD = timedelta(days=367)
 TITLE_CHARACTERS = 60
 ITEM_CHARACTERS = 100
 LIST_ITEMS = 200

@@ -56,6 +56,32 @@ def retell(text: str, sender: str, names: Sequence[str], is_reply: bool, languag
     return language.say(frame, sender=sender, text=_as_quoted(sentence))
 
 
+def as_reminder(text: str, sender: str | None, names: Sequence[str], language: Language) -> str:
+    """As `retell`, for a reminder. With no sender, the recipient set it themselves."""
+    told = _to_second_person(Sentence(text, (), language), names) if sender else as_own(text, language)
+    sentence = Sentence(told or text, (), language)
+    sender = sender or language.replies["own_sender"]
+    if told is None:
+        return language.say("verbatim_remind", sender=sender, text=_as_quoted(sentence))
+    if _can_be_reported(sentence):
+        return language.say("reported_remind", sender=sender, text=closed(told))
+    return language.say("quoted_remind", sender=sender, text=_as_quoted(sentence))
+
+
+def as_own(text: str, language: Language) -> str:
+    """Somebody's own words, said back to them: "to wrap my gift" is "to wrap your gift"."""
+    sentence, forms, changes = Sentence(text, (), language), language.retelling, {}
+    for found in sentence.search_all("<first_person>"):
+        word = sentence.words[found.start]
+        # "Ill" and "well" are folded as "I'll" and "we'll" are, so the spelling decides.
+        spelt = sentence.text[word.start : word.end].lower().replace("’", "'")
+        if spelt in forms.second_person:
+            changes[found.start] = forms.second_person[spelt]
+            if sentence.match("<own_verb>", found.start):
+                changes[found.end] = forms.verbs[sentence.words[found.end].folded]
+    return _changed(sentence, changes)
+
+
 def _can_be_reported(sentence: Sentence) -> bool:
     """Whether it can go into reported speech. In "Dad asked me to tell you to call me", "me" would be the device."""
     is_indirect = sentence.match("<command> | <negative_command> | <topic> | <indirect>")
@@ -92,6 +118,10 @@ def _to_second_person(sentence: Sentence, names: Sequence[str]) -> str | None:
         if (change := _change(sentence, index)) is None:
             return None
         changes |= change
+    return _changed(sentence, changes)
+
+
+def _changed(sentence: Sentence, changes: dict[int, str]) -> str:
     text = sentence.text
     for index in sorted(changes, reverse=True):
         text = text[: sentence.words[index].start] + changes[index] + text[sentence.words[index].end :]

@@ -10,6 +10,7 @@ from relaycore.household.schedule.machine_clock import SKEW
 from relaycore.household.signals import ClockJumping, ClockMayBeBehind, WordsFaded
 from relaycore.household.speakers.observing import OBSERVATION_LIFE
 from relaycore.household.tables import Table
+from relaycore.inputs.limits import LONGEST_HOLD
 
 
 def follow_jump(home: Home, jump: timedelta) -> None:
@@ -60,7 +61,8 @@ def rein_in(home: Home) -> list[str]:
     for key, letter in home.letters.items():
         if letter.due > soon and not letter.attempts:
             home.letters.update(key, replace(letter, due=home.now))
-    return [id_ for id_ in home.words if (home.words.expiry(id_) or soon) > soon + home.policy.message_life]
+    due_by = {id_: soon + LONGEST_HOLD if each.is_held else soon for id_, each in home.words.items()}
+    return [id_ for id_, due in due_by.items() if (home.words.expiry(id_) or soon) > due + home.policy.message_life]
 
 
 def fade_now(home: Home, ids: list[str]) -> None:

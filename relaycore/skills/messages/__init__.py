@@ -16,15 +16,16 @@ from relaycore.household.signals import (
     PlaybackEnded,
     RecipientsWanted,
     SpokenTo,
+    TopicsWanted,
     VoicesNamed,
     Vouched,
     WordsFaded,
 )
 from relaycore.settings import Settings
 from relaycore.skill import Skill, tools_of
-from relaycore.skills.messages import answers, delays, delivery, sentences, tools, upkeep
+from relaycore.skills.messages import answers, delays, delivery, relations, sentences, tools, upkeep
 from relaycore.skills.messages.messages import answerable, parties, recipients
-from relaycore.skills.messages.records import MESSAGES, MISSES, NOTICES, PLAYBACKS, Notice
+from relaycore.skills.messages.records import MESSAGES, MISSES, NOTICES, PLAYBACKS, RELATIONS, Notice
 
 
 def _posting_receipts(settings: Settings, homes: Homes) -> DueJob[Notice] | None:
@@ -43,7 +44,7 @@ def relay_skills() -> list[Skill]:
             "messages",
             Path(__file__).with_name("languages"),
             tools=tools_of(tools),
-            records=[MESSAGES, PLAYBACKS, MISSES, NOTICES],
+            records=[MESSAGES, PLAYBACKS, MISSES, NOTICES, RELATIONS],
             questions=answers.QUESTIONS,
             internal=[
                 sentences.UNDERSTANDING,
@@ -58,6 +59,8 @@ def relay_skills() -> list[Skill]:
                 Listener(PlaybackEnded, delivery.settle_playback),
                 Listener(VoicesNamed, upkeep.name_voices),
                 Listener(Disowned, upkeep.disown),
+                Listener(Disowned, relations.disown),
+                Listener(TopicsWanted, relations.topics),
                 Listener(ClockJumping, upkeep.follow_jump),
                 Listener(ClockMayBeBehind, upkeep.stop_waiting),
                 Listener(WordsFaded, upkeep.mark_faded),

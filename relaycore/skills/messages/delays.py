@@ -55,7 +55,7 @@ def note_misses(home: Home, signal: SpokenTo) -> None:
     ids = {id_ for person in speakers if person for id_ in person.ids}
     # Nothing is played to somebody who writes in.
     for message in home[MESSAGES].values() if ids and not seen.channel else ():
-        is_due = (message.not_before or message.saved_at) <= home.now < message.fades_at and not message.hearings
+        is_due = message.due_at <= home.now < message.fades_at and not message.hearings
         if is_due and message.recipient and message.recipient.person in ids:
             home[MISSES].put(message.id, Miss(signal.turn, bool(seen.people)), message.fades_at)
 

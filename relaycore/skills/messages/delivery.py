@@ -13,10 +13,11 @@ from relaycore.household.records import Party
 from relaycore.household.signals import PlaybackEnded, SpokenTo
 from relaycore.language import retelling
 from relaycore.skills.messages import progress, receipts, webhook_outbox
-from relaycore.skills.messages.messages import has_heard, in_order, party_name
+from relaycore.skills.messages.messages import has_heard, in_order, is_for_its_sender, party_name
 from relaycore.skills.messages.progress import Progress
 from relaycore.skills.messages.receipts import Receipt
 from relaycore.skills.messages.records import MESSAGES, PLAYBACKS, Hearing, Message, Playback
+from relaycore.skills.messages.signals import Heard
 from relaycore.values import Delivery
 
 #: About two minutes of speech. The rest waits for the next turn.
@@ -130,7 +131,10 @@ def _settle(home: Home, playback: Playback, turn: str | None) -> list[str]:
             told = tuple(key for key in message.told if key != playback.person)
             home[MESSAGES].update(message.id, replace(message, hearings=(*message.hearings, hearing), told=told))
             webhook_outbox.post_hearing(home, message, hearing)
-            channel_outbox.post(home, message.sender.person, receipts.of(home, home[MESSAGES][message.id])[-1].text)
+            if message.has_receipts:
+                receipt = receipts.of(home, home[MESSAGES][message.id])[-1]
+                channel_outbox.post(home, message.sender.person, receipt.text)
+            home.send(Heard(message.id, playback.person))
             heard.append(message.id)
     for id_, key in playback.receipts:
         if (sent := home[MESSAGES].get(id_)) and key not in sent.told:
@@ -141,15 +145,19 @@ def _settle(home: Home, playback: Playback, turn: str | None) -> list[str]:
 def _retold(home: Home, caller: Caller, message: Message) -> str:
     words, language = home.words[message.id], home.language
     names = caller.people[0].names if message.recipient else (language.replies["everyone"],)
-    told = retelling.retell(words.text, party_name(home, message.sender), names, bool(message.answers), language)
+    sender = None if is_for_its_sender(home, message) else party_name(home, message.sender)
+    if message.is_reminder or sender is None:
+        told = retelling.as_reminder(words.text, sender, names, language)
+    else:
+        told = retelling.retell(words.text, sender, names, bool(message.answers), language)
     said = [told, language.say("condition", condition=words.condition)] if words.condition else [told]
-    meant_for = (message.not_before or message.saved_at).astimezone(home.policy.zone)
+    meant_for = message.due_at.astimezone(home.policy.zone)
     if message.may_be_old:
         said.insert(0, language.say("left_before_a_clock_change"))
     elif retelling.has_dated(words.text, message.saved_at, meant_for, home.local_now, language):
         moment = home.say_moment(message.saved_at)
         said.insert(0, language.say("left_then", moment=moment))
-    return " ".join(said)
+    return " ".join(filter(None, [*said, words.note]))
 
 
 def _delivery(home: Home, caller: Caller, message: Message) -> Delivery:

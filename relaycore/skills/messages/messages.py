@@ -1,13 +1,13 @@
-"""Leaving, answering and withdrawing a message."""
+"""Leaving and answering a message."""
 
 import re
-from collections.abc import Iterable
-from dataclasses import dataclass
-from datetime import datetime, time, timedelta
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime, time, timedelta
 
 from relaycore.errors import Refusal
 from relaycore.household import erasure, people
-from relaycore.household.callers import Caller, require_confirmed
+from relaycore.household.callers import Caller
 from relaycore.household.home import Home, new_id
 from relaycore.household.records import Party, Person, Words
 from relaycore.household.signals import JustHeardWanted, PartiesWanted, RecipientsWanted
@@ -16,8 +16,8 @@ from relaycore.inputs import limits
 from relaycore.language import retelling
 from relaycore.language.sentence import Sentence
 from relaycore.language.times import hold_until
-from relaycore.skills.messages import webhook_outbox
-from relaycore.skills.messages.records import MESSAGES, PLAYBACKS, Message
+from relaycore.skills.messages import addressees, webhook_outbox
+from relaycore.skills.messages.records import MESSAGES, Message
 
 #: How long the sender can ask what became of a message after its words have faded.
 REMEMBERED = timedelta(days=7)
@@ -36,12 +36,8 @@ class Saved:
     message: str
     saved_at: datetime
     is_reply: bool
-
-
-@dataclass(frozen=True)
-class Withdrawn:
-    text: str
-    message_ids: list[str]
+    #: Each one's name, where `recipient` is several people's.
+    recipients: list[str]
 
 
 def leave(
@@ -53,18 +49,15 @@ def leave(
     after: str | None = None,
     is_new: bool = False,
 ) -> Saved:
-    party = None
-    if not people.means_everyone(home, recipient):
-        party = Party(people.recipient(home, recipient, is_new, was_heard=caller.via == "display").id)
+    named = addressees.named(home, caller, recipient, is_new)
     words = Words(_text(home, text), cleaned(home, condition or "", limits.CONDITION_CHARACTERS) or None)
-    return _save(
-        home, caller, party, words, not_before=_moment(home, after.strip()) if after and after.strip() else None
-    )
+    not_before = _moment(home, after.strip()) if after and after.strip() else None
+    return _save(home, caller, [Party(each.id) for each in named] if named else [None], words, not_before)
 
 
 def leave_for(home: Home, caller: Caller, recipient: Person, text: str, until: datetime | None = None) -> Saved:
     """Leave a message for another skill. It fades by `until`, if that is sooner than usual."""
-    return _save(home, caller, Party(recipient.id), Words(_text(home, text)), until=until)
+    return _save(home, caller, [Party(recipient.id)], Words(_text(home, text)), until=until)
 
 
 def reply(home: Home, caller: Caller, text: str, message_id: str | None = None) -> Saved:
@@ -81,42 +74,15 @@ def reply(home: Home, caller: Caller, text: str, message_id: str | None = None) 
         raise Refusal("no_such_message", home.language.say("nothing_to_answer"))
     if originals[-1].sender == Party():
         raise Refusal("unknown_sender", home.language.say("unknown_sender"))
-    return _save(home, caller, originals[-1].sender, Words(_text(home, text)), answers=originals[-1].id)
+    return _save(home, caller, [originals[-1].sender], Words(_text(home, text)), answers=originals[-1].id)
 
 
-def cancel(home: Home, caller: Caller, message_id: str | None = None) -> Withdrawn:
-    """Withdraw one message, or all that the caller's last turn left.
-
-    "Cancel that" is too short to confirm a voice. So the turn straight after may withdraw, unless it is
-    plainly somebody else's. It learns nothing that the read-back did not just say aloud.
-    """
-    now = caller.observation
-    turns = {caller.turn, now.previous if now.follows else caller.turn} if now else set()
-    live = [each for each in in_order(home) if each.id in home.words and message_id in (None, "", each.id)]
-    own = [each for each in live if each.turn in turns] or [each for each in live if caller.is_party(each.sender)]
-    if not own:
-        raise Refusal("no_such_message", home.language.say("nothing_to_cancel"))
-    latest = [each for each in own if each is own[-1] or (each.turn and each.turn == own[-1].turn)]
-    return _withdraw(home, latest)
-
-
-def cancel_all(home: Home, caller: Caller) -> Withdrawn:
-    require_confirmed(home, caller)
-    if own := [each for each in in_order(home) if each.id in home.words and caller.is_party(each.sender)]:
-        return _withdraw(home, own)
-    raise Refusal("no_such_message", home.language.say("nothing_to_cancel"))
-
-
-def _withdraw(home: Home, wanted: list[Message]) -> Withdrawn:
-    playing = {id_ for each in home[PLAYBACKS].values() if each.until > home.now for id_ in each.messages}
-    unheard = [each for each in wanted if each.recipient is None or not (each.hearings or each.id in playing)]
-    if not unheard:
-        raise Refusal("already_heard", home.language.say("already_heard"))
-    for message in unheard:
-        erase(home, message)
-    recipients = home.language.series([*dict.fromkeys(party_name(home, each.recipient) for each in unheard)])
-    reply = "cancelled_several" if len(unheard) > 1 else "cancelled"
-    return Withdrawn(home.language.say(reply, to=recipients, count=len(unheard)), [each.id for each in unheard])
+def store(home: Home, message: Message, words: Words) -> None:
+    home[MESSAGES].put(message.id, message, message.fades_at + REMEMBERED)
+    home.words.put(message.id, replace(words, is_held=message.not_before is not None), message.fades_at)
+    webhook_outbox.expect_fading(home, message)
+    if person := people.by_id(home, message.recipient.person if message.recipient else None):
+        people.keep_until(home, person, message.fades_at + REMEMBERED)
 
 
 def erase(home: Home, message: Message) -> None:
@@ -139,7 +105,18 @@ def answerable(home: Home, signal: JustHeardWanted) -> Iterable[tuple[str, str |
 
 
 def in_order(home: Home) -> list[Message]:
-    return sorted(home[MESSAGES].values(), key=lambda message: message.serial)
+    return sorted(home[MESSAGES].values(), key=lambda message: (message.serial, message.id))
+
+
+def sent_by(home: Home, caller: Caller) -> list[Message]:
+    """Those of which the caller may learn what became, in order."""
+    return [each for each in in_order(home) if caller.is_party(each.sender) and each.has_receipts]
+
+
+def is_for_its_sender(home: Home, message: Message) -> bool:
+    """Whether it is a reminder that somebody set for themselves."""
+    sender = people.by_id(home, message.sender.person) if message.is_reminder else None
+    return sender is not None and message.is_for_one_of(sender.ids)
 
 
 def has_heard(caller: Caller, message: Message) -> bool:
@@ -152,7 +129,7 @@ def last_heard(home: Home, caller: Caller, within: timedelta = timedelta(days=1)
         (hearing.serial, message)
         for message in in_order(home)
         for hearing in message.hearings
-        if caller.is_person(hearing.person) and home.now - hearing.at <= within
+        if caller.is_person(hearing.person) and home.now - hearing.at <= within and not is_for_its_sender(home, message)
     ]
     latest = max((serial for serial, _ in heard), default=None)
     return [message for serial, message in heard if serial == latest]
@@ -167,35 +144,46 @@ def party_name(home: Home, party: Party | None) -> str:
 def _save(
     home: Home,
     caller: Caller,
-    recipient: Party | None,
+    recipients: Sequence[Party | None],
     words: Words,
     not_before: datetime | None = None,
     answers: str | None = None,
     until: datetime | None = None,
 ) -> Saved:
-    language, fades_at = home.language, min(filter(None, [home.now + home.policy.message_life, until]))
-    if not_before and not_before >= fades_at:
-        raise Refusal("too_late", language.say("too_late", hours=home.policy.message_life / timedelta(hours=1)))
-    waiting = [each.sender for each in home[MESSAGES].values() if each.fades_at > home.now and not each.hearings]
-    if sum(caller.is_party(each) if caller.people else not each.person for each in waiting) >= limits.WAITING_MESSAGES:
-        raise Refusal("too_many", language.say("too_many", limit=limits.WAITING_MESSAGES))
-    message = Message(
-        new_id(), home.serial, caller.party, recipient, home.now, fades_at, not_before, answers, caller.turn
-    )
-    home[MESSAGES].put(message.id, message, fades_at + REMEMBERED)
-    home.words.put(message.id, words, fades_at)
-    webhook_outbox.expect_fading(home, message)
+    """Store a copy for each recipient, so that each is heard, withdrawn and forgotten on its own."""
+    if not_before and not_before > home.now + limits.LONGEST_HOLD:
+        raise Refusal("too_late", home.say("held_too_long"))
+    _require_room(home, caller, len(recipients))
+    # In UTC, or the day on which the clocks change would have 23 or 25 hours.
+    fades_at = min(filter(None, [(not_before or home.now).astimezone(UTC) + home.policy.message_life, until]))
+    id_ = new_id()
+    message = Message(id_, home.serial, caller.party, None, home.now, fades_at, not_before, answers, caller.turn)
+    for place, recipient in enumerate(recipients):
+        copy = replace(message, id=f"{id_}-{place}", batch=id_) if recipients[1:] else message
+        store(home, replace(copy, recipient=recipient), words)
 
-    name = party_name(home, recipient)
-    said = [retelling.read_back(words.text, name, language)]
+    names = [party_name(home, each) for each in recipients]
+    sender, gist = people.name_of(home, message.sender.person), retelling.gist(words.text, home.language)
+    text, to = _read_back(home, message, recipients, words), home.language.series(names)
+    return Saved(text, id_, to, not_before, fades_at, sender, gist, home.now, bool(answers), names)
+
+
+def _require_room(home: Home, caller: Caller, count: int) -> None:
+    waiting = [each.sender for each in home[MESSAGES].values() if each.fades_at > home.now and not each.hearings]
+    own = sum(caller.is_party(each) if caller.people else not each.person for each in waiting)
+    if own + count > limits.WAITING_MESSAGES:
+        raise Refusal("too_many", home.say("too_many", limit=limits.WAITING_MESSAGES))
+
+
+def _read_back(home: Home, message: Message, recipients: Sequence[Party | None], words: Words) -> str:
+    language = home.language
+    said = [retelling.read_back(words.text, language.series([party_name(home, each) for each in recipients]), language)]
     if words.condition:
         said.append(language.say("condition", condition=words.condition))
-    if not_before:
-        said.append(language.say("saved_hold", moment=home.say_moment(not_before)))
-    if recipient and recipient.person and home.people.expiry(recipient.person):
-        said.append(language.say("saved_for_later", to=name))
-    sender, gist = people.name_of(home, message.sender.person), retelling.gist(words.text, language)
-    return Saved(" ".join(said), message.id, name, not_before, fades_at, sender, gist, home.now, bool(answers))
+    if message.not_before:
+        said.append(language.say("saved_hold", moment=home.say_moment(message.not_before)))
+    strangers = (each for each in recipients if each and each.person and home.people.expiry(each.person))
+    return " ".join([*said, *(language.say("saved_for_later", to=party_name(home, each)) for each in strangers)])
 
 
 def _text(home: Home, text: str) -> str:

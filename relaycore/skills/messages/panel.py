@@ -7,7 +7,7 @@ from relaycore.household.callers import Caller
 from relaycore.household.home import Home
 from relaycore.language import retelling
 from relaycore.skills.messages import delays, receipts
-from relaycore.skills.messages.messages import in_order
+from relaycore.skills.messages.messages import sent_by
 from relaycore.skills.messages.records import Message
 
 
@@ -24,7 +24,7 @@ class WaitingMessage:
 
 
 def of(home: Home, caller: Caller) -> list[WaitingMessage]:
-    own = [each for each in in_order(home) if caller.is_party(each.sender)] if caller.is_signed_in else []
+    own = sent_by(home, caller) if caller.is_signed_in else []
     return [_view(home, caller, each) for each in own if not each.hearings and each.id in home.words]
 
 

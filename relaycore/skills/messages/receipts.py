@@ -8,7 +8,7 @@ from relaycore.household.callers import Caller
 from relaycore.household.home import Home
 from relaycore.household.records import Party
 from relaycore.skills.messages import delays
-from relaycore.skills.messages.messages import in_order, party_name
+from relaycore.skills.messages.messages import party_name, sent_by
 from relaycore.skills.messages.records import Message
 
 Outcome = Literal["waiting", "held", "heard", "collected", "faded"]
@@ -56,7 +56,7 @@ def of(home: Home, message: Message, asker: Caller | None = None) -> list[Receip
 
 
 def untold(home: Home, caller: Caller) -> list[Receipt]:
-    sent = [message for message in in_order(home) if caller.is_party(message.sender)]
+    sent = sent_by(home, caller)
     # Wording a receipt takes time, and nearly all have been told.
     news = [(message, keys) for message in sent if (keys := _keys(home, message) - set(message.told))]
     return [each for message, keys in news for each in of(home, message, caller) if each.key in keys]
@@ -74,7 +74,7 @@ def _keys(home: Home, message: Message) -> set[str]:
         return {each.person for each in message.hearings}
     if message.fades_at <= home.now:
         return {"faded"}
-    is_late = home.now - (message.not_before or message.saved_at) >= _PATIENCE
+    is_late = home.now - message.due_at >= _PATIENCE
     return {STUCK} if is_late or _was_told_wrongly(message) else set()
 
 

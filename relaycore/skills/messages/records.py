@@ -1,9 +1,10 @@
 """What is stored of messages. These classes are the stored format: to change one, add a migration."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime
 
-from relaycore.household.kinds import WORDS, Kind
+from relaycore.household.kinds import WORDS, Kind, always
 from relaycore.household.records import Party
 
 
@@ -40,6 +41,35 @@ class Message:
     told: tuple[str, ...] = ()
     #: Whether its dates were moved with a clock that jumped ahead, so that it may be older than they say.
     may_be_old: bool = False
+    #: Shared by the copies of a message to a group, which has one for each member.
+    batch: str | None = None
+    is_reminder: bool = False
+    #: False for a reminder whose sender is told nothing more of it.
+    has_receipts: bool = True
+    is_urgent: bool = False
+
+    @property
+    def due_at(self) -> datetime:
+        return self.not_before or self.saved_at
+
+    def is_for_one_of(self, ids: Collection[str]) -> bool:
+        return self.recipient is not None and self.recipient.person in ids
+
+    def was_left_with(self, other: "Message") -> bool:
+        """Whether the two were left in one breath."""
+        return (self.turn or self.batch or self.id) == (other.turn or other.batch or other.id)
+
+
+@dataclass(frozen=True)
+class Relation:
+    """Whom one speaker means by "my husband" or "the twins"."""
+
+    speaker: str
+    #: The words without "my" or "the", in lower case.
+    key: str
+    people: tuple[str, ...]
+    #: The observation at which it was told.
+    turn: str | None = None
 
 
 @dataclass(frozen=True)
@@ -81,3 +111,5 @@ MESSAGES = Kind("message", Message, people=("sender.person", "recipient.person")
 #: By the key of the turn's observation.
 PLAYBACKS = Kind("playback", Playback)
 NOTICES = Kind("notice", Notice)
+#: By the speaker's id and the relation's key.
+RELATIONS = Kind("relation", Relation, people=("speaker", "people"), in_backup=always, is_private=True, is_cached=True)

@@ -9,7 +9,7 @@ from relaycore.household.home import Home
 from relaycore.language import retelling
 from relaycore.language.sentence import Sentence
 from relaycore.skills.messages import delivery, progress, receipts
-from relaycore.skills.messages.messages import has_heard, in_order, party_name
+from relaycore.skills.messages.messages import has_heard, in_order, party_name, sent_by
 from relaycore.skills.messages.progress import Progress
 from relaycore.skills.messages.receipts import Receipt
 from relaycore.skills.messages.records import Message
@@ -49,8 +49,9 @@ def ask(home: Home, caller: Caller, about: str) -> Status:
     """What became of the caller's latest messages to whoever `about` names, or to anyone if it names nobody."""
     language, name = home.language, _name_in(home, about)
     ids = {id_ for person in people.called(home, name) for id_ in person.ids} if name else set()
-    sent = [each for each in in_order(home) if caller.is_party(each.sender)]
-    sent = [each for each in sent if not name or each.recipient is None or each.recipient.person in ids]
+    sent = [
+        each for each in sent_by(home, caller) if not name or each.recipient is None or each.recipient.person in ids
+    ]
     if not sent:
         return Status(language.say("status_none", to=name) if name else language.say("status_none_at_all"), [], [], [])
     # Older ones are worth a word only if there is something new to say of them, or they still wait.
@@ -75,7 +76,7 @@ def ask(home: Home, caller: Caller, about: str) -> Status:
 
 
 def memory(home: Home, caller: Caller) -> Memory:
-    own = [each for each in in_order(home) if caller.is_party(each.sender) or _has_reached(home, caller, each)]
+    own = [each for each in in_order(home) if _is_the_callers(home, caller, each)]
     # All that still waits is told, however much has happened since.
     told = [each for each in own if each in own[-_MOST_SPOKEN:] or (not each.hearings and each.id in home.words)]
     said = dict.fromkeys(_summary(home, caller, each) for each in told)
@@ -84,8 +85,10 @@ def memory(home: Home, caller: Caller) -> Memory:
     )
 
 
-def _has_reached(home: Home, caller: Caller, message: Message) -> bool:
-    """Whether the caller has heard it or is due to. One that is still held stays a surprise."""
+def _is_the_callers(home: Home, caller: Caller, message: Message) -> bool:
+    """Whether the caller left it, has heard it or is due to. One that is still held stays a surprise."""
+    if caller.is_party(message.sender):
+        return message.has_receipts
     return has_heard(caller, message) or delivery.is_due(home, caller, message)
 
 

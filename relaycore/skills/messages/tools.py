@@ -10,10 +10,11 @@ from relaycore.household.callers import Caller
 from relaycore.household.home import Home
 from relaycore.inputs import limits
 from relaycore.skill import Card, tool
-from relaycore.skills.messages import delivery, messages, status
+from relaycore.skills.messages import delivery, messages, status, withdrawing
 from relaycore.skills.messages.delivery import News
-from relaycore.skills.messages.messages import Saved, Withdrawn
+from relaycore.skills.messages.messages import Saved
 from relaycore.skills.messages.status import Memory, Status
+from relaycore.skills.messages.withdrawing import Withdrawn
 from relaycore.values import ToolCall
 
 _Words = Annotated[
@@ -80,11 +81,12 @@ def cancel_message(
     caller: Caller,
     message_id: str | None = None,
     all_waiting: Annotated[bool, Field(description="Every one, if no id is given.")] = False,
+    recipient: Annotated[str | None, Field(description="Only among those for this person or group.")] = None,
 ) -> Withdrawn:
     """Withdraw a message of the caller's that has not been heard: by default, the last one."""
     if all_waiting and not message_id:
-        return messages.cancel_all(home, caller)
-    return messages.cancel(home, caller, message_id)
+        return withdrawing.cancel_all(home, caller, recipient)
+    return withdrawing.cancel(home, caller, message_id, recipient)
 
 
 @_tool(who="confirmed", effect="reads", card=TIMELINE_CARD)

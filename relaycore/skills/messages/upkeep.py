@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 from datetime import timedelta
-from typing import Any
 
 from relaycore.household.home import Home
 from relaycore.household.records import Party
 from relaycore.household.schedule.clock_changes import postpone
 from relaycore.household.signals import ClockJumping, ClockMayBeBehind, Disowned, VoicesNamed, WordsFaded
+from relaycore.inputs.limits import LONGEST_HOLD
 from relaycore.skills.messages import messages, receipts, webhook_outbox
 from relaycore.skills.messages.records import MESSAGES, MISSES, NOTICES, PLAYBACKS, Message
 
@@ -47,15 +47,9 @@ def disown(home: Home, signal: Disowned) -> None:
 
 
 def follow_jump(home: Home, signal: ClockJumping) -> None:
-    jump = signal.jump
     for message in home[MESSAGES].values():
         if signal.moves(message.saved_at):
-            postpone(home[MESSAGES], message.id, jump, **_moved_dates(home, message, jump))
-            postpone(home.words, message.id, jump)
-            postpone(home[MISSES], message.id, jump)
-            for key, notice in home[NOTICES].items():
-                if notice.message == message.id:
-                    postpone(home[NOTICES], key, jump, due=notice.due + jump)
+            _move(home, message, signal.jump)
 
 
 def stop_waiting(home: Home, signal: ClockMayBeBehind) -> None:
@@ -77,15 +71,29 @@ def mark_faded(home: Home, signal: WordsFaded) -> None:
             webhook_outbox.expect_fading(home, faded)
 
 
-def _moved_dates(home: Home, message: Message, jump: timedelta) -> dict[str, Any]:
-    hold, fades_at = message.not_before, message.fades_at + jump
-    # "After six" still means six if the clock was only some hours out. Otherwise it keeps the wait that it had left.
-    if hold and not (home.now < hold < fades_at and abs(jump) < home.policy.message_life):
-        hold += jump
-    return {
+def _move(home: Home, message: Message, jump: timedelta) -> None:
+    shift = timedelta() if _keeps_its_hold(home, message, jump) else jump
+    moved = {
         "saved_at": message.saved_at + jump,
-        "fades_at": fades_at,
-        "not_before": hold,
+        "fades_at": message.fades_at + shift,
+        "not_before": message.not_before and message.not_before + shift,
         "hearings": tuple(replace(each, at=each.at + jump) for each in message.hearings),
         "may_be_old": message.may_be_old or jump > _NOTICEABLE,
     }
+    postpone(home[MESSAGES], message.id, shift, **moved)
+    postpone(home.words, message.id, shift)
+    postpone(home[MISSES], message.id, shift)
+    for key, notice in home[NOTICES].items():
+        if notice.message == message.id:
+            postpone(home[NOTICES], key, shift, due=notice.due + shift)
+
+
+def _keeps_its_hold(home: Home, message: Message, jump: timedelta) -> bool:
+    """Whether it is still held until the same moment. Otherwise it keeps the wait that it had left.
+
+    "After six" still means six if the clock was only some hours out, and "on March 20th" that day if it lies ahead.
+    """
+    hold, life, then = message.not_before, home.policy.message_life, home.now + jump
+    if hold is None or hold <= home.now:
+        return False
+    return abs(jump) < life or (hold - message.saved_at > life and then < hold <= then + LONGEST_HOLD)

@@ -51,7 +51,7 @@ def mark_posted(home: Home, key: str) -> None:
 
 
 def _queue(home: Home, key: str, notice: Notice) -> None:
-    if home.policy.notifies:
+    if home.policy.notifies and home[MESSAGES][notice.message].has_receipts:
         home[NOTICES].put(key, notice, home[MESSAGES].expiry(notice.message))
 
 

@@ -1,0 +1,57 @@
+"""Whom a recipient's words mean: a name, a group such as "the kids", or a relation such as "my husband"."""
+
+from relaycore.errors import Refusal
+from relaycore.household import people
+from relaycore.household.access import GROWN_UPS
+from relaycore.household.callers import Caller
+from relaycore.household.home import Home
+from relaycore.household.records import Person, Role
+from relaycore.inputs import limits
+from relaycore.language.names import written
+from relaycore.language.recipients.descriptions import Description, Group, description_in
+from relaycore.skills.messages import relations
+
+#: The code of the refusal that asks who a relation is. The answer is remembered, and the call is made again.
+UNKNOWN_RELATION = "unknown_relation"
+_ROLES: dict[Group, tuple[Role, ...]] = {"children": ("child",), "grown_ups": GROWN_UPS}
+
+
+def named(home: Home, caller: Caller, words: str, is_new: bool = False) -> list[Person] | None:
+    """Those whom something is being left for, or None for everyone. A name that is new to the house is kept."""
+    if people.means_everyone(home, words):
+        return None
+    return described(home, caller, words) or [people.recipient(home, words, is_new, caller.via == "display")]
+
+
+def ids_of(home: Home, caller: Caller, words: str) -> set[str] | None:
+    """As `named`, to look up what was left. A name that nobody has gives no ids, and is not kept."""
+    if people.means_everyone(home, words):
+        return None
+    return {id_ for each in described(home, caller, words) or people.called(home, words) for id_ in each.ids}
+
+
+def spoken(home: Home, caller: Caller, words: str) -> str:
+    """The words as the house says them: "Dad" for "my husband"."""
+    if people.means_everyone(home, words):
+        return home.language.replies["everyone"]
+    names = [each.name for each in described(home, caller, words)]
+    return home.language.series(names, "or") if names else written(words[: limits.NAME_CHARACTERS])
+
+
+def described(home: Home, caller: Caller, words: str) -> list[Person]:
+    """Those whom a group or a relation stands for. It is empty only if the words are neither, as a name is."""
+    description = description_in(words, home.language) if len(words) <= limits.NAME_CHARACTERS else None
+    if description is None or (not description.has_determiner and people.called(home, words)):
+        return []
+    if known := relations.of(home, caller, description.key):
+        return known
+    if description.group and description.is_plain_for(caller.people[0].name if caller.people else None, home.language):
+        return _in_group(home, caller, description, description.group)
+    raise Refusal(UNKNOWN_RELATION, home.say("ask_relation", relation=description.words))
+
+
+def _in_group(home: Home, caller: Caller, description: Description, group: Group) -> list[Person]:
+    members = sorted((each for each in home.people.values() if each.role in _ROLES[group]), key=lambda each: each.name)
+    if others := [each for each in members if not caller.is_person(each.id)]:
+        return others
+    raise Refusal("empty_group", home.say("group_is_only_you" if members else f"no_{group}", group=description.words))
