@@ -60,10 +60,11 @@ def as_reminder(text: str, sender: str | None, names: Sequence[str], language: L
     """As `retell`, for a reminder. With no sender, the recipient set it themselves."""
     told = _to_second_person(Sentence(text, (), language), names) if sender else as_own(text, language)
     sentence = Sentence(told or text, (), language)
+    is_reported = _can_be_reported(sentence) if sender else _is_indirect(sentence)
     sender = sender or language.replies["own_sender"]
     if told is None:
         return language.say("verbatim_remind", sender=sender, text=_as_quoted(sentence))
-    if _can_be_reported(sentence):
+    if is_reported:
         return language.say("reported_remind", sender=sender, text=closed(told))
     return language.say("quoted_remind", sender=sender, text=_as_quoted(sentence))
 
@@ -84,8 +85,11 @@ def as_own(text: str, language: Language) -> str:
 
 def _can_be_reported(sentence: Sentence) -> bool:
     """Whether it can go into reported speech. In "Dad asked me to tell you to call me", "me" would be the device."""
-    is_indirect = sentence.match("<command> | <negative_command> | <topic> | <indirect>")
-    return is_indirect is not None and not sentence.search("<first_person>")
+    return _is_indirect(sentence) and not sentence.search("<first_person>")
+
+
+def _is_indirect(sentence: Sentence) -> bool:
+    return sentence.match("<command> | <negative_command> | <topic> | <indirect>") is not None
 
 
 def _as_quoted(sentence: Sentence) -> str:

@@ -167,7 +167,7 @@ def test_an_observation_is_short_lived_and_of_one_household(family):
         ({"recipient": "<b>"}, "bad_name"),
         ({"recipient": "him"}, "ambiguous_recipient"),
         ({"deliver_after_local": "25:99"}, "bad_time"),
-        ({"deliver_after_local": "2027-03-09T18:00"}, "too_late"),
+        ({"deliver_after_local": "2028-03-09T18:00"}, "too_late"),
         ({"deliver_after_local": "9999-12-31T23:59-12:00"}, "too_late"),
     ],
 )
