@@ -1,7 +1,9 @@
 """Settings, from the strongest source to the weakest: flag, `FR_*` variable, `.env`, own profile, built-in profile."""
 
 import os
+import re
 from collections.abc import Iterable, Mapping
+from datetime import time
 from difflib import get_close_matches
 from functools import cache
 from pathlib import Path
@@ -72,6 +74,20 @@ def _machine_zone() -> ZoneInfo:
     except (ZoneInfoNotFoundError, ValueError, OSError) as error:
         source = f"TZ: {named!r} is no time zone's name" if named else "this machine's time zone cannot be read"
         raise ConfigError(f"{source}. Set FR_DEFAULT_TIMEZONE to a name such as Europe/Berlin") from error
+
+
+def _hours(value: Any) -> Any:
+    if not isinstance(value, str):
+        return value
+    if _lower(value) == "none":
+        return None
+    if not (found := re.fullmatch(r"(\d\d?)[:.](\d\d)\s*[-–—]\s*(\d\d?)[:.](\d\d)", value.strip())):
+        raise ValueError("write two times of a 24-hour clock, such as 21:30-07:00, or none")
+    start_hour, start_minute, end_hour, end_minute = map(int, found.groups())
+    start, end = time(start_hour, start_minute), time(end_hour, end_minute)
+    if start == end:
+        raise ValueError("they must end at another time than they begin")
+    return start, end
 
 
 def _origin_only(url: HttpUrl) -> HttpUrl:
@@ -159,6 +175,10 @@ class Settings(BaseSettings):
     """Such as `Europe/Berlin`: by default, the machine's."""
     message_ttl_hours: float = Field(24, gt=0, le=30 * 24)
     """When a message fades. At most 720."""
+    quiet_hours: Annotated[tuple[time, time] | None, NoDecode, BeforeValidator(_hours)] = Field(
+        default_factory=lambda: (time(22), time(7))
+    )
+    """When the house [calls nobody](everyday.md#quiet-hours) for a reminder, or `none`: by default, `22:00-07:00`."""
     notify_webhook_url: HttpUrl | None = None
     """Where [receipts](interfaces.md#webhook) are posted."""
     notify_webhook_secret: SecretStr | None = None

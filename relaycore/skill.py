@@ -67,6 +67,16 @@ class Household(Protocol):
     def id_of(self, name: str) -> str | None:
         """The id of the one member who is called this, however it was spelt. None if nobody is, or several are."""
 
+    def announce(
+        self, words: str, *, room: str | None = None, rings: bool = False, if_missed: str | None = None
+    ) -> str:
+        """Have the house say this unprompted, once the changes are committed. Anybody may hear it. Gives its id.
+
+        room: a `Caller.room`. The others play it only if that one does not. None is every room.
+        rings: repeat it with a ring until somebody answers, for up to two minutes.
+        if_missed: what to say when a room next connects, if none has played it within two minutes.
+        """
+
 
 class Caller(Protocol):
     """Who is asking. The core decides that, and never a tool's arguments."""
@@ -74,6 +84,10 @@ class Caller(Protocol):
     @property
     def id(self) -> str | None:
         """Store this and not the name, which can change. None unless the caller is confirmed."""
+
+    @property
+    def room(self) -> str | None:
+        """An opaque id of the device that the caller spoke to. None for a token, a page, a text or a mail."""
 
 
 @dataclass(frozen=True)

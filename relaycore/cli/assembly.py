@@ -87,7 +87,7 @@ def load_skills(settings: Settings, plugins: Plugins | None = None) -> SkillRegi
 @contextmanager
 def open_homes(settings: Settings, throwaway: bool = False, plugins: Plugins | None = None) -> Iterator[Homes]:
     life, notifies = timedelta(hours=settings.message_ttl_hours), bool(settings.notify_webhook_url)
-    policy = Policy(load_skills(settings, plugins), settings.default_timezone, life, notifies)
+    policy = Policy(load_skills(settings, plugins), settings.default_timezone, life, notifies, settings.quiet_hours)
     if settings.wake_word is not None:
         try:
             word = preferences.checked_wake_word(Home(policy, datetime.now(UTC)), settings.wake_word)

@@ -33,6 +33,11 @@ class ScriptLine(BaseModel):
     hands_free: bool = False
     speaker: str | None = None
 
+    @property
+    def only_waits(self) -> bool:
+        """Whether it only lets time pass."""
+        return self.at is not None and self.model_fields_set <= {"at", "household"}
+
     @model_validator(mode="before")
     @classmethod
     def _without_blanks(cls, values: Any) -> Any:

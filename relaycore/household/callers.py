@@ -51,6 +51,10 @@ class Caller:
         return self.observation.channel if self.observation else None
 
     @property
+    def room(self) -> str | None:
+        return self.observation.device if self.observation and not self.channel else None
+
+    @property
     def via(self) -> str:
         if self.observation:
             return self.channel or "display"

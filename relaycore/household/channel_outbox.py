@@ -1,6 +1,5 @@
 """The queue of texts and mail to members. Each is queued in the same commit as what it reports, so none is lost."""
 
-import re
 from dataclasses import replace
 from datetime import datetime, timedelta
 
@@ -35,7 +34,7 @@ def post(home: Home, person: str | None, text: str, leads_to_board: bool = False
 
 def post_to(home: Home, contact: Contact, text: str, until: datetime | None = None) -> str:
     """Gives the letter's key. One that holds somebody's words must fade with them, at `until`."""
-    named = tuple(each.id for each in home.people.values() if _names(text, each))
+    named = tuple(each.id for each in home.people.values() if each.is_named_in(text))
     letter = QueuedLetter(key_of(contact.channel, contact.address), text, home.now, people=named)
     home.letters.put(key := f"{home.serial:012}-{new_id()}", letter, until or home.now + _LIFE)
     return key
@@ -61,9 +60,5 @@ def drop(home: Home, key: str) -> None:
 def drop_about(home: Home, person: Person) -> None:
     """Drop the letters whose text names the person. Those that an older version queued do not list their `people`."""
     for key, letter in home.letters.items():
-        if _names(letter.text, person):
+        if person.is_named_in(letter.text):
             home.letters.delete(key)
-
-
-def _names(text: str, person: Person) -> bool:
-    return any(re.search(rf"(?<!\w){re.escape(name)}(?!\w)", text) for name in person.names)

@@ -3,14 +3,16 @@
 import secrets
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from datetime import UTC, datetime, timedelta, tzinfo
+from datetime import UTC, datetime, time, timedelta, tzinfo
 from typing import Any, TypeVar
 
 from relaycore.errors import RelayError
 from relaycore.household import kinds
+from relaycore.household.records import Announcement
 from relaycore.household.registry.skills import SkillRegistry
 from relaycore.household.signals import Signal
 from relaycore.household.tables import Reader, Table
+from relaycore.inputs import limits
 from relaycore.language.moments import say_moment
 from relaycore.language.names import same_names
 from relaycore.language.pack import Language
@@ -18,6 +20,9 @@ from relaycore.skill import RecordKind
 from relaycore.store import Changes
 
 T = TypeVar("T")
+
+#: How long an announcement rings, or waits for a room to play it.
+ANNOUNCEMENT_LIFE = timedelta(minutes=2)
 
 
 @dataclass(frozen=True)
@@ -30,6 +35,8 @@ class Policy:
     message_life: timedelta = timedelta(hours=24)
     #: Whether a webhook is set, so that receipts are queued for it.
     notifies: bool = False
+    #: From when to when the house calls nobody, unless it is urgent or was asked to ring.
+    quiet_hours: tuple[time, time] | None = None
     #: The wake word of a household that has not chosen one. None leaves it to the language.
     wake_word: str | None = None
     #: For each channel that works: gives an address in its one spelling, or raises `BadInput`.
@@ -69,6 +76,7 @@ class Home:
         self.words, self.samples, self.tokens = self[kinds.WORDS], self[kinds.SAMPLES], self[kinds.TOKENS]
         self.observations, self.utterances = self[kinds.OBSERVATIONS], self[kinds.UTTERANCES]
         self.contacts, self.letters = self[kinds.CONTACTS], self[kinds.LETTERS]
+        self.announcements = self[kinds.ANNOUNCEMENTS]
 
     def __getitem__(self, kind: RecordKind[T]) -> Table[T]:
         if kind.name not in self.tables:
@@ -96,6 +104,17 @@ class Home:
         meant = same_names(name, [each for member in members for each in member.names], self.language)
         found = [member.id for member in members if not set(meant).isdisjoint(member.names)]
         return found[0] if len(found) == 1 else None
+
+    def announce(
+        self, words: str, *, room: str | None = None, rings: bool = False, if_missed: str | None = None
+    ) -> str:
+        if not words.strip() or max(len(words), len(if_missed or "")) > limits.MESSAGE_CHARACTERS:
+            raise RelayError(f"an announcement must have from 1 to {limits.MESSAGE_CHARACTERS:,} characters")
+        # The keys sort in the order in which they were made.
+        id_, stale_at = f"{self.serial:012}-{len(self.announcements.changes):03}", self.now + ANNOUNCEMENT_LIFE
+        expires = max(stale_at, self.now + self.policy.message_life) if if_missed else stale_at
+        self.announcements.put(id_, Announcement(words, self.now, stale_at, room, rings, if_missed), expires)
+        return id_
 
     def send(self, signal: Signal[T]) -> list[T]:
         """Run each skill's listeners for the signal, within this rule's commit. Gives all that they return."""

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from relaycore.household.records import (
     TRADED_FOR,
+    Announcement,
     Contact,
     Observation,
     Person,
@@ -93,7 +94,13 @@ UTTERANCES = Kind("utterance", Utterance)
 TOKENS = Kind("token", Token, in_backup=lambda token, expires: token.kind not in TRADED_FOR)
 CONTACTS = Kind("contact", Contact, in_backup=always, people=("person",))
 LETTERS = Kind("letter", QueuedLetter, people=("people",))
+ANNOUNCEMENTS = Kind(
+    "announcement",
+    Announcement,
+    is_private=True,
+    without_person=lambda home, each, person: None if person.is_named_in(f"{each.words} {each.if_missed}") else each,
+)
 
 CORE_KINDS: tuple[Kind[Any], ...] = (
-    PEOPLE, PREFERENCES, COUNTS, WORDS, SAMPLES, OBSERVATIONS, UTTERANCES, TOKENS, CONTACTS, LETTERS,
+    PEOPLE, PREFERENCES, COUNTS, WORDS, SAMPLES, OBSERVATIONS, UTTERANCES, TOKENS, CONTACTS, LETTERS, ANNOUNCEMENTS,
 )  # fmt: skip

@@ -1,5 +1,6 @@
 """What the core stores of a household. These classes are the stored format: to change one, add a migration."""
 
+import re
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal
@@ -46,6 +47,9 @@ class Person:
     heard_as: tuple[str, ...] = ()
     #: Whether a speaker has said that they are none of those whom their name sounds like.
     is_distinct: bool = False
+
+    def is_named_in(self, text: str) -> bool:
+        return any(re.search(rf"(?<!\w){re.escape(name)}(?!\w)", text) for name in self.names)
 
     @property
     def name(self) -> str:
@@ -123,6 +127,23 @@ class Token:
     member: str | None = None
     #: What an adult has called a device.
     label: str | None = None
+
+
+@dataclass(frozen=True, repr=False)
+class Announcement:
+    """Words for whole rooms, so never private ones. `Household.announce` describes most fields."""
+
+    words: str
+    at: datetime
+    #: From then on it rings no more, and `words` would mislead.
+    stale_at: datetime
+    room: str | None = None
+    rings: bool = False
+    if_missed: str | None = None
+    #: A room that is spared it.
+    not_in: str | None = None
+    #: The rooms that have played it to its end.
+    played_in: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

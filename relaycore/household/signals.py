@@ -91,6 +91,20 @@ class PlaybackEnded(Signal[str]):
 
 
 @dataclass(frozen=True)
+class Announced(Signal[None]):
+    """The first room has played an announcement to its end."""
+
+    id: str
+
+
+@dataclass(frozen=True)
+class Silenced(Signal[None]):
+    """Somebody has stopped an announcement that was ringing, by a word or a tap."""
+
+    id: str
+
+
+@dataclass(frozen=True)
 class Disowned(Signal[None]):
     """ "That wasn't me": these turns were taken for the wrong person, so what they did must be undone."""
 

@@ -45,6 +45,7 @@ class Rooms:
                 rooms[device].close()
             template = Said(household, device, needs_consent=True)
             room = rooms[device] = Room(self.host, template, output, rooms.values(), tasks)
+            tasks.start_soon(room.announcer.run, room)
             try:
                 yield room
             finally:

@@ -18,6 +18,7 @@ from relaycore.household import preferences
 from relaycore.household.speakers import addressing
 from relaycore.inputs import limits
 from relaycore.pipeline.host import Host, Outcome, Said
+from relaycore.rooms.announcer import Announcer
 from relaycore.rooms.backlog import Backlog, QueuedUtterance
 from relaycore.rooms.endpointing import Endpointer, Utterance
 from relaycore.rooms.loudspeaker import Loudspeaker
@@ -40,6 +41,7 @@ _VAD_TIMEOUT, _VAD_BACKOFF = 10.0, 60.0
 
 #: "hearing" is speech that may not be for the device; "listening" is being ready for a request.
 Activity = Literal["resting", "hearing", "listening", "thinking", "speaking"]
+_IN_A_TURN: tuple[Activity, ...] = ("thinking", "speaking")
 
 
 class Output(Protocol):
@@ -92,6 +94,7 @@ class Room:
             output.play, lambda: [room.endpointer for room in all_rooms if room._is_streaming], self._refresh, tasks
         )
         self.endpointer = Endpointer(self._find_speech)
+        self.announcer = Announcer(host, template.household, template.device)
         self._is_streaming = False
         #: What has been said since the button was pressed.
         self._held: list[Audio] | None = None
@@ -118,6 +121,32 @@ class Room:
     def awaits_answer(self) -> bool:
         """Whether it has just been summoned, or has asked a question."""
         return self._window.at(self.endpointer.now) == "answer"
+
+    @property
+    def is_free(self) -> bool:
+        """Whether an announcement would break into no request, reply or question."""
+        is_in_use = self._held is not None or self._chimed_for in self._onsets() or self._activity() in _IN_A_TURN
+        is_asked = any(self._window.at(at) in ("answer", "woken") for at in (self.endpointer.now, *self._onsets()))
+        return not (is_in_use or is_asked)
+
+    async def announce(self, text: str, audio: Audio | None, invites: bool) -> bool:
+        """Say something unprompted, and give whether it was played to its end. The room must be free."""
+        template, outcome = self._template, []
+        window = _Window("follow_up" if invites and self._is_streaming else "none", self.endpointer.now, math.inf)
+
+        async def settle(played: bool) -> None:
+            window.end = self.endpointer.now + FOLLOW_UP
+            outcome.append(played)
+
+        now = self._host.homes.now(template.household)
+        self._host.conversations.note_reply(template.household, template.device, now, text)
+        # It comes into a room where people are talking, so their talk must not cut it off.
+        self._window, self._speaking_since = window, math.inf
+        self._loudspeaker.start(text, Speech.of(audio), settle)
+        if not audio:
+            await self._output.chime()
+        await self._loudspeaker.finish()
+        return any(outcome)
 
     def close(self) -> None:
         self._tasks.cancel_scope.cancel()
@@ -192,7 +221,8 @@ class Room:
         self._start_work()
 
     async def hush(self) -> None:
-        """Stop speaking, and stop listening for a follow-up."""
+        """Stop speaking or ringing, and stop listening for a follow-up."""
+        await self.announcer.hush()
         await self._loudspeaker.stop()
         self._window = _Window()
         await self._refresh()

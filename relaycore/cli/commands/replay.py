@@ -11,14 +11,19 @@ from relaycore.audio import Audio, decode_file
 from relaycore.cli import assembly
 from relaycore.cli.script import ScriptLine, read_script
 from relaycore.errors import RelayError, Unavailable
+from relaycore.household.home import Home
+from relaycore.household.schedule import announcing
 from relaycore.household.schedule.alarm import logging_failure
-from relaycore.household.schedule.due_work import declared_jobs, record_jobs, run_once
+from relaycore.household.schedule.due_work import declared_jobs, next_due, record_jobs, run_once
 from relaycore.pipeline.host import Host, Outcome, Said
 from relaycore.protocols import Kind
 from relaycore.rooms.recorded import play_to_room
 from relaycore.rooms.room import FOLLOW_UP
 from relaycore.server.mcp_tools import tools_connected
 from relaycore.turn import Turn
+
+#: The device that every line is spoken to.
+_ROOM = "replay"
 
 
 @click.command()
@@ -75,29 +80,49 @@ class Player:
     _waiting_since: dict[str, datetime] = field(default_factory=dict)
 
     async def play(self, line: ScriptLine | RelayError, speak_to: Path | None) -> dict[str, Any]:
+        announced: list[str] = []
         try:
             if isinstance(line, RelayError):
                 raise line
-            await self._let_time_pass(line)
-            waiting_since = self._waiting_since.pop(line.household, None)
-            audio = decode_file(self.folder / line.audio) if line.audio else None
-            said = Said(line.household, "replay", audio, line.text, line.speaker)
-            if line.hands_free:
-                waited = (self.host.homes.now(line.household) - waiting_since).total_seconds() if waiting_since else -1
-                return await self._play_to_room(said, speak_to, awaits_answer=0 <= waited < FOLLOW_UP)
-            outcome = await (self.host.listen(said, overheard=True) if line.overheard else self._answer(said, speak_to))
-            return outcome.as_json() | {"woke": None}
+            announced += await self._let_time_pass(line)
+            result = self._nothing_heard() if line.only_waits else await self._hear(line, speak_to)
+            announced += self.host.homes.apply(line.household, _play_announcements)
         except RelayError as error:
-            return self._nothing_heard() | {"error": error.coded(), "woke": None}
+            result = self._nothing_heard() | {"error": error.coded()}
+        return result | {"woke": result.get("woke"), "announced": announced}
 
-    async def _let_time_pass(self, line: ScriptLine) -> None:
-        homes = self.host.homes
-        if line.at:
-            homes.clocks[line.household] = line.at if line.at.tzinfo else line.at.replace(tzinfo=homes.policy.zone)
-        for job in record_jobs(homes):
-            with logging_failure(job.name):
-                await job.work(line.household)
-        homes.purge(line.household)
+    async def _hear(self, line: ScriptLine, speak_to: Path | None) -> dict[str, Any]:
+        waiting_since = self._waiting_since.pop(line.household, None)
+        audio = decode_file(self.folder / line.audio) if line.audio else None
+        said = Said(line.household, _ROOM, audio, line.text, line.speaker)
+        if line.hands_free:
+            waited = (self.host.homes.now(line.household) - waiting_since).total_seconds() if waiting_since else -1
+            return await self._play_to_room(said, speak_to, awaits_answer=0 <= waited < FOLLOW_UP)
+        if line.overheard:
+            return (await self.host.listen(said, overheard=True)).as_json()
+        self.host.homes.apply(line.household, announcing.silence, _ROOM)
+        return (await self._answer(said, speak_to)).as_json()
+
+    async def _let_time_pass(self, line: ScriptLine) -> list[str]:
+        """Stop at each moment when something falls due, as a running server would. Gives what was announced.
+
+        Until a household's clock is first set, the server counts as having been off.
+        """
+        homes, household, announced = self.host.homes, line.household, []
+        jobs, until = record_jobs(homes), line.at and line.at.replace(tzinfo=line.at.tzinfo or homes.policy.zone)
+        while True:
+            if until:
+                before = homes.clocks.get(household)
+                homes.clocks[household] = min(
+                    until, (before and homes.apply(household, next_due, jobs, before)) or until
+                )
+            for job in jobs:
+                with logging_failure(job.name):
+                    await job.work(household)
+            announced += homes.apply(household, _play_announcements)
+            if not until or homes.clocks[household] == until:
+                homes.purge(household)
+                return announced
 
     async def _answer(self, said: Said, speak_to: Path | None) -> Outcome:
         outcome = await self.host.answer(said, aloud=speak_to is not None)
@@ -117,6 +142,16 @@ class Player:
 
     def _nothing_heard(self) -> dict[str, Any]:
         return Outcome(Turn("", "", self.host.homes.now("")), {}, None).as_json()
+
+
+def _play_announcements(home: Home) -> list[str]:
+    """Replay stands for every room, and plays each once."""
+    played = []
+    for id_, each in home.announcements.items():
+        if not each.played_in:
+            played.append(each.words if home.now < each.stale_at else each.if_missed or each.words)
+            announcing.note_played(home, id_, _ROOM)
+    return played
 
 
 def _as_one(outcomes: list[Outcome]) -> dict[str, Any]:
@@ -158,7 +193,9 @@ def _write(speech: Audio, path: Path) -> None:
 def _as_text(number: int, result: dict[str, Any]) -> str:
     who = result["speaker"]["name"] or f"({result['speaker']['state']})"
     parts = [(who, result["transcript"]), ("relay", result["reply"]), ("error", result["error"])]
-    lines = [f"{label}: {text}" for label, text in parts if text] or ["(no speech)"]
+    silence = "(time passes)" if result["transcript"] is None else "(no speech)"
+    lines = [f"{label}: {text}" for label, text in parts if text] or [silence]
     if result["woke"] is not None:
         lines[0] += " (woke)" if result["woke"] else " (did not wake)"
+    lines += [f"announced: {text}" for text in result["announced"]]
     return f"{number:>4}  " + "\n      ".join(lines)

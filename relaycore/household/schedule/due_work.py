@@ -1,7 +1,7 @@
 """Does work when it falls due. The records are the schedule, so a restart loses nothing."""
 
 import math
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass
 from datetime import datetime
 from operator import attrgetter
@@ -57,6 +57,12 @@ async def run_once(homes: Homes, job: DueJob[Any]) -> None:
         await job.work(household)
 
 
+def next_due(home: Home, jobs: Iterable[DueJob[Any]], after: datetime) -> datetime | None:
+    """What the work has left undone waits for the next change or sweep, or it would be tried without end."""
+    moments = (job.due_at(each) for job in jobs for each in home[job.kind].values())
+    return min((at for at in moments if at and at > after), default=None)
+
+
 async def keep_up(homes: Homes, job: DueJob[Any]) -> None:
     """Until cancelled, do the work whenever a record falls due or changes."""
     watched = {each.name for each in (job.kind, *job.watches)}
@@ -79,13 +85,8 @@ async def keep_up(homes: Homes, job: DueJob[Any]) -> None:
                     await job.work(household)
                 # Also after a failure, so that one record that fails makes no other late.
                 with alarm.retrying(job.name):
-                    if following := await homes.run(household, _next_due, job, began):
+                    if following := await homes.run(household, next_due, [job], began):
                         due[household] = following
-
-
-def _next_due(home: Home, job: DueJob[Any], after: datetime) -> datetime | None:
-    """What the work has just left undone waits for the next change or sweep, or it would be tried without end."""
-    return min((at for each in home[job.kind].values() if (at := job.due_at(each)) and at > after), default=None)
 
 
 def _calling_on_due(homes: Homes, kind: RecordKind[T], field: str) -> DueJob[T]:
