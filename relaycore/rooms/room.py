@@ -132,7 +132,9 @@ class Room:
     async def announce(self, text: str, audio: Audio | None, invites: bool) -> bool:
         """Say something unprompted, and give whether it was played to its end. The room must be free."""
         template, outcome = self._template, []
-        window = _Window("follow_up" if invites and self._is_streaming else "none", self.endpointer.now, math.inf)
+        # Somebody may be in the middle of answering the ring before.
+        since = self._window.start if self._is_invited() else self.endpointer.now
+        window = _Window("follow_up" if invites and self._is_streaming else "none", since, math.inf)
 
         async def settle(played: bool) -> None:
             window.end = self.endpointer.now + FOLLOW_UP

@@ -41,6 +41,7 @@ def test_a_script_as_people_save_it(saved):
         "reply": "It's 6:05. By the way, Dad asked me to tell you to eat the crêpes.",
         "error": None,
         "woke": None,
+        "announced": [],
     }
 
 
