@@ -1,25 +1,35 @@
 """A whole household as one document, to move it from one store to another."""
 
 from collections.abc import Callable
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Any
 
 from pydantic import AwareDatetime, BaseModel, Field, ValidationError
-from pydantic_core import to_json
+from pydantic_core import from_json, to_json
 
 from relaycore.errors import BadInput, Refusal, Unavailable, list_faults
 from relaycore.household import plugin_records
 from relaycore.household.home import Home
 from relaycore.household.kinds import Kind
 from relaycore.household.records import Token
+from relaycore.store import Record
+from relaycore.store.upgrades import UPGRADES
 
-#: A record may gain a field that has a default. For any other change raise this, and go on reading the older ones.
-FORMAT = 1
+#: A record may gain a field that has a default. For any other change raise this, and add to `UPGRADES`.
+FORMAT = 2
 
 
 class _Entry(BaseModel):
     expires: AwareDatetime | None
     value: Any
+
+    @classmethod
+    def of(cls, record: Record) -> "_Entry":
+        expires = None if record.expires is None else datetime.fromtimestamp(record.expires, UTC)
+        return cls(expires=expires, value=from_json(record.body))
+
+    def as_record(self) -> Record:
+        return Record(to_json(self.value), self.expires.timestamp() if self.expires else None)
 
     def is_live(self, now: datetime) -> bool:
         return self.expires is None or self.expires > now
@@ -34,6 +44,18 @@ class Parcel(BaseModel):
     serial: int = Field(ge=0, lt=2**53)
     #: By kind and key.
     records: dict[str, dict[str, _Entry]]
+
+    def upgraded(self) -> "Parcel":
+        """The same in today's format."""
+        records = {kind: dict(entries) for kind, entries in self.records.items()}
+
+        def read(kind: str) -> dict[str, Record]:
+            return {key: entry.as_record() for key, entry in records.get(kind, {}).items()}
+
+        for upgrade in (each for number, each in UPGRADES.items() if number > self.format):
+            for (kind, key), record in upgrade(read).items():
+                records[kind][key] = _Entry.of(record)
+        return self.model_copy(update={"format": FORMAT, "records": records})
 
 
 def pack(
@@ -102,6 +124,7 @@ def unpack_tokens(keyring: Home, parcel: Parcel) -> None:
 
 
 def _fill(home: Home, parcel: Parcel, *kinds: str) -> None:
+    parcel = parcel.upgraded()
     for kind in kinds:
         declared = plugin_records.as_json(kind) if plugin_records.is_a_plugins(kind) else home.skills.kinds.get(kind)
         if declared is None:

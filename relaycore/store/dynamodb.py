@@ -12,6 +12,7 @@ import time
 from collections.abc import Iterator
 from contextlib import suppress
 from decimal import Decimal
+from functools import partial
 from typing import Any
 from urllib.parse import parse_qs, quote, unquote, urlsplit
 
@@ -21,10 +22,11 @@ from botocore.exceptions import BotoCoreError, ClientError
 
 from relaycore.errors import Unavailable
 from relaycore.store import Changes, Conflict, Record, too_new
+from relaycore.store.upgrades import UPGRADES, Upgrade
 
 Item = dict[str, Any]
 
-FORMAT = 1
+FORMAT = 2
 #: These kinds are the store's own.
 _FORMAT, _REVISION, _STAGED = "#format", "#revision", "#staged"
 #: A batch must fit one transaction, beside the item that guards it, and one item of 400 KB.
@@ -44,11 +46,7 @@ class DynamoStore:
         # A resource's client takes plain Python values. Threads can share it, as long as conditions are strings:
         # `Key` and `Attr` objects go through one builder, which mixes up the placeholders of two calls.
         self._client = session.resource("dynamodb", config=_CONFIG).meta.client
-        place = self._place(_FORMAT, "")
-        if not (found := self._get(place)):
-            self._call("put_item", Item=place | {"version": FORMAT})
-        elif found["version"] > FORMAT:
-            raise too_new(self.name, int(found["version"]))
+        self._migrate()
 
     def revision(self, household: str) -> int:
         place = self._place(_REVISION, household)
@@ -138,6 +136,28 @@ class DynamoStore:
 
     def close(self) -> None:
         self._client.close()
+
+    def _migrate(self) -> None:
+        """No transaction spans the table. So the format is raised last, and an upgrade that is cut off runs again."""
+        place = self._place(_FORMAT, "")
+        version = int(found["version"]) if (found := self._get(place)) else None
+        if version and version > FORMAT:
+            raise too_new(self.name, version)
+        for number in range(version + 1, FORMAT + 1) if version else ():
+            for household in self.households() if number in UPGRADES else ():
+                self._upgrade(household, UPGRADES[number])
+        if version != FORMAT:
+            self._call("put_item", Item=place | {"version": FORMAT})
+
+    def _upgrade(self, household: str, upgrade: Upgrade) -> None:
+        for _ in range(10):
+            # A conflict means that another process has committed, or is doing the same.
+            with suppress(Conflict):
+                revision = self.revision(household)
+                if changes := upgrade(partial(self.read, household, now=0)):
+                    self.commit(household, revision, changes)
+                return
+        raise Unavailable(f"{self.name}: the household is too busy. Try again")
 
     def _place(self, kind: str, household: str, key: str = "") -> Item:
         return {"pk": f"{self._space}/{kind}", "sk": f"{quote(household, safe='')}/{key}"}

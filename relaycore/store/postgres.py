@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from functools import partial
 from typing import Any
 
 import psycopg
@@ -11,6 +12,7 @@ from psycopg_pool import ConnectionPool
 
 from relaycore.errors import ConfigError, Unavailable
 from relaycore.store import Changes, Conflict, Record, StillRead, too_new
+from relaycore.store.upgrades import UPGRADES, Upgrade
 
 #: The `format` table says how many of these a schema has had. Add to the end, and never edit one that was released.
 MIGRATIONS: Sequence[str] = [
@@ -24,6 +26,7 @@ MIGRATIONS: Sequence[str] = [
     -- The planner's statistics would keep samples of the bodies after they had faded.
     ALTER TABLE {schema}.records ALTER body SET STATISTICS 0;
     """,
+    "/* Only the records change, as `UPGRADES` says. */",
 ]
 _WAIT_S = 5
 #: Without these, a server that vanishes would hold a turn for a quarter of an hour.
@@ -146,8 +149,23 @@ class PostgresStore:
             ((version,),) = db.execute(self._sql("SELECT version FROM {schema}.format"))
             if version > len(MIGRATIONS):
                 raise too_new(self.name, version)
-            for migration in MIGRATIONS[version:]:
+            for number, migration in enumerate(MIGRATIONS[version:], version + 1):
                 db.execute(self._sql(f"{migration}; UPDATE {{schema}}.format SET version = version + 1"))
+                if number in UPGRADES:
+                    self._upgrade(db, UPGRADES[number])
+
+    def _upgrade(self, db: psycopg.Connection[Any], upgrade: Upgrade) -> None:
+        def read(household: str, kind: str) -> dict[str, Record]:
+            query = "SELECT key, body, expires FROM {schema}.records WHERE household = %s AND kind = %s"
+            rows = db.execute(self._sql(query), (household, kind))
+            return {key: Record(body, expires) for key, body, expires in rows}
+
+        put = "UPDATE {schema}.records SET body = %s, expires = %s WHERE household = %s AND kind = %s AND key = %s"
+        # The new revision makes a server that is still running drop what it has cached.
+        households = db.execute(self._sql("UPDATE {schema}.households SET revision = revision + 1 RETURNING name"))
+        for (household,) in households.fetchall():
+            for place, new in upgrade(partial(read, household)).items():
+                db.execute(self._sql(put), (new.body, new.expires, household, *place))
 
     def _sql(self, query: str) -> bytes:
         return query.format(schema=self._schema).encode()

@@ -5,10 +5,12 @@ import threading
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 from relaycore.errors import Unavailable
 from relaycore.store import Changes, Conflict, Record, StillRead, too_new
+from relaycore.store.upgrades import UPGRADES, Upgrade
 
 #: A database's `user_version` is how many of these it has had. Add to the end, and never edit one that was released.
 MIGRATIONS: Sequence[Sequence[str]] = [
@@ -21,6 +23,8 @@ MIGRATIONS: Sequence[Sequence[str]] = [
         "CREATE INDEX records_by_expiry ON records (expires) WHERE expires IS NOT NULL",
         "CREATE INDEX records_by_household ON records (household, expires)",
     ],
+    # Only the records change, as `UPGRADES` says.
+    [],
 ]
 
 _RESTORE = ". Stop the server, move it aside, and `relay restore` a backup"
@@ -126,6 +130,8 @@ class SQLiteStore:
             for number, migration in enumerate(MIGRATIONS[version:], version + 1):
                 for statement in [*migration, f"PRAGMA user_version = {number}"]:
                     db.execute(statement)
+                if number in UPGRADES:
+                    _upgrade(db, UPGRADES[number])
 
     @contextmanager
     def _connection(self) -> Iterator[sqlite3.Connection]:
@@ -156,6 +162,17 @@ def _create_unless_there(path: Path) -> None:
                 return
             time.sleep(0.1)
         raise Unavailable(f"{path} is empty, so it is damaged{_RESTORE}. For a new home, delete it") from None
+
+
+def _upgrade(db: sqlite3.Connection, upgrade: Upgrade) -> None:
+    def read(household: str, kind: str) -> dict[str, Record]:
+        rows = db.execute("SELECT key, body, expires FROM records WHERE household = ? AND kind = ?", (household, kind))
+        return {key: Record(body, expires) for key, body, expires in rows}
+
+    for (household,) in db.execute("SELECT name FROM households").fetchall():
+        changes = upgrade(partial(read, household))
+        rows = [(household, *place, new.body, new.expires) for place, new in changes.items()]
+        db.executemany("REPLACE INTO records VALUES (?, ?, ?, ?, ?)", rows)
 
 
 def _revision(db: sqlite3.Connection, household: str) -> int:

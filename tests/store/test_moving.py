@@ -77,7 +77,7 @@ def test_nothing_is_overwritten_and_a_demo_stays_apart(exported):
     [
         (lambda text: text[:-9], "not whole JSON"),
         (lambda text: "[]", "not from `relay export`"),
-        (lambda text: text.replace('"format":1', '"format":9'), "newer Family Relay"),
+        (lambda text: text.replace(f'"format":{moving.FORMAT}', '"format":9'), "newer Family Relay"),
         (lambda text: text.replace('"kind":"device"', '"kind":"king"'), "a token record is damaged"),
         (lambda text: text.replace('"words":', '"swords":'), "unknown kind"),
         (lambda text: text.replace('"household":"home"', '"household":"other"', 1), "another household's token"),
