@@ -68,6 +68,8 @@ class Turn:
     observation: str | None = field(default=None, repr=False)
     #: From `identify`: an id that one speaker's consecutive turns at a device share.
     conversation: str | None = None
+    #: From `llm`: the kind of request that the words were taken for, such as "timers.set". None if nothing took them.
+    request: str | None = None
     #: From `weave`: the waiting messages and receipts, as they are said after the answer.
     woven: str = field(default="", repr=False)
     #: From `weave`: the messages among those.

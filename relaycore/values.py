@@ -18,6 +18,8 @@ State = Literal["confirmed", "tentative", "unknown"]
 Invitation = Literal["none", "follow_up", "answer"]
 #: What an utterance wants of the device. "summons" is the wake word alone, and "hush" asks it to stop talking.
 Address = Literal["none", "summons", "hush", "request"]
+#: Whether the classifier may guess at words that fit no sentence.
+Guessing = Literal["never", "if_sure", "freely"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,6 +47,8 @@ class HandsFree:
     over_playback: bool = False
     #: The wake word, if the `wake` provider heard it in the utterance's opening.
     wake_word: str | None = None
+    #: Whether the invitation came from the wake word alone, and not from a question.
+    is_summoned: bool = False
 
 
 @dataclass(frozen=True)
@@ -124,6 +128,8 @@ class Exchange:
     answer: str = field(repr=False)
     #: Whether a model answered it with no tool, so that it is no part of a message. A plugin's LLM sees only these.
     is_chat: bool = False
+    #: Whether the words were taken for a guess. Not part of the plugin API.
+    is_guess: bool = False
 
 
 @dataclass(frozen=True, repr=False)
@@ -167,6 +173,8 @@ class Prompt:
     audio: Audio | None = None
     #: Only the built-in grammar is given these. Not part of the plugin API.
     topics: Topics = Topics()
+    #: It is "never" unless the words were surely meant for the device. Not part of the plugin API.
+    guessing: Guessing = "never"
 
 
 @dataclass(frozen=True, repr=False)

@@ -84,6 +84,7 @@ class Outcome:
         return {
             "transcript": turn.words,
             "speaker": {"state": turn.speaker.state, "name": turn.speaker.name},
+            "request": turn.request,
             "tools": [{"name": call.name, "arguments": dict(call.arguments)} for call in turn.calls],
             "delivered": [{"from": each.sender, "to": each.recipient, "text": each.text} for each in turn.deliveries],
             "reply": turn.reply or None,

@@ -69,6 +69,8 @@ class _Window:
     invitation: Invitation | Literal["woken"] = "none"
     start: float = 0.0
     end: float = 0.0
+    #: Whether the wake word alone opened it, and not a question.
+    is_summons: bool = False
 
     def at(self, moment: float) -> Invitation | Literal["woken"]:
         return self.invitation if self.start <= moment < self.end else "none"
@@ -176,7 +178,7 @@ class Room:
         """Take whatever is said next for a request, as after the wake word alone."""
         await self.hush()
         now = self.endpointer.now
-        self._window = _Window("answer", now if since is None else since, now + FOLLOW_UP)
+        self._window = _Window("answer", now if since is None else since, now + FOLLOW_UP, is_summons=True)
 
     async def feed(self, audio: Audio) -> None:
         if self._held is not None:
@@ -317,7 +319,10 @@ class Room:
         self._is_thinking = invitation == "answer"
         await self._refresh()
         hands_free = HandsFree(
-            "answer" if invitation == "woken" else invitation, utterance.over_playback, await waiting.wake_word()
+            "answer" if invitation == "woken" else invitation,
+            utterance.over_playback,
+            await waiting.wake_word(),
+            is_summoned=invitation == "woken" or (invitation == "answer" and self._window.is_summons),
         )
         said = replace(said, hands_free=hands_free)
         heard = (await self._host.listen(said, overheard=True)).after(waiting.heard)

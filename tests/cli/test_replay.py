@@ -36,6 +36,7 @@ def test_a_script_as_people_save_it(saved):
     assert heard == {
         "transcript": "What time is it?",
         "speaker": {"state": "confirmed", "name": "Zoë"},
+        "request": "clock",
         "tools": [{"name": "get_pending_messages", "arguments": {}}],
         "delivered": [{"from": "Dad", "to": "Zoë", "text": "eat the crêpes"}],
         "reply": "It's 6:05. By the way, Dad asked me to tell you to eat the crêpes.",

@@ -11,6 +11,8 @@ from relaycore.language.pack import Form, Language
 from relaycore.language.sentence import Found, Sentence
 from relaycore.values import ToolCall
 
+Guess = Literal["sure", "unsure"]
+
 
 @dataclass(frozen=True)
 class Request:
@@ -43,7 +45,7 @@ class Request:
     #: The kind of request that the words were taken for, such as "timers.set", where the intent does not tell.
     kind: str | None = field(default=None, compare=False)
     #: How sure the classifier was, if this is its guess and the speaker has not yet agreed to it.
-    guess: Literal["sure", "unsure"] | None = field(default=None, compare=False)
+    guess: Guess | None = field(default=None, compare=False)
 
     def has_settled(self, name: str) -> bool:
         """Whether the speaker has already said who this recipient is, or is not."""

@@ -4,16 +4,18 @@ from collections.abc import Mapping, Sequence
 from datetime import datetime
 from itertools import islice
 
+from relaycore.language.classifier.ranking import Classifier
 from relaycore.language.grammar.dictation import Request
 from relaycore.language.grammar.forms import fill
+from relaycore.language.grammar.parts import from_declarations, kind_of_tool
 from relaycore.language.grammar.requests import spoken_requests
-from relaycore.language.grammar.slots import from_annotations
+from relaycore.language.grammar.slots import parameters_of
 from relaycore.language.grammar.timing import When, clauses, sets_a_time
 from relaycore.language.grammar.understanding import Understanding
 from relaycore.language.pack import Language
 from relaycore.language.sentence import Sentence
 from relaycore.skill import Question, Skill, declared
-from relaycore.values import Prompt, Topics
+from relaycore.values import Prompt, ToolCall, Topics
 
 _CLAUSES_TRIED = 3
 
@@ -24,8 +26,7 @@ class Grammar:
         self.tools = {each.name: each for skill in skills.values() for each in skill.tools}
         self._skills = skills
         self._understanding: dict[str | None, Understanding] = {None: Understanding()} | {
-            name: next(iter(declared([skill], Understanding)), None)
-            or Understanding(slots=from_annotations(skill.tools))
+            name: next(iter(declared([skill], Understanding)), None) or from_declarations(skill)
             for name, skill in skills.items()
         }
         self.intents = {name: steps for each in self._understanding.values() for name, steps in each.intents.items()}
@@ -38,6 +39,15 @@ class Grammar:
             if form.skill in self._understanding and form.tool in (None, *self.tools)
         ]
         self._skill_of_intent = {intent: name for name, each in self._understanding.items() for intent in each.intents}
+        #: For each kind of request that can be guessed: what finds its parts.
+        self.finders = {kind: find for each in self._understanding.values() for kind, find in each.find_parts.items()}
+        self._kind_of_intent = {
+            intent: kind for each in self._understanding.values() for intent, kind in each.kinds.items()
+        }
+        kinds = (*self.finders, *self._kind_of_intent.values(), *(self.kind_of_call(ToolCall(x)) for x in self.tools))
+        #: The kinds of request that the running skills serve.
+        self.kinds = tuple(dict.fromkeys(kinds))
+        self.classifier = Classifier(language, self.kinds)
 
     def requests_in(self, sentence: Sentence, now: datetime, topics: Topics = Topics()) -> list[Request]:
         for understanding in self._understanding.values():
@@ -58,6 +68,31 @@ class Grammar:
         """The follow-up questions that the request's skill declares."""
         skill = self._skill_of(request)
         return self._skills[skill].questions if skill else ()
+
+    def about_what_is_missing(self, request: Request) -> Question | None:
+        """The question to ask before a call is made: its tool requires an argument, or a slot named nothing."""
+        assert request.call
+        arguments, parameters = request.call.arguments, parameters_of(self.tools[request.call.name])
+        missing = {name for name, is_required in parameters.items() if is_required and name not in arguments}
+        missing |= {name for name, value in arguments.items() if value == []}
+        return next((each for each in self.questions_about(request) if each.reply and each.fills in missing), None)
+
+    def kind_of(self, request: Request) -> str:
+        """Such as "timers.set". One that no skill has declared is named after its skill and its intent."""
+        if kind := request.kind or self.declared_kind(request):
+            return kind
+        owners = (
+            self._skill_of(request),
+            *(form.skill for form in self._openings if form.intent == request.intent),
+            *(form.skill for form, _ in self._forms if form.reply == request.intent),
+        )
+        return next((f"{skill}.{request.intent}" for skill in owners if skill), request.intent)
+
+    def declared_kind(self, request: Request) -> str | None:
+        return self.kind_of_call(request.call) if request.call else self._kind_of_intent.get(request.intent)
+
+    def kind_of_call(self, call: ToolCall) -> str:
+        return kind_of_tool(self.tools[call.name], self._skill_of_tool[call.name])
 
     def understanding_of(self, request: Request) -> Understanding:
         return self._understanding[self._skill_of(request)]
@@ -81,7 +116,9 @@ class Grammar:
         )
         times = (sentence.said(*each) for each in before if each[0] < each[1] and sets_a_time(sentence, *each))
         if (unread := next(times, "") or filled.unread_time) and filled.call:
-            return [] if loose else [Request("unread_time", when=When(vague=unread))]
+            return (
+                [] if loose else [Request("unread_time", when=When(vague=unread), kind=self.kind_of_call(filled.call))]
+            )
         instead = spoken_requests(sentence, self._openings, now) if filled.form.dictates else []
         request = Request(
             filled.form.reply or ("loose_call" if loose else "call"), call=filled.call, instead=tuple(instead)

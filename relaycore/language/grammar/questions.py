@@ -4,23 +4,23 @@ An answer belongs to the question that ended the last reply, and anything else c
 the question is found again by reading the conversation again.
 """
 
-import inspect
 from dataclasses import replace
 from typing import NamedTuple
 
 from relaycore.language import titles
+from relaycore.language.grammar import offers
 from relaycore.language.grammar.dictation import Request
+from relaycore.language.grammar.guesses import guess
 from relaycore.language.grammar.parser import Grammar
 from relaycore.language.grammar.slots import TEXT
-from relaycore.language.grammar.understanding import Answer
+from relaycore.language.grammar.understanding import WHOLE, Answer
 from relaycore.language.grammar.undo import UNDO
 from relaycore.language.pack import Language
 from relaycore.language.sentence import Sentence
 from relaycore.skill import Question
-from relaycore.values import Exchange, Prompt
+from relaycore.values import Exchange, Guessing, Prompt
 
-#: Wraps a template, so that it must be all that was said.
-WHOLE = "<courtesy>* ({}) <courtesy>* <end>".format
+__all__ = ["WHOLE", "put_off", "requests_in"]
 
 
 class _Open(NamedTuple):
@@ -31,23 +31,12 @@ class _Open(NamedTuple):
 
 def requests_in(prompt: Prompt, grammar: Grammar) -> list[Request]:
     """What the prompt's words ask for, in the light of the conversation."""
-    question = None
+    before: list[Request] = []
     for index, exchange in enumerate(prompt.history):
-        then = replace(prompt, history=prompt.history[:index])
-        question = _left_open(_read(exchange.words, question, then, grammar), exchange, grammar)
-    return _read(prompt.words, question, prompt, grammar)
-
-
-def about_what_is_missing(request: Request, grammar: Grammar) -> Question | None:
-    """The question to ask before a call is made: its tool requires an argument, or a slot named nothing."""
-    assert request.call
-    arguments, parameters = (
-        request.call.arguments,
-        inspect.signature(grammar.tools[request.call.name].function).parameters,
-    )
-    required = {name for name, each in parameters.items() if each.default is each.empty}
-    missing = {name for name, value in arguments.items() if value == []} | (required - arguments.keys())
-    return next((each for each in grammar.questions_about(request) if each.reply and each.fills in missing), None)
+        guessing: Guessing = "freely" if exchange.is_guess else "never"
+        then = replace(prompt, words=exchange.words, history=prompt.history[:index], guessing=guessing)
+        before = [] if exchange.is_chat else _read(then, before, grammar)
+    return _read(prompt, before, grammar)
 
 
 def put_off(answer: Answer) -> list[Request] | None:
@@ -59,7 +48,7 @@ def put_off(answer: Answer) -> list[Request] | None:
 
 def _left_open(requests: list[Request], exchange: Exchange, grammar: Grammar) -> _Open | None:
     """The question that an exchange ended with, if any. Only an utterance's last request is ever asked about."""
-    for request in requests[-1:] if not exchange.is_chat else ():
+    for request in requests[-1:]:
         for question in grammar.questions_about(request):
             if question.reply and grammar.language.ends_with(question.reply, exchange.answer):
                 return _Open(question, request, exchange.answer)
@@ -71,13 +60,39 @@ def _left_open(requests: list[Request], exchange: Exchange, grammar: Grammar) ->
     return None
 
 
-def _read(words: str, question: _Open | None, prompt: Prompt, grammar: Grammar) -> list[Request]:
-    sentence = Sentence(words, prompt.names, grammar.language)
-    following = grammar.follow_ups_in(sentence, prompt) if question is None else []
+def _read(prompt: Prompt, before: list[Request], grammar: Grammar) -> list[Request]:
+    """`before` is what the last exchange's words were taken for."""
+    sentence, last = Sentence(prompt.words, prompt.names, grammar.language), next(reversed(prompt.history), None)
+    if last and before and before[-1].guess and (settled := offers.verdict(sentence, before, last, grammar)):
+        return settled
+    question = last and _left_open(before, last, grammar)
+    following = [] if question else grammar.follow_ups_in(sentence, prompt)
     requests = following or grammar.requests_in(sentence, prompt.now, prompt.topics)
-    if question is None:
-        return requests
-    answer = Answer(*question, sentence, requests, prompt, grammar)
+    if not question:
+        return requests or guess(sentence, prompt, grammar)
+    requests = requests or _plainly_another(sentence, question.about, prompt, grammar)
+    answered = _answered(Answer(*question, sentence, requests, prompt, grammar))
+    continued = [each if each in requests else _continuing(question.about, each, grammar) for each in answered]
+    return continued or guess(sentence, prompt, grammar)
+
+
+def _plainly_another(sentence: Sentence, about: Request, prompt: Prompt, grammar: Grammar) -> list[Request]:
+    """A guess that may close an open question. Any words can be a message's, so none closes a question about that."""
+    is_dictation = about.intent in grammar.language.dictated_intents and about.recipients and not about.message
+    if is_dictation or not sentence.match("<opens_a_request>"):
+        return []
+    guessed = guess(sentence, prompt, grammar)
+    return guessed if all(each.guess == "sure" and each.kind != grammar.kind_of(about) for each in guessed) else []
+
+
+def _continuing(about: Request, request: Request, grammar: Grammar) -> Request:
+    """An answer is of its question's kind. Answering shows that a guess was near, but gives no leave to erase."""
+    kind = (request.call and grammar.declared_kind(request)) or grammar.kind_of(about)
+    return replace(request, kind=kind, guess=about.guess and "sure")
+
+
+def _answered(answer: Answer) -> list[Request]:
+    requests, grammar = answer.requests, answer.grammar
     if answer.question.refusal:
         # "Morning" is no greeting if that was one of the choices.
         is_small_talk = all(each.intent in grammar.language.small_talk_intents for each in requests)

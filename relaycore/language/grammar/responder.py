@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from datetime import UTC, datetime
 
 from relaycore.language import retelling
-from relaycore.language.grammar import questions
+from relaycore.language.grammar import offers, questions
 from relaycore.language.grammar.dictation import Request
 from relaycore.language.grammar.parser import Grammar
 from relaycore.language.grammar.understanding import Ask, LookUp, Step
@@ -20,12 +20,15 @@ class Sentences:
     def __init__(self, grammar: Grammar) -> None:
         self._grammar, self._language = grammar, grammar.language
         for words in self._language.vocabulary.warm_up:
-            grammar.requests_in(Sentence(words, (), self._language), datetime.now(UTC))
+            grammar.requests_in(sentence := Sentence(words, (), self._language), datetime.now(UTC))
+            grammar.classifier.candidates(sentence)
 
     def respond(self, prompt: Prompt) -> str | ToolCall | None:
         """Goes through the steps from the start each time, taking each call's result from those made so far."""
         results, answers = iter(prompt.results), list[str]()
         requests, may_ask = questions.requests_in(prompt, self._grammar), True
+        if offer := offers.offer(requests, prompt, self._grammar):
+            return offer
         while requests:
             request = requests.pop(0)
             for step in self._steps(request, prompt):
@@ -54,7 +57,7 @@ class Sentences:
     def _steps(self, request: Request, prompt: Prompt) -> Iterable[Step]:
         grammar, language = self._grammar, self._language
         if request.call:
-            question = questions.about_what_is_missing(request, grammar)
+            question = grammar.about_what_is_missing(request)
             return [Ask(language.say(question.reply)) if question and question.reply else request.call]
         if request == Request(UNDO) and (step := undoing(prompt, grammar)):
             return [step]

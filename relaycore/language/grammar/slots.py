@@ -39,6 +39,12 @@ def _number(sentence: Sentence, first: int, last: int, topics: Topics) -> float 
     return int(amount) if amount is not None and amount == int(amount) else amount
 
 
+def parameters_of(tool: SkillTool) -> dict[str, bool]:
+    """Whether each of its arguments is required, by name."""
+    _home, _caller, *parameters = inspect.signature(tool.function).parameters.values()
+    return {each.name: each.default is each.empty for each in parameters}
+
+
 def from_annotations(tools: Iterable[SkillTool]) -> dict[str, Slot]:
     """For a skill that names no slots: an argument that is annotated as a number is read as one."""
     parameters = (

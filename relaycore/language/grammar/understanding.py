@@ -14,6 +14,9 @@ from relaycore.values import Prompt, ToolCall, Topics
 if TYPE_CHECKING:
     from relaycore.language.grammar.parser import Grammar
 
+#: Wraps a template, so that it must be all that was said.
+WHOLE = "<courtesy>* ({}) <courtesy>* <end>".format
+
 
 @dataclass(frozen=True)
 class Ask:

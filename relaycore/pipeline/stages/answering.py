@@ -1,7 +1,8 @@
 """The stage that answers: it asks the grammar and then each model, and makes the tool calls that they ask for."""
 
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
+from typing import NamedTuple
 
 import anyio
 
@@ -13,6 +14,9 @@ from relaycore.household.homes import Homes
 from relaycore.household.registry.declarations import Weaving
 from relaycore.household.signals import JustHeardWanted
 from relaycore.household.speakers import observing
+from relaycore.language.grammar import guesses, kinds
+from relaycore.language.grammar.dictation import Request
+from relaycore.language.grammar.questions import requests_in
 from relaycore.language.recipients.members import Member
 from relaycore.language.sentence import Sentence
 from relaycore.pipeline.conversations import Conversations
@@ -25,9 +29,16 @@ from relaycore.pipeline.stages.open_questions import OpenQuestions
 from relaycore.pipeline.stages.speaking import RESPELLINGS
 from relaycore.pipeline.tools import Tools
 from relaycore.turn import Turn
-from relaycore.values import Exchange, Prompt, ToolCall, ToolResult
+from relaycore.values import Exchange, Guessing, Prompt, ToolCall, ToolResult
 
 _MOST_CALLS = 8
+
+
+class _Answer(NamedTuple):
+    """Each becomes the `Turn`'s field of the same name."""
+
+    answer: str
+    request: str | None
 
 
 @dataclass(frozen=True)
@@ -54,7 +65,7 @@ class Answering:
                 self.llm,
                 needs=needs,
                 follows=("words",),
-                gives=("answer", RESPELLINGS),
+                gives=("answer", "request", RESPELLINGS),
                 instead=self.apologise,
                 provider="llm",
             )
@@ -66,15 +77,15 @@ class Answering:
         changes: dict[str, object] = {RESPELLINGS: {each.name: each.said_as for each in members if each.said_as}}
         if turn.words == "" or not (turn.words or audio):
             return changes
-        return changes | {"answer": await self._answer(prompt, members, audio, turn)}
+        return changes | (await self._answer(prompt, members, audio, turn))._asdict()
 
-    async def _answer(self, prompt: Prompt, members: list[Member], audio: Audio | None, turn: Turn) -> str:
+    async def _answer(self, prompt: Prompt, members: list[Member], audio: Audio | None, turn: Turn) -> _Answer:
         acting = await self._questions.rejoin(turn, prompt.words)
         prompt = replace(prompt, tools=self.tools.offered, history=self.conversations.history(turn))
-        language, is_chat = self.homes.policy.language, False
+        language, grammar, is_chat = self.homes.policy.language, self.homes.policy.skills.grammar, False
         if (answer := await self._settle_question(prompt, turn)) is not None:
-            return answer
-        prompt = await self._naming.resolve(prompt, members, turn)
+            return _Answer(answer, kinds.of_results(turn.results, grammar))
+        prompt, requests = await self._understand(prompt, members, turn)
         for model in self.providers.all("llm"):
             heard = audio if model.takes_audio else None
             # If a plugin's stage has answered, no model is asked for a second opinion.
@@ -83,15 +94,36 @@ class Answering:
             if (answer := await self._converse(model, replace(prompt, audio=heard), acting)) is not None:
                 is_withheld = answer in map(language.say, ("nothing_done", "nothing_saved"))
                 is_chat = model.name != GRAMMAR and not turn.results and not is_withheld
+                requests = requests if model.name == GRAMMAR else []
                 break
         else:
-            answer = turn.answer or language.say("cannot")
+            answer, requests = turn.answer or guesses.refusal(prompt, grammar), []
         if answer.endswith("?") or (is_chat and "?" in answer):
             await self.homes.run(turn.household, observing.note_question, turn.device)
         await self._naming.learn(prompt, acting)
         self._questions.note_answer(acting, prompt, answer)
-        self.conversations.add(turn, Exchange(prompt.words, tuple(turn.results), answer, is_chat))
-        return answer
+        is_guess = any(each.guess for each in requests)
+        self.conversations.add(turn, Exchange(prompt.words, tuple(turn.results), answer, is_chat, is_guess))
+        return _Answer(answer, kinds.CHAT if is_chat else kinds.of_turn(requests, turn.results, grammar))
+
+    async def _understand(self, prompt: Prompt, members: list[Member], turn: Turn) -> tuple[Prompt, list[Request]]:
+        """The prompt with its names put right, and what the grammar or a guess takes its words for."""
+        guessing = self._guessing(prompt, turn)
+        # A misheard name is looked for first, since a guess would hide that the words were not understood.
+        resolved = replace(await self._naming.resolve(prompt, members, turn), guessing=guessing)
+        read = partial(anyio.to_thread.run_sync, partial(requests_in, grammar=self.homes.policy.skills.grammar))
+        requests = await read(resolved)
+        if any(each.guess and each.recipients for each in requests):
+            resolved = await self._naming.resolve(replace(prompt, guessing=guessing), members, turn)
+            requests = await read(resolved)
+        return resolved, requests
+
+    def _guessing(self, prompt: Prompt, turn: Turn) -> Guessing:
+        """Only at words that were surely meant for the device. What is unsure is left to any model that comes later."""
+        has_wake_word = prompt.words != turn.words
+        if turn.answer or (turn.hands_free and not (turn.hands_free.is_summoned or has_wake_word)):
+            return "never"
+        return "if_sure" if any(each.name != GRAMMAR for each in self.providers.all("llm")[-1:]) else "freely"
 
     def apologise(self, turn: Turn) -> Changes:
         """What was done is read back, and can still be cancelled. What was asked before is closed."""

@@ -5,7 +5,8 @@ from itertools import takewhile
 
 from relaycore.household.homes import Homes
 from relaycore.household.speakers.observing import may_be_one_voice
-from relaycore.language.grammar.questions import WHOLE
+from relaycore.language.grammar.offers import is_offer
+from relaycore.language.grammar.understanding import WHOLE
 from relaycore.language.recipients.members import doubts_in
 from relaycore.language.sentence import Sentence
 from relaycore.pipeline.conversations import Conversations
@@ -20,8 +21,8 @@ class _Asked:
     conversation: str | None
     observation: str | None
     speaker: Identity
-    #: Whether the question was "Did you mean…?", after which the request is complete.
-    offered_a_name: bool
+    #: Whether the question was "Did you mean…?" or "Do you want me to…?", after which the request is complete.
+    wants_yes_or_no: bool
 
 
 @dataclass(frozen=True)
@@ -32,13 +33,14 @@ class OpenQuestions:
 
     def note_answer(self, turn: Turn, prompt: Prompt, answer: str) -> None:
         if answer.endswith("?"):
-            asked = _Asked(turn.conversation, turn.observation, turn.speaker, bool(doubts_in(prompt).offers))
+            wants_yes_or_no = bool(doubts_in(prompt).offers) or is_offer(answer, self.homes.policy.language)
+            asked = _Asked(turn.conversation, turn.observation, turn.speaker, wants_yes_or_no)
             self._asked[turn.household, turn.device] = asked
 
     async def rejoin(self, turn: Turn, words: str) -> Turn:
         """Let the words answer the open question, unless they are plainly somebody else's.
 
-        This gives the turn as which to act. A bare yes or no to a name leaves the message its dictator's. Any other
+        This gives the turn as which to act. A bare yes or no leaves the request its first speaker's. Any other
         words may be a new request, so they get no more than their own voice does.
         """
         if not (asked := self._asked.pop((turn.household, turn.device), None)):
@@ -51,7 +53,7 @@ class OpenQuestions:
             for exchange in reversed([*takewhile(_is_open, reversed(history))]):
                 self.conversations.add(turn, exchange)
         is_bare = Sentence(words, (), self.homes.policy.language).match(WHOLE("<affirms> | <none_of_them>"))
-        if asked.offered_a_name and is_bare and asked.speaker.state == "confirmed" != turn.speaker.state:
+        if asked.wants_yes_or_no and is_bare and asked.speaker.state == "confirmed" != turn.speaker.state:
             return replace(turn, observation=asked.observation, speaker=asked.speaker)
         return turn
 

@@ -63,7 +63,7 @@ class Correspondence:
             reply = (await self._host.answer(said, aloud=False)).turn.reply
         except BadInput as error:
             reply = language.say("letter_refused", why=error)
-        if reply in ("", language.say("cannot")):
+        if not reply or reply.startswith(language.say("cannot")):
             reply = language.say("letter_not_understood")
         subject = arrival.subject.removeprefix(language.replies["letter_reply_prefix"])
         subject = language.say("letter_reply", subject=subject or language.say("letter_subject"))

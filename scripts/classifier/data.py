@@ -1,0 +1,70 @@
+"""The sentences that the classifier is fitted to, each with its kind."""
+
+import json
+import zlib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from relaycore.language.classifier.model import FOREIGN
+from relaycore.language.pack import Language
+
+REQUESTS = Path(__file__).resolve().parents[3] / "shared" / "requests" / "requests.tsv"
+FOLDS = 5
+_HELD_OUT_ONE_IN = 6
+#: Labels that `labels.json` leaves unscored and that are ours after all, if the sentence has this word. The rest of
+#: the unscored are fitted as foreign.
+_NEAR_OURS = {
+    "calendar_set": ("reminders.set", "remind"),
+    "calendar_query": ("reminders.read", "remind"),
+    "calendar_remove": ("reminders.cancel", "remind"),
+    "datetime_convert": ("clock", ""),
+    "general_praise": ("talk.pleasantry", ""),
+    "general_explain": ("talk.repeat", ""),
+    "order": ("errands.request", "list"),
+}
+
+
+@dataclass(frozen=True, order=True)
+class Case:
+    words: str
+    kind: str
+    #: The model's output: the kind, or for a foreign sentence its own label.
+    label: str
+    #: Whether it counts towards the figures.
+    is_scored: bool = False
+
+    @property
+    def is_held_out(self) -> bool:
+        return zlib.crc32(self.words.encode()) % _HELD_OUT_ONE_IN == 0
+
+    @property
+    def fold(self) -> int:
+        return zlib.crc32(self.words.encode()) // _HELD_OUT_ONE_IN % FOLDS
+
+
+def labels(folder: Path = REQUESTS.parent) -> dict[str, Any]:
+    return dict(json.loads((folder / "labels.json").read_text("utf-8")))
+
+
+def written_by_people(path: Path, labels_in: Path) -> Iterator[Case]:
+    """The lines of a file of `source<TAB>label<TAB>sentence`."""
+    meanings = labels(labels_in)
+    ours = {label: kind for kind, own in meanings["ours"].items() for label in own}
+    for line in path.read_text("utf-8").splitlines():
+        _, label, words = line.split("\t")
+        near, word = _NEAR_OURS.get(label, (None, ""))
+        kind = ours.get(label) or (near if word in words else None)
+        yield Case(words, kind or FOREIGN, kind or label, label not in meanings["unscored"])
+
+
+def written_for_the_house(language: Language) -> Iterator[Case]:
+    """The skills' examples, and talk within a family that asks nothing of the house. The data has neither."""
+    yield from (Case(each, kind, kind) for kind, examples in language.examples.items() for each in examples)
+    label = ""
+    for line in filter(None, Path(__file__).with_name("family_talk.txt").read_text("utf-8").splitlines()):
+        if line.startswith("#"):
+            label = line
+        else:
+            yield Case(line, FOREIGN, label)
