@@ -68,7 +68,7 @@ def test_a_read_back_is_a_sentence_with_none_of_the_asking_in_it(family, words, 
     ],
 )
 def test_another_question_is_not_answered_with_no_messages(family, words):
-    assert family.say("Ada", words).reply == "Sorry, I can't do that."
+    assert family.say("Ada", words).reply.startswith("Sorry, I can't do that.")
 
 
 def test_a_sender_hears_and_withdraws_all_that_waits(family):

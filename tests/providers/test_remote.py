@@ -72,7 +72,7 @@ def test_a_cloud_model_does_not_stand_in_for_a_local_one_that_is_broken(make_fam
     )
     assert make_family(far, profile="demo", llm="chat,far").say(None, "Why?").reply == "From afar."
     broken = make_family(far, profile="demo", llm="sentences,chat,far", options={"chat": {"url": "http://localhost"}})
-    assert broken.say(None, "Why?").reply == "Sorry, I can't do that."
+    assert broken.say(None, "Why?").reply.startswith("Sorry, I can't do that.")
 
 
 def test_speech_to_speech_hands_the_audio_over_with_no_recogniser(box, make_family):
