@@ -90,6 +90,13 @@ def _hours(value: Any) -> Any:
     return start, end
 
 
+def _dialled(value: Any) -> str | None:
+    """A profile may give it as a number."""
+    if value is not None and not re.fullmatch(r"\+?\d[\d -]{0,18}\d", str(value).strip()):
+        raise ValueError("write the digits to dial, such as 911 or 112")
+    return None if value is None else str(value).strip()
+
+
 def _origin_only(url: HttpUrl) -> HttpUrl:
     if (url.path or "").strip("/") or url.query or url.fragment or url.username:
         raise ValueError("the server needs a host name of its own, so give no path: https://relay.example.com")
@@ -179,6 +186,8 @@ class Settings(BaseSettings):
         default_factory=lambda: (time(22), time(7))
     )
     """When the house [calls nobody](everyday.md#quiet-hours) for a reminder, or `none`: by default, `22:00-07:00`."""
+    emergency_number: Annotated[str | None, BeforeValidator(_dialled)] = None
+    """What the house says to call in an [emergency](everyday.md#emergencies): by default, that of the zone's country."""
     notify_webhook_url: HttpUrl | None = None
     """Where [receipts](interfaces.md#webhook) are posted."""
     notify_webhook_secret: SecretStr | None = None

@@ -13,7 +13,7 @@ from relaycore.rooms import announcer
 from relaycore.rooms.connected import Rooms
 from relaycore.settings import load_settings
 from tests.support.processes import eventually
-from tests.support.rooms import entered
+from tests.support.rooms import HUMMED, entered, hummed
 
 
 @pytest.fixture(autouse=True)
@@ -64,14 +64,13 @@ def test_other_rooms_ring_for_one_that_is_switched_off(make_kitchen):
     eventually(lambda: "The pasta is done." in hall.played)
 
 
-def test_a_room_that_connects_late_says_what_was_missed_and_nothing_stale(make_kitchen):
-    first = make_kitchen()
-    first.do("close")
-    announce(first, "Dinner.")
-    announce(first, "Ring.", rings=True, if_missed="It rang at nine.")
-    let_pass(first, minutes=3)
-    with entered(first.family, Rooms(first.family.host)) as kitchen:
-        eventually(lambda: not first.family.apply(lambda home: list(home.announcements)))
+def test_a_room_that_connects_late_says_what_was_missed_and_nothing_stale(make_family):
+    family = make_family(hummed(), **HUMMED)
+    family.apply(Home.announce, "Dinner.")
+    family.apply(lambda home: home.announce("Ring.", rings=True, if_missed="It rang at nine."))
+    family.wait(minutes=3)
+    with entered(family, Rooms(family.host)) as kitchen:
+        eventually(lambda: not family.apply(lambda home: list(home.announcements)))
         assert kitchen.played == ["It rang at nine."]
 
 

@@ -1,11 +1,22 @@
-"""Answers words of an emergency plainly, and alerts the adults."""
+"""Answers words of an emergency plainly, and alerts the adults. The house cannot call for help, and says so."""
 
 from pathlib import Path
 
 from relaycore.hooks import hookimpl
-from relaycore.skill import Skill
+from relaycore.household.registry.declarations import Configuration
+from relaycore.skill import Skill, tools_of
+from relaycore.skills.emergency import alarms, sentences
+from relaycore.skills.emergency.numbers import EmergencyNumber
 
 
 @hookimpl
 def relay_skills() -> list[Skill]:
-    return [Skill("emergency", Path(__file__).with_name("languages"))]
+    return [
+        Skill(
+            "emergency",
+            Path(__file__).with_name("languages"),
+            tools=tools_of(alarms),
+            records=[alarms.ALARMS],
+            internal=[sentences.UNDERSTANDING, Configuration(lambda settings, _: EmergencyNumber.of(settings))],
+        )
+    ]

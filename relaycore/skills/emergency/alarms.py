@@ -1,0 +1,114 @@
+"""Raising the alarm, and calling it off. The speaker's own words are passed to nobody, and are not stored."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import Literal
+
+from relaycore.errors import Refusal
+from relaycore.household import access, channel_outbox, contacts
+from relaycore.household.callers import Caller
+from relaycore.household.home import Home
+from relaycore.household.kinds import Kind
+from relaycore.household.records import Person
+from relaycore.household.schedule import announcing
+from relaycore.skill import tool
+from relaycore.skills.emergency.numbers import EmergencyNumber
+from relaycore.skills.messages import messages
+from relaycore.values import ToolCall
+
+Trouble = Literal["fire", "gas", "intruder", "despair", "fall", "medical", "unspecified"]
+#: Calling these out through the house could do harm.
+_DISCREET: tuple[Trouble, ...] = ("intruder", "despair")
+#: Somebody in trouble says it again and again. Within this time that alerts nobody anew.
+_SAME_ALARM = timedelta(minutes=2)
+#: How long an alarm can be called off.
+_LIFE = timedelta(hours=1)
+_KEY = "latest"
+
+
+@dataclass(frozen=True)
+class Alarm:
+    trouble: Trouble
+    at: datetime
+    by: str | None
+    #: The id of the ringing, unless it was discreet.
+    announcement: str | None
+
+
+ALARMS = Kind("emergency.alarm", Alarm, people=("by",), is_private=True)
+
+
+@tool(
+    who="anyone",
+    for_models=True,
+    effect="reaches_out",
+    undo=lambda done: ToolCall("call_off_alarm"),
+    request="emergency",
+)
+def raise_alarm(home: Home, caller: Caller, trouble: Trouble = "unspecified") -> str:
+    """Only for a real emergency that is happening now. Alerts the household's adults. It cannot call any service."""
+    advice = [_what_to_call(home, "emergency_call"), home.language.replies.get(f"emergency_advice_{trouble}", "")]
+    latest = home[ALARMS].get(_KEY)
+    if latest and trouble in (latest.trouble, "unspecified") and abs(home.now - latest.at) < _SAME_ALARM:
+        return " ".join(filter(None, [*advice, home.say("emergency_already_raised")]))
+    if latest and latest.announcement:
+        announcing.withdraw(home, latest.announcement)
+    ringing = None if trouble in _DISCREET else _ring(home, caller)
+    written_to = _tell(home, caller, "emergency_alert", trouble=home.language.fill(f"emergency_is_{trouble}"))
+    home[ALARMS].put(_KEY, Alarm(trouble, home.now, caller.id, ringing), home.now + _LIFE)
+    done = home.say("emergency_sending", to=written_to) if written_to else home.say("emergency_no_phones")
+    return " ".join(filter(None, [*advice, ringing and home.say("emergency_ringing"), done]))
+
+
+@tool(who="anyone", effect="reaches_out", request="emergency.cancel")
+def call_off_alarm(home: Home, caller: Caller) -> str:
+    """Stop the last hour's alarm, and tell the adults who has called it off."""
+    if not (alarm := home[ALARMS].get(_KEY)):
+        raise Refusal("no_alarm", home.say("emergency_none"))
+    home[ALARMS].delete(_KEY)
+    if alarm.announcement:
+        announcing.withdraw(home, alarm.announcement)
+    written_to = _tell(home, caller, "emergency_all_clear")
+    return home.say("emergency_called_off_to" if written_to else "emergency_called_off", to=written_to)
+
+
+@tool(who="anyone", for_models=True, effect="reads", request="emergency.read")
+def get_emergency_number(home: Home, caller: Caller) -> str:
+    """The number to call in an emergency. It alerts nobody."""
+    return _what_to_call(home, "emergency_number")
+
+
+def _what_to_call(home: Home, reply: str) -> str:
+    number = home.policy.configuration(EmergencyNumber).digits
+    return home.say(reply, number=number) if number else home.say(f"{reply}_unknown")
+
+
+def _other_adults(home: Home, caller: Caller) -> list[Person]:
+    adults = (each for each in home.people.values() if each.role in access.GROWN_UPS and not caller.is_person(each.id))
+    return sorted(adults, key=lambda each: each.name)
+
+
+def _tell(home: Home, caller: Caller, reply: str, **slots: str) -> str:
+    """Write to each address of every other adult, and leave them a message. Gives the names of those written to."""
+    slots |= {"who": home.name_of(caller.id), "moment": home.say_moment(home.now)}
+    written_to = []
+    for adult in _other_adults(home, caller):
+        addresses = [each for each in contacts.of(home, adult) if each.channel in home.policy.channels]
+        for contact in addresses:
+            channel_outbox.post_to(home, contact, home.say(reply, **slots))
+        written_to += [adult.name] * bool(addresses)
+        if "messages" in home.skills.running:
+            # A full inbox must not stop the alarm.
+            with suppress(Refusal):
+                messages.leave_for(home, caller, adult, home.say(f"{reply}_message", **slots))
+    return home.language.series(written_to) if written_to else ""
+
+
+def _ring(home: Home, caller: Caller) -> str:
+    adults = [each.name for each in _other_adults(home, caller)]
+    to = home.language.series(adults) if adults else home.language.replies["everyone"]
+    id_ = home.announce(home.say("emergency_announcement", to=to, who=home.name_of(caller.id)), rings=True)
+    # The speaker has a call to make.
+    announcing.spare(home, id_, caller.room)
+    return id_

@@ -1,0 +1,34 @@
+"""Finds words of an emergency wherever they stand, ahead of every other request."""
+
+from datetime import datetime
+from typing import get_args
+
+from relaycore.language.grammar.dictation import Request
+from relaycore.language.grammar.parser import Grammar
+from relaycore.language.grammar.requests import spoken_requests
+from relaycore.language.grammar.understanding import Understanding
+from relaycore.language.sentence import Sentence
+from relaycore.skills.emergency.alarms import Trouble
+from relaycore.values import ToolCall, Topics
+
+
+def _read(sentence: Sentence, now: datetime, topics: Topics, grammar: Grammar) -> list[Request]:
+    trouble = next((each for each in get_args(Trouble) if _is_happening(sentence, each)), None)
+    if trouble is None:
+        return []
+    # "Tell Mom I've fallen and can't get up" is a message as well.
+    openings = [each for each in grammar.language.requests if each.dictates and each.intent in grammar.intents]
+    messages = [each for each in spoken_requests(sentence, openings, now) if each.recipients and each.message]
+    return [Request("call", call=ToolCall("raise_alarm", {"trouble": trouble})), *messages]
+
+
+def _is_happening(sentence: Sentence, trouble: Trouble) -> bool:
+    """Not if it is only supposed, denied or past, as in "If there's a fire, where do we meet?"."""
+    return any(
+        not sentence.search("<emergency_not_now_before> ... <end>", 0, found.start)
+        and not sentence.match("<emergency_not_now_after>", found.end)
+        for found in sentence.search_all(f"<emergency_{trouble}>")
+    )
+
+
+UNDERSTANDING = Understanding(read=_read)
