@@ -187,7 +187,7 @@ class Settings(BaseSettings):
     )
     """When the house [calls nobody](everyday.md#quiet-hours) for a reminder, or `none`: by default, `22:00-07:00`."""
     emergency_number: Annotated[str | None, BeforeValidator(_dialled)] = None
-    """What the house says to call in an [emergency](everyday.md#emergencies): by default, that of the zone's country."""
+    """The number to call in an [emergency](everyday.md#emergencies): by default, that of the time zone's country."""
     notify_webhook_url: HttpUrl | None = None
     """Where [receipts](interfaces.md#webhook) are posted."""
     notify_webhook_secret: SecretStr | None = None

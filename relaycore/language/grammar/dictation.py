@@ -42,6 +42,8 @@ class Request:
     call: ToolCall | None = None
     #: What to do if the call finds no address to send to: a text becomes a message at home.
     instead: tuple["Request", ...] = ()
+    #: Whether it cannot wait, and so is never taken for the answer to a question.
+    is_pressing: bool = False
     #: The kind of request that the words were taken for, such as "timers.set", where the intent does not tell.
     kind: str | None = field(default=None, compare=False)
     #: How sure the classifier was, if this is its guess and the speaker has not yet agreed to it.

@@ -12,7 +12,7 @@ from relaycore.language.grammar import offers
 from relaycore.language.grammar.dictation import Request
 from relaycore.language.grammar.guesses import guess
 from relaycore.language.grammar.parser import Grammar
-from relaycore.language.grammar.slots import TEXT
+from relaycore.language.grammar.slots import DICTATED, TEXT
 from relaycore.language.grammar.understanding import WHOLE, Answer
 from relaycore.language.grammar.undo import UNDO
 from relaycore.language.pack import Language
@@ -68,7 +68,7 @@ def _read(prompt: Prompt, before: list[Request], grammar: Grammar) -> list[Reque
     question = last and _left_open(before, last, grammar)
     following = [] if question else grammar.follow_ups_in(sentence, prompt)
     requests = following or grammar.requests_in(sentence, prompt.now, prompt.topics)
-    if not question:
+    if not question or any(each.is_pressing for each in requests):
         return requests or guess(sentence, prompt, grammar)
     requests = requests or _plainly_another(sentence, question.about, prompt, grammar)
     answered = _answered(Answer(*question, sentence, requests, prompt, grammar))
@@ -98,6 +98,9 @@ def _answered(answer: Answer) -> list[Request]:
         is_small_talk = all(each.intent in grammar.language.small_talk_intents for each in requests)
         return (_chosen(answer) if is_small_talk else []) or requests
     if answer.about.call:
+        # "We leave at six" is what to announce, and no request for a plan.
+        is_dictated = grammar.understanding_of(answer.about).slots.get(answer.question.fills) is DICTATED
+        requests = [] if is_dictated and not answer.sentence.match("<opens_a_request>") else requests
         return put_off(answer) or requests or _supplied(answer)
     return grammar.understanding_of(answer.about).read_answer(answer)
 
@@ -110,7 +113,7 @@ def _supplied(answer: Answer) -> list[Request]:
         if not (found := sentence.match(WHOLE(sentence.language.rules[rule]))):
             return []
         start, end = found.slots.get(answer.question.fills, (start, end))
-    elif sentence.match("<no_items>", start):
+    elif slots.get(answer.question.fills) is not DICTATED and sentence.match("<no_items>", start):
         return []
     value = slots.get(answer.question.fills, TEXT).read(sentence, start, end, answer.prompt.topics)
     return [answer.about] if value == "" else _filled_with(value, answer)

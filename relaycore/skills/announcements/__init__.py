@@ -13,6 +13,7 @@ from relaycore.household.kinds import Kind
 from relaycore.household.schedule import announcing
 from relaycore.household.signals import Announced, Listener
 from relaycore.household.texts import cleaned
+from relaycore.language import retelling
 from relaycore.language.grammar.slots import DICTATED
 from relaycore.language.grammar.understanding import Understanding
 from relaycore.skill import Question, Skill, tool
@@ -46,6 +47,7 @@ def announce(home: Home, caller: Caller, words: str) -> str:
         raise Refusal("empty_message", home.say("announcement_ask_words"))
     if len(home[UNPLAYED]) >= WAITING:
         raise Refusal("too_many", home.say("announcement_too_many"))
+    words = retelling.closed(words)
     frame = "announcement_from" if caller.id else "announcement"
     id_ = home.announce(home.say(frame, name=home.name_of(caller.id), words=words))
     stale_at = home.now + ANNOUNCEMENT_LIFE

@@ -19,7 +19,7 @@ def _read(sentence: Sentence, now: datetime, topics: Topics, grammar: Grammar) -
     # "Tell Mom I've fallen and can't get up" is a message as well.
     openings = [each for each in grammar.language.requests if each.dictates and each.intent in grammar.intents]
     messages = [each for each in spoken_requests(sentence, openings, now) if each.recipients and each.message]
-    return [Request("call", call=ToolCall("raise_alarm", {"trouble": trouble})), *messages]
+    return [Request("call", call=ToolCall("raise_alarm", {"trouble": trouble}), is_pressing=True), *messages]
 
 
 def _is_happening(sentence: Sentence, trouble: Trouble) -> bool:

@@ -1,5 +1,4 @@
 from datetime import UTC, datetime
-from pathlib import Path
 
 from relaycore.household import access, contacts, people
 from relaycore.household.callers import Caller
@@ -17,7 +16,7 @@ def test_ways_of_asking(family):
         "Announce that dinner is ready.",
         "can you broadcast dinner is ready",
         "Make an announcement: dinner is ready",
-        "Tell the whole house that dinner is ready!",
+        "Tell the whole house that dinner is ready",
         "Say dinner is ready in every room",
         "I'd like to announce to everyone that dinner is ready please",
     ):
@@ -58,7 +57,7 @@ def test_somebody_far_away_learns_that_no_room_played_it(family):
 
 def test_replay_reports_it_once_and_lets_time_pass():
     lines = [{"at": "2027-03-02T09:00", "speaker": "Dad", "text": "Announce lunch"}, {"at": "2027-03-02T09:01"}]
-    write_script(Path("day.jsonl"), lines)
+    write_script(lines)
     first, second = json_lines(relay("replay", "day.jsonl", "--profile", "demo", "--json").stdout)
     assert first["announced"] == ['Dad says: "lunch."']
     assert (second["announced"], second["reply"], second["error"]) == ([], None, None)

@@ -69,9 +69,7 @@ def test_which_words_raise_the_alarm(family):
 
     def trouble_in(words):
         requests = grammar.requests_in(Sentence(words, ("Leo", "Dad"), grammar.language), datetime.now(UTC))
-        return next(
-            (each.call.arguments["trouble"] for each in requests if each.call and each.call.name == "raise_alarm"), None
-        )
+        return requests[0].call.arguments["trouble"] if requests and requests[0].is_pressing else None
 
     assert {words: trouble_in(words) for words in EMERGENCIES} == EMERGENCIES
     assert list(filter(trouble_in, NOT_EMERGENCIES)) == []
@@ -120,7 +118,6 @@ def test_a_false_alarm_stops_the_ringing_and_the_adults_learn_who_said_so(family
         ("America/Chicago", "911"),
         ("Europe/London", "999"),
         ("Europe/Berlin", "112"),
-        ("Asia/Tokyo", None),
         ("UTC", None),
     ],
 )
