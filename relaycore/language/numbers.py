@@ -36,3 +36,10 @@ def amount_in(sentence: "Sentence", start: int, end: int) -> float | None:
         return None
     # In "half an hour" and "a couple", the article counts for nothing.
     return (numbers[-1] if numbers else 1) * next((each for each in named if each != 1), 1)
+
+
+def year_in(sentence: "Sentence", start: int, end: int) -> int | None:
+    """The value of "2027", "twenty twenty seven" or "two thousand and five"."""
+    written = alpha2digit(sentence.said(start, end), sentence.language.vocabulary.numbers_in, threshold=0)
+    digits = "".join(re.findall(r"\d", written))
+    return int(digits) if len(digits) == 4 else None

@@ -5,6 +5,7 @@ from datetime import datetime
 from itertools import pairwise
 
 from relaycore.language.names import same_names
+from relaycore.language.schedules import is_too_far
 from relaycore.language.sentence import Found, Sentence
 from relaycore.language.times import hold_until
 
@@ -138,6 +139,8 @@ class Timing:
         found = None if vague else times.match("<hold> <end>")
         if not (moment := found and hold_until(times, found, self._now)):
             return When(condition=condition, vague=_uncapitalised(times.text))
+        if is_too_far(moment, self._now):
+            return When(refusal="too_far_off")
         return When(None if moment is self._now else moment, condition)
 
     def _can_be_spoken(self, clause: Span, recipients: tuple[str, ...]) -> bool:
