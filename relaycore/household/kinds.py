@@ -49,6 +49,8 @@ def if_it_lasts(record: object, expires: datetime | None) -> bool:
 class Kind(RecordKind[T]):
     """A `RecordKind` with the further choices that built-in records need. They set each record's expiry themselves."""
 
+    #: It is given the whole `Home`.
+    on_due: "Callable[[Home, str, T], None] | None" = None  # type: ignore[assignment]
     #: Whether a backup holds a record, given its expiry. Nothing that could be acted on a second time belongs there.
     in_backup: Callable[[T, datetime | None], bool] = never
     #: Whether the store's files are rewritten when one expires, to leave no trace of it.

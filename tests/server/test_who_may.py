@@ -70,6 +70,10 @@ set_routine_task      ok      ok      denied  missing   ok      ok        missin
 set_routine_person    ok      ok      denied  ok        ok      ok        ok         ok      unsure  obs    401     401
 remove_from_routine   ok      ok      denied  missing   ok      ok        missing    ok      unsure  obs    401     401
 delete_routine        ok      minor   minor   missing   ok      minor     missing    ok      unsure  obs    401     401
+announce              -       -       -       -         ok      ok        ok         ok      ok      obs    401     401
+raise_alarm           -       -       -       -         ok      ok        ok         ok      ok      obs    401     401
+call_off_alarm        -       -       -       -         missing missing   missing    missing missing obs    401     401
+get_emergency_number  -       -       -       -         ok      ok        ok         ok      ok      obs    401     401
 """
 CODES = {
     "unknown_tool": "-",
@@ -174,7 +178,7 @@ def arguments_for(tool, made):
     known = {"thread": thread, "items": ["tea"], "note": "Hi", "member": "Alex", "name": "New", "recipient": "Alex"}
     known |= {"message": "Hi", "reply": "Hi", "about": "Alex", "message_id": made.message, "to": "+12025550199"}
     known |= {"approval_id": made.waiting.approval_id, "task_id": made.paused.id}
-    known |= {"sample_id": made.sample, "member_id": None}
+    known |= {"sample_id": made.sample, "member_id": None, "words": "Hi"}
     own = {"request_contact": {"channel": "sms"}, "get_task_screenshot": {"task_id": made.done.id}}
     known |= {"task": "keys", "person": "Alex", "free_from": "8", "routine": ""}
     own |= {

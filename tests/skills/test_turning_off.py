@@ -8,8 +8,10 @@ from tests.support.processes import relay
 
 #: For each skill: a request, a part of its reply, and the skills that cannot run without it.
 SKILLS = {
+    "announcements": ("Announce lunch", "announcing", []),
     "board": ("Show the board", "Sunday groceries", ["errands", "lists"]),
     "clock": ("What time is it?", "9:00", []),
+    "emergency": ("What is the emergency number?", "emergency", []),
     "errands": ("Order the groceries", "Demo shop", []),
     "identity": ("Who am I?", "Jordan", []),
     "lists": ("What's on the groceries list?", "apples", ["errands"]),

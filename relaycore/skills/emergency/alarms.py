@@ -65,7 +65,7 @@ def raise_alarm(home: Home, caller: Caller, trouble: Trouble = "unspecified") ->
 def call_off_alarm(home: Home, caller: Caller) -> str:
     """Stop the last hour's alarm, and tell the adults who has called it off."""
     if not (alarm := home[ALARMS].get(_KEY)):
-        raise Refusal("no_alarm", home.say("emergency_none"))
+        raise Refusal("no_such_alarm", home.say("emergency_none"))
     home[ALARMS].delete(_KEY)
     if alarm.announcement:
         announcing.withdraw(home, alarm.announcement)
