@@ -18,6 +18,7 @@ from tests.stand_ins.openai import openai_stand_in
 from tests.stand_ins.twilio import twilio_stand_in
 from tests.support import databases, voices
 from tests.support.browser import NODE_MODULES, SharedBrowser, lean_chromium
+from tests.support.conversation import house, shared_hub  # noqa: F401 - fixtures
 from tests.support.family import open_family
 from tests.support.hub import open_hub
 from tests.support.mail import DOVECOT, mail_servers

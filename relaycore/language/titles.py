@@ -24,7 +24,12 @@ def gist(text: str, language: Language) -> tuple[str, ...]:
     words = [part.casefold() if re.search(r"\d", part) else fold(part) or part for part in parts if part]
     # An emoji counts only where it stands alone.
     words = [word for word in words if any(map(str.isalnum, word))] or words
-    return tuple(_singular(word, language) for word in words if word not in vocabulary.empty_words)
+    kept: list[str] = []
+    for word in (_singular(each, language) for each in words if each not in vocabulary.empty_words):
+        # A word that has synonyms finds them when it is written as two, as "to do" is.
+        is_second_half = kept and any(kept[-1] + word in group for group in vocabulary.synonyms)
+        kept.append(kept.pop() + word if is_second_half else word)
+    return tuple(kept)
 
 
 def less_privacy(text: str, language: Language) -> str | None:
@@ -84,16 +89,18 @@ def best(spoken: str, titles: Mapping[T, str], language: Language) -> list[T]:
 def deeds(spoken: str, tasks: Sequence[str], language: Language) -> list[str]:
     """The tasks that the words may mean: "keys", "finding the keys" and "found the keys" for "Find the keys"."""
 
-    def forms(word: str) -> set[str]:
-        return {word, *language.vocabulary.dictionary(word).get("VERB", ())}
-
     def fits(task: str) -> bool:
-        own = {form for word in gist(task, language) for form in forms(word)}
-        return all(forms(word) & own for word in wanted)
+        own = {form for word in gist(task, language) for form in verb_forms(word, language)}
+        return all(verb_forms(word, language) & own for word in wanted)
 
     wanted = gist(spoken, language)
     exact = [each for each in tasks if each.casefold() == spoken.casefold()]
     return exact or [each for each in tasks if same(spoken, each, language)] or [e for e in tasks if wanted and fits(e)]
+
+
+def verb_forms(word: str, language: Language) -> set[str]:
+    """The word, and any verb of which it is a form."""
+    return {word, *language.vocabulary.dictionary(word).get("VERB", ())}
 
 
 def _singular(word: str, language: Language) -> str:

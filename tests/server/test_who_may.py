@@ -42,6 +42,9 @@ undo_vouching         ok      minor   minor   missing   human   human     human 
 get_board             ok      ok      ok      ok        ok      ok        ok         ok      ok      obs    401     401
 start_thread          ok      ok      ok      ok        ok      ok        ok         ok      unsure  obs    401     401
 get_thread            ok      ok      missing missing   ok      ok        missing    ok      missing obs    401     401
+list_threads          ok      ok      missing missing   ok      ok        missing    ok      unsure  obs    401     401
+find_on_list          ok      ok      missing missing   ok      ok        missing    ok      missing obs    401     401
+restore_list          ok      ok      missing missing   ok      ok        missing    ok      missing obs    401     401
 add_to_list           ok      ok      missing missing   ok      ok        missing    ok      missing obs    401     401
 remove_from_list      ok      ok      missing missing   ok      ok        missing    ok      missing obs    401     401
 clear_list            ok      ok      missing missing   ok      ok        missing    ok      missing obs    401     401
@@ -186,6 +189,7 @@ def arguments_for(tool, made):
         "send_plan": {"to": "Sam"},
         "remove_from_routine": {"name": "keys"},
     }
+    own |= {"restore_list": {"take_off": ["tea"]}}
     own |= {"household_snapshot": {"routine": None}, "pronounce_name": {"name": "Alex"}}
     return {
         key: value for key, value in (known | own.get(tool.name, {})).items() if key in tool.input_schema["properties"]

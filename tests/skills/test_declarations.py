@@ -13,7 +13,7 @@ SIGNED_IN = {
 }
 #: These erase, widen access or commit the family, or show what is for one person alone.
 OWN_WORDS = {"forget_my_voice", "report_wrong_speaker", "share_thread", "apply_handoff_plan", "delete_routine"}
-OWN_WORDS |= {"pronounce_name"}
+OWN_WORDS |= {"pronounce_name", "restore_list"}
 
 
 def test_no_model_is_offered_what_takes_a_persons_own_words_or_sign_in():

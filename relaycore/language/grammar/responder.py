@@ -8,7 +8,7 @@ from relaycore.language.grammar import offers, questions
 from relaycore.language.grammar.dictation import Request
 from relaycore.language.grammar.parser import Grammar
 from relaycore.language.grammar.understanding import Ask, LookUp, Step
-from relaycore.language.grammar.undo import UNDO, undoing
+from relaycore.language.grammar.undo import UNDO, undo_steps
 from relaycore.language.sentence import Sentence
 from relaycore.values import Prompt, ToolCall
 
@@ -59,8 +59,8 @@ class Sentences:
         if request.call:
             question = grammar.about_what_is_missing(request)
             return [Ask(language.say(question.reply)) if question and question.reply else request.call]
-        if request == Request(UNDO) and (step := undoing(prompt, grammar)):
-            return [step]
+        if request == Request(UNDO) and (undone := undo_steps(prompt, grammar)):
+            return undone
         if steps := grammar.intents.get(request.intent):
             return steps(request, prompt, grammar)
         return [language.say("cannot_undo" if request.intent == UNDO else request.intent, time=request.when.vague)]

@@ -1,7 +1,9 @@
-""" "Cancel that", for every skill. It undoes what was just done, and never reaches past that to something older."""
+""" "Cancel that", for every skill. It undoes what was just done, and a second one undoes what was done before that."""
 
+from relaycore.language.grammar.dictation import Request
 from relaycore.language.grammar.parser import Grammar
-from relaycore.values import Prompt, ToolCall
+from relaycore.language.sentence import Sentence
+from relaycore.values import Exchange, Prompt, ToolCall, ToolResult
 
 #: The intent of "cancel that".
 UNDO = "cancel"
@@ -9,17 +11,75 @@ UNDO = "cancel"
 _REFUSALS = ("cannot_repeat", "too_far_off", "unread_time", "say_it_alone", "say_part_alone", "was_not_saved")
 
 
-def undoing(prompt: Prompt, grammar: Grammar) -> str | ToolCall | None:
-    """The call that the last tool declares as its undo, or what to say in its place. None if no tool was called."""
+def undo_steps(prompt: Prompt, grammar: Grammar) -> list[str | ToolCall]:
+    """The calls that undo the last thing done, or what to say in their place. Empty if only a message can be meant."""
     language = grammar.language
+    if Sentence(prompt.words, prompt.names, language).search("<cancels_a_message>"):
+        return []
+    standing, look = _not_undone(prompt, grammar), None
     # "Thanks" or "What time is it?" in between does not change what "that" is.
-    for exchange in reversed(prompt.history):
-        if done := [each for each in exchange.results if not each.refusal]:
-            undo = grammar.tools[done[-1].call.name].undo
-            return (undo and undo(done[-1])) or language.say("cannot_undo")
-        if exchange.results or any(language.ends_with(reply, exchange.answer) for reply in _REFUSALS):
-            return language.say("was_not_saved")
-        if language.ends_with("withheld", exchange.answer):
+    for exchange in reversed(standing):
+        if done := _last_deeds(exchange, grammar):
+            if look and not _are_of_one_skill(look, done[-1], grammar):
+                break
+            if not all(only_looks(each, grammar) for each in done):
+                return [*reversing(exchange, grammar)] or [language.say("cannot_undo")]
+            # Nor does "What's on the list?", which is how people find that a change to it was wrong.
+            look = done[-1]
+        elif exchange.results or any(language.ends_with(reply, exchange.answer) for reply in _REFUSALS):
+            return [language.say("was_not_saved")]
+        elif language.ends_with("withheld", exchange.answer):
             # That reply has just said what "cancel that" will do.
-            break
-    return None
+            return []
+    if len(standing) < len(prompt.history):
+        return [language.say("nothing_to_undo")]
+    return [language.say("cannot_undo")] if look else []
+
+
+def undoing(prompt: Prompt, grammar: Grammar) -> str | ToolCall | None:
+    """The first of `undo_steps`."""
+    return next(iter(undo_steps(prompt, grammar)), None)
+
+
+def reversing(exchange: Exchange, grammar: Grammar) -> list[ToolCall]:
+    """The calls that the exchange's tools declare as their undo, the last one's first."""
+    calls: list[ToolCall] = []
+    for result in reversed(_last_deeds(exchange, grammar)):
+        undo = grammar.tools[result.call.name].undo
+        if (call := undo and undo(result)) and call not in calls:
+            calls.append(call)
+    return calls
+
+
+def only_looks(result: ToolResult, grammar: Grammar) -> bool:
+    tool = grammar.tools[result.call.name]
+    return tool.effect == "reads" and tool.undo is None
+
+
+def _last_deeds(exchange: Exchange, grammar: Grammar) -> list[ToolResult]:
+    """What the last skill to act did. After "add milk and tell Leo to eat", "that" is the message alone."""
+    done = [each for each in exchange.results if not each.refusal]
+    return [each for each in done if _are_of_one_skill(each, done[-1], grammar)]
+
+
+def _are_of_one_skill(first: ToolResult, second: ToolResult, grammar: Grammar) -> bool:
+    one, other = (grammar.understanding_of(Request("call", call=each.call)) for each in (first, second))
+    return one is other
+
+
+def _not_undone(prompt: Prompt, grammar: Grammar) -> list[Exchange]:
+    """The conversation, less each exchange that undid something and the one that it undid."""
+    standing: list[Exchange] = []
+    for exchange in prompt.history:
+        calls = [each.call for each in exchange.results if not each.refusal]
+        if undone := [index for index, each in enumerate(standing) if calls and reversing(each, grammar) == calls]:
+            del standing[undone[-1]]
+        # What it undid may be further back than the history goes.
+        elif not calls or not _asks_to_undo(exchange, prompt, grammar):
+            standing.append(exchange)
+    return standing
+
+
+def _asks_to_undo(exchange: Exchange, prompt: Prompt, grammar: Grammar) -> bool:
+    sentence = Sentence(exchange.words, prompt.names, grammar.language)
+    return grammar.requests_in(sentence, prompt.now, prompt.topics) == [Request(UNDO)]

@@ -111,3 +111,5 @@ class Board:
     waiting_messages: list[WaitingMessage] = field(default_factory=list)
     #: Only on the whole board, for a signed-in grown-up.
     voices: RecentVoices | None = None
+    #: The thread that this request changed, as it stood before and without its history. None if it is new.
+    before: ThreadView | None = None

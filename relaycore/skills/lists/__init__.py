@@ -5,10 +5,21 @@ from pathlib import Path
 from relaycore.hooks import hookimpl
 from relaycore.household.registry.declarations import OnPage
 from relaycore.household.signals import Disowned, Listener, TopicsWanted
+from relaycore.language.grammar.understanding import Understanding
 from relaycore.skill import Skill, tools_of
 from relaycore.skills.board.board import PanelsWanted
-from relaycore.skills.lists import sentences, threads, tools, views
+from relaycore.skills.lists import follow_ups, parts, sentences, threads, tools, views
 from relaycore.skills.lists.kinds import THREAD_STATES, THREADS
+
+_UNDERSTANDING = Understanding(
+    intents={"list_unclear": lambda request, prompt, grammar: [grammar.language.say("list_unclear")]},
+    slots=sentences.SLOTS,
+    match=sentences.match_title,
+    read=parts.several_changes,
+    kinds={"list_unclear": "lists.change"},
+    find_parts={"lists.read": parts.of_a_question, "lists.change": parts.of_a_change},
+    follow_up=follow_ups.read,
+)
 
 
 @hookimpl
@@ -22,7 +33,7 @@ def relay_skills() -> list[Skill]:
             questions=sentences.QUESTIONS,
             needs=("board",),
             internal=[
-                sentences.UNDERSTANDING,
+                _UNDERSTANDING,
                 OnPage(),
                 Listener(PanelsWanted, views.panel),
                 Listener(TopicsWanted, threads.topics),

@@ -1,7 +1,7 @@
 """Starting a thread, and its saved state: a list and a note."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from relaycore.errors import Refusal
 from relaycore.household import access
@@ -11,13 +11,24 @@ from relaycore.household.texts import cleaned, is_id
 from relaycore.inputs import limits
 from relaycore.language import retelling, titles
 from relaycore.skills.board.views import Access, Board
-from relaycore.skills.lists import threads, views
-from relaycore.skills.lists.items import ItemIndex
+from relaycore.skills.lists import locating, threads, views
+from relaycore.skills.lists.items import ItemIndex, checked
 from relaycore.skills.lists.kinds import THREAD_STATES
 from relaycore.skills.lists.records import Deed, Item, Thread
 from relaycore.skills.lists.signals import ThreadChanged, ThreadRead
 
 _PARTS_OF_AN_ITEM = 4
+#: When more items than this are put back, they are counted and not read out.
+_MOST_READ_BACK = 8
+
+
+@dataclass(frozen=True, repr=False)
+class PlacedItem:
+    """An item as it was, with its position on the list, from 0."""
+
+    text: str
+    position: int
+    is_done: bool = False
 
 
 def start(home: Home, caller: Caller, name: str, items: Sequence[str] = (), rule: Access = "family") -> Board:
@@ -25,17 +36,20 @@ def start(home: Home, caller: Caller, name: str, items: Sequence[str] = (), rule
     name = cleaned(home, name, limits.TITLE_CHARACTERS)
     wanted = threads.title(home, name, rule)
     alike = [each for each in threads.visible(home, caller) if titles.same(wanted, each.name, home.language)]
+    before = None
     if thread := _to_continue(home, caller, alike, rule):
+        before = views.as_it_stands(home, caller, thread)
         threads.resume(home, caller, thread)
         said = [home.language.say("thread_exists", name=thread.name)]
     else:
         thread = threads.create(home, caller, name, rule)
         said = [home.language.say("thread_started" + "_private" * (rule == "private"), name=thread.name)]
-    return _add(home, caller, thread, items, said) if items else views.of_thread(home, caller, thread, said)
+    done = _add(home, caller, thread, items, said) if items else views.of_thread(home, caller, thread, said)
+    return replace(done, before=before)
 
 
 def add(home: Home, caller: Caller, name: str, items: Sequence[str]) -> Board:
-    _checked(home, items)
+    checked(home, items)
     # Only the family starts a list this way. One that a helper cannot find most likely exists, and is not shared.
     if access.is_family(caller) and not threads.look_for(home, caller, name):
         closed = {each: each.name for each in threads.visible(home, caller, closed=True)}
@@ -65,8 +79,38 @@ def clear(home: Home, caller: Caller, name: str, only_done: bool = False) -> Boa
     untouched = "list_none_done" if items else "list_empty"
     texts = [item.text for item in gone]
     done = _commit(home, caller, thread, kept, "removed", texts, {}, cleared if gone else untouched)
-    # Undoing it must not put what was already bought on the next order.
     return replace(done, changed=[item.text for item in gone if not item.is_done])
+
+
+def restore(home: Home, caller: Caller, name: str, put_back: Sequence[PlacedItem], take_off: Sequence[str]) -> Board:
+    """Undo a change: take off what it added, and put back what it removed or ticked, each in its old place."""
+    thread, language = threads.find(home, caller, name), home.language
+    checked(home, [each.text for each in put_back] or take_off)
+    before, unwanted = views.as_it_stands(home, caller, thread), checked(home, take_off) if take_off else []
+    present = {titles.key(item.text, language): item for item in home[THREAD_STATES][thread.id].items}
+    placed = {Item(checked(home, [each.text])[0], each.is_done): each.position for each in put_back}
+    returning = {titles.key(item.text, language): item for item in sorted(placed, key=placed.__getitem__)}
+    items = [item for key, item in present.items() if key not in returning and item.text not in unwanted]
+    for item in returning.values():
+        items.insert(max(placed[item], 0), item)
+    if len(items) > limits.LIST_ITEMS:
+        raise Refusal("too_many", language.say("too_many_items", limit=limits.LIST_ITEMS))
+    moved = {key: item for key, item in returning.items() if present.get(key) != item}
+    deeds: dict[Deed, list[str]] = {
+        "removed": [item.text for key, item in present.items() if item.text in unwanted and key not in returning],
+        "unticked": [item.text for key, item in moved.items() if key not in present or not item.is_done],
+        "ticked": [item.text for key, item in moved.items() if key in present and item.is_done],
+    }
+    home[THREAD_STATES].update(thread.id, replace(home[THREAD_STATES][thread.id], items=tuple(items)))
+    said = []
+    for deed, texts in deeds.items():
+        if texts:
+            threads.record(home, caller, thread, deed, detail=language.series(texts))
+            reply = "list_restored" if deed == "unticked" and len(texts) > _MOST_READ_BACK else f"list_{deed}"
+            said.append(language.say(reply, name=thread.name, items=language.series(texts), count=len(texts)))
+    said = [*(said or [language.say("list_as_it_was", name=thread.name)]), *home.send(ThreadChanged(thread))]
+    changed = [text for texts in deeds.values() for text in texts]
+    return replace(views.of_thread(home, caller, thread, said), changed=changed, before=before)
 
 
 def read(home: Home, caller: Caller, name: str) -> Board:
@@ -84,9 +128,11 @@ def read(home: Home, caller: Caller, name: str) -> Board:
 
 def save_note(home: Home, caller: Caller, name: str, note: str) -> Board:
     thread, note = threads.find(home, caller, name), cleaned(home, note, limits.MESSAGE_CHARACTERS)
+    before = views.as_it_stands(home, caller, thread)
     home[THREAD_STATES].update(thread.id, replace(home[THREAD_STATES][thread.id], note=note))
     threads.record(home, caller, thread, "noted")
-    return views.of_thread(home, caller, thread, [home.language.say("noted" if note else "unnoted", name=thread.name)])
+    said = [home.language.say("noted" if note else "unnoted", name=thread.name)]
+    return replace(views.of_thread(home, caller, thread, said), before=before)
 
 
 def tick_as_ordered(home: Home, thread: str, texts: Sequence[str]) -> None:
@@ -114,7 +160,7 @@ def _add(home: Home, caller: Caller, thread: Thread, texts: Sequence[str], prefa
     items = {titles.key(item.text, home.language): item for item in home[THREAD_STATES][thread.id].items}
     added: list[str] = []
     present: list[str] = []
-    for text in _checked(home, texts):
+    for text in checked(home, texts):
         item = items.get(key := titles.key(text, home.language))
         if item is None or item.is_done:
             items[key] = Item(text)
@@ -131,7 +177,8 @@ def _add(home: Home, caller: Caller, thread: Thread, texts: Sequence[str], prefa
 
 
 def _change(home: Home, caller: Caller, name: str, texts: Sequence[str], deed: Deed) -> Board:
-    thread, texts = threads.find(home, caller, name), _checked(home, texts)
+    texts = checked(home, texts)
+    thread = locating.holding(home, caller, name, texts, is_done=deed == "unticked")
     items, language = home[THREAD_STATES][thread.id].items, home.language
     index = ItemIndex(items, language)
     # Speech cannot tell "fish and chips" from two items.
@@ -161,7 +208,7 @@ def _commit(
     summary: str | None = None,
 ) -> Board:
     """Store the items. The reply is what was `changed` or its `summary`, the `remarks`, and what other skills add."""
-    language = home.language
+    language, before = home.language, views.as_it_stands(home, caller, thread)
     home[THREAD_STATES].update(thread.id, replace(home[THREAD_STATES][thread.id], items=tuple(items)))
     if changed:
         threads.record(home, caller, thread, deed, detail=language.series(changed))
@@ -172,12 +219,4 @@ def _commit(
     if summary:
         said = [language.say(summary, name=thread.name)]
     said += home.send(ThreadChanged(thread))
-    return replace(views.of_thread(home, caller, thread, said), changed=changed)
-
-
-def _checked(home: Home, texts: Sequence[str]) -> list[str]:
-    if len(texts) > limits.LIST_ITEMS:
-        raise Refusal("too_many", home.language.say("too_many_items", limit=limits.LIST_ITEMS))
-    if found := [text for each in texts if (text := cleaned(home, each, limits.ITEM_CHARACTERS))]:
-        return found
-    raise Refusal("bad_input", home.language.say("no_items"))
+    return replace(views.of_thread(home, caller, thread, said), changed=changed, before=before)

@@ -18,7 +18,7 @@ def share(
     home: Home, caller: Caller, name: str, rule: Access | None, add: Sequence[str] = (), remove: Sequence[str] = ()
 ) -> Board:
     thread, language = _managed(home, caller, name), home.language
-    was = thread.access, thread.participants
+    was, before = (thread.access, thread.participants), views.as_it_stands(home, caller, thread)
     joining = [people.claim(home, people.member(home, each)) for each in dict.fromkeys(add)]
     leaving = {id_ for each in dict.fromkeys(remove) for id_ in people.member(home, each).ids}
     participants = dict.fromkeys([*thread.participants, *(each.id for each in joining if thread.owner not in each.ids)])
@@ -34,7 +34,7 @@ def share(
     said = [language.say("shared", name=thread.name, who=views.audience_told(home, thread.access, named))]
     if remaining := [people.member(home, each).name for each in remove if _sees(home, each, thread)]:
         said.append(language.say("still_sees", names=language.series(remaining)))
-    return views.of_thread(home, caller, thread, said)
+    return replace(views.of_thread(home, caller, thread, said), before=before)
 
 
 def hand_off(home: Home, caller: Caller, name: str, member: str) -> Board:

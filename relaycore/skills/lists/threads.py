@@ -1,5 +1,6 @@
 """Finding a thread by a loose name, and keeping its history."""
 
+from collections import Counter
 from dataclasses import replace
 from datetime import timedelta
 from typing import Any
@@ -22,6 +23,8 @@ THREAD = "thread"
 CLOSED_LIFE = timedelta(days=30)
 #: Within this time "the list" is the one that the caller used last, and using it is no resumption.
 _ONE_SITTING = timedelta(minutes=15)
+#: The most lists that one question or refusal names.
+_MOST_NAMED = 5
 
 
 def visible(home: Home, caller: Caller, closed: bool = False) -> list[Thread]:
@@ -39,28 +42,46 @@ def look_for(home: Home, caller: Caller, name: str, closed: bool = False) -> Thr
     if titles.less_privacy(name, home.language) is not None and titles.is_own(name, home.language):
         # "My private list" is never one that somebody else has shared with the speaker.
         threads = [each for each in threads if caller.is_person(each.owner)]
-    if titles.gist(name, home.language):
+    if is_named(home, name):
         found = titles.best(name, {each: each.name for each in threads}, home.language)
         found = found or titles.best(name, {each: _owned_name(home, each) for each in threads}, home.language)
         if not found and (rest := titles.less_privacy(name, home.language)) is not None:
             private = {each: each.name for each in threads if each.access == "private"}
             found = titles.best(rest, private, home.language) if rest else list(private)
     else:
-        found = _in_use(home, caller, threads) or threads
+        found = in_use(home, caller, threads) or threads
     if len(found) > 1 and titles.is_own(name, home.language):
         found = [each for each in found if caller.is_person(each.owner)] or found
+    return only_one(home, found) if found else None
+
+
+def is_named(home: Home, name: str) -> bool:
+    """Whether the words say which list is meant, as "the list" does not."""
+    return bool(titles.gist(cleaned(home, name, 2 * limits.TITLE_CHARACTERS), home.language))
+
+
+def only_one(home: Home, found: list[Thread]) -> Thread:
+    """Ask which is meant, if there are several."""
     if len(found) > 1:
-        are_distinct = len({each.name.casefold() for each in found}) == len(found)
-        names = [each.name if are_distinct else _owned_name(home, each) for each in found[:5]]
-        raise Refusal("ambiguous_thread", home.language.say("ask_thread", names=home.language.series(names, "or")))
-    return next(iter(found), None)
+        names = home.language.series(told_apart(home, found)[:_MOST_NAMED], "or")
+        raise Refusal("ambiguous_thread", home.language.say("ask_thread", names=names))
+    return found[0]
+
+
+def told_apart(home: Home, threads: list[Thread]) -> list[str]:
+    """Their names, with their owners' where two are the same."""
+    uses = Counter(each.name.casefold() for each in threads)
+    return [each.name if uses[each.name.casefold()] == 1 else _owned_name(home, each) for each in threads]
 
 
 def find(home: Home, caller: Caller, name: str, closed: bool = False) -> Thread:
     if thread := look_for(home, caller, name, closed):
         return thread
     require_confirmed(home, caller)
-    raise Refusal("no_such_thread", home.language.say("no_such_thread" if name.strip() else "no_threads"))
+    said = [home.say("no_such_thread" if is_named(home, name) or closed else "no_threads")]
+    if others := [] if closed else told_apart(home, visible(home, caller))[:_MOST_NAMED]:
+        said.append(home.say("board_threads", names=home.language.series(others)))
+    raise Refusal("no_such_thread", " ".join(said))
 
 
 def create(home: Home, caller: Caller, name: str, rule: Access = "family") -> Thread:
@@ -132,7 +153,8 @@ def _append(home: Home, thread: Thread, happened: Event) -> None:
     home[THREAD_STATES].update(thread.id, replace(state, history=(first, *later[1 - limits.THREAD_EVENTS :])))
 
 
-def _in_use(home: Home, caller: Caller, threads: list[Thread]) -> list[Thread]:
+def in_use(home: Home, caller: Caller, threads: list[Thread]) -> list[Thread]:
+    """The one of these that the caller has just been using, if any."""
     uses = [
         (each.serial, thread)
         for thread in threads

@@ -1,6 +1,7 @@
 """Lists as the board shows them. Counts and activity are made only of what the caller may see."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from relaycore.household import people
 from relaycore.household.callers import Caller
@@ -35,6 +36,15 @@ def of_thread(home: Home, caller: Caller, thread: Thread, said: list[str]) -> Bo
     if not visibility.may_see(caller, thread):
         return board.showing(home, caller, said)
     return board.showing(home, caller, said, [_thread(home, caller, thread)], home.send(ThreadShown(caller, thread)))
+
+
+def of_threads(home: Home, caller: Caller, shown: Sequence[Thread], said: list[str]) -> Board:
+    return board.showing(home, caller, said, [_thread(home, caller, each) for each in shown])
+
+
+def as_it_stands(home: Home, caller: Caller, thread: Thread) -> ThreadView:
+    """For `Board.before`, so it is taken ahead of a change."""
+    return replace(_thread(home, caller, thread), history=[])
 
 
 def latest_activity(home: Home, events: list[tuple[Event, str]]) -> list[tuple[int, Happening]]:

@@ -84,7 +84,7 @@ def test_a_name_that_fits_two_is_asked_about_and_another_day_is_another_list(hom
         (["Add tea and jam", "Take everything off Sunday groceries"], []),
         (["Add tea and jam", "Clear jam off the list"], ["tea"]),
         (["Add tea and jam", "Tick off tea", "Remove the ticked items from the list"], ["jam"]),
-        (["Add tea and jam", "Tick off tea", "Empty the list", "Cancel that"], ["jam"]),
+        (["Add tea and jam", "Tick off tea", "Empty the list", "Cancel that"], ["tea ✓", "jam"]),
         (["Add tea", "Clear the table", "Empty the groceries into the fridge", "Don't clear the list"], ["tea"]),
         (["We're out of rice, add it to the groceries"], ["rice"]),
         (["Oh no, I forgot. Add butter to the list and tell Sam to come down"], ["butter"]),

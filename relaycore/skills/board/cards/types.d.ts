@@ -37,4 +37,6 @@ export interface Board extends Content {
   waiting_messages: WaitingMessage[];
   /** Only for a signed-in grown-up. */
   voices: RecentVoices | null;
+  /** The thread that a request changed, as it stood before. */
+  before: ThreadView | null;
 }

@@ -1,0 +1,138 @@
+"""Lists in a conversation: what follows on, which list is meant, and undoing."""
+
+import pytest
+
+from relaycore import Prompt
+from relaycore.language.sentence import Sentence
+
+
+@pytest.fixture
+def talk(house):
+    """Gives the last turn's reply, and what each open list then holds."""
+
+    def play(turns):
+        reply, threads = house.play(turns).reply, house.call("Mom", "get_board").data["threads"]
+        return reply, {
+            thread["name"].split()[0]: ", ".join(each["text"] + " ✓" * each["is_done"] for each in thread["items"])
+            for thread in threads
+            if not thread["is_closed"]
+        }
+
+    return play
+
+
+@pytest.mark.parametrize(
+    ("turns", "expected"),
+    [
+        ("and figs / limes too / thanks / oh and some more oil as well", "tea, jam, figs, limes, oil"),
+        ("we've run out of oil, could you add that as well", "tea, jam, oil"),
+        ("can you add that too / oil", "tea, jam, oil"),
+        ("and play some music / and you / me too / no problem / and what time is it / and in Paris", "tea, jam"),
+        ("no, green tea", "jam, green tea"),
+        ("sorry i meant ham / not tea, coffee", "ham, coffee"),
+        ("no, green tea / undo", "tea, jam"),
+        ("add oil / take it off again", "tea, jam"),
+        ("tick off tea / and jam", "tea ✓, jam ✓"),
+        ("is oil on the list / add it", "tea, jam, oil"),
+        ("do we need oil / do we need oil on the list", "tea, jam"),
+        ("is tea on the list / cross it off", "tea ✓, jam"),
+        ("take tea off the list and add oil", "jam, oil"),
+        ("take tea off the list and add oil / undo", "tea, jam"),
+        ("add oil / tick off jam / empty the list / what's on the list / oh no, bring it all back", "tea, jam ✓, oil"),
+        ("take tea off / undo", "tea, jam"),
+        ("tick off tea / add tea / undo", "tea ✓, jam"),
+        ("delete the shopping list / undo that", "tea, jam"),
+        ("add oil / add figs / undo / undo", "tea, jam"),
+        ("add oil / add figs / add ham / undo / undo / undo / undo", "tea, jam, oil"),
+        ("add oil / undo / put it back", "tea, jam, oil"),
+        ("add oil / put it back", "tea, jam, oil"),
+    ],
+)
+def test_what_follows_on_and_what_the_list_then_holds(talk, turns, expected):
+    assert talk(f"add tea and jam to the shopping list / {turns}")[1] == {"Shopping": expected}
+
+
+@pytest.mark.parametrize(
+    ("turns", "shopping", "chores"),
+    [
+        ("Leo: tick off mopping", "tea", "mop ✓"),
+        ("take tea off", "", "mop"),
+        ("take tea off the list", "", "mop"),
+        ("we're out of oil", "tea, oil", "mop"),
+        ("do we need oil / add it", "tea, oil", "mop"),
+        ("and sweep the yard", "tea", "mop, sweep the yard"),
+        ("add something to the chores list / walk the dog", "tea", "mop, walk the dog"),
+        ("add oil / no, the shopping list", "tea, oil", "mop"),
+        ("add oil / wrong list / shopping", "tea, oil", "mop"),
+        ("add oil / put it on the shopping list instead", "tea, oil", "mop"),
+        ("add oil / and on the shopping list too", "tea, oil", "mop, oil"),
+        ("add tea / Dad: take tea off", "tea", "mop, tea"),
+        ("add tea / Dad: take tea off / Dad: chores / Dad: no no, the other one", "", "mop, tea"),
+        ("add tea / tick off tea / Dad: tick off tea", "tea ✓", "mop, tea ✓"),
+        ("Dad: and eggs / Dad: undo", "tea", "mop"),
+    ],
+)
+def test_the_right_one_of_two_lists_is_changed(talk, turns, shopping, chores):
+    _, lists = talk(f"add tea to the shopping list / add mop to the chores list / {turns}")
+    assert lists == {"Shopping": shopping, "Chores": chores}
+
+
+@pytest.mark.parametrize(
+    ("turns", "reply"),
+    [
+        ("is there any jam on the list", "Yes. Shopping list has jam."),
+        ("do we need milk", "Yes. Shopping list has oat milk."),
+        ("is ham on the shopping list / what about jam", "Yes. Shopping list has jam."),
+        ("are jam and ham on the shopping list", "Shopping list has jam. Shopping list doesn't have ham."),
+        ("tick off jam / is jam on the list", "No. Shopping list had jam, now ticked off."),
+        ("Dad: is marzipan on the list", "No. Shopping list doesn't have marzipan."),
+        ("Dad: take marzipan off", "I can't find marzipan on Shopping list."),
+        ("take ham off", "I can't find ham on any list."),
+        ("Dad: what lists have we got", "You have one list: Shopping list with 2 items."),
+        ("what lists have we got", "You have 2 lists: Gift list with one item and Shopping list with 2 items."),
+        ("make a list", "What should I call it?"),
+        ("make a list / camping", "I've started Camping."),
+        ("delete a list / the gift one", "I've closed Gift list."),
+        ("add dusting to my list of things to do / what's on the todo list", "To-do list has dusting."),
+    ],
+)
+def test_questions_are_answered_from_what_the_speaker_may_see(talk, turns, reply):
+    start = "make a secret gift list / add marzipan / add jam and oat milk to the shopping list"
+    assert talk(f"{start} / {turns}")[0] == reply
+
+
+def test_undoing_keeps_what_somebody_else_has_added_meanwhile(family):
+    for words in ("Add tea and jam to the shopping list", "Clear the list"):
+        family.say("Mom", words)
+    family.call("Dad", "add_to_list", items=["oil"])
+    family.say("Mom", "Undo")
+    assert family.say("Dad", "What's on the list?").reply == "Shopping list has tea, jam and oil."
+
+
+def test_a_message_is_withdrawn_by_name_whatever_was_done_since(talk):
+    reply, lists = talk("tell Leo to eat / add tea to the shopping list / cancel my last message")
+    assert ("withdrawn the message for Leo" in reply, lists) == (True, {"Shopping": "tea"})
+
+
+@pytest.mark.parametrize(
+    ("words", "tool", "arguments"),
+    [
+        ("there's no more foil so that needs to go on the list", "add_to_list", (["foil"], "Shopping list")),
+        (
+            "could you chuck bin bags on the camping list if they aren't there",
+            "add_to_list",
+            (["bin bags"], "the camping list"),
+        ),
+        ("sunscreen should go on the packing list", "add_to_list", (["sunscreen"], "the packing list")),
+        ("is foil on the list if not stick it on", "add_to_list", (["foil"], "")),
+        ("i want the foil taken off our shopping list", "remove_from_list", (["the foil"], "our shopping list")),
+        ("i've done the ironing so tick that off", "tick_off", (["the ironing"], "")),
+        ("let's just wipe the whole camping list", "clear_list", ("camping list",)),
+        ("we need to make a list of birthday ideas", "start_thread", ("birthday ideas list",)),
+    ],
+)
+def test_the_parts_of_a_change_are_found_in_free_wording(shared_hub, words, tool, arguments):
+    grammar = shared_hub.host.skills.grammar
+    find = grammar.finders["lists.change"]
+    (request,) = find(Sentence(words, (), grammar.language), Prompt(words, shared_hub.now), grammar)
+    assert (request.call.name, tuple(request.call.arguments.values())) == (tool, arguments)
