@@ -20,10 +20,10 @@ AnyForm = TypeVar("AnyForm", Form, CallForm)
 _BUILT_IN = Path(__file__).parent
 #: The language that shows which replies, slots and rules the code uses.
 _ENGLISH = "en"
+#: The fields of a language that the loader works out.
+_DERIVED = ("classifier", "kinds_with_examples", "skill_faults")
 #: The sections that only the core's files may hold.
-_TABLES = tuple(
-    name for name in Language.model_fields if name not in (*Grammar.model_fields, "classifier", "skill_faults")
-)
+_TABLES = tuple(name for name in Language.model_fields if name not in (*Grammar.model_fields, *_DERIVED))
 _NOUNS = {"rules": "rule", "replies": "reply"}
 #: A template that matches nothing.
 _NEVER = "!<word> <word>"
@@ -216,13 +216,21 @@ class _Loader:
         files = self._kept()
         stand_ins = [self._stand_ins(skill) for skill in self._files if skill not in self._faults]
         layers = [*stand_ins, *({kind: file.named(kind) for kind in KINDS} for file in files)]
+        # So that a plugin's examples and offers cannot displace a built-in skill's.
+        kept = [own for skill, own in self._files.items() if skill not in self._faults]
+        earlier_last = [file for own in reversed(kept) for file in own]
         sections: dict[str, Any] = {
             **{name: _overlaid(file.tables.get(name, {}) for file in files) for name in _TABLES},
             **{kind: _overlaid(layer[kind] for layer in layers) for kind in KINDS},
             "requests": _in_order((file, form) for file in files for form in file.grammar.requests),
             "forms": _in_order((file, form) for file in files for form in file.grammar.forms),
-            "examples": _overlaid(file.grammar.examples for file in files),
-            "offers": _overlaid(file.grammar.offers for file in files),
+            "examples": _overlaid(file.grammar.examples for file in earlier_last),
+            "offers": _overlaid(file.grammar.offers for file in earlier_last),
+            "kinds_with_examples": {
+                skill: [kind for file in own for kind in file.grammar.examples]
+                for skill, own in self._files.items()
+                if skill
+            },
             "classifier": self._classifier(),
             "skill_faults": {skill: self._faults[skill] for skill in self._skills if skill in self._faults},
         }

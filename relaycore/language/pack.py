@@ -230,6 +230,8 @@ class Language(_Section):
     replies: dict[str, str]
     #: By kind of request, some ways to ask for it. A refusal may suggest the first.
     examples: dict[str, list[str]] = {}
+    #: By skill, the kinds that its files give examples of.
+    kinds_with_examples: dict[str, list[str]] = {}
     #: By tool or intent, the phrases for "Do you want me to…?", from the most detailed.
     offers: dict[str, list[str]] = {}
     #: The fitted classifier, if the language has one.

@@ -1,6 +1,7 @@
 """A room whose microphone is a recording, for `relay replay`."""
 
 from dataclasses import dataclass, field
+from typing import Literal
 
 import anyio
 import numpy as np
@@ -14,6 +15,7 @@ from relaycore.speech import Speech
 
 #: Seconds that are fed at a time, as a display sends them.
 _CHUNK = 0.1
+Awaited = Literal["request", "answer"]
 
 
 @dataclass
@@ -25,8 +27,8 @@ class Playthrough:
     outcomes: list[Outcome] = field(default_factory=list)
     speech: list[Audio] = field(default_factory=list)
     errors: list[RelayError] = field(default_factory=list)
-    #: Whether it was left listening for a request or an answer, which then needs no wake word.
-    awaits_answer: bool = False
+    #: What it was left listening for, which then needs no wake word.
+    awaits: Awaited | None = None
 
     async def show(self, activity: Activity) -> None: ...
 
@@ -46,15 +48,17 @@ class Playthrough:
         return True
 
 
-async def play_to_room(host: Host, said: Said, aloud: bool, awaits_answer: bool) -> Playthrough:
+async def play_to_room(host: Host, said: Said, aloud: bool, awaits: Awaited | None) -> Playthrough:
     """Stream the audio and a closing silence to a room. The stream waits for the room, so speed changes nothing."""
     assert said.audio
     stream, result = Audio.join([said.audio, Audio(np.zeros(round(2 * PAUSE * RATE), np.float32))]), Playthrough()
     async with anyio.create_task_group() as tasks:
         room = Room(host, said, result, (), tasks, aloud)
         await room.stream(True)
-        if awaits_answer:
+        if awaits == "request":
             await room.summon()
+        elif awaits == "answer":
+            room.await_answer()
         try:
             for start in np.arange(0, stream.seconds, _CHUNK):
                 await room.feed(stream.between(start, start + _CHUNK))
@@ -67,6 +71,7 @@ async def play_to_room(host: Host, said: Said, aloud: bool, awaits_answer: bool)
                     raise BadInput('"hands_free" needs a vad provider that can tell speech from silence')
         except RelayError as error:
             await result.complain(error)
-        result.awaits_answer = room.awaits_answer
+        if room.awaits_answer:
+            result.awaits = "request" if room.is_summoned else "answer"
         room.close()
     return result

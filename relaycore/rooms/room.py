@@ -152,6 +152,10 @@ class Room:
         await self._loudspeaker.finish()
         return any(outcome)
 
+    @property
+    def is_summoned(self) -> bool:
+        return self.awaits_answer and self._window.is_summons
+
     def close(self) -> None:
         self._tasks.cancel_scope.cancel()
 
@@ -179,6 +183,10 @@ class Room:
         await self.hush()
         now = self.endpointer.now
         self._window = _Window("answer", now if since is None else since, now + FOLLOW_UP, is_summons=True)
+
+    def await_answer(self) -> None:
+        """Take whatever is said next for an answer, as after a question."""
+        self._window = _Window("answer", self.endpointer.now, self.endpointer.now + FOLLOW_UP)
 
     async def feed(self, audio: Audio) -> None:
         if self._held is not None:

@@ -12,6 +12,7 @@ from relaycore.household.home import Home, Policy
 from relaycore.household.homes import Homes
 from relaycore.household.registry.skills import SkillRegistry
 from relaycore.household.schedule.due_work import record_jobs
+from relaycore.language.grammar.offers import is_offer
 from relaycore.pipeline.grammar_provider import GRAMMAR
 from relaycore.pipeline.host import Host, Said
 from relaycore.plugins import Plugins
@@ -29,15 +30,17 @@ _ADULT = "Ottoline"
 class SkillContract:
     """Conformance tests for an installed skill, in English. Each test has a new household, at 9 AM UTC on a Tuesday.
 
-    They check that the skill is available, that its examples reach its tools, that undo and due work do not fail, that
-    it takes no message for somebody as a request of its own, and that its records can be exported and are erased with
-    the member whom they name.
+    They check that the skill is available, that its examples and paraphrases reach its tools, that undo and due work
+    do not fail, that it takes no message for somebody as a request of its own, and that its records can be exported and
+    are erased with the member whom they name.
     """
 
     #: As `relay skills` lists it.
     name: ClassVar[str]
     #: Sentences that an adult says in turn, each with the name of the tool that it must call.
     examples: ClassVar[Sequence[tuple[str, str]]]
+    #: The same for sentences that fit no form, and that the `[examples]` of its language file must lead to the tool.
+    paraphrases: ClassVar[Sequence[tuple[str, str]]] = ()
 
     def say(self, speaker: str | None, words: str) -> str:
         """For your own tests: the reply to one turn. A `speaker` of None is a voice that is not recognised."""
@@ -61,6 +64,22 @@ class SkillContract:
             assert [each.call.name for each in turn.results] == [tool], f"{words!r} got the reply {turn.reply!r}"
             assert not turn.results[0].refusal, f"{words!r} was refused: {turn.reply}"
             assert turn.reply, f"{words!r} got no reply"
+
+    def test_each_paraphrase_calls_its_tool_and_changes_nothing_before_a_yes(self) -> None:
+        skills = self._host.skills
+        for words, tool in self.paraphrases:
+            turn = self._turn(_ADULT, words)
+            if skills.tools[tool].effect != "reads":
+                assert not turn.results, f"{words!r} fits a form, so it belongs in `examples`"
+                assert is_offer(turn.answer, skills.language), f"{words!r} got the reply {turn.reply!r}"
+                turn = self._turn(_ADULT, "Yes")
+            assert [each.call.name for each in turn.results] == [tool], f"{words!r} got the reply {turn.reply!r}"
+
+    def test_what_a_refusal_may_suggest_is_understood(self) -> None:
+        language = self._host.skills.language
+        for kind in language.kinds_with_examples[self.name]:
+            turn = self._turn(_ADULT, first := language.examples[kind][0])
+            assert turn.request == kind, f"{first!r}, the first example of {kind}, got the reply {turn.reply!r}"
 
     def test_no_example_fails_for_a_voice_that_is_not_recognised(self) -> None:
         for words, _ in self.examples:

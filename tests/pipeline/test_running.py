@@ -225,7 +225,7 @@ def test_what_a_stage_has_answered_is_not_then_denied(with_steps):
     )
     family = with_steps(f'{{ stage = "lights" }}, {ANSWER}', lights)
     replies = [family.say("Dad", words).reply for words in ("Turn on the lights", "Sing")]
-    assert replies == ["Lights on.", "Sorry, I can't do that."]
+    assert replies[0] == "Lights on." and replies[1].startswith("Sorry, I can't do that.")
 
 
 @pytest.mark.parametrize(

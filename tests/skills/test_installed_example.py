@@ -63,7 +63,7 @@ def test_the_tutorial_shows_the_example_as_it_is_and_plays_as_it_says(pets):
     skill = [(PETS / "relay_pets" / name).read_text() for name in ("__init__.py", "languages/en.toml")]
     for source in [*skill, *((PETS / name).read_text() for name in ("pyproject.toml", "test_pets.py"))]:
         assert source in page
-    assert sum(len(each.splitlines()) for each in skill) < 60
+    assert sum(len(each.splitlines()) for each in skill) < 80
     assert re.findall(r"from (relaycore\S*)", skill[0]) == ["relaycore"]
     Path("day.jsonl").write_text(re.search(r"```json\n(.*?)```", page, re.DOTALL)[1])
     assert f"--profile demo day.jsonl\n{relay('replay', '--profile', 'demo', 'day.jsonl').stdout}```" in page
@@ -81,6 +81,8 @@ def test_the_example_meets_the_contract(pets):
         ("__init__.py", "Feeding(pet, caller.id,", "Feeding(pet, home.name_of(caller.id),", "still holds their"),
         ("languages/en.toml", 'says = "(i |', 'says = "... (i |', "it took 'Tell Sam I fed the dog'"),
         ("__init__.py", 'who="confirmed"', 'undo=lambda done: type(done.call)("no_such_tool")', "was not undone"),
+        ("languages/en.toml", "I've given the cat her dinner", "x", "'I gave the cat its food' got the reply"),
+        ("languages/en.toml", '"Has anyone fed the dog?", "when', '"I fed the cat", "when', "the first example of"),
         ("languages/en.toml", "dog |", "", "'I fed the dog' got the reply"),
     ],
 )

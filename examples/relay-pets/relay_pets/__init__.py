@@ -2,7 +2,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from pathlib import Path
 
-from relaycore import Caller, Household, RecordKind, Skill, hookimpl, tool
+from relaycore import Caller, Household, Question, RecordKind, Skill, hookimpl, tool
 
 
 @dataclass(frozen=True)
@@ -35,6 +35,8 @@ def last_feeding(home: Household, caller: Caller, pet: str) -> str:
 
 @hookimpl
 def relay_skills() -> list[Skill]:
-    return [
-        Skill("pets", Path(__file__).with_name("languages"), tools=[note_feeding, last_feeding], records=[FEEDINGS])
-    ]
+    languages, questions = (
+        Path(__file__).with_name("languages"),
+        [Question("pet", reply="pets_ask", answer="pets_kind")],
+    )
+    return [Skill("pets", languages, tools=[note_feeding, last_feeding], questions=questions, records=[FEEDINGS])]

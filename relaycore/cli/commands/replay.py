@@ -17,7 +17,7 @@ from relaycore.household.schedule.alarm import logging_failure
 from relaycore.household.schedule.due_work import declared_jobs, next_due, record_jobs, run_once
 from relaycore.pipeline.host import Host, Outcome, Said
 from relaycore.protocols import Kind
-from relaycore.rooms.recorded import play_to_room
+from relaycore.rooms.recorded import Awaited, play_to_room
 from relaycore.rooms.room import FOLLOW_UP
 from relaycore.server.mcp_tools import tools_connected
 from relaycore.turn import Turn
@@ -77,7 +77,7 @@ class Player:
     #: What the script's audio files are relative to.
     folder: Path
     #: By household: when its device was left waiting for a request or an answer, if that was by the line before.
-    _waiting_since: dict[str, datetime] = field(default_factory=dict)
+    _waiting: dict[str, tuple[datetime, Awaited]] = field(default_factory=dict)
 
     async def play(self, line: ScriptLine | RelayError, speak_to: Path | None) -> dict[str, Any]:
         announced: list[str] = []
@@ -92,12 +92,12 @@ class Player:
         return result | {"woke": result.get("woke"), "announced": announced}
 
     async def _hear(self, line: ScriptLine, speak_to: Path | None) -> dict[str, Any]:
-        waiting_since = self._waiting_since.pop(line.household, None)
+        since, awaits = self._waiting.pop(line.household, (None, None))
         audio = decode_file(self.folder / line.audio) if line.audio else None
         said = Said(line.household, _ROOM, audio, line.text, line.speaker)
         if line.hands_free:
-            waited = (self.host.homes.now(line.household) - waiting_since).total_seconds() if waiting_since else -1
-            return await self._play_to_room(said, speak_to, awaits_answer=0 <= waited < FOLLOW_UP)
+            waited = (self.host.homes.now(line.household) - since).total_seconds() if since else -1
+            return await self._play_to_room(said, speak_to, awaits if 0 <= waited < FOLLOW_UP else None)
         if line.overheard:
             return (await self.host.listen(said, overheard=True)).as_json()
         self.host.homes.apply(line.household, announcing.silence, _ROOM)
@@ -131,10 +131,10 @@ class Player:
         await self.host.report_playback(said.household, outcome.turn.observation, played=True)
         return outcome
 
-    async def _play_to_room(self, said: Said, speak_to: Path | None, awaits_answer: bool) -> dict[str, Any]:
-        heard = await play_to_room(self.host, said, speak_to is not None, awaits_answer)
-        if heard.awaits_answer:
-            self._waiting_since[said.household] = self.host.homes.now(said.household)
+    async def _play_to_room(self, said: Said, speak_to: Path | None, awaits: Awaited | None) -> dict[str, Any]:
+        heard = await play_to_room(self.host, said, speak_to is not None, awaits)
+        if heard.awaits:
+            self._waiting[said.household] = self.host.homes.now(said.household), heard.awaits
         if speak_to and heard.speech:
             _write(Audio.join(heard.speech), speak_to)
         result = _as_one(heard.outcomes) if heard.outcomes else self._nothing_heard() | {"transcript": ""}

@@ -13,6 +13,7 @@ from pydantic import TypeAdapter
 
 from relaycore.errors import RelayError, Unavailable
 from relaycore.inputs.files import choose_from
+from relaycore.language.grammar.parts import kind_of_tool, unaskable
 from relaycore.language.grammar.understanding import Understanding
 from relaycore.language.pack import Language
 from relaycore.skill import Effect, RecordKind, Skill, SkillTool, Who, declared
@@ -64,6 +65,17 @@ def check_sentences(skill: Skill, language: Language) -> None:
         _require(rule in language.rules, f"its language file has no rule {rule}")
     for reply in filter(None, [*(each.refusal for each in skill.tools), *(each.reply for each in skill.questions)]):
         _require(reply in language.replies, f"its language file has no reply {reply}")
+    if not declared([skill], Understanding):
+        _check_examples(skill, language)
+
+
+def _check_examples(skill: Skill, language: Language) -> None:
+    """The core must be able to call a tool of each kind that has examples."""
+    tools = {kind_of_tool(each, skill.name): each for each in reversed(skill.tools)}
+    for kind in language.kinds_with_examples.get(skill.name, ()):
+        _require(kind in tools, f"it has examples of {kind}, which is no kind of its tools. {choose_from(tools)}")
+        for name in unaskable(tools[kind], skill.questions):
+            raise Unavailable(f"it has examples of {kind}, so it needs a `Question` with an `answer` for {name}")
 
 
 def require_declared_result(tool: SkillTool, result: object) -> None:

@@ -22,7 +22,7 @@ class Confidence(IntEnum):
 #: The least chance, by the model, for each. `python -m scripts.classifier --cross-validate` shows their effect.
 CHANCES = {Confidence.SURE: 0.8, Confidence.UNSURE: 0.3, Confidence.FAINT: 0.05}
 #: The least likeness to a kind's examples.
-LIKENESSES = {Confidence.SURE: 0.6, Confidence.UNSURE: 0.4, Confidence.FAINT: 0.25}
+LIKENESSES = {Confidence.SURE: 0.45, Confidence.UNSURE: 0.22, Confidence.FAINT: 0.18}
 
 _load = cache(Model.load)
 
@@ -31,6 +31,8 @@ _load = cache(Model.load)
 class Candidate:
     kind: str
     confidence: Confidence
+    #: Whether it comes from the model, and not from a likeness to a few examples.
+    is_fitted: bool
 
 
 class Classifier:
@@ -44,15 +46,17 @@ class Classifier:
         if not 0 < len(sentence) <= MOST_WORDS:
             return []
         features = features_of(sentence)
-        by_example = self._graded(self._examples.likeness(features), LIKENESSES)
-        by_model = self._graded(self._model.chances(features), CHANCES) if self._model else []
+        by_example = self._graded(self._examples.likeness(features), is_fitted=False)
+        by_model = self._graded(self._model.chances(features), is_fitted=True) if self._model else []
         # On a tie the examples win, since the model knows nothing of their kinds.
         return sorted([*by_example, *by_model], key=lambda each: -each.confidence)
 
-    def _graded(self, scores: dict[str, float], limits: dict[Confidence, float]) -> list[Candidate]:
+    def _graded(self, scores: dict[str, float], is_fitted: bool) -> list[Candidate]:
+        limits = CHANCES if is_fitted else LIKENESSES
         least = limits[Confidence.FAINT]
         likely = sorted((kind for kind in self._kinds if scores.get(kind, 0) >= least), key=lambda kind: -scores[kind])
-        return [Candidate(kind, max(grade for grade in limits if scores[kind] >= limits[grade])) for kind in likely]
+        grades = (max(grade for grade in limits if scores[kind] >= limits[grade]) for kind in likely)
+        return [Candidate(kind, grade, is_fitted) for kind, grade in zip(likely, grades, strict=True)]
 
     @cached_property
     def _model(self) -> Model | None:

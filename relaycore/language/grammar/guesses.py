@@ -19,13 +19,16 @@ def guess(sentence: Sentence, prompt: Prompt, grammar: Grammar) -> list[Request]
         return []
     least = Confidence.SURE if prompt.guessing == "if_sure" else Confidence.UNSURE
     for candidate in grammar.classifier.candidates(sentence):
-        find_parts = grammar.finders.get(candidate.kind)
-        if candidate.confidence >= least and find_parts and (requests := find_parts(sentence, prompt, grammar)):
-            is_sure = candidate.confidence == Confidence.SURE and not _has_a_doubtful_name(requests, sentence, prompt)
-            return [
-                replace(each, kind=grammar.declared_kind(each) or candidate.kind, guess=_grade(each, is_sure))
-                for each in requests
-            ]
+        if candidate.confidence < least or candidate.kind not in grammar.finders:
+            continue
+        requests = grammar.finders[candidate.kind](sentence, prompt, grammar)
+        # One rare word can make a likeness, so that alone does not take a question away from a chat model.
+        lacks_a_part = any(each.call and grammar.about_what_is_missing(each) for each in requests)
+        if requests and not (prompt.guessing == "if_sure" and lacks_a_part and not candidate.is_fitted):
+            # A few examples cannot tell "I fed the dog" from "I never fed the dog".
+            is_sure = candidate.is_fitted and candidate.confidence == Confidence.SURE
+            grade: Guess = "sure" if is_sure and not _has_a_doubtful_name(requests, sentence, prompt) else "unsure"
+            return [_marked(each, candidate.kind, grade, grammar) for each in requests]
     return []
 
 
@@ -38,13 +41,15 @@ def refusal(prompt: Prompt, grammar: Grammar) -> str:
     kind = next((each for each in (*near, _HELP) if each in language.examples and each in grammar.kinds), None)
     if kind is None:
         return cannot
-    suggestion = language.say("suggest_asking" if kind == _HELP else "suggest", example=language.examples[kind][0])
+    suggestion = language.say(
+        "refusal_suggests_help" if kind == _HELP else "refusal_suggests", example=language.examples[kind][0]
+    )
     return cannot if any(suggestion in each.answer for each in prompt.history) else f"{cannot} {suggestion}"
 
 
-def _grade(request: Request, is_sure: bool) -> Guess:
-    """A skill may mark a request as unsure itself, if it doubts the parts that it found."""
-    return request.guess or ("sure" if is_sure else "unsure")
+def _marked(request: Request, kind: str, grade: Guess, grammar: Grammar) -> Request:
+    """What the skill itself says of the request stands: it may doubt the parts that it found."""
+    return replace(request, kind=request.kind or grammar.declared_kind(request) or kind, guess=request.guess or grade)
 
 
 def _has_a_doubtful_name(requests: list[Request], sentence: Sentence, prompt: Prompt) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from relaycore.language.grammar.dictation import Request
 from relaycore.language.grammar.parser import Grammar
+from relaycore.language.grammar.responder import UNSENT
 from relaycore.language.grammar.undo import UNDO
 from relaycore.values import ToolResult
 
@@ -21,7 +22,7 @@ def of_turn(requests: Sequence[Request], results: Sequence[ToolResult], grammar:
     if request == Request(UNDO):
         return of_results([each for each in results if not each.refusal], grammar) or _NOTHING_UNDONE
     # A text that could not be sent became a message at home.
-    if request.call and request.instead and results and results[-1].call != request.call:
+    if request.instead and any(each.call == request.call and each.refusal in UNSENT for each in results):
         request = request.instead[-1]
     return grammar.kind_of(request)
 

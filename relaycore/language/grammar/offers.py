@@ -24,25 +24,25 @@ def offer(requests: Sequence[Request], prompt: Prompt, grammar: Grammar) -> str 
     if not any(_needs_leave(request, step, grammar) for request, step in steps):
         return None
     phrases = (_phrase(request, step, grammar.language) for request, step in steps)
-    return grammar.language.say("offer", deed=grammar.language.series([*dict.fromkeys(filter(None, phrases))]))
+    return grammar.language.say("guess_offer", deed=grammar.language.series([*dict.fromkeys(filter(None, phrases))]))
 
 
 def is_offer(answer: str, language: Language) -> bool:
-    return language.ends_with("offer", answer) is not None
+    return language.ends_with("guess_offer", answer) is not None
 
 
 def verdict(sentence: Sentence, guessed: list[Request], last: Exchange, grammar: Grammar) -> list[Request] | None:
     """What a yes or a no makes of the guesses of the last exchange. None if the words are neither."""
-    kind, is_no = guessed[-1].kind, sentence.match(WHOLE("<rejects_a_guess>"))
+    kind, is_no = guessed[-1].kind, sentence.match(WHOLE("<disagrees> | <rejects_a_guess>"))
     if is_offer(last.answer, grammar.language):
         if is_no or sentence.match(WHOLE("<drops_it>")):
             return [Request("left_alone", kind=kind)]
-        if sentence.match(WHOLE("<takes_an_offer>")) and not sentence.text.endswith("?"):
+        if sentence.match(WHOLE("<affirms> | <takes_an_offer>")) and not sentence.text.endswith("?"):
             return [replace(each, guess=None) for each in guessed]
         return guessed if sentence.match(WHOLE("<stalls>")) else None
     if is_no and not last.answer.endswith("?"):
         has_changed = any(not each.refusal and grammar.tools[each.call.name].effect != "reads" for each in last.results)
-        return [Request(UNDO) if has_changed else Request("misunderstood", kind=kind)]
+        return [Request(UNDO) if has_changed else Request("guess_rejected", kind=kind)]
     return None
 
 
@@ -62,7 +62,9 @@ def _needs_leave(request: Request, step: Ask | ToolCall | None, grammar: Grammar
     if isinstance(step, Ask):
         # "For how long?" would baffle somebody who never asked for a timer.
         changes = request.call and grammar.tools[request.call.name].effect != "reads"
-        return request.guess == "unsure" and bool(changes or request.intent in grammar.language.offers)
+        return request.guess == "unsure" and bool(
+            changes or grammar.language.offers.keys() & _keys(request, request.call)
+        )
     effects = {grammar.tools[step.name].effect}
     if effects == {"reads"} and not request.call:
         # An intent may look something up in order to change it.
@@ -81,7 +83,7 @@ def _phrase(request: Request, step: Ask | ToolCall | None, language: Language) -
     if not call:
         return None
     name = call.name.replace("_", " ")
-    return language.fill("offer_parts", name=name, parts=language.series([*slots.values()])) if slots else name
+    return language.fill("guess_offer_parts", name=name, parts=language.series([*slots.values()])) if slots else name
 
 
 def _keys(request: Request, call: ToolCall | None) -> Iterator[str]:

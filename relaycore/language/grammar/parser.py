@@ -1,5 +1,6 @@
 """The grammar of one language and the skills that run: from a sentence to its requests."""
 
+from collections import ChainMap
 from collections.abc import Mapping, Sequence
 from datetime import datetime
 from itertools import islice
@@ -39,8 +40,8 @@ class Grammar:
             if form.skill in self._understanding and form.tool in (None, *self.tools)
         ]
         self._skill_of_intent = {intent: name for name, each in self._understanding.items() for intent in each.intents}
-        #: For each kind of request that can be guessed: what finds its parts.
-        self.finders = {kind: find for each in self._understanding.values() for kind, find in each.find_parts.items()}
+        #: For each kind of request that can be guessed: what finds its parts. Of two skills, the earlier has it.
+        self.finders = dict(ChainMap(*(dict(each.find_parts) for each in self._understanding.values())))
         self._kind_of_intent = {
             intent: kind for each in self._understanding.values() for intent, kind in each.kinds.items()
         }

@@ -52,9 +52,7 @@ def _find_parts(
             if values and values[0] not in (None, "") and values.count(values[0]) == len(values):
                 arguments[question.fills] = values[0]
             used.update(index for each in found for index in range(each.start, each.end))
-    if tool.effect == "reads":
-        return [Request("call", call=ToolCall(tool.name, arguments))]
-    if time := next((each for each in sentence.search_all("<a_set_time>") if each.end - 1 not in used), None):
+    times = () if tool.effect == "reads" else sentence.search_all("<a_set_time>")
+    if time := next((each for each in times if each.end - 1 not in used), None):
         return [Request("unread_time", when=When(vague=sentence.said(time.start, time.end)))]
-    # A few examples cannot tell "I fed the dog" from "I never fed the dog", so a change is always offered first.
-    return [Request("call", call=ToolCall(tool.name, arguments), guess="unsure")]
+    return [Request("call", call=ToolCall(tool.name, arguments))]

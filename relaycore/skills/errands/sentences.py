@@ -6,6 +6,7 @@ from relaycore.language.grammar.slots import DICTATED, NAME, TEXT
 from relaycore.language.grammar.understanding import Understanding
 from relaycore.language.sentence import Found, Sentence
 from relaycore.skill import Question
+from relaycore.skills.errands import free_wording
 from relaycore.skills.lists.sentences import match_title
 
 QUESTIONS = (Question("thread", refusal="ambiguous_thread"), Question("shop", refusal="ambiguous_shop"))
@@ -28,4 +29,5 @@ UNDERSTANDING = Understanding(
         "to": NAME,
     },
     match=match_title,
+    find_parts={"errands.request": free_wording.requesting, "errands.cancel": free_wording.cancelling},
 )

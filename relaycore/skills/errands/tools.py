@@ -22,13 +22,13 @@ def _cancel(done: ToolResult) -> ToolCall:
     return ToolCall("cancel_task", {"task_id": done.data["tasks"][0]["id"]})
 
 
-@tool(who="confirmed", for_models=True, effect="reaches_out", undo=_cancel, card=BOARD_CARD)
+@tool(who="confirmed", for_models=True, effect="reaches_out", undo=_cancel, card=BOARD_CARD, request="errands.request")
 def order_list(home: Home, caller: Caller, thread: ThreadName = "", shop: str | None = None) -> Board:
     """Ask for what is left on a list to be put on a shop's. Nothing happens until a grown-up approves."""
     return requesting.order(home, caller, thread, shop)
 
 
-@tool(who="confirmed", for_models=True, effect="reaches_out", undo=_cancel, card=BOARD_CARD)
+@tool(who="confirmed", for_models=True, effect="reaches_out", undo=_cancel, card=BOARD_CARD, request="errands.request")
 def request_contact(
     home: Home,
     caller: Caller,
@@ -40,7 +40,7 @@ def request_contact(
     return requesting.send(home, caller, channel, to, message)
 
 
-@tool(who="confirmed", for_models=True, effect="erases", card=BOARD_CARD)
+@tool(who="confirmed", for_models=True, effect="erases", card=BOARD_CARD, request="errands.cancel")
 def cancel_task(
     home: Home,
     caller: Caller,

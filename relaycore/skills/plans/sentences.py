@@ -10,6 +10,7 @@ from relaycore.language.grammar.understanding import Understanding
 from relaycore.language.numbers import amount_in
 from relaycore.language.sentence import Found, Sentence
 from relaycore.skill import Question
+from relaycore.skills.plans import free_wording
 from relaycore.skills.plans.kinds import PLANS, ROUTINES
 from relaycore.values import Topics
 
@@ -52,4 +53,5 @@ UNDERSTANDING = Understanding(
         **dict.fromkeys(["without", "including", "who"], NAMES),
     },
     match=_match,
+    find_parts={"plans.read": free_wording.reading, "plans.change": free_wording.changing},
 )

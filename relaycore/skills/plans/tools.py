@@ -40,7 +40,7 @@ def _solve(problem: Problem) -> Schedule:
     return solve(problem)
 
 
-@tool(who="anyone", for_models=True, effect="reads", card=PLAN_CARD)
+@tool(who="anyone", for_models=True, effect="reads", card=PLAN_CARD, request="plans.read")
 def household_snapshot(
     home: Home,
     caller: Caller,
@@ -50,7 +50,7 @@ def household_snapshot(
     return snapshot.whole(home, caller) if routine is None else snapshot.of_routine(home, caller, routine)
 
 
-@tool(who="anyone", for_models=True, undo=_withdraw_draft, card=PLAN_CARD)
+@tool(who="anyone", for_models=True, undo=_withdraw_draft, card=PLAN_CARD, request="plans.change")
 def create_handoff_plan(
     home: Home,
     caller: Caller,
@@ -71,7 +71,9 @@ def create_handoff_plan(
     )
 
 
-@tool(who="grown_up", refusal="plan_is_for_grown_ups", visibility=_TOLD_TO_HOSTS, card=PLAN_CARD)
+@tool(
+    who="grown_up", refusal="plan_is_for_grown_ups", visibility=_TOLD_TO_HOSTS, card=PLAN_CARD, request="plans.change"
+)
 def apply_handoff_plan(
     home: Home,
     caller: Caller,
@@ -81,13 +83,13 @@ def apply_handoff_plan(
     return reviews.begin(home, caller, plan_id)
 
 
-@tool(who="anyone", for_models=True, effect="erases", card=PLAN_CARD)
+@tool(who="anyone", for_models=True, effect="erases", card=PLAN_CARD, request="plans.change")
 def withdraw_plan(home: Home, caller: Caller, plan_id: str | None = None) -> Snapshot:
     """Discard the draft. Only a signed-in grown-up can withdraw the confirmed plan."""
     return snapshot.saying(home, caller, plans.withdraw(home, caller, plan_id))
 
 
-@tool(who="anyone", for_models=True, undo=lambda done: WITHDRAW_LATEST, card=PLAN_CARD)
+@tool(who="anyone", for_models=True, undo=lambda done: WITHDRAW_LATEST, card=PLAN_CARD, request="plans.change")
 def send_plan(
     home: Home, caller: Caller, to: Annotated[str, Field(description='A name, or "everyone".')], plan_id: _Plan = None
 ) -> Snapshot:
@@ -95,25 +97,25 @@ def send_plan(
     return jobs.send(home, caller, to, plan_id)
 
 
-@tool(who="confirmed", for_models=True, effect="reads", card=PLAN_CARD)
+@tool(who="confirmed", for_models=True, effect="reads", card=PLAN_CARD, request="plans.read")
 def get_my_job(home: Home, caller: Caller) -> Snapshot:
     """What the caller has yet to do in the confirmed plan."""
     return jobs.own(home, caller)
 
 
-@tool(who="confirmed", for_models=True, undo=_mark_back, card=PLAN_CARD)
+@tool(who="confirmed", for_models=True, undo=_mark_back, card=PLAN_CARD, request="plans.change")
 def mark_job_done(home: Home, caller: Caller, task: str, done: bool = True, plan_id: _Plan = None) -> Snapshot:
     """Mark a task of the confirmed plan, by a loose name, as done or as not done after all."""
     return jobs.mark(home, caller, task, done, plan_id)
 
 
-@tool(who="family", refusal="routine_is_for_family", for_models=True, card=PLAN_CARD)
+@tool(who="family", refusal="routine_is_for_family", for_models=True, card=PLAN_CARD, request="plans.change")
 def start_routine(home: Home, caller: Caller, name: str) -> Snapshot:
     """Start an empty routine."""
     return snapshot.saying(home, caller, routines.start(home, name))
 
 
-@tool(who="family", refusal="routine_is_for_family", for_models=True, card=PLAN_CARD)
+@tool(who="family", refusal="routine_is_for_family", for_models=True, card=PLAN_CARD, request="plans.change")
 def set_routine_task(
     home: Home,
     caller: Caller,
@@ -130,7 +132,7 @@ def set_routine_task(
     return snapshot.saying(home, caller, routines.set_task(home, caller, routine, task, is_new, **fields))
 
 
-@tool(who="family", refusal="routine_is_for_family", for_models=True, card=PLAN_CARD)
+@tool(who="family", refusal="routine_is_for_family", for_models=True, card=PLAN_CARD, request="plans.change")
 def set_routine_person(
     home: Home,
     caller: Caller,
@@ -146,13 +148,27 @@ def set_routine_person(
     )
 
 
-@tool(who="family", refusal="routine_is_for_family", for_models=True, effect="erases", card=PLAN_CARD)
+@tool(
+    who="family",
+    refusal="routine_is_for_family",
+    for_models=True,
+    effect="erases",
+    card=PLAN_CARD,
+    request="plans.change",
+)
 def remove_from_routine(home: Home, caller: Caller, name: str, routine: _Routine = "") -> Snapshot:
     """Take a person or a task, by id or name, out of a routine for good."""
     return snapshot.saying(home, caller, routines.remove(home, caller, routine, name))
 
 
-@tool(who="grown_up", refusal="routine_is_for_grown_ups", visibility=_TOLD_TO_HOSTS, effect="erases", card=PLAN_CARD)
+@tool(
+    who="grown_up",
+    refusal="routine_is_for_grown_ups",
+    visibility=_TOLD_TO_HOSTS,
+    effect="erases",
+    card=PLAN_CARD,
+    request="plans.change",
+)
 def delete_routine(home: Home, caller: Caller, routine: str) -> Snapshot:
     """For a grown-up."""
     return snapshot.saying(home, caller, routines.delete(home, routine))
