@@ -7,7 +7,7 @@ from typing import Any
 
 from relaycore.audio import Audio
 from relaycore.speech import Speech
-from relaycore.values import Address, Delivery, HandsFree, Identity, ToolCall, ToolResult, Voiceprint
+from relaycore.values import Address, Delivery, HandsFree, Identity, Reply, ToolCall, ToolResult, Voiceprint
 
 
 @dataclass(frozen=True)
@@ -70,6 +70,10 @@ class Turn:
     conversation: str | None = None
     #: From `llm`: the kind of request that the words were taken for, such as "timers.set". None if nothing took them.
     request: str | None = None
+    #: From `llm`: its answer, if that holds nothing private. Unless it is changed, anybody may hear it again.
+    public_answer: str | None = field(default=None, repr=False)
+    #: From `llm`, for "say that again": as much of the last reply as this speaker may hear.
+    repeated: Reply | None = None
     #: From `weave`: the waiting messages and receipts, as they are said after the answer.
     woven: str = field(default="", repr=False)
     #: From `weave`: the messages among those.

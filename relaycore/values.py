@@ -133,6 +133,23 @@ class Exchange:
 
 
 @dataclass(frozen=True, repr=False)
+class Reply:
+    """What a device has said, kept so that it can be repeated. It is not part of the plugin API."""
+
+    answer: str
+    #: Whether anybody may hear `answer`.
+    is_public: bool = True
+    results: tuple[ToolResult, ...] = ()
+    #: The messages and receipts that followed, and the ids of those messages.
+    woven: str = ""
+    messages: tuple[str, ...] = ()
+    #: Those of the turn that it answered. None if it was said unprompted.
+    observation: str | None = None
+    conversation: str | None = None
+    was_confirmed: bool = False
+
+
+@dataclass(frozen=True, repr=False)
 class Topics:
     """The names of the household's things that a sentence may refer to. It is not part of the plugin API."""
 

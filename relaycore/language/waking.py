@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from datetime import datetime
 from difflib import SequenceMatcher
 
@@ -10,7 +11,7 @@ from relaycore.language.names import rough_likeness, same_names
 from relaycore.language.pack import rewrite
 from relaycore.language.sentence import Sentence
 from relaycore.language.templates import fold
-from relaycore.values import Topics
+from relaycore.values import Exchange, Prompt, Topics
 
 _WORD = re.compile(r"[^\W_]+(?:['’-][^\W_]+)*")
 _PAUSE = " ,.:;!?…–—-"
@@ -84,6 +85,13 @@ class Waking:
         """Whether the words ask for something that the device can do, and do not ask it of a person."""
         sentence = self._sentence(words)
         return bool(self._intents(sentence, small_talk)) and not sentence.match("<speaks_to_a_person>")
+
+    def follows_on(self, words: str, history: tuple[Exchange, ...]) -> bool:
+        """Whether the words carry the last request on, as "And eggs" does. A mere "okay" is left unanswered."""
+        sentence, prompt = self._sentence(words), Prompt(words, self._now, names=self._names, topics=self._topics)
+        requests = self._grammar.follow_ups_in(sentence, replace(prompt, history=history)) if history else []
+        acts = any(each.call or each.intent in self._grammar.intents for each in requests)
+        return acts and not sentence.match("<speaks_to_a_person>")
 
     def hushes(self, words: str) -> bool:
         return self._sentence(words).match("<hush>") is not None

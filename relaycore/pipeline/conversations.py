@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from difflib import SequenceMatcher
 
 from relaycore.household.speakers.observing import CONVERSATION_PAUSE
 from relaycore.turn import Turn
-from relaycore.values import Exchange
+from relaycore.values import Exchange, Reply
 
 _EXCHANGES = 4
 #: The share of its words that an echo has from the reply, allowing for a few that are misheard.
@@ -30,11 +30,22 @@ class Conversations:
     def __init__(self) -> None:
         self._by_device: dict[tuple[str, str], _Conversation] = {}
         self._replies: dict[tuple[str, str], tuple[datetime, list[str]]] = {}
+        self._last: dict[tuple[str, str], tuple[datetime, Reply]] = {}
         self._heard: dict[tuple[str, str], tuple[datetime, list[str], bool]] = {}
 
     def history(self, turn: Turn) -> tuple[Exchange, ...]:
         current = self._by_device.get((turn.household, turn.device))
         return current.exchanges if current and current.id == turn.conversation else ()
+
+    def latest(self, turn: Turn) -> tuple[Exchange, ...]:
+        """The exchanges at the turn's device, whoever spoke. Nothing from them may be told to this speaker."""
+        current = self._by_device.get((turn.household, turn.device))
+        return current.exchanges if current else ()
+
+    def carry_on(self, turn: Turn) -> None:
+        """The turn adds nothing to the conversation, and does not end it."""
+        if current := self._by_device.get(place := (turn.household, turn.device)):
+            self._by_device[place] = replace(current, at=turn.now, observation=turn.observation)
 
     def add(self, turn: Turn, exchange: Exchange) -> None:
         exchanges = (*self.history(turn), exchange)[-_EXCHANGES:]
@@ -49,9 +60,38 @@ class Conversations:
     def end(self, turn: Turn) -> None:
         self._by_device.pop((turn.household, turn.device), None)
 
-    def note_reply(self, household: str, device: str, now: datetime, reply: str) -> None:
+    def note_reply(self, household: str, device: str, now: datetime, reply: str, is_filler: bool = False) -> None:
+        """Note what a device says to a whole room. Anybody may have it repeated, unless it only fills a silence."""
         if reply:
             self._replies[household, device] = now, _words(reply)
+        if reply and not is_filler:
+            self._last[household, device] = now, Reply(reply)
+
+    def note_turn(self, turn: Turn) -> None:
+        """Note the reply to a turn. One that only repeats leaves the first in place, since it may be a part of that."""
+        place, repeated = (turn.household, turn.device), turn.repeated
+        if not turn.reply:
+            return
+        self._replies[place] = turn.now, _words(turn.reply)
+        if repeated and turn.woven == repeated.woven:
+            if last := self.last_reply(turn):
+                self._last[place] = turn.now, last
+            return
+        reply = Reply(
+            turn.answer,
+            turn.answer == turn.public_answer,
+            repeated.results if repeated else tuple(turn.results),
+            turn.woven,
+            (*(repeated.messages if repeated else ()), *(each.id for each in turn.deliveries)),
+            turn.observation,
+            turn.conversation,
+            turn.speaker.state == "confirmed",
+        )
+        self._last[place] = turn.now, reply
+
+    def last_reply(self, turn: Turn) -> Reply | None:
+        at, reply = self._last.get((turn.household, turn.device), (turn.now, None))
+        return reply if abs(turn.now - at) < CONVERSATION_PAUSE else None
 
     def is_first_to_hear(self, turn: Turn, is_addressed: bool) -> bool:
         """False if another device has just heard the same words. Only one may answer them, or learn from them."""
@@ -84,6 +124,7 @@ class Conversations:
             return abs(now_in(place[0]) - moment) < CONVERSATION_PAUSE
 
         self._replies = {key: each for key, each in self._replies.items() if is_recent(key, each[0])}
+        self._last = {key: each for key, each in self._last.items() if is_recent(key, each[0])}
         self._heard = {key: each for key, each in self._heard.items() if is_recent(key, each[0])}
         self._by_device = {key: each for key, each in self._by_device.items() if is_recent(key, each.at)}
 

@@ -139,7 +139,7 @@ class Host:
         if error or self._failed_to_give("deliveries", run) or (aloud and not turn.speech and not self.settings.demo):
             await self.report_playback(turn.household, turn.observation, played=False)
             turn = replace(turn, deliveries=(), speech=None if error else turn.speech)
-        self.conversations.note_reply(turn.household, turn.device, turn.now, turn.reply)
+        self.conversations.note_turn(turn)
         lesser = (run.error(self._failed_to_give(field, run)) for field in ("answer", "woven", "speech"))
         return Outcome(turn, run.timings_ms, error or next(filter(None, lesser), None))
 

@@ -394,7 +394,7 @@ class Room:
                 if not self._loudspeaker.is_playing and self._held is None:
                     text = homes.policy.language.say(reply)
                     self._host.conversations.note_reply(
-                        template.household, template.device, homes.now(template.household), text
+                        template.household, template.device, homes.now(template.household), text, is_filler=True
                     )
                     self._loudspeaker.start(text, Speech.of(self._host.speaking.kept.get(text)))
 

@@ -125,7 +125,9 @@ def test_all_that_is_said_comes_from_the_language_or_the_speakers(marked_home):
         spoken |= unmarked_words(f"{who} {words}")
         reply = marked_home.say(who, words).reply
         assert english.lower() in re.sub(f"[{OPEN}{CLOSE}]", "", reply).lower(), words
-        assert unmarked_words(reply) <= spoken, reply
+        # A suggestion quotes one of the language's examples.
+        suggested = [each[0] for each in marked_home.host.skills.language.examples.values() if each[0] in reply]
+        assert unmarked_words(reply) <= spoken | unmarked_words(" ".join(suggested)), reply
 
 
 @pytest.mark.parametrize(

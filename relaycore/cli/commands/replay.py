@@ -86,7 +86,7 @@ class Player:
                 raise line
             announced += await self._let_time_pass(line)
             result = self._nothing_heard() if line.only_waits else await self._hear(line, speak_to)
-            announced += self.host.homes.apply(line.household, _play_announcements)
+            announced += self._announce(line.household)
         except RelayError as error:
             result = self._nothing_heard() | {"error": error.coded()}
         return result | {"woke": result.get("woke"), "announced": announced}
@@ -119,10 +119,16 @@ class Player:
             for job in jobs:
                 with logging_failure(job.name):
                     await job.work(household)
-            announced += homes.apply(household, _play_announcements)
+            announced += self._announce(household)
             if not until or homes.clocks[household] == until:
                 homes.purge(household)
                 return announced
+
+    def _announce(self, household: str) -> list[str]:
+        homes = self.host.homes
+        played = homes.apply(household, _play_announcements)
+        self.host.conversations.note_reply(household, _ROOM, homes.now(household), " ".join(played))
+        return played
 
     async def _answer(self, said: Said, speak_to: Path | None) -> Outcome:
         outcome = await self.host.answer(said, aloud=speak_to is not None)

@@ -4,11 +4,13 @@ from relaycore.household import people, preferences
 from relaycore.household.home import Home
 from relaycore.household.records import WakeMode
 from relaycore.household.speakers import learning
-from relaycore.values import Address, Invitation, Voiceprint
+from relaycore.values import Address, Exchange, Invitation, Voiceprint
 
 
-def address(home: Home, words: str, voiceprint: Voiceprint | None, invitation: Invitation) -> Address:
-    """Whether and how the words address the device.
+def address(
+    home: Home, words: str, voiceprint: Voiceprint | None, invitation: Invitation, history: tuple[Exchange, ...] = ()
+) -> Address:
+    """Whether and how the words address the device. They may follow on from its `history`.
 
     Run it with `Homes.peek`: it identifies the voice to find its wake mode, and that must store no sample.
     """
@@ -22,10 +24,11 @@ def address(home: Home, words: str, voiceprint: Voiceprint | None, invitation: I
         return "hush"
     if request:
         return "request"
-    if not waking.asks(words, small_talk=invitation == "follow_up"):
+    is_invited = invitation == "follow_up"
+    if not (waking.asks(words, small_talk=is_invited) or (is_invited and waking.follows_on(words, history))):
         return "none"
     own_mode = _own_mode(home, voiceprint)
-    if invitation == "follow_up":
+    if is_invited:
         return "none" if own_mode == "wake_word" else "request"
     return "request" if (own_mode or preferences.of(home).wake_mode) == "always" else "none"
 

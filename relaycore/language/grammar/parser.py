@@ -25,7 +25,7 @@ class Grammar:
     def __init__(self, language: Language, skills: Mapping[str, Skill]) -> None:
         self.language = language
         self.tools = {each.name: each for skill in skills.values() for each in skill.tools}
-        self._skills = skills
+        self._skills, self.skill_names = skills, tuple(skills)
         self._understanding: dict[str | None, Understanding] = {None: Understanding()} | {
             name: next(iter(declared([skill], Understanding)), None) or from_declarations(skill)
             for name, skill in skills.items()

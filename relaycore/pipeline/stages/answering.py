@@ -14,6 +14,7 @@ from relaycore.household.homes import Homes
 from relaycore.household.registry.declarations import Weaving
 from relaycore.household.signals import JustHeardWanted
 from relaycore.household.speakers import observing
+from relaycore.household.speakers.observing import may_be_one_voice
 from relaycore.language.grammar import guesses, kinds
 from relaycore.language.grammar.dictation import Request
 from relaycore.language.grammar.questions import requests_in
@@ -26,10 +27,11 @@ from relaycore.pipeline.stages import llm_guard
 from relaycore.pipeline.stages.built_in import BuiltInStage
 from relaycore.pipeline.stages.naming import Naming
 from relaycore.pipeline.stages.open_questions import OpenQuestions
+from relaycore.pipeline.stages.repeating import Repeating, repeatable
 from relaycore.pipeline.stages.speaking import RESPELLINGS
 from relaycore.pipeline.tools import Tools
 from relaycore.turn import Turn
-from relaycore.values import Exchange, Guessing, Prompt, ToolCall, ToolResult
+from relaycore.values import Exchange, Guessing, Prompt, Reply, ToolCall, ToolResult
 
 _MOST_CALLS = 8
 
@@ -39,6 +41,8 @@ class _Answer(NamedTuple):
 
     answer: str
     request: str | None
+    public_answer: str | None = None
+    repeated: Reply | None = None
 
 
 @dataclass(frozen=True)
@@ -57,6 +61,10 @@ class Answering:
     def _questions(self) -> OpenQuestions:
         return OpenQuestions(self.homes, self.conversations)
 
+    @cached_property
+    def _repeating(self) -> Repeating | None:
+        return next(iter(self.homes.policy.skills.declared(Repeating)), None)
+
     def stages(self) -> list[Stage]:
         needs = ("observation",) if self.audio_input else ("words", "observation")
         return [
@@ -65,7 +73,7 @@ class Answering:
                 self.llm,
                 needs=needs,
                 follows=("words",),
-                gives=("answer", "request", RESPELLINGS),
+                gives=(*_Answer._fields, RESPELLINGS),
                 instead=self.apologise,
                 provider="llm",
             )
@@ -80,12 +88,17 @@ class Answering:
         return changes | (await self._answer(prompt, members, audio, turn))._asdict()
 
     async def _answer(self, prompt: Prompt, members: list[Member], audio: Audio | None, turn: Turn) -> _Answer:
+        sentence = Sentence(prompt.words, prompt.names, self.homes.policy.language)
+        if self._repeating and self._repeating.is_asked(sentence):
+            return await self._repeat(self._repeating, turn)
         acting = await self._questions.rejoin(turn, prompt.words)
         prompt = replace(prompt, tools=self.tools.offered, history=self.conversations.history(turn))
         language, grammar, is_chat = self.homes.policy.language, self.homes.policy.skills.grammar, False
         if (answer := await self._settle_question(prompt, turn)) is not None:
             return _Answer(answer, kinds.of_results(turn.results, grammar))
         prompt, requests = await self._understand(prompt, members, turn)
+        if self._repeating and [each.intent for each in requests] == [self._repeating.intent]:
+            return await self._repeat(self._repeating, turn)
         for model in self.providers.all("llm"):
             heard = audio if model.takes_audio else None
             # If a plugin's stage has answered, no model is asked for a second opinion.
@@ -104,7 +117,32 @@ class Answering:
         self._questions.note_answer(acting, prompt, answer)
         is_guess = any(each.guess for each in requests)
         self.conversations.add(turn, Exchange(prompt.words, tuple(turn.results), answer, is_chat, is_guess))
-        return _Answer(answer, kinds.CHAT if is_chat else kinds.of_turn(requests, turn.results, grammar))
+        kind = kinds.CHAT if is_chat else kinds.of_turn(requests, turn.results, grammar)
+        return _Answer(answer, kind, answer if not is_chat and self._is_public(answer, requests, turn) else None)
+
+    async def _repeat(self, repeating: Repeating, turn: Turn) -> _Answer:
+        await self._questions.hold_open(turn)
+        await self._guard_taps(turn)
+        self.conversations.carry_on(turn)
+        again = await self.homes.run(turn.household, repeatable, self.conversations.last_reply(turn), turn)
+        if again.answer.endswith("?"):
+            await self.homes.run(turn.household, observing.note_question, turn.device)
+        kind = self.homes.policy.skills.grammar.kind_of(Request(repeating.intent))
+        return _Answer(again.answer, kind, again.answer if again.is_public else None, again)
+
+    def _is_public(self, answer: str, requests: list[Request], turn: Turn) -> bool:
+        """Whether it is of a kind that is the same for anybody, or is words of the language file with nothing added."""
+        language, grammar = self.homes.policy.language, self.homes.policy.skills.grammar
+        if self._repeating and requests and self._repeating.are_public([*map(grammar.kind_of, requests)]):
+            return True
+        is_refusal = not requests and answer.startswith(language.say("cannot"))
+        return not turn.results and (is_refusal or answer in language.replies.values())
+
+    async def _guard_taps(self, turn: Turn) -> None:
+        """A tap answers a tool's question as whoever was asked, so it may not once somebody else has spoken."""
+        question, homes = self.tools.question_at(turn.household, turn.device), self.homes
+        if question and not await homes.run(turn.household, may_be_one_voice, question.observation, turn.observation):
+            self.tools.refuse_taps(question)
 
     async def _understand(self, prompt: Prompt, members: list[Member], turn: Turn) -> tuple[Prompt, list[Request]]:
         """The prompt with its names put right, and what the grammar or a guess takes its words for."""
@@ -138,8 +176,7 @@ class Answering:
         """
         if not (question := self.tools.question_at(turn.household, turn.device)):
             return None
-        if not await self.homes.run(turn.household, observing.may_be_one_voice, question.observation, turn.observation):
-            self.tools.refuse_taps(question)
+        await self._guard_taps(turn)
         sentence = Sentence(prompt.words, prompt.names, self.homes.policy.language)
         is_yes, is_no, is_half = (sentence.match(f"<{rule}> <end>") for rule in ("agrees", "disagrees", "half_agrees"))
         if prompt.words.endswith("?") if is_yes else is_half:

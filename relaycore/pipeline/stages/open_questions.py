@@ -37,6 +37,14 @@ class OpenQuestions:
             asked = _Asked(turn.conversation, turn.observation, turn.speaker, wants_yes_or_no)
             self._asked[turn.household, turn.device] = asked
 
+    async def hold_open(self, turn: Turn) -> None:
+        """For a turn that only has the question repeated. It closes if the voice is plainly somebody else's."""
+        asked = self._asked.get(place := (turn.household, turn.device))
+        if not asked or asked.conversation == turn.conversation:
+            return
+        if not await self.homes.run(turn.household, may_be_one_voice, asked.observation, turn.observation):
+            self._asked.pop(place, None)
+
     async def rejoin(self, turn: Turn, words: str) -> Turn:
         """Let the words answer the open question, unless they are plainly somebody else's.
 

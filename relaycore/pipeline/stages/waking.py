@@ -67,7 +67,8 @@ class WakeStage:
         ):
             return None
         invitation = turn.hands_free.invitation
-        address = await homes.peek(turn.household, addressing.address, turn.words, turn.voiceprint, invitation)
+        heard = turn.words, turn.voiceprint, invitation, conversations.latest(turn)
+        address = await homes.peek(turn.household, addressing.address, *heard)
         if not conversations.is_first_to_hear(turn, address != "none") and address != "hush":
             return {"finished": True}
         return {"address": address, "finished": address != "none"}

@@ -27,6 +27,7 @@ class WeaveStage:
     async def weave(self, turn: Turn) -> Changes | None:
         if not self._weaving or turn.speaker.state != "confirmed":
             return None
+        again = turn.repeated.woven if turn.repeated else ""
         call, called = ToolCall(self._weaving.tool), {each.name for each in turn.calls}
         was_asked = call.name in called
         if not was_asked:
@@ -35,15 +36,19 @@ class WeaveStage:
         if news.refusal:
             raise RelayError(f"{news.refusal}: {news.text}")
         if not (was_asked or news.data["messages"] or news.data["receipts"]):
-            return None
+            return {"woven": again} if again else None
         text = news.text
         for receipt in news.data["receipts"]:
             if receipt["text"] in turn.answer:
                 text = text.replace(receipt["text"], "", 1).strip()
         is_aside = text and turn.answer and not was_asked and called.isdisjoint(self._weaving.follows_on)
+        deliveries = tuple(Delivery(**each) for each in news.data["messages"])
+        # What was cut short is still waiting, so it is among the news, and must not be said twice.
+        if turn.repeated and (text[1:] in again or any(each.id in turn.repeated.messages for each in deliveries)):
+            again = ""
         return {
-            "woven": self._language.aside(text) if is_aside else text,
-            "deliveries": tuple(Delivery(**each) for each in news.data["messages"]),
+            "woven": f"{again} {self._language.aside(text) if is_aside else text}".strip(),
+            "deliveries": deliveries,
         }
 
     def apologise(self, turn: Turn) -> Changes:

@@ -7,6 +7,7 @@ from relaycore.household.registry.declarations import OnPage
 from relaycore.language.grammar.dictation import Request
 from relaycore.language.grammar.parser import Grammar
 from relaycore.language.grammar.understanding import Step, Understanding
+from relaycore.language.sentence import Sentence
 from relaycore.skill import Skill, tools_of
 from relaycore.skills.identity import tools, turns, vouching
 from relaycore.values import Prompt, ToolCall
@@ -20,13 +21,21 @@ def _wrong_speaker(request: Request, prompt: Prompt, grammar: Grammar) -> list[S
     return [ToolCall("report_wrong_speaker")]
 
 
+def _about_ones_name(sentence: Sentence, prompt: Prompt, grammar: Grammar) -> list[Request]:
+    if sentence.search("<says_it_wrong>"):
+        return [Request("how_to_pronounce")]
+    return [Request("voice_status")] if sentence.search("<first_person>") else []
+
+
 _UNDERSTANDING = Understanding(
     intents={
         "voice_status": lambda *_: [ToolCall("get_speaker_status")],
         "forget_voice": lambda *_: [ToolCall("forget_my_voice")],
         "opt_out": lambda *_: [ToolCall("forget_my_voice", {"learn_again": False})],
         "wrong_speaker": _wrong_speaker,
-    }
+    },
+    kinds=dict.fromkeys(("voice_status", "how_to_pronounce", "how_to_rename"), "talk.who"),
+    find_parts={"talk.who": _about_ones_name},
 )
 
 

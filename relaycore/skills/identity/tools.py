@@ -17,7 +17,7 @@ from relaycore.values import ToolCall
 CARD = Card("voice-status", "Voices", Path(__file__).with_name("cards") / "built")
 
 
-@tool(who="anyone", for_models=True, effect="reads", card=CARD)
+@tool(who="anyone", for_models=True, effect="reads", card=CARD, request="talk.who")
 def get_speaker_status(home: Home, caller: Caller) -> VoiceStatus:
     """Who the caller is taken to be and why, and which voices are known."""
     return explaining.explain(home, caller)

@@ -6,6 +6,7 @@ from relaycore.hooks import hookimpl
 from relaycore.household.registry.declarations import OnPage
 from relaycore.household.signals import Disowned, Listener, TopicsWanted
 from relaycore.language.grammar.understanding import Understanding
+from relaycore.pipeline.stages.repeating import MayHear
 from relaycore.skill import Skill, tools_of
 from relaycore.skills.board.board import PanelsWanted
 from relaycore.skills.lists import follow_ups, parts, sentences, threads, tools, views
@@ -36,6 +37,7 @@ def relay_skills() -> list[Skill]:
                 _UNDERSTANDING,
                 OnPage(),
                 Listener(PanelsWanted, views.panel),
+                Listener(MayHear, views.may_hear),
                 Listener(TopicsWanted, threads.topics),
                 Listener(Disowned, threads.disown),
             ],

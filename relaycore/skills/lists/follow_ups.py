@@ -70,7 +70,9 @@ class _FollowUp:
     def other_list(self) -> list[Request]:
         """ "No, the chores list" moves the change there, and "on the chores list too" makes it there as well."""
         last = self.last.call
-        if last.name not in (*_OF_ITEMS, *_OF_A_LIST):
+        # After a choice, "the other one" is the other that was offered, which is read alike for every skill.
+        was_chosen = any(self.sentence.language.ends_with("ask_thread", each.answer) for each in self.exchanges[1:2])
+        if last.name not in (*_OF_ITEMS, *_OF_A_LIST) or (was_chosen and self._says("<lists_the_other>")):
             return []
         if found := self._names_a_list("<lists_instead>", "<lists_instead_after>"):
             thread = self._title(found)

@@ -7,6 +7,7 @@ from relaycore.household import people
 from relaycore.household.callers import Caller
 from relaycore.household.home import Home
 from relaycore.household.texts import row_id
+from relaycore.pipeline.stages.repeating import MayHear
 from relaycore.skills.board import board
 from relaycore.skills.board.board import Panel, PanelsWanted
 from relaycore.skills.board.views import Access, Board, Happening, ItemView, ThreadView
@@ -40,6 +41,15 @@ def of_thread(home: Home, caller: Caller, thread: Thread, said: list[str]) -> Bo
 
 def of_threads(home: Home, caller: Caller, shown: Sequence[Thread], said: list[str]) -> Board:
     return board.showing(home, caller, said, [_thread(home, caller, each) for each in shown])
+
+
+def may_hear(home: Home, signal: MayHear) -> list[bool]:
+    """What was said of lists alone may be repeated to anybody who can see them all."""
+    data = signal.result.data
+    if not data.get("threads") or data["tasks"] or data["is_whole"]:
+        return []
+    visible = {each.id for each in threads.visible(home, signal.caller)}
+    return [all(each["id"] in visible for each in data["threads"])]
 
 
 def as_it_stands(home: Home, caller: Caller, thread: Thread) -> ThreadView:

@@ -7,8 +7,8 @@ TIME = "What time is it?"
     ("words", "reply"),
     [
         ("What's the date?", "It's Tuesday, March 2."),
-        ("Good morning", "Hello, Dad."),
-        ("What can you do?", "I pass messages on."),
+        ("Good morning", "Good morning, Dad."),
+        ("What can you do?", "I can "),
         ("Turn on the lights", "Sorry, I can't do that."),
         ("Don't tell Hannah about the party", "Okay, I haven't saved anything."),
         ("Tell Hannah to, no, never mind", "Okay, I haven't saved anything."),
