@@ -18,7 +18,7 @@ from relaycore.plugins import Plugins
 PACKAGE = Path(relaycore.__file__).parent
 CORE = PACKAGE / "language" / "en"
 SKILLS = {each.parent.name: each for each in sorted(PACKAGE.glob("skills/*/languages"))}
-NEEDS = {"lists": ["board"], "errands": ["board", "lists"]}
+NEEDS = {"lists": ["board"], "errands": ["board", "lists"], "reminders": ["messages"]}
 JOKES = '[[forms]]\nreply = "joke"\nsays = "tell me a joke"\n[replies]\njoke = "Knock, knock."\n'
 
 #: A file, and what the message about it says.

@@ -62,7 +62,6 @@ def test_a_read_back_is_a_sentence_with_none_of_the_asking_in_it(family, words, 
     [
         "Did anyone leave the gate open?",
         "Give me the news",
-        "Set a reminder",
         "Check my mail",
         "Has Zeus got good reviews?",
     ],

@@ -1,16 +1,18 @@
 """A time that is named is kept to, asked about, or refused. It is never dropped."""
 
 from datetime import datetime
-from pathlib import Path
 from zoneinfo import ZoneInfo
 
 import pytest
 
-from relaycore import Identity, Prompt, Setup, ToolCall
-from relaycore.pipeline.grammar_provider import load_sentences
+from relaycore import Identity, Prompt, ToolCall
+from relaycore.household.registry.skills import SkillRegistry
+from relaycore.language.grammar.responder import Sentences
+from relaycore.plugins import Plugins
 from relaycore.values import Topics
 
-SENTENCES = load_sentences(Setup(None, Path()))
+# Where reminders run, "Remind Ben to floss at nine" is one of theirs.
+SENTENCES = Sentences(SkillRegistry(Plugins.installed(), off=["reminders"]).grammar)
 
 
 def respond(words, now="2027-03-02T09:00"):

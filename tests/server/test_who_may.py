@@ -16,6 +16,7 @@ from relaycore.skills.identity.turns import TURNS, SpokenTurn
 from relaycore.skills.lists import lists
 from relaycore.skills.messages import messages
 from relaycore.skills.plans import routines
+from relaycore.skills.reminders import setting
 from relaycore.voices.samples import Sample, pack
 from tests.support.clients import connect
 from tests.support.mornings import confirm, draft, morning
@@ -77,6 +78,13 @@ announce              -       -       -       -         ok      ok        ok    
 raise_alarm           -       -       -       -         ok      ok        ok         ok      ok      obs    401     401
 call_off_alarm        -       -       -       -         missing missing   missing    missing missing obs    401     401
 get_emergency_number  -       -       -       -         ok      ok        ok         ok      ok      obs    401     401
+set_reminder          -       -       -       -         ok      ok        ok         ok      unsure  obs    401     401
+move_reminder         -       -       -       -         ok      missing   missing    ok      unsure  obs    401     401
+snooze_reminder       -       -       -       -         missing missing   missing    missing unsure  obs    401     401
+get_reminders         -       -       -       -         ok      ok        ok         ok      unsure  obs    401     401
+ask_who_is_called     -       -       -       -         ok      ok        ok         ok      ok      obs    401     401
+cancel_reminder       -       -       -       -         ok      missing   missing    ok      unsure  obs    401     401
+restore_reminders     -       -       -       -         ok      ok        ok         ok      unsure  obs    401     401
 """
 CODES = {
     "unknown_tool": "-",
@@ -142,6 +150,7 @@ def fill(home):
     routines.store(home, morning("Jordan", "Sam"))
     ids["plan"] = confirm(home, jordan, draft(home, "8:12 tomorrow")).confirmed.id
     draft(home, "8:30 tomorrow")
+    ids["reminder"] = setting.set_new(home, jordan, SECRET, "tomorrow", ["Alex"]).reminder_id
     ids["sample"] = "1"
     home.samples.put("1", Sample("1", home.now, "made-up", pack(timbre("Sam")), 3, directed=True), None)
     home[TURNS].put("1", SpokenTurn(home.now, SECRET, "turn", ()), None)
@@ -190,6 +199,9 @@ def arguments_for(tool, made):
         "remove_from_routine": {"name": "keys"},
     }
     own |= {"restore_list": {"take_off": ["tea"]}}
+    own |= {"get_reminders": {"about": ""}, "cancel_reminder": {"reminder_ids": [made.reminder]}}
+    own |= {"move_reminder": {"reminder_id": made.reminder, "when": "in an hour"}}
+    own |= {"restore_reminders": {"former": [{"words": "Hi", "when": "", "recipients": ["Alex"]}]}}
     own |= {"household_snapshot": {"routine": None}, "pronounce_name": {"name": "Alex"}}
     return {
         key: value for key, value in (known | own.get(tool.name, {})).items() if key in tool.input_schema["properties"]

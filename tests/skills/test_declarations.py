@@ -14,6 +14,8 @@ SIGNED_IN = {
 #: These erase, widen access or commit the family, or show what is for one person alone.
 OWN_WORDS = {"forget_my_voice", "report_wrong_speaker", "share_thread", "apply_handoff_plan", "delete_routine"}
 OWN_WORDS |= {"pronounce_name", "restore_list"}
+OWN_WORDS |= {"set_reminder", "move_reminder", "snooze_reminder", "get_reminders", "cancel_reminder"}
+OWN_WORDS |= {"restore_reminders", "ask_who_is_called"}
 
 
 def test_no_model_is_offered_what_takes_a_persons_own_words_or_sign_in():

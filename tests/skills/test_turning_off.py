@@ -15,8 +15,9 @@ SKILLS = {
     "errands": ("Order the groceries", "Demo shop", []),
     "identity": ("Who am I?", "Jordan", []),
     "lists": ("What's on the groceries list?", "apples", ["errands"]),
-    "messages": ("Tell Sam to eat", "I'll tell Sam", []),
+    "messages": ("Tell Sam to eat", "I'll tell Sam", ["reminders"]),
     "plans": ("What's the plan?", "School day", []),
+    "reminders": ("What are my reminders?", "no reminders", []),
     "talk": ("Hello", "Hello, Jordan", []),
 }
 

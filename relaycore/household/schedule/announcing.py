@@ -63,11 +63,11 @@ def spare(home: Home, id_: str, room: str | None) -> None:
     home.announcements.update(id_, replace(home.announcements[id_], not_in=room))
 
 
-def quiet_until(home: Home) -> datetime | None:
-    """When the quiet hours end, if it is within them now."""
+def quiet_until(home: Home, at: datetime | None = None) -> datetime | None:
+    """When the quiet hours end, if it is within them now, or at that moment."""
     if not home.policy.quiet_hours:
         return None
-    now, (start, end) = home.local_now, home.policy.quiet_hours
+    now, (start, end) = (at or home.now).astimezone(home.policy.zone), home.policy.quiet_hours
     is_quiet = start <= now.time() < end if start < end else not end <= now.time() < start
     return datetime.combine(now.date() + timedelta(now.time() >= end), end, now.tzinfo) if is_quiet else None
 

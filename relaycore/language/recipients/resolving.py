@@ -90,9 +90,9 @@ class Resolver:
         return Choice(written)
 
     def _may_lack_a_name(self, words: str) -> bool:
-        """ "Tell Jim" may have been written as "Tell him". Any other request, and any answer, is left alone."""
+        """ "Tell Jim" may have been written as "Tell him". What dictates nothing is left alone, as is an answer."""
         requests = self._requests_in(words)
-        if any(each.intent not in self._language.dictated_intents for each in requests):
+        if any(not (each.message or each.intent in self._language.dictated_intents) for each in requests):
             return False
         return requests == questions.requests_in(replace(self._prompt, words=words, history=()), self._grammar)
 

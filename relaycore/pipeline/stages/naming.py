@@ -75,10 +75,12 @@ class Naming:
         """Keep what a confirmed speaker's yes has taught, once their message is saved and unless it is taken back."""
         if not (done := [each.data for each in turn.results if not each.refusal]):
             return
-        place, withdrawn = (turn.household, turn.device), {id_ for each in done for id_ in each.get("message_ids", ())}
+        place, fields = (turn.household, turn.device), [pair for each in done for pair in each.items()]
+        # A result names what it saved in a field such as `message_id`, and what it withdrew in `message_ids`.
+        withdrawn = {id_ for name, ids in fields if name.endswith("_ids") for id_ in ids or ()}
         if (last := self._lessons.pop(place, None)) and last.messages & withdrawn:
             await self.homes.run(turn.household, people.unlearn_mishearing, *last.heard)
-        saved = {each["message_id"] for each in done if "message_id" in each}
+        saved = {id_ for name, id_ in fields if name.endswith("_id") and isinstance(id_, str)}
         if saved and prompt.history and turn.speaker.state == "confirmed":
             requests = await anyio.to_thread.run_sync(requests_in, prompt, self.homes.policy.skills.grammar)
             taught = [pair for request in requests for each in (request, *request.instead) for pair in each.confirmed]

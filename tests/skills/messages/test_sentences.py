@@ -33,6 +33,11 @@ def is_understood(case, words):
         words, heard=(("1", "Dad"), ("2", "Mom"))[" her" in words.lower() :][:1] * (case["intent"] == "reply")
     )
     call = step if isinstance(step, ToolCall) else ToolCall("")
+    if call.name == "set_reminder" and "recipients" in call.arguments:
+        # It becomes a message when it falls due.
+        call = ToolCall(
+            "leave_message", {"recipient": call.arguments["recipients"][0], "message": call.arguments["words"]}
+        )
     if "must" in case:
         text = call.arguments.get("message") or call.arguments.get("reply") or ""
         to = case["to"] is None or same_names(call.arguments.get("recipient", ""), MEMBERS, ENGLISH) == [case["to"]]

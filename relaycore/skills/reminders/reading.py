@@ -1,0 +1,163 @@
+"""Finds the requests about reminders in an utterance."""
+
+from dataclasses import fields, replace
+from datetime import datetime
+from typing import Any
+
+from relaycore.language.grammar.dictation import Request
+from relaycore.language.grammar.parser import Grammar
+from relaycore.language.grammar.timing import When
+from relaycore.language.schedules import find_schedule, read_schedule
+from relaycore.language.sentence import Found, Sentence
+from relaycore.skills.reminders import searches
+from relaycore.skills.reminders.drafts import REMIND, Draft, Reader, Span
+from relaycore.skills.reminders.listing import JUST_TOLD
+from relaycore.values import Prompt, ToolCall, Topics
+
+#: The intent of a message, whose grammar finds the recipients of a reminder too.
+MESSAGE = "message"
+#: The fields of a `Request` that do not say who it is for.
+_NOT_WHO = ("intent", "message", "when")
+
+
+def read(sentence: Sentence, now: datetime, topics: Topics, grammar: Grammar) -> list[Request]:
+    if not sentence.search("<reminders_hint>"):
+        return []
+    if not (opening := sentence.search("<reminders_opens>")):
+        return searches.read(sentence, now, topics, grammar)
+    start, earlier = _requests_before(sentence, opening, now, topics, grammar)
+    if not _is_asked_for(sentence, start, opening.start):
+        return searches.read(sentence, now, topics, grammar)
+    end, later = _requests_after(sentence, opening, now, topics, grammar)
+    if sentence.search("<never_mind> <sign_off>* <end>", opening.end, end):
+        return [*earlier, Request("never_mind"), *later] if "others" not in opening.slots else []
+    request = _request(sentence, start, opening, end, now, topics, grammar)
+    if request is None and "others" in opening.slots and any(isinstance(each, Draft) for each in later):
+        # "Remind Leo to floss, and remind me at five to…": the first is a message.
+        return [*earlier, *grammar.requests_in(sentence.alone(sentence.said(start, end)), now, topics), *later]
+    return [*earlier, request, *later] if request else searches.read(sentence, now, topics, grammar)
+
+
+def find_parts(sentence: Sentence, prompt: Prompt, grammar: Grammar) -> list[Request]:
+    """For free wording that has been taken for setting a reminder."""
+    opening = sentence.search("<reminders_opens>") or sentence.search("<reminders_loosely_opens>")
+    if opening and sentence.match("<reminders_asks_a_fact>", opening.end):
+        return []
+    start, end = (opening.start, opening.end) if opening else (0, 0)
+    if sentence.search("<known>", start, end) or sentence.match("<reminders_may_be_for>", end):
+        # The reminder may be for them, and is not to go to the speaker.
+        draft = Draft(REMIND, is_for_speaker=False, is_for_others=True, needs_asking=True)
+    else:
+        draft = Draft(REMIND)
+    first = sentence.skip("<courtesy>", end)
+    last = sentence.skip_back("<reminders_sign_off>", first, len(sentence))
+    return [Reader(sentence, prompt.now, draft).read(0, (start, first), last)]
+
+
+def addressed_as(draft: Draft, message: Request) -> Draft:
+    """The draft, for those whom the message is for."""
+    who: dict[str, Any] = {each.name: getattr(message, each.name) for each in fields(Request)}
+    return replace(draft, **{name: value for name, value in who.items() if name not in _NOT_WHO})
+
+
+def _request(
+    sentence: Sentence, start: int, opening: Found, end: int, now: datetime, topics: Topics, grammar: Grammar
+) -> Request | None:
+    slots, end = opening.slots, sentence.skip_back("<reminders_sign_off>", opening.end, end)
+    if sentence.match("<reminders_asks_a_fact>", opening.end, end):
+        return None
+    is_for_others = "others" in slots
+    blank = Draft(REMIND, is_for_speaker="me" in slots or not is_for_others, is_for_us="us" in slots)
+    reader = Reader(sentence, now, replace(blank, is_for_others=is_for_others and not blank.is_for_speaker))
+    draft = reader.read(start, (opening.start, opening.end), end, slots.get("words"))
+    if "all" in slots:
+        return replace(draft, is_for_others=True, recipients=(sentence.language.replies["everyone"],))
+    if is_for_others:
+        if not (draft.is_for_speaker or _has_a_time(draft, sentence, now)):
+            return None
+        return _for_others(
+            draft, _without(sentence, start, end, [*reader.times, slots.get("me")]), now, topics, grammar
+        )
+    if not draft.message and topics[JUST_TOLD] and sentence.search("<reminders_again>", opening.start, end):
+        is_vague = sentence.alone(draft.time).match("<reminders_later> <end>")
+        return Request(
+            "call", call=ToolCall("snooze_reminder", {"when": "" if is_vague else draft.time or draft.unread})
+        )
+    # People also say "tell me to stop" and "remind me of her name", and mean no reminder.
+    needs_a_time = "timed" in slots or sentence.match("<reminders_may_ask_a_fact>", opening.end, end)
+    return draft if not needs_a_time or draft.time or draft.event else None
+
+
+def _has_a_time(draft: Draft, sentence: Sentence, now: datetime) -> bool:
+    """One that is not understood is left to messages, which offer to pass the words on at once."""
+    if not draft.time:
+        return False
+    problem = read_schedule(draft.time, now, sentence.language).problem
+    repeats = sentence.alone(draft.time).search("<repeats>") is not None
+    return repeats or problem == "too_far" or not (problem or draft.unread)
+
+
+def _for_others(draft: Draft, timeless: Sentence, now: datetime, topics: Topics, grammar: Grammar) -> Draft | None:
+    """Without its time it is a message, which is read with all the care that a recipient needs."""
+    requests = grammar.requests_in(timeless, now, topics)
+    if [each.intent for each in requests] != [MESSAGE]:
+        return replace(draft, is_for_others=True, needs_asking=True) if requests else None
+    message = requests[0]
+    is_whole = message.when == When() and timeless.alone(message.message).match("<command> | <negative_command>")
+    text = message.message if is_whole and draft.message else draft.message
+    return replace(addressed_as(draft, message), message=text, is_for_others=True)
+
+
+def _without(sentence: Sentence, start: int, end: int, spans: list[Span | None]) -> Sentence:
+    edges = [start, *(edge for each in sorted(filter(None, spans)) for edge in each), end]
+    kept = (sentence.said(*each) for each in zip(edges[::2], edges[1::2], strict=True))
+    return sentence.alone(" ".join(filter(None, kept)))
+
+
+def _is_asked_for(sentence: Sentence, start: int, opening: int) -> bool:
+    """Not so in "You always remind me of her", "Did I set a reminder?" or "Tell Leo to remind me"."""
+    if opening and sentence.match("<reminders_other_matter>", start):
+        return False
+    start = sentence.skip("<courtesy>", start, opening)
+    end = sentence.skip_back("<courtesy>", start, opening)
+    if start >= end or sentence.match("<reminders_purpose>", start, end):
+        return True
+    if sentence.match("<addresses_a_person> <end>", start, end) or sentence.search("<quoting> <end>", start, end):
+        return False
+    if sentence.search("<reminders_in_a_message>", start, end):
+        return False
+    if sentence.match("<pause>", end) or sentence.search("<ends_a_clause> <end>", start, end):
+        return True
+    return not sentence.search("(<governs_a_verb> | <reminders_governs>) <end>", start, end)
+
+
+def _requests_before(
+    sentence: Sentence, opening: Found, now: datetime, topics: Topics, grammar: Grammar
+) -> tuple[int, list[Request]]:
+    """Where the reminder begins, and what was asked before it: "Add milk to the list, and at five remind me…"."""
+    for joint in reversed([*sentence.search_all("<reminders_joint>", min(1, opening.start), opening.start)]):
+        time = find_schedule(sentence, now, joint.end, opening.start) if joint.end < opening.start else None
+        lead = sentence.alone(
+            time.rest(sentence, joint.end, opening.start) if time else sentence.said(joint.end, opening.start)
+        )
+        if lead.skip("<courtesy>", 0) == len(lead):
+            requests = grammar.requests_in(sentence.alone(sentence.said(0, joint.start)), now, topics)
+            if _are_meant(requests, grammar):
+                return joint.end, requests
+    return 0, []
+
+
+def _requests_after(
+    sentence: Sentence, opening: Found, now: datetime, topics: Topics, grammar: Grammar
+) -> tuple[int, list[Request]]:
+    """Where the reminder ends, and what is asked after it. In "to phone home and tell Mom" it has not ended."""
+    joints = sentence.search_all("<reminders_joint> &<reminders_next_request>", min(opening.end + 1, len(sentence)))
+    if joint := next(joints, None):
+        requests = grammar.requests_in(sentence.after(joint.end), now, topics)
+        if _are_meant(requests, grammar):
+            return joint.start, requests
+    return len(sentence), []
+
+
+def _are_meant(requests: list[Request], grammar: Grammar) -> bool:
+    return any(each.intent not in (*grammar.language.small_talk_intents, "loose_call") for each in requests)

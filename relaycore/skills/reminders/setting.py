@@ -1,0 +1,186 @@
+"""Setting a reminder, moving it, and putting it off."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime, time, timedelta
+
+from relaycore.errors import Refusal
+from relaycore.household import channel_outbox, people
+from relaycore.household.callers import Caller
+from relaycore.household.home import Home, new_id
+from relaycore.household.records import Person
+from relaycore.household.schedule import announcing
+from relaycore.household.texts import cleaned
+from relaycore.language.moments import say_time
+from relaycore.language.schedules import Schedule, next_occurrence, read_schedule
+from relaycore.skills.messages import addressees
+from relaycore.skills.reminders import finding, keeping, wording
+from relaycore.skills.reminders.records import REMINDER_WORDS, REMINDERS, UNTIMED_LIFE, Reminder
+
+TEXT_CHARACTERS, TIME_CHARACTERS = 300, 300
+#: For each setter. All whose voices are not known count as one.
+MOST_REMINDERS = 100
+#: Each time calls through the whole house.
+SHORTEST_REPEAT = timedelta(minutes=15)
+SNOOZE = timedelta(minutes=10)
+#: How many short answers in a row may lean on the confirmed request that they complete.
+_ANSWERS = 3
+
+
+@dataclass(frozen=True, repr=False)
+class Set:
+    text: str
+    reminder_id: str
+    recipients: list[str]
+    #: Its next time, if it has one.
+    at: datetime | None
+
+
+@dataclass(frozen=True, repr=False)
+class Moved:
+    text: str
+    reminder_id: str
+    at: datetime | None
+    #: The time that it had, as `when` takes it. Empty if it had none.
+    before: str
+
+
+def set_new(
+    home: Home,
+    caller: Caller,
+    text: str,
+    when: str,
+    recipients: Sequence[str] = (),
+    with_caller: bool = False,
+    new_names: Sequence[str] = (),
+) -> Set:
+    owners = [each for name in recipients for each in _named(home, caller, name, name in new_names)]
+    if with_caller or not recipients:
+        if not caller.people:
+            raise Refusal("not_confirmed", home.say("reminders_unknown_voice"))
+        owners.insert(0, caller.person)
+    return set_for(home, caller, text, when, owners)
+
+
+def set_for(home: Home, caller: Caller, text: str, when: str, owners: Sequence[Person]) -> Set:
+    if not (text := cleaned(home, text, TEXT_CHARACTERS)):
+        raise Refusal("empty_reminder", home.say("reminders_empty"))
+    schedule = _schedule(home, when) if when.strip() else None
+    if not owners:
+        raise Refusal("unknown_member", home.say("reminders_nobody"))
+    for owner in owners:
+        _require_reachable(home, caller, owner)
+    _require_room(home, caller)
+    ids = tuple(dict.fromkeys(each.id for each in owners))
+    reminder = _timed(home, Reminder(new_id(), home.serial, caller.party, ids, home.now, turn=caller.turn), schedule)
+    _store(home, reminder, text)
+    strangers = [home.name_of(each) for each in ids if home.people.expiry(each)]
+    said = [_read_back(home, caller, reminder), *(home.say("saved_for_later", to=each) for each in strangers)]
+    return Set(" ".join(said), reminder.id, [home.name_of(each) for each in ids], reminder.at)
+
+
+def move(home: Home, caller: Caller, reminder: Reminder, when: str) -> Moved:
+    """Give it another time. What `when` leaves unsaid stays as it was: "at six" keeps the day."""
+    if caller.people and not (caller.is_party(reminder.setter) or all(map(caller.is_person, reminder.owners))):
+        raise Refusal("not_allowed", home.say("reminders_shared", setter=home.name_of(reminder.setter.person)))
+    schedule = _schedule(home, when, earlier=wording.when(home, reminder)) if when.strip() else None
+    moved = _timed(home, replace(reminder, turn=caller.turn), schedule)
+    keeping.withdraw_tellings(home, reminder.id)
+    _store(home, moved, home[REMINDER_WORDS][reminder.id].text)
+    before = reminder.repeat or (reminder.at.astimezone(home.policy.zone).isoformat() if reminder.at else "")
+    # A voice that is not confirmed may correct what was just set, but is not told the words again.
+    text = _read_back(home, caller, moved) if caller.people else home.say("reminders_moved", when=_when(home, moved))
+    return Moved(text, reminder.id, moved.at, before)
+
+
+def snooze(home: Home, caller: Caller, when: str) -> Set:
+    """Remind the caller once more of what last fell due for them."""
+    if not (latest := finding.last_told(home, caller)):
+        raise Refusal("no_such_reminder", home.say("reminders_none_told"))
+    schedule = _schedule(home, when.strip() or (home.now + SNOOZE).isoformat())
+    _require_room(home, caller)
+    again = Reminder(new_id(), home.serial, latest.setter, (caller.person.id,), home.now, is_snoozed=True)
+    again = _timed(home, replace(again, turn=caller.turn), schedule)
+    _store(home, again, home[REMINDER_WORDS][latest.id].text)
+    for message, telling in keeping.tellings_of(home, latest.id).items():
+        if caller.is_person(telling.owner) and keeping.is_waiting(home, message):
+            keeping.withdraw_tellings(home, latest.id, [telling.owner])
+    text = home.say("reminders_snoozed", when=wording.when(home, again))
+    return Set(text, again.id, [caller.person.name], again.at)
+
+
+def whoever_was_asked(home: Home, caller: Caller) -> Caller:
+    """ "At five" is too short to confirm a voice. As an answer it is the asker's, unless it is plainly another's."""
+    seen = caller.observation
+    for _ in range(_ANSWERS):
+        if seen is None or seen.people or not (seen.follows and seen.sample):
+            break
+        seen = home.observations.get(seen.previous or "")
+    asked = people.by_id(home, seen.people[0]) if seen and seen.people else None
+    return replace(caller, people=(asked,)) if asked and not caller.people else caller
+
+
+def _schedule(home: Home, when: str, earlier: str = "") -> Schedule:
+    words = cleaned(home, when, TIME_CHARACTERS) and when.strip()
+    schedule = read_schedule(words, home.local_now, home.language, earlier=earlier)
+    if schedule.problem or schedule.at is None:
+        raise Refusal("bad_time", home.say(f"reminders_time_{schedule.problem or 'unclear'}"))
+    following = schedule.repeat and next_occurrence(schedule.repeat, schedule.at)
+    if following and following - schedule.at < SHORTEST_REPEAT:
+        raise Refusal("bad_time", home.say("reminders_too_often", minutes=SHORTEST_REPEAT // timedelta(minutes=1)))
+    return schedule
+
+
+def _timed(home: Home, reminder: Reminder, schedule: Schedule | None) -> Reminder:
+    if schedule is None or schedule.at is None:
+        untimed = replace(reminder, is_untimed=True, untold=reminder.owners, set_at=home.now)
+        return replace(untimed, at=None, due=None, repeat=None)
+    due = schedule.at
+    if not (schedule.has_hour or schedule.repeat or schedule.seconds):
+        due = _start_of_its_part(home, schedule.at)
+    timed = replace(reminder, at=schedule.at, due=due if due > home.now else schedule.at, repeat=schedule.repeat)
+    return replace(timed, is_relative=schedule.seconds is not None, is_untimed=False, untold=())
+
+
+def _start_of_its_part(home: Home, at: datetime) -> datetime:
+    """ "Tomorrow" is called at a default hour. Whoever speaks earlier that morning hears it before they go out."""
+    hour = max((each for each in home.language.calendar.day_parts.values() if each <= at.hour), default=at.hour)
+    return min(datetime.combine(at, time(hour), at.tzinfo), at)
+
+
+def _store(home: Home, reminder: Reminder, text: str) -> None:
+    keeping.store(home, reminder, text)
+    for owner in filter(None, (people.by_id(home, each) for each in reminder.owners)):
+        people.keep_until(home, owner, (reminder.at or home.now) + UNTIMED_LIFE)
+
+
+def _named(home: Home, caller: Caller, name: str, is_new: bool) -> list[Person]:
+    if (named := addressees.named(home, caller, name, is_new)) is not None:
+        return named
+    members = (each for each in home.people.values() if not home.people.expiry(each.id))
+    return sorted((each for each in members if not caller.is_person(each.id)), key=lambda each: each.name)
+
+
+def _require_reachable(home: Home, caller: Caller, owner: Person) -> None:
+    if not (owner.learn_voice or channel_outbox.chosen_by(home, owner.id) or caller.is_person(owner.id)):
+        raise Refusal("unreachable", home.say("reminders_unreachable", to=owner.name))
+
+
+def _require_room(home: Home, caller: Caller) -> None:
+    setters = [each.setter for each in home[REMINDERS].values() if not each.is_spent]
+    if sum(caller.is_party(each) if caller.people else not each.person for each in setters) >= MOST_REMINDERS:
+        raise Refusal("too_many", home.say("reminders_too_many", limit=MOST_REMINDERS))
+
+
+def _when(home: Home, reminder: Reminder) -> str:
+    return wording.when(home, reminder) or home.language.fill("reminders_next_time")
+
+
+def _read_back(home: Home, caller: Caller, reminder: Reminder) -> str:
+    to, text = wording.whom(home, caller, reminder.owners), wording.what(home, caller, reminder)
+    if reminder.is_untimed:
+        return home.say("reminders_set_untimed", to=to, text=text, days=UNTIMED_LIFE.days)
+    said = home.say("reminders_set", to=to, when=wording.when(home, reminder), text=text)
+    if morning := announcing.quiet_until(home, reminder.at):
+        return f"{said} {home.say('reminders_quiet', time=say_time(morning.time(), home.language, with_half=True))}"
+    return said
