@@ -60,11 +60,16 @@ def written_by_people(path: Path, labels_in: Path) -> Iterator[Case]:
 
 
 def written_for_the_house(language: Language) -> Iterator[Case]:
-    """The skills' examples, and talk within a family that asks nothing of the house. The data has neither."""
+    """The skills' examples, and more of what a family says. The data sets have no names, and lack some kinds."""
     yield from (Case(each, kind, kind) for kind, examples in language.examples.items() for each in examples)
-    label = ""
-    for line in filter(None, Path(__file__).with_name("family_talk.txt").read_text("utf-8").splitlines()):
+    yield from (Case(words, kind, kind) for kind, words in _under_headings("family_requests.txt"))
+    yield from (Case(words, FOREIGN, label) for label, words in _under_headings("family_talk.txt"))
+
+
+def _under_headings(name: str) -> Iterator[tuple[str, str]]:
+    heading = ""
+    for line in filter(None, Path(__file__).with_name(name).read_text("utf-8").splitlines()):
         if line.startswith("#"):
-            label = line
+            heading = line.removeprefix("# ")
         else:
-            yield Case(line, FOREIGN, label)
+            yield heading, line

@@ -12,12 +12,12 @@ from relaycore.language.classifier.model import Floats, Model
 
 # Chosen by cross-validation. Dropout is the only regularisation.
 _HIDDEN, _EPOCHS, _BATCH = 64, 14, 128
-_FEATURE_DROPOUT, _HIDDEN_DROPOUT = 0.3, 0.2
+_FEATURE_DROPOUT, _HIDDEN_DROPOUT = 0.5, 0.2
 _EMBEDDING_RATE, _OUTPUT_RATE = 0.3, 0.1
 #: A feature must be in this many sentences.
 _FEWEST = 2
 #: An embedding is stored in whole steps of this size.
-_STEP = 0.125
+_STEP = 0.25
 
 
 class Sample(NamedTuple):
