@@ -128,8 +128,8 @@ class Exchange:
     answer: str = field(repr=False)
     #: Whether a model answered it with no tool, so that it is no part of a message. A plugin's LLM sees only these.
     is_chat: bool = False
-    #: Whether the words were taken for a guess. Not part of the plugin API.
-    is_guess: bool = False
+    #: As its `Prompt` had it, so that the words are read the same way again. Not part of the plugin API.
+    guessing: Guessing = "never"
 
 
 @dataclass(frozen=True, repr=False)

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from relaycore.language.classifier.ranking import Confidence
+from relaycore.language.classifier.ranking import Candidate, Confidence
 from relaycore.language.grammar.dictation import Guess, Request
 from relaycore.language.grammar.parser import Grammar
 from relaycore.language.names import same_names
@@ -25,9 +25,7 @@ def guess(sentence: Sentence, prompt: Prompt, grammar: Grammar) -> list[Request]
         # One rare word can make a likeness, so that alone does not take a question away from a chat model.
         lacks_a_part = any(each.call and grammar.about_what_is_missing(each) for each in requests)
         if requests and not (prompt.guessing == "if_sure" and lacks_a_part and not candidate.is_fitted):
-            # A few examples cannot tell "I fed the dog" from "I never fed the dog".
-            is_sure = candidate.is_fitted and candidate.confidence == Confidence.SURE
-            grade: Guess = "sure" if is_sure and not _has_a_doubtful_name(requests, sentence, prompt) else "unsure"
+            grade = _grade(candidate, requests, sentence, prompt)
             return [_marked(each, candidate.kind, grade, grammar) for each in requests]
     return []
 
@@ -45,6 +43,13 @@ def refusal(prompt: Prompt, grammar: Grammar) -> str:
         "refusal_suggests_help" if kind == _HELP else "refusal_suggests", example=language.examples[kind][0]
     )
     return cannot if any(suggestion in each.answer for each in prompt.history) else f"{cannot} {suggestion}"
+
+
+def _grade(candidate: Candidate, requests: list[Request], sentence: Sentence, prompt: Prompt) -> Guess:
+    """A bag of words hardly tells "I need an alarm" from "I won't need an alarm", and a few examples tell less."""
+    is_sure = candidate.is_fitted and candidate.confidence == Confidence.SURE
+    is_doubtful = sentence.match("<may_ask_nothing>") or _has_a_doubtful_name(requests, sentence, prompt)
+    return "sure" if is_sure and not is_doubtful else "unsure"
 
 
 def _marked(request: Request, kind: str, grade: Guess, grammar: Grammar) -> Request:

@@ -18,7 +18,7 @@ from relaycore.language.grammar.undo import UNDO
 from relaycore.language.pack import Language
 from relaycore.language.sentence import Sentence
 from relaycore.skill import Question
-from relaycore.values import Exchange, Guessing, Prompt
+from relaycore.values import Exchange, Prompt
 
 __all__ = ["WHOLE", "put_off", "requests_in"]
 
@@ -33,8 +33,7 @@ def requests_in(prompt: Prompt, grammar: Grammar) -> list[Request]:
     """What the prompt's words ask for, in the light of the conversation."""
     before: list[Request] = []
     for index, exchange in enumerate(prompt.history):
-        guessing: Guessing = "freely" if exchange.is_guess else "never"
-        then = replace(prompt, words=exchange.words, history=prompt.history[:index], guessing=guessing)
+        then = replace(prompt, words=exchange.words, history=prompt.history[:index], guessing=exchange.guessing)
         before = [] if exchange.is_chat else _read(then, before, grammar)
     return _read(prompt, before, grammar)
 

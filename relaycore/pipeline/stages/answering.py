@@ -115,8 +115,7 @@ class Answering:
             await self.homes.run(turn.household, observing.note_question, turn.device)
         await self._naming.learn(prompt, acting)
         self._questions.note_answer(acting, prompt, answer)
-        is_guess = any(each.guess for each in requests)
-        self.conversations.add(turn, Exchange(prompt.words, tuple(turn.results), answer, is_chat, is_guess))
+        self.conversations.add(turn, Exchange(prompt.words, tuple(turn.results), answer, is_chat, prompt.guessing))
         kind = kinds.CHAT if is_chat else kinds.of_turn(requests, turn.results, grammar)
         return _Answer(answer, kind, answer if not is_chat and self._is_public(answer, requests, turn) else None)
 
