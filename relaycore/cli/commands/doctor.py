@@ -18,6 +18,7 @@ from relaycore.pipeline.host import Host
 from relaycore.pipeline.providers import Loaded, Slot
 from relaycore.protocols import OPTIONAL_KINDS, PROTOCOLS
 from relaycore.settings import Settings
+from relaycore.skills.emergency.numbers import EmergencyNumber
 from relaycore.skills.errands.shops.browsers import Browsers, Profile, find_chromium
 from relaycore.skills.errands.shops.shop_files import load_shops
 from relaycore.testing.recordings import QUESTION, WAKE_PHRASES, recording, two_at_once
@@ -43,6 +44,9 @@ def doctor(profile: str | None, data_dir: Path | None) -> None:
         if "local_stt" in host.providers.loaded:
             passed.append(_try_slot(host, "local_stt"))
         passed += _try_outside(host)
+        if "emergency" in host.skills.running:
+            number = host.homes.policy.configuration(EmergencyNumber).digits
+            click.echo(f"      the emergency number is {number or 'not known here'}. FR_EMERGENCY_NUMBER sets it")
         for name in sorted(host.skills.unavailable.keys() - settings.skills_off):
             click.echo(f"      skill {name} is unavailable, because {host.skills.unavailable[name]}")
     if not all(passed) or settings.unknown_variables:
