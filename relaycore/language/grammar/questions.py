@@ -93,6 +93,8 @@ def _continuing(about: Request, request: Request, grammar: Grammar) -> Request:
 def _answered(answer: Answer) -> list[Request]:
     requests, grammar = answer.requests, answer.grammar
     if answer.question.refusal:
+        if read_choice := grammar.understanding_of(answer.about).read_choice:
+            return read_choice(answer) or requests
         # "Morning" is no greeting if that was one of the choices.
         is_small_talk = all(each.intent in grammar.language.small_talk_intents for each in requests)
         return (_chosen(answer) if is_small_talk else []) or requests

@@ -72,6 +72,8 @@ class Understanding:
     read: Callable[[Sentence, datetime, Topics, "Grammar"], list[Request]] = lambda sentence, now, topics, grammar: []
     #: Reads the answer to one of its questions about an intent.
     read_answer: Callable[[Answer], list[Request]] = lambda answer: answer.requests
+    #: Reads the answer to "Do you mean this or that?", where it need not be among the question's own words.
+    read_choice: Callable[[Answer], list[Request]] | None = None
     #: The kind of request that each intent is, such as "messages.leave". By default it is "SKILL.INTENT".
     kinds: Mapping[str, str] = field(default_factory=dict)
     #: For each kind of request: finds its parts in words that fit no form, and that the classifier takes for that kind.
