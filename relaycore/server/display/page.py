@@ -15,11 +15,12 @@ from relaycore.audio import PcmStream
 from relaycore.errors import BadInput, RelayError
 from relaycore.household import people, preferences
 from relaycore.household.home import Home
+from relaycore.household.registry.tiles import press
 from relaycore.rooms.connected import Rooms
 from relaycore.rooms.room import Room
 from relaycore.server.auth.gate import cookie_name, device_of, find_adult, find_token
 from relaycore.server.auth.pairing import with_cookie
-from relaycore.server.display import scenario
+from relaycore.server.display import scenario, tiles
 from relaycore.server.display.socket import Command, DisplaySocket
 from relaycore.server.pages import web_files
 from relaycore.server.pages.web_files import WEB
@@ -57,6 +58,7 @@ class Display:
         device, display = device_of(socket), DisplaySocket(socket, self.rooms.host)
         async with self.rooms.enter(device.household, device.id, display) as room, anyio.create_task_group() as tasks:
             tasks.start_soon(self._watch, socket, display)
+            tasks.start_soon(tiles.keep_drawn, self.rooms.host.homes, device.household, device.id, display)
             await self._handle_commands(socket, display, room)
             tasks.cancel_scope.cancel()
             return
@@ -93,11 +95,22 @@ class Display:
                             await room.ask(words=command.text, speaking_now=command.speaker)
                         case Command(type="hush"):
                             await room.hush()
+                        case Command(type="press"):
+                            await self._press(socket, display, command)
                         case Command(type="consent"):
                             await self.rooms.host.homes.run(device_of(socket).household, preferences.give_first_consent)
                             await display.send("setup", **await self._setup(socket))
                 except RelayError as error:
                     await display.complain(error)
+
+    async def _press(self, socket: WebSocket, display: DisplaySocket, command: Command) -> None:
+        device = device_of(socket)
+        try:
+            await self.rooms.host.homes.run(device.household, press, device.id, command.name, command.text)
+        except RelayError as error:
+            await display.send("answer", id=command.id, error=str(error))
+        else:
+            await display.send("answer", id=command.id, result=None)
 
     async def _watch(self, socket: WebSocket, display: DisplaySocket) -> None:
         """Send the page its settings whenever they change, and close the socket once its token is revoked."""

@@ -29,8 +29,9 @@ class Command(BaseModel):
     """What the page sends, besides audio. Each type uses a few of the fields."""
 
     type: Literal[
-        "microphone", "hold", "release", "text", "hush", "consent", "step", "played", "read", "call", "verdict", "end"
-    ]
+        "microphone", "hold", "release", "text", "hush", "consent", "step", "played", "read", "call", "verdict", "end",
+        "press",
+    ]  # fmt: skip
     id: int = 0
     on: bool = False
     rate: int = 0

@@ -11,9 +11,10 @@ import { Listening } from "./listening.js";
 import { Scenario } from "./scenario.js";
 import { context } from "./sound.js";
 import * as speaking from "./speaking.js";
+import * as tiles from "./tiles.js";
 
 /** @import { Question } from "../types.js" */
-/** @import { Activity, Handlers, Loss, Mode, Setup, Step } from "./types.js" */
+/** @import { Activity, Handlers, Loss, Mode, Setup, Step, Tile } from "./types.js" */
 
 // How long the last words stay once the device has gone quiet. Words that were not spoken need time to be read.
 const LINGER_MS = 8000;
@@ -142,6 +143,7 @@ const handlers = {
     asked.send("played", { id, on: played || Boolean(scenario) });
   },
 
+  tiles: (message) => tiles.show(message.tiles, press),
   piece: ({ audio }) => speaking.add(audio),
   stop: speaking.stop,
   chime: ({ audio }) => speaking.chime(audio),
@@ -183,6 +185,7 @@ function connect(toScenario) {
     : null;
   [step, lost] = [null, null];
   clock.pretend(null);
+  tiles.show([], press);
   link = new Link(toScenario ? "/display/scenario" : "/display", handlers);
   draw();
 }
@@ -216,6 +219,20 @@ async function review(question) {
     if (!call.result.isError && mode !== "voice-only") cards.show(call);
     linger();
     draw();
+  } catch (error) {
+    notify(messageOf(error));
+  }
+}
+
+/**
+ * @param {Tile} tile
+ * @param {string} button
+ */
+async function press(tile, button) {
+  const isLastAlert = tile.tone === "urgent" && tiles.urgent().length === 1;
+  try {
+    await link.request("press", { name: tile.id, text: button });
+    if (isLastAlert) stopAndClear();
   } catch (error) {
     notify(messageOf(error));
   }

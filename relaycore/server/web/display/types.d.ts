@@ -66,6 +66,18 @@ export interface Step {
   overheard: boolean;
 }
 
+/** What a skill keeps on the screen. */
+export interface Tile {
+  id: string;
+  title: string;
+  /** Words, or the seconds that were left when it was sent. */
+  value: string | { seconds: number; is_running: boolean };
+  tone: "quiet" | "plain" | "urgent";
+  note: string;
+  /** Their labels. */
+  buttons: string[];
+}
+
 /** What the server sends unasked, by type. */
 export interface ServerMessages {
   setup: Setup;
@@ -82,6 +94,7 @@ export interface ServerMessages {
     question: Question | null;
     trace: TurnTrace | null;
   };
+  tiles: { tiles: Tile[] };
   overheard: { error: string | null; trace: Trace | null };
   /** With no audio, the browser's own voice says `spoken`. */
   play: { id: number; text: string } & ({ has_audio: true; spoken: null } | { has_audio: false; spoken: string });
@@ -124,6 +137,8 @@ export interface Commands {
 export interface Requests {
   read: { fields: { name: string }; result: { contents: { text: string }[] } };
   call: { fields: ToolCall; result: ToolResult };
+  /** The id of a tile, and the label of its button. */
+  press: { fields: { name: string; text: string }; result: null };
   verdict: { fields: { action: Action }; result: CardCall };
 }
 
