@@ -17,6 +17,7 @@ from relaycore.skills.lists import lists
 from relaycore.skills.messages import messages
 from relaycore.skills.plans import routines
 from relaycore.skills.reminders import setting
+from relaycore.skills.timers.setting import set_alarm
 from relaycore.voices.samples import Sample, pack
 from tests.support.clients import connect
 from tests.support.mornings import confirm, draft, morning
@@ -85,6 +86,14 @@ get_reminders         -       -       -       -         ok      ok        ok    
 ask_who_is_called     -       -       -       -         ok      ok        ok         ok      ok      obs    401     401
 cancel_reminder       -       -       -       -         ok      missing   missing    ok      unsure  obs    401     401
 restore_reminders     -       -       -       -         ok      ok        ok         ok      unsure  obs    401     401
+set_timer             -       -       -       -         ok      ok        ok         ok      ok      obs    401     401
+set_alarm             -       -       -       -         ok      ok        ok         ok      ok      obs    401     401
+get_timers            -       -       -       -         ok      ok        ok         ok      ok      obs    401     401
+cancel_timer          -       -       -       -         ok      denied    missing    ok      unsure  obs    401     401
+change_timer          -       -       -       -         ok      denied    missing    ok      unsure  obs    401     401
+stop_ringing          -       -       -       -         ok      ok        ok         ok      ok      obs    401     401
+snooze                -       -       -       -         missing missing   missing    missing missing obs    401     401
+undo_timer_change     -       -       -       -         ok      ok        missing    ok      ok      obs    401     401
 """
 CODES = {
     "unknown_tool": "-",
@@ -151,6 +160,7 @@ def fill(home):
     ids["plan"] = confirm(home, jordan, draft(home, "8:12 tomorrow")).confirmed.id
     draft(home, "8:30 tomorrow")
     ids["reminder"] = setting.set_new(home, jordan, SECRET, "tomorrow", ["Alex"]).reminder_id
+    ids["alarm"] = set_alarm(home, jordan, "7 am", "every day", "", "me")
     ids["sample"] = "1"
     home.samples.put("1", Sample("1", home.now, "made-up", pack(timbre("Sam")), 3, directed=True), None)
     home[TURNS].put("1", SpokenTurn(home.now, SECRET, "turn", ()), None)
@@ -202,6 +212,13 @@ def arguments_for(tool, made):
     own |= {"get_reminders": {"about": ""}, "cancel_reminder": {"reminder_ids": [made.reminder]}}
     own |= {"move_reminder": {"reminder_id": made.reminder, "when": "in an hour"}}
     own |= {"restore_reminders": {"former": [{"words": "Hi", "when": "", "recipients": ["Alex"]}]}}
+    known |= {
+        "length": "5 minutes",
+        "time": "6 am",
+        "which": made.alarm.timers[0].id,
+        "change_id": made.alarm.change_id,
+    }
+    own |= {"change_timer": {"how": "set", "to": "8 am"}}
     own |= {"household_snapshot": {"routine": None}, "pronounce_name": {"name": "Alex"}}
     return {
         key: value for key, value in (known | own.get(tool.name, {})).items() if key in tool.input_schema["properties"]

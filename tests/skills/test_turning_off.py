@@ -19,6 +19,7 @@ SKILLS = {
     "plans": ("What's the plan?", "School day", []),
     "reminders": ("What are my reminders?", "no reminders", []),
     "talk": ("Hello", "Hello, Jordan", []),
+    "timers": ("Set a timer for five minutes", "Timer set", []),
 }
 
 
