@@ -1,17 +1,26 @@
 """The queue of texts and mail to members. Each is queued in the same commit as what it reports, so none is lost."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
 from relaycore.household import people
 from relaycore.household.callers import digest
 from relaycore.household.home import Home, new_id
 from relaycore.household.records import Contact, Person, QueuedLetter
+from relaycore.household.signals import Signal
 
 #: News that could not be sent for this long is stale.
 _LIFE = timedelta(hours=24)
 #: The first wait is longer than any send may take, so that no other server sends the same letter meanwhile.
 _FIRST_RETRY, _SLOWEST_RETRY = timedelta(minutes=1), timedelta(minutes=30)
+
+
+@dataclass(frozen=True)
+class LetterTried(Signal[None]):
+    """The channel's service has accepted the letter with this key, or has not."""
+
+    key: str
+    is_sent: bool
 
 
 def key_of(channel: str, address: str) -> str:
@@ -51,6 +60,14 @@ def take_due(home: Home) -> tuple[str, Contact, str] | None:
             home.letters.update(key, replace(letter, due=home.now + wait, attempts=letter.attempts + 1))
             return key, contact, letter.text
     return None
+
+
+def settle(home: Home, key: str, is_sent: bool, may_retry: bool) -> None:
+    """Record what came of one try. A letter that stays has its retry booked already."""
+    if key in home.letters:
+        if not may_retry:
+            drop(home, key)
+        home.send(LetterTried(key, is_sent))
 
 
 def drop(home: Home, key: str) -> None:

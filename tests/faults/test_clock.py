@@ -1,5 +1,6 @@
 """A machine whose clock starts wrong, or is set while the server runs."""
 
+import re
 from dataclasses import dataclass
 from datetime import timedelta
 
@@ -82,7 +83,7 @@ def test_whatever_the_jumps_a_message_and_its_hold_keep_the_time_that_they_had_l
     assert b"nougat" in bytes_under(data_dir)
     machine.wait(hours=1)
     assert b"nougat" not in bytes_under(data_dir)
-    assert "for Leo faded before it was heard" in machine.say("Dad", "Hello")
+    assert re.search("for Leo .* faded before it was heard", machine.say("Dad", "Hello"))
 
 
 def test_a_turn_between_a_jump_and_the_next_chore_sees_no_jump(machine, capfd):
@@ -140,6 +141,17 @@ def test_starting_up_in_the_past_moves_no_hold(machine):
     assert "sleep" not in machine.say("Hannah", "Hello")
     machine.wait(hours=2)
     assert "sleep" in machine.say("Hannah", "Hello")
+
+
+@pytest.mark.parametrize("days_off", [0, 3])
+def test_a_message_for_a_far_date_outlasts_a_restart_and_a_power_cut_does_not_move_it(machine, days_off):
+    machine.say("Dad", "On March 20th at noon tell Hannah about the marzipan")
+    machine.start_server()
+    machine.set_clock(days=days_off)
+    machine.wait(days=18 - days_off, hours=2)
+    assert "marzipan" not in machine.say("Hannah", "Hello")
+    machine.wait(hours=24)
+    assert "marzipan" in machine.say("Hannah", "Hello")
 
 
 def test_a_clock_that_is_right_is_left_alone(family):

@@ -67,7 +67,7 @@ class Days(RuleBasedStateMachine):
         self.homes.policy = replace(self.homes.policy, channels={"sms": str})
         #: By their secret word. Those that faded or were withdrawn move to `gone`.
         self.left, self.gone, self.turns = {}, set(), []
-        #: By home: who was just asked "Who is that for?", when, and about which secret word.
+        #: By home: who was just asked "Who do you mean?", when, and about which secret word.
         self.asked = {}
         for home, name in itertools.product(["home", "next door"], MEMBERS):
             self.homes.apply(home, people.add, name, "adult")
@@ -110,11 +110,11 @@ class Days(RuleBasedStateMachine):
         saved = result.turn.results[0].data["message_id"]
         self.left[word] = Left(home, result.name, recipient, saved, self.family.now + timedelta(hours=24))
 
-    @rule(home=homes, who=speakers, to=st.sampled_from(["my sister", "the plumber"]))
+    @rule(home=homes, who=speakers, to=st.sampled_from(["my friend", "my colleague"]))
     def leave_a_message_that_draws_a_question(self, home, who, to):
         # Unless it is answered, it must never be stored.
         self.gone.add(word := f"xq{next(self.numbers)}qx")
-        assert self.say(home, who, f"Tell {to} to fetch the {word}").reply.startswith("Who is that for?")
+        assert self.say(home, who, f"Tell {to} to fetch the {word}").reply.startswith("Who do you mean")
         self.asked[home] = who, self.family.now, word
 
     @precondition(lambda self: self.gone)

@@ -90,7 +90,7 @@ def test_english_has_every_skill_and_each_form_knows_its_own():
     assert {form.skill for form in language.requests if form.intent == "cancel"} == {None, "messages"}
     assert {form.skill for form in language.forms if form.tool == "add_to_list"} == {"lists"}
     assert language.dictated_intents == {"message", "reply"}
-    assert language.small_talk_intents == {"greeting", "welcome", "farewell", "withheld"}
+    assert language.small_talk_intents == {"greeting", "welcome", "farewell", "withheld", "relation"}
 
 
 @pytest.mark.parametrize("skill", SKILLS)

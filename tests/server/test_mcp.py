@@ -6,12 +6,13 @@ from tests.support.processes import relay
 pytestmark = pytest.mark.anyio
 
 TOOLS = {
-    "leave_message": ["recipient", "message", "condition", "deliver_after_local", "is_new"],
+    "leave_message": ["recipient", "message", "condition", "deliver_after_local", "is_new", "urgent"],
     "get_pending_messages": [],
     "reply_to_message": ["reply", "message_id"],
     "ask_status": ["about"],
-    "cancel_message": ["message_id", "all_waiting"],
+    "cancel_message": ["message_id", "all_waiting", "recipient"],
     "get_family_memory": [],
+    "set_relation": ["relation", "names"],
     "get_speaker_status": [],
     "forget_my_voice": ["learn_again"],
     "report_wrong_speaker": [],

@@ -35,6 +35,7 @@ reply_to_message      -       -       -       -         missing missing   missin
 ask_status            -       -       -       -         ok      ok        ok         ok      unsure  obs    401     401
 cancel_message        -       -       -       -         ok      missing   missing    ok      missing obs    401     401
 get_family_memory     -       -       -       -         ok      ok        ok         ok      unsure  obs    401     401
+set_relation          -       -       -       -         ok      ok        ok         ok      unsure  obs    401     401
 get_speaker_status    ok      ok      ok      ok        ok      ok        ok         ok      ok      obs    401     401
 forget_my_voice       ok      ok      ok      ok        ok      ok        ok         ok      unsure  obs    401     401
 report_wrong_speaker  nothing nothing nothing nothing   nothing nothing   nothing    ok      nothing obs    401     401
@@ -201,6 +202,7 @@ def arguments_for(tool, made):
     known |= {"message": "Hi", "reply": "Hi", "about": "Alex", "message_id": made.message, "to": "+12025550199"}
     known |= {"approval_id": made.waiting.approval_id, "task_id": made.paused.id}
     known |= {"sample_id": made.sample, "member_id": None, "words": "Hi"}
+    known |= {"relation": "my brother", "names": ["Quentin"]}
     own = {"request_contact": {"channel": "sms"}, "get_task_screenshot": {"task_id": made.done.id}}
     known |= {"task": "keys", "person": "Alex", "free_from": "8", "routine": ""}
     own |= {

@@ -1,13 +1,15 @@
 """Reads one dictated message: who it is for, what it says, when, and on what condition."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Literal
 
 from relaycore.language.grammar.timing import Timing, When
-from relaycore.language.names import fits, same_names
+from relaycore.language.grammar.urgency import without_urgency
+from relaycore.language.names import fits, same_names, title
 from relaycore.language.pack import Form, Language
+from relaycore.language.recipients.descriptions import description_in
 from relaycore.language.sentence import Found, Sentence
 from relaycore.values import ToolCall
 
@@ -26,8 +28,15 @@ class Request:
     pronoun: str | None = None
     #: The people named before the pronoun, any of whom it could mean.
     mentioned: tuple[str, ...] = ()
-    #: "my mom", which is not the household's Mom when a parent says it.
-    own_relative: bool = False
+    #: The words for the last recipient if they are such as "my mom", who is not Mom when a parent says it.
+    own_relative: str = ""
+    #: Recipients who are described and not named: "the kids", "my husband".
+    described: tuple[str, ...] = ()
+    #: Each description that was asked about, with the names that the speaker gave for it.
+    explained: tuple[tuple[str, tuple[str, ...]], ...] = ()
+    #: Those whom a correction says that it was not for: "not Leo, Hannah".
+    replaces: tuple[str, ...] = ()
+    is_urgent: bool = False
     #: The words leave real doubt about who is meant, so no one is guessed.
     needs_asking: bool = False
     #: Those of the recipients who, the speaker has said, are not the member whom they sound like.
@@ -49,6 +58,10 @@ class Request:
     #: How sure the classifier was, if this is its guess and the speaker has not yet agreed to it.
     guess: Guess | None = field(default=None, compare=False)
 
+    @property
+    def is_addressed(self) -> bool:
+        return bool(self.recipients or self.described)
+
     def has_settled(self, name: str) -> bool:
         """Whether the speaker has already said who this recipient is, or is not."""
         return name in self.outsiders or any(name == member for _, member in self.confirmed)
@@ -58,11 +71,26 @@ class Request:
         return all(same_names(named, [name], language) for named in self.recipients)
 
 
+def addressed(intent: str, sentence: Sentence, slots: Mapping[str, tuple[int, int]]) -> Request:
+    """A request for those whom a template's slots name or describe."""
+    said = (sentence.said(*slots[slot]).rstrip("?!") for slot in ("relative", "and_relative") if slot in slots)
+    described = (found.words if (found := description_in(each, sentence.language)) else each for each in said)
+    own = slots["own"] if "own" in slots and "to" in slots else None
+    is_own = own and own[1] == slots["to"][0] and title(sentence.name(own[1]), sentence.language)
+    return Request(
+        intent,
+        recipients_in(sentence, slots),
+        own_relative=sentence.said(own[0], own[1] + 1).lower() if own and is_own else "",
+        described=tuple(described),
+        replaces=_names_in(sentence, *slots["instead_of"]) if "instead_of" in slots else (),
+    )
+
+
 def recipients_in(sentence: Sentence, slots: Mapping[str, tuple[int, int]]) -> tuple[str, ...]:
     if "everyone" in slots:
         return (sentence.language.replies["everyone"],)
-    others = _names_in(sentence, *slots["others"]) if "others" in slots else ()
-    return (*others, sentence.name(slots["to"][0])) if "to" in slots else ()
+    others = (name for slot in ("others", "with", "and") if slot in slots for name in _names_in(sentence, *slots[slot]))
+    return (*others, sentence.name(slots["to"][0])) if "to" in slots else tuple(others)
 
 
 def _names_in(sentence: Sentence, start: int, end: int) -> tuple[str, ...]:
@@ -72,7 +100,9 @@ def _names_in(sentence: Sentence, start: int, end: int) -> tuple[str, ...]:
 
 def read_alone(sentence: Sentence, intent: str, now: datetime) -> Request:
     """Read a message that has no opening words, because it answers "What should I tell Hannah?"."""
-    return Draft(sentence, Form(intent=intent, opens=""), Found(0, 0, {}), now).read((0, 0), len(sentence))
+    sentence, is_urgent = without_urgency(sentence)
+    request = Draft(sentence, Form(intent=intent, opens=""), Found(0, 0, {}), now).read((0, 0), len(sentence))
+    return replace(request, is_urgent=is_urgent)
 
 
 class Draft:
@@ -90,42 +120,49 @@ class Draft:
         if sentence.search("<never_mind> <sign_off>* <end>", self._opening.end, end):
             return Request("never_mind")
         context = self._timing.read_preface(*preface)
-        start = self._read_possible_recipient(self._read_exclusion(self._opening.end, end), end)
+        start = self._read_possible_recipient(self._read_exclusion(self._read_owned(self._opening.end, end), end), end)
         start = self._read_lead_in(start, end)
         message = self._message(start, self._read_tail(start, end), context)
         pronoun = sentence.words[self._slots["pronoun"][0]].folded if "pronoun" in self._slots else None
-        recipients = recipients_in(sentence, self._slots)
+        request = addressed(self._form.intent, sentence, self._slots)
+        recipients = request.recipients
         in_condition = tuple(name for span in self._timing.conditions for name in _names_in(sentence, *span))
         if pronoun and not recipients and len(possible := self._could_be(pronoun, in_condition)) == 1:
             recipients = possible
         # In "When my brother gets home, tell him", he is not whoever was spoken of before.
         self._needs_asking |= bool(pronoun and sentence.search("<unnamed_person>", *preface))
-        if "relative" in self._slots:
-            spans = (self._slots[slot] for slot in ("with", "and") if slot in self._slots)
-            self._needs_asking, self._also = True, tuple(name for span in spans for name in _names_in(sentence, *span))
         if (when := self._timing.result(recipients)).refusal:
             return Request(when.refusal, when=when)
-        return Request(
-            self._form.intent,
-            () if self._needs_asking else recipients,
-            message,
-            when,
-            pronoun,
-            self._could_be(pronoun, in_condition + _names_in(self._sentence, *context)) if pronoun else (),
-            "own" in self._slots,
-            self._needs_asking,
+        return replace(
+            request,
+            recipients=() if self._needs_asking else recipients,
+            described=() if self._needs_asking else request.described,
+            message=message,
+            when=when,
+            pronoun=pronoun,
+            mentioned=self._could_be(pronoun, in_condition + _names_in(sentence, *context)) if pronoun else (),
+            needs_asking=self._needs_asking,
             also=self._also,
         )
 
+    def _read_owned(self, start: int, end: int) -> int:
+        """Step over "teacher" in "the kids' teacher", who is the one meant."""
+        first, last = self._slots.get("relative", (0, 0))
+        if last == start < end and set("'’") & set(self._sentence.said(max(first, last - 1), last)):
+            self._slots = {**self._slots, "relative": (first, last + 1)}
+            return start + 1
+        return start
+
     def _read_exclusion(self, start: int, end: int) -> int:
-        """Step over "except Hannah". A message to everyone cannot leave her out, so the speaker will be asked."""
-        found = self._sentence.search("<exclusion>", start, end) if "everyone" in self._slots else None
+        """Step over "except Hannah". A message to a group cannot leave her out, so the speaker will be asked."""
+        is_many = "everyone" in self._slots or self._sentence.search("(<children> | <grown_ups>) <end>", 0, start)
+        found = self._sentence.search("<exclusion>", start, end) if is_many else None
         self._needs_asking |= found is not None
         return found.end if found and found.start == start else start
 
     def _read_possible_recipient(self, start: int, end: int) -> int:
         """Step over "and her friend", which must not become the message's first words. The speaker will be asked."""
-        named = recipients_in(self._sentence, self._slots)
+        named = self._addressees()
         if not (named and (found := self._sentence.match("<possible_recipient>", start, end))):
             return start
         self._needs_asking, self._also = True, named if "as_well" in found.slots else ()
@@ -158,7 +195,7 @@ class Draft:
                 self._slots, end = corrected.slots, corrected.start
         if more := sentence.search("<one_more_recipient> <end>", start + 1, end):
             # In "Tell Leo I love him, and Hannah too", she may be a recipient or part of the message.
-            self._needs_asking, self._also, end = True, recipients_in(sentence, self._slots), more.start
+            self._needs_asking, self._also, end = True, self._addressees(), more.start
         reminds = sentence.search("<reminds>", self._opening.start, self._opening.end)
         is_timely = sentence.match("<good_wishes>" + " | <command> | <topic>" * bool(reminds), start)
         return self._timing.read_tail(start, end, is_timely is not None)
@@ -182,6 +219,10 @@ class Draft:
             return f"{text.rstrip('?!')}?"
         # The question mark in "Can you tell Leo it's late?" belongs to the request.
         return text if sentence.search("<start> <question>", start, end) else text.removesuffix("?")
+
+    def _addressees(self) -> tuple[str, ...]:
+        request = addressed(self._form.intent, self._sentence, self._slots)
+        return (*request.recipients, *request.described)
 
     def _could_be(self, pronoun: str, names: tuple[str, ...]) -> tuple[str, ...]:
         return tuple(name for name in names if fits(pronoun, name, self._sentence.language))

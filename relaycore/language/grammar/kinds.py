@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from relaycore.language.grammar.dictation import Request
 from relaycore.language.grammar.parser import Grammar
-from relaycore.language.grammar.responder import UNSENT
 from relaycore.language.grammar.undo import UNDO
 from relaycore.values import ToolResult
 
@@ -21,8 +20,8 @@ def of_turn(requests: Sequence[Request], results: Sequence[ToolResult], grammar:
     request = ([each for each in requests if each.intent not in grammar.language.small_talk_intents] or requests)[-1]
     if request == Request(UNDO):
         return of_results([each for each in results if not each.refusal], grammar) or _NOTHING_UNDONE
-    # A text that could not be sent became a message at home.
-    if request.instead and any(each.call == request.call and each.refusal in UNSENT for each in results):
+    # A text for somebody is a message, whether it is sent to their phone or left at home.
+    if request.instead:
         request = request.instead[-1]
     return grammar.kind_of(request)
 

@@ -77,7 +77,7 @@ def _read(prompt: Prompt, before: list[Request], grammar: Grammar) -> list[Reque
 
 def _plainly_another(sentence: Sentence, about: Request, prompt: Prompt, grammar: Grammar) -> list[Request]:
     """A guess that may close an open question. Any words can be a message's, so none closes a question about that."""
-    is_dictation = about.intent in grammar.language.dictated_intents and about.recipients and not about.message
+    is_dictation = about.intent in grammar.language.dictated_intents and about.is_addressed and not about.message
     if is_dictation or not sentence.match("<opens_a_request>"):
         return []
     guessed = guess(sentence, prompt, grammar)

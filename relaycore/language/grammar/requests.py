@@ -4,8 +4,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime
 
-from relaycore.language.grammar.dictation import Draft, Request
+from relaycore.language.grammar.dictation import Draft, Request, addressed
 from relaycore.language.grammar.timing import When, clauses, sets_a_time
+from relaycore.language.grammar.urgency import without_urgency
 from relaycore.language.pack import Form
 from relaycore.language.sentence import Found, Sentence
 
@@ -14,6 +15,17 @@ _ADDRESSEES = {"to", "pronoun", "relative", "everyone"}
 
 
 def spoken_requests(sentence: Sentence, forms: Sequence[Form], now: datetime) -> list[Request]:
+    plain, is_urgent = without_urgency(sentence)
+    requests = _requests(plain, forms, now) if is_urgent else []
+    if not (messages := [each for each in requests if each.intent in sentence.language.dictated_intents]):
+        return _requests(sentence, forms, now)
+    # Of several messages it is the one that says so, or else the nearest to the words that did.
+    nearest = messages[0] if sentence.match("<courtesy>* <urgency>") else messages[-1]
+    urgent = next((each for each in messages if without_urgency(plain.alone(each.message))[1]), nearest)
+    return [replace(each, is_urgent=True) if each.message == urgent.message else each for each in requests]
+
+
+def _requests(sentence: Sentence, forms: Sequence[Form], now: datetime) -> list[Request]:
     for last_resort in (False, True):
         if requests := list(_read(sentence, [form for form in forms if form.last_resort == last_resort], now)):
             return requests
@@ -28,19 +40,13 @@ def _read(sentence: Sentence, forms: list[Form], now: datetime) -> Iterator[Requ
         if found.start < position:
             continue
         if form not in writing:
-            names = (sentence.name(found.slots["to"][0]),) if "to" in found.slots else ()
-            request, position = Request(form.intent, names), found.end
+            request, position = addressed(form.intent, sentence, found.slots), found.end
         elif (preface := _preface(sentence, position, found.start)) is not None:
             later = (each for kind, each in openings if kind in writing and each.start >= found.end)
             end, position, retracted = _end_of_message(sentence, found.end, later)
             request = Draft(sentence, form, found, now).read(preface, end)
-            if (
-                request.pronoun
-                and previous
-                and not request.recipients
-                and (previous.recipients or previous.needs_asking)
-            ):
-                request = replace(request, recipients=previous.recipients, needs_asking=previous.needs_asking)
+            if request.pronoun and previous and not request.recipients and _names_somebody(previous):
+                request = _for_the_same(request, previous)
             elif previous and (
                 (previous.intent == "retracted" and not request.message)
                 or sentence.match("<the_same> <end>", found.end, end)
@@ -56,6 +62,20 @@ def _read(sentence: Sentence, forms: list[Form], now: datetime) -> Iterator[Requ
         else:
             continue
         yield (previous := request)
+
+
+def _names_somebody(request: Request) -> bool:
+    return request.is_addressed or request.needs_asking
+
+
+def _for_the_same(request: Request, previous: Request) -> Request:
+    return replace(
+        request,
+        recipients=previous.recipients,
+        described=previous.described,
+        own_relative=previous.own_relative,
+        needs_asking=previous.needs_asking,
+    )
 
 
 def _openings(sentence: Sentence, forms: list[Form]) -> Iterator[tuple[Form, Found]]:
@@ -99,6 +119,8 @@ def _end_of_message(sentence: Sentence, start: int, later: Iterable[Found]) -> t
     """Where the message ends, where to read on from, and whether the speaker took it back."""
     for opening in later:
         if "pronoun" in opening.slots and sentence.match("<only_a_time>", opening.end):
+            continue
+        if "pronoun" in opening.slots and sentence.match("<aside>* [<conjunction>] <end>", start, opening.start):
             continue
         hold = (
             sentence.search("<time_of_the_next> <courtesy>* <end>", start + 1, opening.start)

@@ -15,7 +15,7 @@ from relaycore.values import Prompt, ToolCall
 #: The codes of a tool's own faults. Their text is for its author, and means nothing to the speaker.
 _FAULTS = ("failed", "unknown_tool")
 #: The refusals after which a request's `instead` is carried out.
-UNSENT = ("no_address", "not_confirmed")
+_UNSENT = ("no_address", "not_confirmed")
 
 
 class Sentences:
@@ -44,7 +44,7 @@ class Sentences:
                     continue
                 if not (result := next(results, None)):
                     return step.call if isinstance(step, LookUp) else step
-                if request.instead and result.refusal in UNSENT:
+                if request.instead and result.refusal in _UNSENT:
                     requests[:0] = request.instead
                     break
                 if result.refusal in _FAULTS:

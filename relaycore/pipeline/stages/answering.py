@@ -91,8 +91,9 @@ class Answering:
         sentence = Sentence(prompt.words, prompt.names, self.homes.policy.language)
         if self._repeating and self._repeating.is_asked(sentence):
             return await self._repeat(self._repeating, turn)
-        acting = await self._questions.rejoin(turn, prompt.words)
-        prompt = replace(prompt, tools=self.tools.offered, history=self.conversations.history(turn))
+        acting = await self._questions.rejoin(turn, prompt)
+        history = self.conversations.history(turn)
+        prompt = replace(prompt, speaker=acting.speaker, tools=self.tools.offered, history=history)
         language, grammar, is_chat = self.homes.policy.language, self.homes.policy.skills.grammar, False
         if (answer := await self._settle_question(prompt, turn)) is not None:
             return _Answer(answer, kinds.of_results(turn.results, grammar))

@@ -23,6 +23,8 @@ class _Asked:
     speaker: Identity
     #: Whether the question was "Did you mean…?" or "Do you want me to…?", after which the request is complete.
     wants_yes_or_no: bool
+    #: Whether it was 'Who do you mean by "my husband"?', which only its speaker's own answer settles for good.
+    wants_a_name: bool
 
 
 @dataclass(frozen=True)
@@ -34,7 +36,8 @@ class OpenQuestions:
     def note_answer(self, turn: Turn, prompt: Prompt, answer: str) -> None:
         if answer.endswith("?"):
             wants_yes_or_no = bool(doubts_in(prompt).offers) or is_offer(answer, self.homes.policy.language)
-            asked = _Asked(turn.conversation, turn.observation, turn.speaker, wants_yes_or_no)
+            wants_a_name = self.homes.policy.language.ends_with("ask_relation", answer) is not None
+            asked = _Asked(turn.conversation, turn.observation, turn.speaker, wants_yes_or_no, wants_a_name)
             self._asked[turn.household, turn.device] = asked
 
     async def hold_open(self, turn: Turn) -> None:
@@ -45,11 +48,11 @@ class OpenQuestions:
         if not await self.homes.run(turn.household, may_be_one_voice, asked.observation, turn.observation):
             self._asked.pop(place, None)
 
-    async def rejoin(self, turn: Turn, words: str) -> Turn:
+    async def rejoin(self, turn: Turn, prompt: Prompt) -> Turn:
         """Let the words answer the open question, unless they are plainly somebody else's.
 
-        This gives the turn as which to act. A bare yes or no leaves the request its first speaker's. Any other
-        words may be a new request, so they get no more than their own voice does.
+        This gives the turn as which to act. A bare yes, no or name leaves the request its first speaker's. Any
+        other words may be a new request, so they get no more than their own voice does.
         """
         if not (asked := self._asked.pop((turn.household, turn.device), None)):
             return turn
@@ -60,8 +63,10 @@ class OpenQuestions:
             history = self.conversations.history(replace(turn, conversation=asked.conversation))
             for exchange in reversed([*takewhile(_is_open, reversed(history))]):
                 self.conversations.add(turn, exchange)
-        is_bare = Sentence(words, (), self.homes.policy.language).match(WHOLE("<affirms> | <none_of_them>"))
-        if asked.wants_yes_or_no and is_bare and asked.speaker.state == "confirmed" != turn.speaker.state:
+        sentence = Sentence(prompt.words, prompt.names, self.homes.policy.language)
+        is_a_verdict = asked.wants_yes_or_no and sentence.match(WHOLE("<affirms> | <none_of_them>"))
+        is_a_name = asked.wants_a_name and sentence.match("<bare_names> <end>")
+        if (is_a_verdict or is_a_name) and asked.speaker.state == "confirmed" != turn.speaker.state:
             return replace(turn, observation=asked.observation, speaker=asked.speaker)
         return turn
 

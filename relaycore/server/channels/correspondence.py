@@ -39,8 +39,9 @@ class Correspondence:
         subject = self._homes.policy.language.say("letter_subject")
         while due := await self._homes.run(household, channel_outbox.take_due):
             key, contact, text = due
-            if await self._try_to_send(contact.channel, Letter(contact.address, subject, text)):
-                await self._homes.run(household, channel_outbox.drop, key)
+            error = await self._try_to_send(contact.channel, Letter(contact.address, subject, text))
+            may_retry = error is not None and not isinstance(error, BadInput)
+            await self._homes.run(household, channel_outbox.settle, key, error is None, may_retry)
 
     async def collect(self) -> None:
         for name, channel in self.channels.working.items():
@@ -76,11 +77,11 @@ class Correspondence:
         found = [name for name in homes.store.households("contact") if homes.apply(name, contacts.at, channel, address)]
         return found[0] if len(found) == 1 else None
 
-    async def _try_to_send(self, channel: str, letter: Letter) -> bool:
-        """Send a letter. False if that failed, and is worth trying again."""
+    async def _try_to_send(self, channel: str, letter: Letter) -> Exception | None:
+        """Send a letter, and give the error if that failed."""
         try:
             await self.channels.send(channel, letter)
         except Exception as error:
             log.warning("letter_not_sent", channel=channel, reason=str(safe_to_show(error)))
-            return isinstance(error, BadInput)
-        return True
+            return error
+        return None

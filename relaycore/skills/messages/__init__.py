@@ -3,10 +3,12 @@
 from pathlib import Path
 
 from relaycore.hooks import hookimpl
+from relaycore.household.channel_outbox import LetterTried
 from relaycore.household.homes import Homes
 from relaycore.household.registry.declarations import Weaving
 from relaycore.household.schedule.due_work import DueJob, DueWork
 from relaycore.household.signals import (
+    Announced,
     ClockJumping,
     ClockMayBeBehind,
     Disowned,
@@ -15,6 +17,7 @@ from relaycore.household.signals import (
     PartiesWanted,
     PlaybackEnded,
     RecipientsWanted,
+    Silenced,
     SpokenTo,
     TopicsWanted,
     VoicesNamed,
@@ -23,9 +26,11 @@ from relaycore.household.signals import (
 )
 from relaycore.settings import Settings
 from relaycore.skill import Skill, tools_of
-from relaycore.skills.messages import answers, delays, delivery, relations, sentences, tools, upkeep
+from relaycore.skills.messages import delays, delivery, relations, tools, upkeep, urgent
 from relaycore.skills.messages.messages import answerable, parties, recipients
 from relaycore.skills.messages.records import MESSAGES, MISSES, NOTICES, PLAYBACKS, RELATIONS, Notice
+from relaycore.skills.messages.signals import Heard
+from relaycore.skills.messages.understanding import QUESTIONS, UNDERSTANDING
 
 
 def _posting_receipts(settings: Settings, homes: Homes) -> DueJob[Notice] | None:
@@ -44,10 +49,10 @@ def relay_skills() -> list[Skill]:
             "messages",
             Path(__file__).with_name("languages"),
             tools=tools_of(tools),
-            records=[MESSAGES, PLAYBACKS, MISSES, NOTICES, RELATIONS],
-            questions=answers.QUESTIONS,
+            records=[MESSAGES, PLAYBACKS, MISSES, NOTICES, RELATIONS, urgent.ESCALATIONS],
+            questions=QUESTIONS,
             internal=[
-                sentences.UNDERSTANDING,
+                UNDERSTANDING,
                 Weaving("get_pending_messages", follows_on=("ask_status",)),
                 DueWork(_posting_receipts),
                 Listener(PartiesWanted, parties),
@@ -64,6 +69,11 @@ def relay_skills() -> list[Skill]:
                 Listener(ClockJumping, upkeep.follow_jump),
                 Listener(ClockMayBeBehind, upkeep.stop_waiting),
                 Listener(WordsFaded, upkeep.mark_faded),
+                Listener(Heard, urgent.on_heard),
+                Listener(Announced, urgent.on_announced),
+                Listener(Silenced, urgent.on_silenced),
+                Listener(LetterTried, urgent.on_letter_tried),
+                Listener(TopicsWanted, urgent.topics),
             ],
         )
     ]

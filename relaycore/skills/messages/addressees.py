@@ -23,6 +23,11 @@ def named(home: Home, caller: Caller, words: str, is_new: bool = False) -> list[
     return described(home, caller, words) or [people.recipient(home, words, is_new, caller.via == "display")]
 
 
+def everyone_else(home: Home, caller: Caller) -> list[Person]:
+    members = (each for each in home.people.values() if not home.people.expiry(each.id))
+    return sorted((each for each in members if not caller.is_person(each.id)), key=lambda each: each.name)
+
+
 def ids_of(home: Home, caller: Caller, words: str) -> set[str] | None:
     """As `named`, to look up what was left. A name that nobody has gives no ids, and is not kept."""
     if people.means_everyone(home, words):

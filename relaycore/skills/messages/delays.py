@@ -7,8 +7,8 @@ from relaycore.household import access, people, preferences
 from relaycore.household.callers import Caller
 from relaycore.household.home import Home
 from relaycore.household.signals import SpokenTo, Vouched
-from relaycore.skills.messages.messages import party_name
 from relaycore.skills.messages.records import MESSAGES, MISSES, PLAYBACKS, Message, Miss
+from relaycore.skills.messages.wording import party_name
 
 Cause = Literal[
     "playing", "not_agreed", "opted_out", "unnamed", "voice_lost", "no_voice", "unsure", "cut_short", "not_spoken"

@@ -13,15 +13,16 @@ from relaycore.household.records import Party
 from relaycore.household.signals import PlaybackEnded, SpokenTo
 from relaycore.language import retelling
 from relaycore.skills.messages import progress, receipts, webhook_outbox
-from relaycore.skills.messages.messages import has_heard, in_order, is_for_its_sender, party_name
+from relaycore.skills.messages.messages import has_heard, in_order, is_for_its_sender
 from relaycore.skills.messages.progress import Progress
 from relaycore.skills.messages.receipts import Receipt
 from relaycore.skills.messages.records import MESSAGES, PLAYBACKS, Hearing, Message, Playback
 from relaycore.skills.messages.signals import Heard
+from relaycore.skills.messages.wording import party_name
 from relaycore.values import Delivery
 
 #: About two minutes of speech. The rest waits for the next turn.
-_CHARACTERS_A_TURN = 1_500
+_CHARACTERS_A_TURN, _RECEIPTS_A_TURN = 1_500, 8
 #: A reservation lasts this long, plus the time to speak. A device that has not reported by then played nothing.
 _GRACE = timedelta(seconds=120)
 _SLOW_SPEECH_CHARACTERS_A_SECOND = 8
@@ -44,6 +45,7 @@ def pending(home: Home, caller: Caller) -> News:
     reserved = [each for each in home[PLAYBACKS].values() if each.until > home.now and caller.is_person(each.person)]
     playing = {id_ for each in reserved for id_ in each.messages}
     due = [each for each in in_order(home) if is_due(home, caller, each) and each.id not in playing]
+    due.sort(key=lambda message: not message.is_urgent)
     chosen: list[Message] = []
     length = 0
     for message in _sender_by_sender(due):
@@ -53,11 +55,12 @@ def pending(home: Home, caller: Caller) -> News:
         chosen.append(message)
     chosen.sort(key=due.index)
     telling = {pair for each in reserved for pair in each.receipts}
-    untold = [each for each in receipts.untold(home, caller) if (each.message_id, each.key) not in telling][:5]
+    untold = [each for each in receipts.untold(home, caller) if (each.message_id, each.key) not in telling]
+    del untold[_RECEIPTS_A_TURN:]
 
     # A receipt leads up to the reply that it drew.
     said = [_retold(home, caller, each) for each in chosen if not each.answers]
-    said += dict.fromkeys(each.text for each in untold)
+    said += receipts.together(home, untold)
     said += [_retold(home, caller, each) for each in chosen if each.answers]
     if len(chosen) < len(due):
         said.append(home.language.say("more_waiting"))
@@ -157,6 +160,8 @@ def _retold(home: Home, caller: Caller, message: Message) -> str:
     elif retelling.has_dated(words.text, message.saved_at, meant_for, home.local_now, language):
         moment = home.say_moment(message.saved_at)
         said.insert(0, language.say("left_then", moment=moment))
+    if message.is_urgent:
+        said.insert(0, language.say("urgent_preface"))
     return " ".join(filter(None, [*said, words.note]))
 
 

@@ -16,8 +16,9 @@ from relaycore.inputs import limits
 from relaycore.language import retelling
 from relaycore.language.sentence import Sentence
 from relaycore.language.times import hold_until
-from relaycore.skills.messages import addressees, webhook_outbox
+from relaycore.skills.messages import addressees, urgent, webhook_outbox
 from relaycore.skills.messages.records import MESSAGES, Message
+from relaycore.skills.messages.wording import party_name
 
 #: How long the sender can ask what became of a message after its words have faded.
 REMEMBERED = timedelta(days=7)
@@ -48,11 +49,16 @@ def leave(
     condition: str | None = None,
     after: str | None = None,
     is_new: bool = False,
+    is_urgent: bool = False,
 ) -> Saved:
     named = addressees.named(home, caller, recipient, is_new)
+    if named is None and is_urgent:
+        # Each is called by name, and has a channel of their own.
+        named = addressees.everyone_else(home, caller)
     words = Words(_text(home, text), cleaned(home, condition or "", limits.CONDITION_CHARACTERS) or None)
     not_before = _moment(home, after.strip()) if after and after.strip() else None
-    return _save(home, caller, [Party(each.id) for each in named] if named else [None], words, not_before)
+    parties = [Party(each.id) for each in named] if named else [None]
+    return _save(home, caller, parties, words, not_before, is_urgent=is_urgent)
 
 
 def leave_for(home: Home, caller: Caller, recipient: Person, text: str, until: datetime | None = None) -> Saved:
@@ -88,6 +94,7 @@ def store(home: Home, message: Message, words: Words) -> None:
 def erase(home: Home, message: Message) -> None:
     erasure.erase(home, MESSAGES, message.id)
     webhook_outbox.forget_fading(home, message)
+    urgent.stop(home, message)
 
 
 def parties(home: Home, signal: PartiesWanted) -> Iterable[Party]:
@@ -135,12 +142,6 @@ def last_heard(home: Home, caller: Caller, within: timedelta = timedelta(days=1)
     return [message for serial, message in heard if serial == latest]
 
 
-def party_name(home: Home, party: Party | None) -> str:
-    if party is None:
-        return home.language.replies["everyone"]
-    return home.name_of(party.person)
-
-
 def _save(
     home: Home,
     caller: Caller,
@@ -149,6 +150,7 @@ def _save(
     not_before: datetime | None = None,
     answers: str | None = None,
     until: datetime | None = None,
+    is_urgent: bool = False,
 ) -> Saved:
     """Store a copy for each recipient, so that each is heard, withdrawn and forgotten on its own."""
     if not_before and not_before > home.now + limits.LONGEST_HOLD:
@@ -158,13 +160,18 @@ def _save(
     fades_at = min(filter(None, [(not_before or home.now).astimezone(UTC) + home.policy.message_life, until]))
     id_ = new_id()
     message = Message(id_, home.serial, caller.party, None, home.now, fades_at, not_before, answers, caller.turn)
+    message = replace(message, is_urgent=is_urgent and urgent.admit(home))
     for place, recipient in enumerate(recipients):
-        copy = replace(message, id=f"{id_}-{place}", batch=id_) if recipients[1:] else message
+        copy = replace(message, id=f"{id_}-{place:02}", batch=id_) if recipients[1:] else message
         store(home, replace(copy, recipient=recipient), words)
+    if message.is_urgent:
+        urgent.begin(home, id_, message, caller.room)
 
     names = [party_name(home, each) for each in recipients]
     sender, gist = people.name_of(home, message.sender.person), retelling.gist(words.text, home.language)
     text, to = _read_back(home, message, recipients, words), home.language.series(names)
+    if is_urgent and not message.is_urgent:
+        text = f"{text} {home.say('urgent_too_many', limit=urgent.MOST_A_DAY)}"
     return Saved(text, id_, to, not_before, fades_at, sender, gist, home.now, bool(answers), names)
 
 
@@ -177,11 +184,17 @@ def _require_room(home: Home, caller: Caller, count: int) -> None:
 
 def _read_back(home: Home, message: Message, recipients: Sequence[Party | None], words: Words) -> str:
     language = home.language
-    said = [retelling.read_back(words.text, language.series([party_name(home, each) for each in recipients]), language)]
+    to = language.series([party_name(home, each) for each in recipients])
+    said = [retelling.read_back(words.text, to, language)]
     if words.condition:
         said.append(language.say("condition", condition=words.condition))
     if message.not_before:
         said.append(language.say("saved_hold", moment=home.say_moment(message.not_before)))
+    if message.is_urgent:
+        reply = (
+            "urgent_saved_with_phone" if any(urgent.contact_of(home, each) for each in recipients) else "urgent_saved"
+        )
+        said.append(language.say("urgent_saved_held" if message.not_before else reply, to=to))
     strangers = (each for each in recipients if each and each.person and home.people.expiry(each.person))
     return " ".join([*said, *(language.say("saved_for_later", to=party_name(home, each)) for each in strangers)])
 

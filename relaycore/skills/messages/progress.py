@@ -8,9 +8,9 @@ from relaycore.household.callers import Caller
 from relaycore.household.home import Home
 from relaycore.language import retelling
 from relaycore.skills.messages import receipts
-from relaycore.skills.messages.messages import party_name
 from relaycore.skills.messages.receipts import Outcome
 from relaycore.skills.messages.records import MESSAGES, Message
+from relaycore.skills.messages.wording import party_name
 
 
 @dataclass(frozen=True, repr=False)

@@ -1,5 +1,7 @@
 """What became of a message, as its sender is told. A receipt never holds the message's words."""
 
+from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from typing import Literal
@@ -8,12 +10,16 @@ from relaycore.household.callers import Caller
 from relaycore.household.home import Home
 from relaycore.household.records import Party
 from relaycore.skills.messages import delays
-from relaycore.skills.messages.messages import party_name, sent_by
-from relaycore.skills.messages.records import Message
+from relaycore.skills.messages.messages import sent_by
+from relaycore.skills.messages.records import MESSAGES, Message
+from relaycore.skills.messages.wording import party_name, say_step
 
 Outcome = Literal["waiting", "held", "heard", "collected", "faded"]
 #: The key of the receipt which says that a message is stuck.
 STUCK = "stuck"
+#: Begins the key of a receipt for the steps of an urgent message.
+_STEP = "step "
+_TOLD_TOGETHER: tuple[Outcome, ...] = ("heard", "waiting", "held", "faded")
 #: After this long, the sender is told that once without asking.
 _PATIENCE = timedelta(hours=3)
 
@@ -37,7 +43,8 @@ def of(home: Home, message: Message, asker: Caller | None = None) -> list[Receip
     def receipt(outcome: Outcome, party: Party | None, at: datetime | None, key: str = "") -> Receipt:
         name, moment = party_name(home, party), at and home.say_moment(at)
         reply = "status_waiting_everyone" if (outcome, party) == ("waiting", None) else f"status_{outcome}"
-        return Receipt(home.language.say(reply, to=name, moment=moment), message.id, name, outcome, at, key)
+        text = home.say(reply, to=name, moment=moment, left=home.say_moment(message.saved_at))
+        return Receipt(text, message.id, name, outcome, at, key)
 
     if message.hearings:
         return [
@@ -49,10 +56,46 @@ def of(home: Home, message: Message, asker: Caller | None = None) -> list[Receip
     if message.not_before and message.not_before > home.now:
         return [receipt("held", message.recipient, message.not_before)]
     waiting, delay = receipt("waiting", message.recipient, None), delays.of(home, asker, message) if asker else None
-    key = STUCK if _was_told_wrongly(message) or (delay and delay.is_stuck) else ""
-    if delay is None:
-        return [replace(waiting, key=key)]
-    return [replace(waiting, text=f"{waiting.text} {delay.text}", key=key, why=delay.text)]
+    is_stuck = _was_told_wrongly(message) or (delay and delay.is_stuck)
+    key, reasons = (
+        _step_key(message) or (STUCK if is_stuck else ""),
+        [say_step(home, message, x) for x in message.steps],
+    )
+    if delay and (delay.is_stuck or not reasons):
+        reasons.append(delay.text)
+    return [replace(waiting, text=" ".join([waiting.text, *reasons]), key=key, why=" ".join(reasons) or None)]
+
+
+def together(home: Home, receipts: Iterable[Receipt]) -> list[str]:
+    """The receipts in few sentences: one for those that were heard, one for those that faded, and so on."""
+    alike: dict[object, list[Receipt]] = defaultdict(list)
+    for each in receipts:
+        is_plain = each.outcome in _TOLD_TOGETHER and not each.why
+        is_for_all = each.outcome == "waiting" and not home[MESSAGES][each.message_id].recipient
+        alike[each.outcome if is_plain and not is_for_all else each.text].append(each)
+    return [
+        _sentence(home, each) if each[1:] and key in _TOLD_TOGETHER else each[0].text for key, each in alike.items()
+    ]
+
+
+def _sentence(home: Home, receipts: list[Receipt]) -> str:
+    """For several of one outcome. Each person is named once, with their latest moment."""
+    outcome, language = receipts[0].outcome, home.language
+    sent = [home[MESSAGES][each.message_id] for each in receipts]
+    pairs = zip(receipts, sent, strict=True)
+    latest = {each.recipient: message.saved_at if outcome == "faded" else each.at for each, message in pairs}
+    names_at: dict[str, list[str]] = defaultdict(list)
+    for name, at in latest.items():
+        names_at[home.say_moment(at) if at else ""].append(name)
+    parts = [language.fill("names_at", to=language.series(names), moment=at).strip() for at, names in names_at.items()]
+    count, (moment, first) = len({each.batch or each.id for each in sent}), next(iter(names_at.items()))
+    what, to = language.fill("your_messages" if count > 1 else "your_message"), language.series(first)
+    if outcome == "heard" and parts[1:]:
+        return language.say("several_heard_apart", to=to, what=what, moment=moment, others=language.series(parts[1:]))
+    if count == 1 and outcome != "waiting":
+        return language.say(f"status_{outcome}", to=to, moment=moment, left=moment)
+    reply = "several_waiting_for_one" if outcome == "waiting" and len(latest) == 1 else f"several_{outcome}"
+    return language.say(reply, to=to, what=what, count=count, moment=moment, parts=language.series(parts))
 
 
 def untold(home: Home, caller: Caller) -> list[Receipt]:
@@ -75,9 +118,14 @@ def _keys(home: Home, message: Message) -> set[str]:
     if message.fades_at <= home.now:
         return {"faded"}
     is_late = home.now - message.due_at >= _PATIENCE
-    return {STUCK} if is_late or _was_told_wrongly(message) else set()
+    return {_step_key(message)} if message.steps else {STUCK} if is_late or _was_told_wrongly(message) else set()
+
+
+def _step_key(message: Message) -> str:
+    """Each further step of an urgent message is news."""
+    return f"{_STEP}{len(message.steps)}" if message.steps else ""
 
 
 def _was_told_wrongly(message: Message) -> bool:
     """Whether the sender of this unheard message was told that it had been heard, before a voice was corrected."""
-    return bool(set(message.told) - {STUCK})
+    return any(key != STUCK and not key.startswith(_STEP) for key in message.told)

@@ -3,9 +3,12 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Literal
 
 from relaycore.household.kinds import WORDS, Kind, always
 from relaycore.household.records import Party
+
+StepName = Literal["called", "cut_off", "no_room", "sent", "send_failed", "no_channel", "channel_is_off"]
 
 
 @dataclass(frozen=True)
@@ -18,6 +21,14 @@ class Hearing:
     by_agent: bool = False
     #: The observation at which it was played.
     turn: str | None = None
+
+
+@dataclass(frozen=True)
+class Step:
+    """Something that has happened in trying to reach the recipient of an urgent message."""
+
+    name: StepName
+    at: datetime
 
 
 @dataclass(frozen=True)
@@ -47,6 +58,7 @@ class Message:
     #: False for a reminder whose sender is told nothing more of it.
     has_receipts: bool = True
     is_urgent: bool = False
+    steps: tuple[Step, ...] = ()
 
     @property
     def due_at(self) -> datetime:
@@ -58,6 +70,20 @@ class Message:
     def was_left_with(self, other: "Message") -> bool:
         """Whether the two were left in one breath."""
         return (self.turn or self.batch or self.id) == (other.turn or other.batch or other.id)
+
+
+@dataclass(frozen=True)
+class Escalation:
+    """The trying to reach those whom an urgent message is for. It ends when all have heard it."""
+
+    #: When the next step is to be taken. None after the last.
+    due: datetime | None
+    #: Where its sender left it, and is told of each step.
+    room: str | None = None
+    #: The id of the announcement that calls them.
+    call: str | None = None
+    #: Pairs of a queued letter's key and the id of the copy that it is about.
+    letters: tuple[tuple[str, str], ...] = ()
 
 
 @dataclass(frozen=True)

@@ -8,11 +8,12 @@ from relaycore.household.callers import Caller
 from relaycore.household.home import Home
 from relaycore.language import retelling
 from relaycore.language.sentence import Sentence
-from relaycore.skills.messages import delivery, progress, receipts
-from relaycore.skills.messages.messages import has_heard, in_order, party_name, sent_by
+from relaycore.skills.messages import addressees, delivery, progress, receipts
+from relaycore.skills.messages.messages import has_heard, in_order, sent_by
 from relaycore.skills.messages.progress import Progress
 from relaycore.skills.messages.receipts import Receipt
 from relaycore.skills.messages.records import Message
+from relaycore.skills.messages.wording import party_name
 
 _MOST_SPOKEN = 3
 
@@ -48,14 +49,14 @@ class Memory:
 def ask(home: Home, caller: Caller, about: str) -> Status:
     """What became of the caller's latest messages to whoever `about` names, or to anyone if it names nobody."""
     language, name = home.language, _name_in(home, about)
-    ids = {id_ for person in people.called(home, name) for id_ in person.ids} if name else set()
-    sent = [
-        each for each in sent_by(home, caller) if not name or each.recipient is None or each.recipient.person in ids
-    ]
+    ids = addressees.ids_of(home, caller, name) if name else None
+    sent = [each for each in sent_by(home, caller) if ids is None or each.recipient is None or each.is_for_one_of(ids)]
     if not sent:
-        return Status(language.say("status_none", to=name) if name else language.say("status_none_at_all"), [], [], [])
+        text = home.say("status_none", to=addressees.spoken(home, caller, name)) if name else None
+        return Status(text or home.say("status_none_at_all"), [], [], [])
     # Older ones are worth a word only if there is something new to say of them, or they still wait.
-    latest = [each for each in sent[:-1] if receipts.is_open(home, each)][1 - _MOST_SPOKEN :] + sent[-1:]
+    last = [each for each in sent if (each.batch or each.id) == (sent[-1].batch or sent[-1].id)]
+    latest = [each for each in sent if each not in last and receipts.is_open(home, each)][1 - _MOST_SPOKEN :] + last
     found = [receipt for message in latest for receipt in receipts.of(home, message, caller)]
     replies = [
         each
@@ -67,7 +68,7 @@ def ask(home: Home, caller: Caller, about: str) -> Status:
         and (caller.observation is None or has_heard(caller, each))
     ]
     quoted = [retelling.gist(home.words[each.id].text, language) for each in replies]
-    said = [*dict.fromkeys(each.text for each in found)] + [
+    said = receipts.together(home, found) + [
         language.say("quoted_reply", sender=party_name(home, each.sender), text=retelling.closed(text))
         for each, text in zip(replies, quoted, strict=True)
     ]
@@ -79,10 +80,13 @@ def memory(home: Home, caller: Caller) -> Memory:
     own = [each for each in in_order(home) if _is_the_callers(home, caller, each)]
     # All that still waits is told, however much has happened since.
     told = [each for each in own if each in own[-_MOST_SPOKEN:] or (not each.hearings and each.id in home.words)]
-    said = dict.fromkeys(_summary(home, caller, each) for each in told)
-    return Memory(
-        " ".join(said) or home.language.say("status_none_at_all"), [_remembered(home, caller, m) for m in own], home.now
-    )
+    found = [receipt for each in told if caller.is_party(each.sender) for receipt in receipts.of(home, each, caller)]
+    received = dict.fromkeys(_summary(home, caller, each) for each in told if not caller.is_party(each.sender))
+    text = " ".join([*receipts.together(home, found), *received]) or home.say("status_none_at_all")
+    if caller.turn:
+        # They are about to be said aloud, so they are not said again as news.
+        delivery.reserve(home, caller, text, [], [each for each in found if each.key])
+    return Memory(text, [_remembered(home, caller, each) for each in own], home.now)
 
 
 def _is_the_callers(home: Home, caller: Caller, message: Message) -> bool:
@@ -106,8 +110,6 @@ def _remembered(home: Home, caller: Caller, message: Message) -> Remembered:
 
 
 def _summary(home: Home, caller: Caller, message: Message) -> str:
-    if caller.is_party(message.sender):
-        return " ".join(each.text for each in receipts.of(home, message, caller))
     sender = party_name(home, message.sender)
     for hearing in message.hearings:
         if caller.is_person(hearing.person):
@@ -117,7 +119,9 @@ def _summary(home: Home, caller: Caller, message: Message) -> str:
 
 
 def _name_in(home: Home, about: str) -> str | None:
-    """`about` may be a name, or a phrase such as "my message to Hannah"."""
+    """`about` may be a name, "the kids", or a phrase such as "my message to Hannah"."""
     sentence = Sentence(about[:200], people.all_names(home), home.language)
+    if found := sentence.search("<relative>") or sentence.match("!(... (<note> | <notes>)) <description> <end>"):
+        return sentence.said(found.start, found.end)
     found = sentence.search("<known> | <possessive>") or sentence.search("<name>")
     return sentence.name(found.start) if found else None

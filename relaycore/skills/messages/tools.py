@@ -10,21 +10,26 @@ from relaycore.household.callers import Caller
 from relaycore.household.home import Home
 from relaycore.inputs import limits
 from relaycore.skill import Card, tool
-from relaycore.skills.messages import delivery, messages, status, withdrawing
+from relaycore.skills.messages import delivery, messages, relations, status, withdrawing
 from relaycore.skills.messages.delivery import News
 from relaycore.skills.messages.messages import Saved
+from relaycore.skills.messages.relations import Related
 from relaycore.skills.messages.status import Memory, Status
 from relaycore.skills.messages.withdrawing import Withdrawn
-from relaycore.values import ToolCall
+from relaycore.values import ToolCall, ToolResult
 
 _Words = Annotated[
     str, Field(description=f"In the speaker's own words. At most {limits.MESSAGE_CHARACTERS} characters.")
 ]
 
+_RECIPIENT = 'A name, which need not be known yet; "everyone", "the kids" or "the adults"; or such as "my husband".'
+
 _CARDS = Path(__file__).with_name("cards") / "built"
 MESSAGE_CARD = Card("message-card", "Message", _CARDS, unless_empty="progress")
 TIMELINE_CARD = Card("family-timeline", "Family timeline", _CARDS)
 WITHDRAW_LATEST = ToolCall("cancel_message")
+#: The kinds of request.
+LEAVE, READ, CANCEL, RELATE = "messages.leave", "messages.read", "messages.cancel", "messages.relation"
 
 # A model learns enough to name a message in its next call, and never its words. While the talk is of messages,
 # "cancel it" means the caller's latest.
@@ -36,36 +41,37 @@ _tool = partial(
 )
 
 
-@_tool(who="anyone", visibility=("model",), card=MESSAGE_CARD)
+@_tool(who="anyone", visibility=("model",), card=MESSAGE_CARD, request=LEAVE)
 def leave_message(
     home: Home,
     caller: Caller,
-    recipient: Annotated[str, Field(description='A name, which need not be known yet, or "everyone".')],
+    recipient: Annotated[str, Field(description=_RECIPIENT)],
     message: _Words,
     condition: Annotated[str | None, Field(description='Said with the message, such as "if it rains".')] = None,
     deliver_after_local: Annotated[
         str | None,
-        Field(description="Hold it until this time in the household's zone: 18:00, or 2027-03-02T18:00."),
+        Field(description="Hold it for up to a year, until this local time: 18:00, or 2027-03-02T18:00."),
     ] = None,
     is_new: Annotated[bool, Field(description="The user has said that it is none of the similar names.")] = False,
+    urgent: Annotated[bool, Field(description="Only if the user says so: it calls them aloud, at night too.")] = False,
 ) -> Saved:
     """Save a message, to be passed on when its recipient next speaks."""
-    return messages.leave(home, caller, recipient, message, condition, deliver_after_local, is_new)
+    return messages.leave(home, caller, recipient, message, condition, deliver_after_local, is_new, urgent)
 
 
-@_tool(who="anyone", visibility=("model",), card=MESSAGE_CARD)
+@_tool(who="anyone", visibility=("model",), card=MESSAGE_CARD, request=READ)
 def get_pending_messages(home: Home, caller: Caller) -> News:
     """The caller's new messages, and receipts for those they left. Each is given once."""
     return delivery.pending(home, caller)
 
 
-@_tool(who="confirmed", visibility=("model",), card=MESSAGE_CARD)
+@_tool(who="confirmed", visibility=("model",), card=MESSAGE_CARD, request=LEAVE)
 def reply_to_message(home: Home, caller: Caller, reply: _Words, message_id: str | None = None) -> Saved:
     """Answer a message that the caller has heard: by default, the last one."""
     return messages.reply(home, caller, reply, message_id)
 
 
-@_tool(who="confirmed", visibility=("model",), card=MESSAGE_CARD)
+@_tool(who="confirmed", visibility=("model",), card=MESSAGE_CARD, request=READ)
 def ask_status(
     home: Home,
     caller: Caller,
@@ -75,7 +81,7 @@ def ask_status(
     return status.ask(home, caller, about)
 
 
-@_tool(who="anyone", effect="erases")
+@_tool(who="anyone", effect="erases", request=CANCEL)
 def cancel_message(
     home: Home,
     caller: Caller,
@@ -89,7 +95,22 @@ def cancel_message(
     return withdrawing.cancel(home, caller, message_id, recipient)
 
 
-@_tool(who="confirmed", effect="reads", card=TIMELINE_CARD)
+@_tool(who="confirmed", effect="reads", card=TIMELINE_CARD, request=READ)
 def get_family_memory(home: Home, caller: Caller) -> Memory:
     """The recent messages that the caller left or was left, and what became of each."""
     return status.memory(home, caller)
+
+
+def _as_before(done: ToolResult) -> ToolCall:
+    return ToolCall("set_relation", {"relation": done.data["relation"], "names": done.data["former_names"]})
+
+
+@tool(who="confirmed", undo=_as_before, request=RELATE)
+def set_relation(
+    home: Home,
+    caller: Caller,
+    relation: Annotated[str, Field(description='Such as "my husband" or "the babysitter".')],
+    names: Annotated[list[str], Field(description=f"At most {relations.MOST_PEOPLE}. None, to forget it.")],
+) -> Related:
+    """Remember whom the caller means by a relation. It holds for the caller alone."""
+    return relations.remember(home, caller, relation, names)

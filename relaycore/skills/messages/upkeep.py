@@ -8,7 +8,7 @@ from relaycore.household.records import Party
 from relaycore.household.schedule.clock_changes import postpone
 from relaycore.household.signals import ClockJumping, ClockMayBeBehind, Disowned, VoicesNamed, WordsFaded
 from relaycore.inputs.limits import LONGEST_HOLD
-from relaycore.skills.messages import messages, receipts, webhook_outbox
+from relaycore.skills.messages import messages, receipts, urgent, webhook_outbox
 from relaycore.skills.messages.records import MESSAGES, MISSES, NOTICES, PLAYBACKS, Message
 
 #: No turn keeps its messages reserved for longer than this.
@@ -50,6 +50,7 @@ def follow_jump(home: Home, signal: ClockJumping) -> None:
     for message in home[MESSAGES].values():
         if signal.moves(message.saved_at):
             _move(home, message, signal.jump)
+    urgent.follow_jump(home)
 
 
 def stop_waiting(home: Home, signal: ClockMayBeBehind) -> None:

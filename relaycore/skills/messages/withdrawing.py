@@ -6,8 +6,9 @@ from relaycore.errors import Refusal
 from relaycore.household.callers import Caller, require_confirmed
 from relaycore.household.home import Home
 from relaycore.skills.messages import addressees
-from relaycore.skills.messages.messages import erase, in_order, party_name
+from relaycore.skills.messages.messages import erase, in_order
 from relaycore.skills.messages.records import PLAYBACKS, Message
+from relaycore.skills.messages.wording import party_name
 
 
 @dataclass(frozen=True)

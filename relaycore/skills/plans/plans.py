@@ -12,6 +12,7 @@ from relaycore.household.signals import Disowned
 from relaycore.language import titles
 from relaycore.skills.messages import messages
 from relaycore.skills.messages.records import MESSAGES
+from relaycore.skills.messages.wording import party_name
 from relaycore.skills.plans import deadlines, routines
 from relaycore.skills.plans.deadlines import moment
 from relaycore.skills.plans.kinds import PLANS, REVIEWS, ROUTINES, revise, revision
@@ -126,7 +127,7 @@ def take_back_messages(home: Home, plan: Plan) -> list[str]:
     for message in sent:
         if not message.hearings:
             messages.erase(home, message)
-    names = list(dict.fromkeys(messages.party_name(home, each.recipient) for each in sent))
+    names = list(dict.fromkeys(party_name(home, each.recipient) for each in sent))
     return [home.language.say("old_plan_sent", names=home.language.series(names))] if names else []
 
 

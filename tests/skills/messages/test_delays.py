@@ -121,7 +121,7 @@ def test_a_stuck_message_is_mentioned_once_unasked_after_some_hours(home):
     told = home.say("Dad").reply
     assert (NO_VOICE in told, "Leo" in told, "Hannah" in home.say("Dad").reply) == (True, False, False)
     assert NO_VOICE in home.say("Dad", "Did anyone get my message?").reply
-    assert "for Hannah faded" in home.say("Dad", after=24 * 60).reply
+    assert "faded before they were heard" in home.say("Dad", after=24 * 60).reply
 
 
 def test_a_sender_who_has_asked_is_not_told_again(home):

@@ -111,7 +111,10 @@ def test_the_sender_is_told_once_that_it_was_heard_or_faded(family):
     assert family.say("Dad", TIME).reply == "It's 9:00. By the way, Hannah heard your message at 9:00 AM."
     family.wait(hours=24)
     assert family.say("Leo", TIME).passed_on == []
-    assert family.say("Dad", TIME).reply == "It's 9:00. By the way, your message for Leo faded before it was heard."
+    assert (
+        family.say("Dad", TIME).reply
+        == "It's 9:00. By the way, the message that you left for Leo yesterday at 9:00 AM faded before it was heard."
+    )
     assert family.say("Dad", TIME).reply == "It's 9:00."
 
 

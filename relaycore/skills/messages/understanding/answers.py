@@ -1,24 +1,27 @@
 """Completes a half-understood message from the answer to a question about it."""
 
 from dataclasses import replace
-from datetime import datetime
 
-from relaycore.language.grammar.dictation import Request, read_alone, recipients_in
+from relaycore.language.grammar.dictation import Request, addressed, read_alone
 from relaycore.language.grammar.questions import WHOLE, put_off
-from relaycore.language.grammar.timing import When
 from relaycore.language.grammar.understanding import Answer
 from relaycore.language.names import confusable, fits, same_names
 from relaycore.language.phonetics import distance
+from relaycore.language.recipients.descriptions import description_in
 from relaycore.language.recipients.members import doubts_in
 from relaycore.language.sentence import Sentence
 from relaycore.language.times import hold_until
 from relaycore.skill import Question
+from relaycore.skills.messages.understanding import corrections, recent, steps
 from relaycore.values import Prompt
 
-_MESSAGE, _REPLY = "message", "reply"
+_MESSAGE, _REPLY, _RELATION = "message", "reply", "relation"
+#: These take their words from the message before.
+_CORRECTIONS = ("redirect", "bare_redirect", "copy")
 
 QUESTIONS = (
-    *(Question("who", reply=each) for each in ("ask_who", "ask_who_for", "ask_name")),
+    *(Question("who", reply=each) for each in ("ask_who", "ask_who_for")),
+    Question("relation", reply="ask_relation"),
     *(Question("which", reply=each) for each in ("ask_which", "ask_meant")),
     Question("what", reply="ask_what"),
     Question("when", reply="ask_when"),
@@ -27,10 +30,10 @@ QUESTIONS = (
 
 def read(answer: Answer) -> list[Request]:
     sentence, requests, prompt, part = answer.sentence, answer.requests, answer.prompt, answer.question.fills
-    about = _redirected(answer) if answer.about.intent == "redirect" else answer.about
-    if about.intent not in (_MESSAGE, _REPLY):
-        return requests
-    about = replace(about, unanswered=())
+    about = _as_a_message(answer) if answer.about.intent in _CORRECTIONS else answer.about
+    if about.intent not in (_MESSAGE, _REPLY, _RELATION):
+        return corrections.relation_for_a_tool(sentence, prompt) or requests
+    about = steps.with_own_relative(replace(about, unanswered=()), prompt, sentence.language)
     if doubt := _asked_about(answer, about):
         if settled := _settled_name(answer, about, *doubt):
             return [settled]
@@ -38,8 +41,10 @@ def read(answer: Answer) -> list[Request]:
     if instead := put_off(replace(answer, about=about)):
         return instead
     named = sentence.match("<names_a_recipient>")
+    if part == "relation" and (given := named or sentence.match("<states_a_relation> <end>")):
+        return [_explained(about, addressed(_MESSAGE, sentence, given.slots), answer)]
     if named and (part in ("who", "which") or sentence.search("<changes_it>")):
-        return [_readdressed(about, recipients_in(sentence, named.slots), "own" in named.slots, answer)]
+        return [_readdressed(about, addressed(_MESSAGE, sentence, named.slots), answer)]
     if part == "when" and (timed := _with_time(sentence, about, requests, prompt)):
         return [timed]
     if part == "what":
@@ -52,14 +57,6 @@ def read(answer: Answer) -> list[Request]:
         return [about]
     # "Him" may be the very person who was just asked about, so it is not whoever was spoken of before.
     return [replace(each, needs_asking=True) if each.pronoun and not each.recipients else each for each in requests]
-
-
-def to_offer(request: Request, prompt: Prompt) -> list[str]:
-    """The members to ask about, for the first recipient who is in doubt."""
-    offers = doubts_in(prompt).offers
-    doubted = [name for name in request.recipients if name in offers and not request.has_settled(name)]
-    # Whether a member was heard rightly can be told only now. A stranger's name is still strange after the answer.
-    return [*offers[min(doubted, key=lambda name: name not in offers[name])]] if doubted else []
 
 
 def _asked_about(answer: Answer, about: Request) -> tuple[str, list[str]] | None:
@@ -87,7 +84,9 @@ def _settled_name(answer: Answer, about: Request, name: str, offered: list[str])
         if not same_names(name, offered, sentence.language):
             return replace(about, outsiders=(*about.outsiders, name))
         others = tuple(each for each in about.recipients if each != name)
-        return replace(about, recipients=(), needs_asking=True, also=others)
+        if about.intent == _RELATION:
+            return replace(about, recipients=())
+        return replace(about, recipients=(), described=(), needs_asking=True, also=(*others, *about.described))
     if len(offered) == 1 and _is_a_yes(answer, name, offered[0]):
         recipients = tuple(dict.fromkeys(offered[0] if each == name else each for each in about.recipients))
         return replace(about, recipients=recipients, confirmed=(*about.confirmed, (name, offered[0])))
@@ -104,10 +103,10 @@ def _is_a_yes(answer: Answer, heard: str, offered: str) -> bool:
     return not is_anothers and confusable(name, [heard, offered], language)
 
 
-def _readdressed(about: Request, named: tuple[str, ...], is_own: bool, answer: Answer) -> Request:
-    sentence, outsiders = answer.sentence, about.outsiders
+def _readdressed(about: Request, given: Request, answer: Answer) -> Request:
+    sentence, language, outsiders, named = answer.sentence, answer.sentence.language, about.outsiders, given.recipients
     if about.unanswered:
-        (name, *offered), language = about.unanswered, sentence.language
+        name, *offered = about.unanswered
         known = [language.replies["everyone"], *answer.prompt.names]
         is_strange = not all(same_names(each, known, language) for each in named)
         if is_strange and doubts_in(answer.prompt).is_spoken and not sentence.search("<changes_it>"):
@@ -118,31 +117,42 @@ def _readdressed(about: Request, named: tuple[str, ...], is_own: bool, answer: A
             outsiders += tuple(same_names(name, named, language))
         # Only that one name was asked about.
         named = tuple(dict.fromkeys(new for old in about.recipients for new in (named if old == name else (old,))))
-    named = tuple(dict.fromkeys([*about.also, *named]))
+    kept = about.described if about.unanswered else ()
+    also = tuple(each for each in about.also if description_in(each, language))
     return Request(
         about.intent,
-        named,
+        tuple(dict.fromkeys([*(each for each in about.also if each not in also), *named])),
         about.message,
         about.when,
-        own_relative=is_own,
+        own_relative=given.own_relative,
+        described=tuple(dict.fromkeys([*kept, *also, *given.described])),
+        is_urgent=about.is_urgent,
         outsiders=outsiders,
         confirmed=about.confirmed,
     )
 
 
-def _redirected(answer: Answer) -> Request:
+def _explained(about: Request, given: Request, answer: Answer) -> Request:
+    """The request, with the answer to 'Who do you mean by "my husband"?' in the place of those words."""
+    asked = answer.sentence.language.ends_with("ask_relation", answer.asked)
+    words = asked["relation"] if asked else ""
+    # "My husband is Tom" names him, and "the kids" describes somebody else.
+    instead = () if given.recipients else given.described
+    return replace(
+        about,
+        recipients=tuple(dict.fromkeys([*about.recipients, *given.recipients])),
+        described=(*(each for each in about.described if each != words), *instead),
+        explained=(*about.explained, (words, given.recipients)) if given.recipients else about.explained,
+    )
+
+
+def _as_a_message(answer: Answer) -> Request:
     """ "No, I meant Lori" as a message, with the words and the time of the one that it withdrew."""
+    history = answer.prompt.history
+    asking = next((at for at, each in enumerate(history) if each.answer == answer.asked), 0)
+    saved = recent.saved(replace(answer.prompt, history=history[:asking]))
     about = replace(answer.about, intent=_MESSAGE)
-    asking = next((at for at, each in enumerate(answer.prompt.history) if each.answer == answer.asked), 0)
-    before = answer.prompt.history[max(asking - 1, 0) : asking]
-    for saved in (each for exchange in before for each in exchange.results if "fades_at" in each.data):
-        given, hold = saved.call.arguments, saved.data["deliver_after"]
-        when = When(
-            hold=hold and datetime.fromisoformat(hold).astimezone(answer.prompt.now.tzinfo),
-            condition=given.get("condition"),
-        )
-        about = replace(about, message=given.get("message") or given["reply"], when=when)
-    return about
+    return recent.as_dictated(about, saved[-1], answer.prompt) if saved else about
 
 
 def _with_time(sentence: Sentence, about: Request, requests: list[Request], prompt: Prompt) -> Request | None:
@@ -188,4 +198,4 @@ def _completed(about: Request, dictated: Request) -> Request:
     when = replace(
         old, hold=new.hold or old.hold, condition=new.condition or old.condition, vague=new.vague or old.vague
     )
-    return replace(about, message=dictated.message, when=when)
+    return replace(about, message=dictated.message, when=when, is_urgent=about.is_urgent or dictated.is_urgent)
