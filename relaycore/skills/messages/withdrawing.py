@@ -28,7 +28,7 @@ def cancel(home: Home, caller: Caller, message_id: str | None = None, recipient:
     live = [each for each in _live(home, caller, recipient) if not message_id or message_id in (each.id, each.batch)]
     own = [each for each in live if each.turn in turns] or [each for each in live if caller.is_party(each.sender)]
     if not own:
-        raise _none(home, caller, recipient)
+        raise _none(home, caller, None if message_id else recipient)
     return _withdraw(home, [each for each in own if each.was_left_with(own[-1])])
 
 
