@@ -60,6 +60,12 @@ def repeatable(home: Home, last: Reply | None, turn: Turn) -> Reply:
     return replace(last, answer=answer, woven=woven, messages=last.messages if woven else (), results=())
 
 
+def may_know_of(home: Home, last: Reply | None, turn: Turn) -> bool:
+    """Whether this speaker may know of the last answer, though it was given to somebody else."""
+    caller = callers.identify(home, callers.Credentials(turn.household, observation=turn.observation))
+    return last is not None and (last.is_public or _is_shared(home, caller, last))
+
+
 def _is_shared(home: Home, caller: Caller, last: Reply) -> bool:
     is_only_results = last.answer == " ".join(each.text for each in last.results)
     return is_only_results and all(any(home.send(MayHear(caller, each))) for each in last.results)

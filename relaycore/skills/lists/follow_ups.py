@@ -8,9 +8,9 @@ from relaycore.language.grammar.dictation import Request
 from relaycore.language.grammar.parser import Grammar
 from relaycore.language.grammar.undo import only_looks, reversing
 from relaycore.language.sentence import Found, Sentence
-from relaycore.skills.lists.parts import call
+from relaycore.skills.lists.parts import call, swapping
 from relaycore.skills.lists.sentences import listed, match_title, title_in
-from relaycore.skills.lists.threads import THREAD
+from relaycore.skills.lists.threads import THREAD, is_of_chores
 from relaycore.skills.lists.undoing import restore_items
 from relaycore.values import Exchange, Prompt, ToolCall, ToolResult
 
@@ -25,7 +25,8 @@ def read(sentence: Sentence, prompt: Prompt, grammar: Grammar) -> list[Request]:
     if not exchanges:
         return []
     after = _FollowUp(sentence, prompt, grammar, exchanges)
-    for reading in (after.putting_back, after.other_list, after.same_items, after.other_items, after.more_items):
+    readings = after.putting_back, after.other_list, after.same_list, after.other_items, after.same_items
+    for reading in (*readings, after.more_items):
         if requests := reading():
             return requests
     return []
@@ -36,7 +37,7 @@ def _about_lists(prompt: Prompt, sentence: Sentence) -> list[Exchange]:
 
     Thanks do not interrupt them, and nor do words that were not understood.
     """
-    found, cannot = [], sentence.language.say("cannot")
+    found, cannot = [], (sentence.language.say("cannot"), sentence.language.say("list_unclear"))
     for exchange in reversed(prompt.history):
         if exchange.results and exchange.results[-1].call.name in _TOOLS:
             found.append(exchange)
@@ -86,6 +87,25 @@ class _FollowUp:
             return []
         return [*_requests(reversing(self.exchanges[0], self.grammar)), self._again(thread=thread or [])]
 
+    def same_list(self) -> list[Request]:
+        """ "Read it back", "tick everything off", "change milk to oat milk"."""
+        shown, thread = self.last.data.get("threads", []), self._thread()
+        if len(shown) != 1 or shown[0]["is_closed"]:
+            return []
+        if self._says("<lists_reads_that>"):
+            return [call(_READ, thread=thread)]
+        if self._says("<lists_clears_that>"):
+            return [call("clear_list", thread=thread)]
+        left = [each["text"] for each in shown[0]["items"] if not each["is_done"]]
+        if self._says("<lists_ticks_all>"):
+            return [call(_TICK, items=left, thread=thread) if left else call(_READ, thread=thread)]
+        if left and self._says("<lists_removes_last>"):
+            return [call(_REMOVE, items=left[-1:], thread=thread)]
+        # "Change the timer to ten minutes" has the same shape, so what is to go must be on the list.
+        swap = [] if self.sentence.search("<lists_mention>") else swapping(self.sentence, thread)
+        old = swap[0].call.arguments["items"] if swap and swap[0].call else []
+        return swap if all(titles.best(each, dict(enumerate(left)), self.sentence.language) for each in old) else []
+
     def same_items(self) -> list[Request]:
         """ "Add it", "tick them off": the items that were just spoken of."""
         items = self.last.data.get("changed") or self.last.call.arguments.get("items", [])
@@ -99,9 +119,10 @@ class _FollowUp:
             is_unseen = self.last.call.name == _ADD and "thread" not in found.slots
             return [call(_ADD, items=[] if is_unseen else items, thread=thread)]
         if self.last.call.name in (_ADD, _FIND, _TICK):
-            for rule, tool in (("<lists_ticks_that>", _TICK), ("<lists_removes_that>", _REMOVE)):
-                if self._says(rule):
-                    return [call(tool, items=items, thread=self._thread())]
+            if self._says("<lists_ticks_that>"):
+                return [call(_TICK, items=items, thread=self._thread())]
+            if found := self._says("<lists_removes_that>"):
+                return self._removing(found, items)
         return []
 
     def other_items(self) -> list[Request]:
@@ -154,12 +175,20 @@ class _FollowUp:
         requests = self.grammar.requests_in(sentence, self.prompt.now, self.prompt.topics)
         return [] if requests else listed(sentence, *span)
 
+    def _removing(self, found: Found, items: list[str]) -> list[Request]:
+        """The items, or only those of them that "not the jam" picks out."""
+        if "items" in found.slots:
+            named = self.sentence.said(*found.slots["items"])
+            is_added = self.last.call.name == _ADD
+            items = titles.best(named, {each: each for each in items if is_added}, self.sentence.language)
+        return [call(_REMOVE, items=items, thread=self._thread())] if items else []
+
     def _add_what_ran_out(self, items: list[str]) -> list[Request]:
         return [call(_ADD, items=items, thread=self._thread())] if self._thread() and not self._is_of_chores() else []
 
     def _is_of_chores(self) -> bool:
         names = (each["name"] for each in self.last.data.get("threads", ()))
-        return any(self.sentence.alone(each).search("<lists_of_doing>") for each in names)
+        return any(is_of_chores(each, self.sentence.language) for each in names)
 
     def _implied_by_the_question(self) -> str:
         """What is added after "Do we need eggs?" is to be bought."""

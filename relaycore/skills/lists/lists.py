@@ -49,7 +49,7 @@ def start(home: Home, caller: Caller, name: str, items: Sequence[str] = (), rule
 
 
 def add(home: Home, caller: Caller, name: str, items: Sequence[str]) -> Board:
-    checked(home, items)
+    name = locating.implied(home, caller, name, checked(home, items))
     # Only the family starts a list this way. One that a helper cannot find most likely exists, and is not shared.
     if access.is_family(caller) and not threads.look_for(home, caller, name):
         closed = {each: each.name for each in threads.visible(home, caller, closed=True)}

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from relaycore.errors import Refusal
 from relaycore.household.callers import Caller
 from relaycore.household.home import Home
+from relaycore.language import titles
+from relaycore.language.sentence import Sentence
 from relaycore.skills.board.views import Board
 from relaycore.skills.lists import threads, views
 from relaycore.skills.lists.items import ItemIndex, checked
@@ -32,6 +34,18 @@ def holding(home: Home, caller: Caller, name: str, texts: Sequence[str], is_done
         raise Refusal("no_such_item", home.say("lists_lack", items=home.language.series([*texts], "or")))
     found = [each for each in every if fits[each] == best]
     return threads.only_one(home, [each for each in threads.in_use(home, caller, every) if each in found] or found)
+
+
+def implied(home: Home, caller: Caller, name: str, texts: Sequence[str]) -> str:
+    """The name to add items under. Groceries go to the shopping list, unless another list of things is in use."""
+    language, every = home.language, threads.visible(home, caller)
+    if threads.is_named(home, name) or len(every) < 2:
+        return name
+    if any(not threads.is_of_chores(each.name, language) for each in threads.in_use(home, caller, every)):
+        return name
+    shopping = language.replies["first_list"]
+    are_groceries = all(Sentence(each, (), language).match("<lists_groceries> <end>") for each in texts)
+    return shopping if are_groceries and titles.best(shopping, {each: each.name for each in every}, language) else name
 
 
 def look_up(home: Home, caller: Caller, name: str, texts: Sequence[str]) -> Board:

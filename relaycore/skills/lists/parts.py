@@ -10,6 +10,7 @@ from relaycore.language.grammar.parser import Grammar
 from relaycore.language.grammar.timing import When
 from relaycore.language.sentence import Found, Sentence
 from relaycore.skills.lists.sentences import listed, names_a_thread, title_in
+from relaycore.skills.lists.threads import CHORES, THREAD
 from relaycore.values import Prompt, ToolCall, Topics
 
 #: The tool for each capture of the rule `lists_deed`.
@@ -36,15 +37,15 @@ def of_a_question(sentence: Sentence, prompt: Prompt, grammar: Grammar) -> list[
         return [call("list_threads")]
     words = _without_title(sentence, prompt.topics)
     sentence, replies, title = words.sentence, grammar.language.replies, words.title
-    if words.mentions_a_list and sentence.match("<courtesy>* <lists_adds> <word>"):
-        return _changes(words)
+    if words.mentions_a_list and sentence.match("<courtesy>* <lists_adds> <word> | <lists_rearranges>"):
+        return _rearranged(words) or _changes(words) or [Request("list_unclear")]
     found = sentence.search("<lists_asks_after>")
     if found and (items := listed(sentence, *found.slots["items"])):
         return [call("find_on_list", items=items, thread=title)]
     if not title and sentence.search("<lists_of_shopping>"):
         title = replies["first_list"]
     elif not title and sentence.search("<lists_of_doing>"):
-        title = replies["to_do_list"]
+        title = _list_of_doing(sentence, prompt.topics)
     return [call("get_thread", thread=title)] if title or words.mentions_a_list else []
 
 
@@ -57,17 +58,17 @@ def of_a_change(sentence: Sentence, prompt: Prompt, grammar: Grammar) -> list[Re
         return []
     if words.sentence.search("<lists_another_list> | <lists_forbids>"):
         return [Request("list_unclear")]
-    return _of_the_whole(words) or _changes(words) or _unfinished(words)
+    return _rearranged(words) or _of_the_whole(words) or _changes(words) or _unfinished(words)
 
 
 def several_changes(sentence: Sentence, now: datetime, topics: Topics, grammar: Grammar) -> list[Request]:
     """ "Take bread off the list and add milk": the second change names no list, so no form can read it alone."""
-    if not sentence.match("<lists_two_changes>"):
+    if not sentence.match("<lists_two_changes> | <lists_rearranges>"):
         return []
     words = _without_title(sentence, topics)
     if not words.mentions_a_list or words.sentence.search("<lists_another_list> | <lists_goes_on> | <repeats>"):
         return []
-    changes = _changes(words)
+    changes = _rearranged(words) or _changes(words)
     return changes if changes[1:] and all(each.call and each.call.arguments["items"] for each in changes) else []
 
 
@@ -85,6 +86,31 @@ def _without_title(sentence: Sentence, topics: Topics) -> _Words:
 
 def _span(found: Found) -> tuple[int, int]:
     return found.slots["thread"]
+
+
+def _list_of_doing(sentence: Sentence, topics: Topics) -> str:
+    """ "What do I have to do?" is about the to-do list, or else any that is like one."""
+    language, usual = sentence.language, sentence.language.replies["to_do_list"]
+    if found := sentence.search("<lists_of_chores>"):
+        usual = sentence.said(found.start, found.end).rstrip("?!")
+    return usual if titles.best(usual, dict(enumerate(topics[THREAD])), language) else next(iter(topics[CHORES]), usual)
+
+
+def swapping(sentence: Sentence, thread: str) -> list[Request]:
+    """ "Change milk to oat milk"."""
+    if not (found := sentence.match("<lists_swaps>")):
+        return []
+    old, new = (listed(sentence, *found.slots[each]) for each in ("old", "new"))
+    both = [call(_TOOLS["remove"], items=old, thread=thread), call(_TOOLS["add"], items=new, thread=thread)]
+    return both if old and new else []
+
+
+def _rearranged(words: _Words) -> list[Request]:
+    """One item in place of another, or an item moved from whichever list it is on."""
+    if found := words.title and words.sentence.match("<lists_moves>"):
+        items = listed(words.sentence, *found.slots["items"])
+        return [call(_TOOLS["remove"], items=items), call(_TOOLS["add"], items=items, thread=words.title)]
+    return swapping(words.sentence, words.title) if words.mentions_a_list else []
 
 
 def _of_the_whole(words: _Words) -> list[Request]:

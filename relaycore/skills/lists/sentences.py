@@ -1,6 +1,7 @@
 """How the slots of the sentences about lists are read."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 from relaycore.language import titles
 from relaycore.language.grammar.slots import DICTATED, NAME, NAMES, SERIES, Slot, items_in
@@ -69,7 +70,9 @@ def listed(sentence: Sentence, first: int, last: int) -> list[str]:
     """The items in these words, without those around them: "milk" for "some more milk as well"."""
     first = sentence.skip("<lists_before_items>", first, last)
     last = sentence.skip_back("<lists_after_items>", first, last)
-    return [each for each in items_in(sentence, first, last) if not sentence.alone(each).match("<lists_no_item> <end>")]
+    cuts = [first, *(each.end for each in sentence.search_all("<lists_missing_comma>", first, last)), last]
+    items = (item for start, end in pairwise(cuts) for item in items_in(sentence, start, end))
+    return [each for each in items if not sentence.alone(each).match("<lists_no_item> <end>")]
 
 
 _ITEMS = replace(

@@ -12,13 +12,15 @@ from relaycore.household.signals import Disowned, TopicsWanted
 from relaycore.household.texts import cleaned, is_id
 from relaycore.inputs import limits
 from relaycore.language import titles
+from relaycore.language.pack import Language
+from relaycore.language.sentence import Sentence
 from relaycore.skills.board.views import Access
 from relaycore.skills.lists import visibility
 from relaycore.skills.lists.kinds import THREAD_STATES, THREADS
 from relaycore.skills.lists.records import Deed, Event, Thread, ThreadState
 
-#: The sort of topic, which a form names in `needs`.
-THREAD = "thread"
+#: The sorts of topic, which a form names in `needs`: every list, and those of things to do.
+THREAD, CHORES = "thread", "chores"
 #: A closed thread can be opened again for this long.
 CLOSED_LIFE = timedelta(days=30)
 #: Within this time "the list" is the one that the caller used last, and using it is no resumption.
@@ -134,7 +136,12 @@ def event(home: Home, caller: Caller | None, deed: Deed, detail: str = "") -> Ev
 
 def topics(home: Home, signal: TopicsWanted) -> list[tuple[str, list[str]]]:
     found = visible(home, signal.caller) if signal.caller else [e for e in home[THREADS].values() if not e.is_closed]
-    return [(THREAD, [each.name for each in found])]
+    names = [each.name for each in found]
+    return [(THREAD, names), (CHORES, [each for each in names if is_of_chores(each, home.language)])]
+
+
+def is_of_chores(name: str, language: Language) -> bool:
+    return Sentence(name, (), language).search("<lists_of_doing>") is not None
 
 
 def disown(home: Home, signal: Disowned) -> None:

@@ -45,6 +45,12 @@ def talk(house):
         ("add oil / add figs / undo / undo", "tea, jam"),
         ("add oil / add figs / add ham / undo / undo / undo / undo", "tea, jam, oil"),
         ("add oil / undo / put it back", "tea, jam, oil"),
+        ("add milk eggs rice flour and cheese crackers", "tea, jam, milk, eggs, rice flour, cheese crackers"),
+        ("cheese / and don't forget the foil / no, not the foil", "tea, jam, cheese"),
+        ("change tea to coffee / replace jam with honey on the shopping list", "coffee, honey"),
+        ("i've bought tea / we got everything", "tea ✓, jam ✓"),
+        ("remove the last item", "tea"),
+        ("we need to talk / we need more patience / we're out of time / get me a coffee", "tea, jam"),
         ("add oil / put it back", "tea, jam, oil"),
     ],
 )
@@ -69,7 +75,12 @@ def test_what_follows_on_and_what_the_list_then_holds(talk, turns, expected):
         ("add tea / Dad: take tea off", "tea", "mop, tea"),
         ("add tea / Dad: take tea off / Dad: chores / Dad: no no, the other one", "", "mop, tea"),
         ("add tea / tick off tea / Dad: tick off tea", "tea ✓", "mop, tea ✓"),
-        ("Dad: and eggs / Dad: undo", "tea", "mop"),
+        ("add jam", "tea, jam", "mop"),
+        ("Leo: i've finished mopping", "tea", "mop ✓"),
+        ("move tea to the chores list", "", "mop, tea"),
+        ("Dad: and dust the shelves", "tea", "mop, dust the shelves"),
+        ("Dad: no, dusting / Dad: undo", "tea", "mop"),
+        ("?: and dusting", "tea", "mop"),
     ],
 )
 def test_the_right_one_of_two_lists_is_changed(talk, turns, shopping, chores):
@@ -90,6 +101,14 @@ def test_the_right_one_of_two_lists_is_changed(talk, turns, shopping, chores):
         ("take ham off", "I can't find ham on any list."),
         ("Dad: what lists have we got", "You have one list: Shopping list with 2 items."),
         ("what lists have we got", "You have 2 lists: Gift list with one item and Shopping list with 2 items."),
+        (
+            "?: and ham",
+            "I'm not sure of your voice from so few words, so I've changed nothing. Say it in a whole sentence.",
+        ),
+        (
+            "is marzipan on the gift list / Dad: add it to the shopping list / read the shopping list",
+            "Shopping list has jam and oat milk.",
+        ),
         ("make a list", "What should I call it?"),
         ("make a list / camping", "I've started Camping."),
         ("delete a list / the gift one", "I've closed Gift list."),
