@@ -56,6 +56,8 @@ def of_a_change(sentence: Sentence, prompt: Prompt, grammar: Grammar) -> list[Re
     words = _without_title(sentence, prompt.topics)
     if not words.mentions_a_list and sentence.search("<lists_elsewhere>"):
         return []
+    if words.mentions_a_list and (timed := words.sentence.search("<lists_set_time>")):
+        return [Request("unread_time", when=When(vague=words.sentence.said(*timed.slots["time"])))]
     if words.sentence.search("<lists_another_list> | <lists_forbids>"):
         return [Request("list_unclear")]
     return _rearranged(words) or _of_the_whole(words) or _changes(words) or _unfinished(words)

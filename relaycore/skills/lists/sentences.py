@@ -68,6 +68,9 @@ def new_title_in(sentence: Sentence, first: int, last: int, topics: Topics) -> s
 
 def listed(sentence: Sentence, first: int, last: int) -> list[str]:
     """The items in these words, without those around them: "milk" for "some more milk as well"."""
+    if (slip := sentence.search("<sure_correction>", first + 1, last) if first < last else None) and slip.end < last:
+        # "Jam and milk, no wait, oat milk".
+        return [*listed(sentence, first, slip.start)[:-1], *listed(sentence, slip.end, last)]
     first = sentence.skip("<lists_before_items>", first, last)
     last = sentence.skip_back("<lists_after_items>", first, last)
     cuts = [first, *(each.end for each in sentence.search_all("<lists_missing_comma>", first, last)), last]
