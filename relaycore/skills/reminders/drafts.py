@@ -122,6 +122,7 @@ class Reader:
             return draft
         is_news = sentence.search("<reminders_own_clause>", start, inner.spans[0][0]) is not None
         is_news |= not link and self._is_statement(start, end)
+        is_news |= sentence.search("<reminders_asks_when> <end>", start, inner.spans[0][0] + 1) is not None
         if lead and (earlier := before(sentence.alone(lead), inner)):
             return replace(draft, time=earlier)
         if lead and (is_news or not self._adds_to(lead, inner, start, end)):

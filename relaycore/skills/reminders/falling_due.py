@@ -9,7 +9,6 @@ from relaycore.household.schedule import announcing
 from relaycore.household.signals import SpokenTo
 from relaycore.household.speakers.observing import CONVERSATION_PAUSE
 from relaycore.language import retelling
-from relaycore.language.schedules import next_occurrence
 from relaycore.skills.messages import reminding
 from relaycore.skills.reminders import keeping
 from relaycore.skills.reminders.records import REMINDER_WORDS, REMINDERS, TELLINGS, Reminder, Telling
@@ -25,14 +24,15 @@ def fall_due(home: Home, key: str, reminder: Reminder) -> None:
     if (words := home[REMINDER_WORDS].get(key)) is None:
         _own_up(home, reminder, reminder.at)
         return
-    at, following = _latest_and_next(home, reminder.at, reminder.repeat)
+    at, following = _latest_and_next(home, reminder, reminder.at)
     # A repeat comes once however many were missed, so its day runs from now.
     fades_at = (home.now if reminder.repeat else at) + home.policy.message_life
     keeping.withdraw_tellings(home, key)
     for owner in _present_owners(home, reminder.owners):
         _tell(home, reminder, Telling(key, reminder.setter.person, owner, at, fades_at, call_at=at))
     if following and keeping.tellings_of(home, key):
-        keeping.store(home, replace(reminder, at=following, due=following), words.text)
+        skipped = tuple(each for each in reminder.skipped if each > home.now)
+        keeping.store(home, replace(reminder, at=following, due=following, skipped=skipped), words.text)
     else:
         home[REMINDERS].put(key, replace(reminder, at=None, due=None, repeat=None), fades_at)
         home[REMINDER_WORDS].put(key, words, fades_at)
@@ -105,11 +105,11 @@ def _calls_just_made(home: Home) -> dict[str, str]:
     }
 
 
-def _latest_and_next(home: Home, at: datetime, repeat: str | None) -> tuple[datetime, datetime | None]:
+def _latest_and_next(home: Home, reminder: Reminder, at: datetime) -> tuple[datetime, datetime | None]:
     """The last of its times that has come, and the one after that."""
-    while (following := repeat and next_occurrence(repeat, at.astimezone(home.policy.zone))) and following <= home.now:
+    while (following := keeping.next_time(home, reminder, at)) and following <= home.now:
         at = following
-    return at, following or None
+    return at, following
 
 
 def _present_owners(home: Home, owners: tuple[str, ...]) -> list[str]:

@@ -7,7 +7,7 @@ from relaycore.errors import Refusal
 from relaycore.household.callers import Caller, require_confirmed
 from relaycore.household.home import Home
 from relaycore.language import titles
-from relaycore.language.schedules import Schedule, next_occurrence, read_schedule
+from relaycore.language.schedules import Schedule, read_schedule
 from relaycore.language.sentence import Sentence
 from relaycore.skills.messages import addressees
 from relaycore.skills.reminders import keeping, wording
@@ -77,7 +77,7 @@ def matching(home: Home, caller: Caller, reminders: list[Reminder], wanted: Want
     if (ids := _owners_meant(home, caller, wanted)) is not None:
         reminders = [each for each in reminders if not ids.isdisjoint(each.owners)]
     if wanted.when.strip():
-        first, last = _period(home, wanted.when)
+        first, last = period(home, wanted.when)
         reminders = [each for each in reminders if _falls_within(home, each, first, last)]
     return _most_like(home, reminders, wanted.about) if titles.gist(wanted.about, home.language) else reminders
 
@@ -128,7 +128,11 @@ def _most_like(home: Home, reminders: list[Reminder], about: str) -> list[Remind
     return titles.best(about, texts, language) or [each for each, text in texts.items() if text in deeds]
 
 
-def _period(home: Home, when: str) -> tuple[datetime, datetime]:
+def names_a_day(home: Home, when: str) -> bool:
+    return Sentence(when, (), home.language).search("<date> | <day> | <reminders_week>") is not None or "-" in when
+
+
+def period(home: Home, when: str) -> tuple[datetime, datetime]:
     """From when, and until when, a reminder is "for Friday" or "at five"."""
     today = home.local_now.replace(hour=0, minute=0, second=0, microsecond=0)
     sentence = Sentence(when, (), home.language)
@@ -153,7 +157,6 @@ def _around(home: Home, schedule: Schedule) -> tuple[datetime, datetime]:
 
 
 def _falls_within(home: Home, reminder: Reminder, first: datetime, last: datetime) -> bool:
-    times = [reminder.at, *(each.at for each in keeping.tellings_of(home, reminder.id).values())]
-    if reminder.repeat:
-        times.append(next_occurrence(reminder.repeat, max(first - timedelta(seconds=1), home.local_now)))
+    times = [reminder.at, keeping.next_time(home, reminder, max(first - timedelta(seconds=1), home.now))]
+    times += [each.at for each in keeping.tellings_of(home, reminder.id).values()]
     return any(each and first <= each < last for each in times)

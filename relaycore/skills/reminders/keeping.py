@@ -1,12 +1,13 @@
 """Storing and erasing a reminder, with all that has been made of it."""
 
 from collections.abc import Collection
-from datetime import datetime
+from datetime import UTC, datetime
 
 from relaycore.household import channel_outbox, erasure
 from relaycore.household.home import Home
 from relaycore.household.records import Words
 from relaycore.household.schedule import announcing
+from relaycore.language.schedules import next_occurrence
 from relaycore.skills.messages import reminding
 from relaycore.skills.reminders.records import (
     MISSED_LIFE,
@@ -38,6 +39,14 @@ def excuse(home: Home, reminder: Reminder, owners: Collection[str]) -> None:
         home[REMINDERS].update(reminder.id, left)
     else:
         erase(home, reminder)
+
+
+def next_time(home: Home, reminder: Reminder, after: datetime) -> datetime | None:
+    """The first time of its repeat that is later, and is not skipped."""
+    following = next_occurrence(reminder.repeat, after.astimezone(home.policy.zone)) if reminder.repeat else None
+    while reminder.repeat and following and following.astimezone(UTC) in reminder.skipped:
+        following = next_occurrence(reminder.repeat, following)
+    return following
 
 
 def tellings_of(home: Home, reminder: str) -> dict[str, Telling]:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
+from relaycore.household import people
 from relaycore.household.callers import Caller
 from relaycore.household.home import Home
 from relaycore.household.signals import TopicsWanted
@@ -117,11 +118,13 @@ def _waits_for(home: Home, caller: Caller, reminder: Reminder) -> bool:
 def _what_became_of(home: Home, caller: Caller, reminder: Reminder) -> Iterator[str]:
     text = wording.what(home, caller, reminder)
     for message, telling in keeping.tellings_of(home, reminder.id).items():
+        if not (owner := people.by_id(home, telling.owner)) or set(owner.ids).isdisjoint(reminder.owners):
+            continue
         if caller.is_person(telling.owner):
             is_said_anyway = caller.via == "display" and keeping.is_waiting(home, message)
             reply = "reminders_only_due" if is_said_anyway else "reminders_was"
             yield home.say(reply, text=text, moment=home.say_moment(telling.at))
-        elif caller.is_party(reminder.setter):
+        else:
             yield _receipt(home, message, telling, text)
 
 

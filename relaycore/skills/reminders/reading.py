@@ -41,9 +41,11 @@ def read(sentence: Sentence, now: datetime, topics: Topics, grammar: Grammar) ->
 def find_parts(sentence: Sentence, prompt: Prompt, grammar: Grammar) -> list[Request]:
     """For free wording that has been taken for setting a reminder."""
     opening = sentence.search("<reminders_opens>") or sentence.search("<reminders_loosely_opens>")
-    if opening and sentence.match("<reminders_asks_a_fact>", opening.end):
-        return []
     start, end = (opening.start, opening.end) if opening else (0, 0)
+    if sentence.search("<reminders_no_request> | <reminders_other_matter> | <start> <known> <pause>"):
+        return []
+    if opening and sentence.match("<reminders_asks_a_fact>", end):
+        return []
     if sentence.search("<known>", start, end) or sentence.match("<reminders_may_be_for>", end):
         # The reminder may be for them, and is not to go to the speaker.
         draft = Draft(REMIND, is_for_speaker=False, is_for_others=True, needs_asking=True)
@@ -103,8 +105,9 @@ def _for_others(draft: Draft, timeless: Sentence, now: datetime, topics: Topics,
     if [each.intent for each in requests] != [MESSAGE]:
         return replace(draft, is_for_others=True, needs_asking=True) if requests else None
     message = requests[0]
-    is_whole = message.when == When() and timeless.alone(message.message).match("<command> | <negative_command>")
-    text = message.message if is_whole and draft.message else draft.message
+    # It has taken off what was no part of the words, such as "…, I mean Hannah".
+    is_trimmed = message.when == When() and message.message and draft.message.startswith(message.message)
+    text = message.message if is_trimmed else draft.message
     return replace(addressed_as(draft, message), message=text, is_for_others=True)
 
 
@@ -152,6 +155,12 @@ def _requests_after(
 ) -> tuple[int, list[Request]]:
     """Where the reminder ends, and what is asked after it. In "to phone home and tell Mom" it has not ended."""
     joints = sentence.search_all("<reminders_joint> &<reminders_next_request>", min(opening.end + 1, len(sentence)))
+    more = sentence.search("<reminders_one_more>", opening.end)
+    if more and sentence.search("<reminders_link>", opening.end, more.start):
+        again = f"{sentence.said(opening.start, opening.end)} {sentence.said(more.end, len(sentence))}"
+        requests = grammar.requests_in(sentence.alone(again), now, topics)
+        if requests and isinstance(requests[0], Draft) and requests[0].time:
+            return more.start, requests
     if joint := next(joints, None):
         requests = grammar.requests_in(sentence.after(joint.end), now, topics)
         if _are_meant(requests, grammar):

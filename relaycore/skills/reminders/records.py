@@ -25,6 +25,8 @@ class Reminder:
     due: datetime | None = None
     #: A recurrence rule, as `language.schedules` writes it.
     repeat: str | None = None
+    #: The times of the repeat that are to be left out.
+    skipped: tuple[datetime, ...] = ()
     #: Whether its time was given as a length, as in "in ten minutes", and so does not depend on the clock being right.
     is_relative: bool = False
     #: Whether it was given no time, and so waits on the list.

@@ -76,6 +76,8 @@ def _cancelling(sentence: Sentence, start: int, end: int, now: datetime) -> Requ
     if sentence.search("<reminders_except>", start, end):
         return Request("reminders_no_exceptions")
     arguments = described(sentence, now, start, end)
+    if sentence.search("<reminders_only_once>", start, end):
+        arguments["only_once"] = True
     if sentence.search("<reminders_every>", start, end):
         arguments["every"] = True
     elif ordinal := sentence.search("<reminders_ordinal> <reminders_one>", start, end):

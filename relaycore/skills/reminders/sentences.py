@@ -13,7 +13,7 @@ from relaycore.language.names import written
 from relaycore.language.pack import Language
 from relaycore.language.schedules import find_schedules, read_schedule
 from relaycore.language.sentence import Sentence
-from relaycore.skills.reminders import answers, reading, searches
+from relaycore.skills.reminders import answers, follow_ups, reading, searches
 from relaycore.skills.reminders.drafts import REMIND, Draft
 from relaycore.skills.reminders.listing import JUST_TOLD
 from relaycore.values import Prompt, ToolCall
@@ -93,7 +93,7 @@ UNDERSTANDING = Understanding(
     intents={REMIND: _remind, searches.CANCEL_THAT: _cancel_that},
     read=reading.read,
     read_answer=answers.read,
-    follow_up=answers.follow_up,
+    follow_up=follow_ups.read,
     kinds={REMIND: "reminders.set", searches.CANCEL_THAT: "reminders.cancel"},
     find_parts={
         "reminders.set": reading.find_parts,

@@ -28,12 +28,23 @@ _ANSWERS = 3
 
 
 @dataclass(frozen=True, repr=False)
+class Again:
+    """What it takes to set the same reminder again, with one part changed."""
+
+    words: str
+    when: str
+    #: The names of its owners, apart from the caller.
+    others: list[str]
+    with_caller: bool
+
+
+@dataclass(frozen=True, repr=False)
 class Set:
     text: str
     reminder_id: str
-    recipients: list[str]
     #: Its next time, if it has one.
     at: datetime | None
+    again: Again | None = None
 
 
 @dataclass(frozen=True, repr=False)
@@ -43,6 +54,7 @@ class Moved:
     at: datetime | None
     #: The time that it had, as `when` takes it. Empty if it had none.
     before: str
+    again: Again | None
 
 
 def set_new(
@@ -76,21 +88,20 @@ def set_for(home: Home, caller: Caller, text: str, when: str, owners: Sequence[P
     _store(home, reminder, text)
     strangers = [home.name_of(each) for each in ids if home.people.expiry(each)]
     said = [_read_back(home, caller, reminder), *(home.say("saved_for_later", to=each) for each in strangers)]
-    return Set(" ".join(said), reminder.id, [home.name_of(each) for each in ids], reminder.at)
+    return Set(" ".join(said), reminder.id, reminder.at, _again(home, caller, reminder))
 
 
 def move(home: Home, caller: Caller, reminder: Reminder, when: str) -> Moved:
     """Give it another time. What `when` leaves unsaid stays as it was: "at six" keeps the day."""
-    if caller.people and not (caller.is_party(reminder.setter) or all(map(caller.is_person, reminder.owners))):
-        raise Refusal("not_allowed", home.say("reminders_shared", setter=home.name_of(reminder.setter.person)))
+    require_no_others(home, caller, reminder)
     schedule = _schedule(home, when, earlier=wording.when(home, reminder)) if when.strip() else None
     moved = _timed(home, replace(reminder, turn=caller.turn), schedule)
     keeping.withdraw_tellings(home, reminder.id)
     _store(home, moved, home[REMINDER_WORDS][reminder.id].text)
-    before = reminder.repeat or (reminder.at.astimezone(home.policy.zone).isoformat() if reminder.at else "")
     # A voice that is not confirmed may correct what was just set, but is not told the words again.
     text = _read_back(home, caller, moved) if caller.people else home.say("reminders_moved", when=_when(home, moved))
-    return Moved(text, reminder.id, moved.at, before)
+    again = _again(home, caller, moved) if caller.is_party(moved.setter) else None
+    return Moved(text, reminder.id, moved.at, wording.as_argument(home, reminder), again)
 
 
 def snooze(home: Home, caller: Caller, when: str) -> Set:
@@ -106,7 +117,7 @@ def snooze(home: Home, caller: Caller, when: str) -> Set:
         if caller.is_person(telling.owner) and keeping.is_waiting(home, message):
             keeping.withdraw_tellings(home, latest.id, [telling.owner])
     text = home.say("reminders_snoozed", when=wording.when(home, again))
-    return Set(text, again.id, [caller.person.name], again.at)
+    return Set(text, again.id, again.at)
 
 
 def whoever_was_asked(home: Home, caller: Caller) -> Caller:
@@ -118,6 +129,18 @@ def whoever_was_asked(home: Home, caller: Caller) -> Caller:
         seen = home.observations.get(seen.previous or "")
     asked = people.by_id(home, seen.people[0]) if seen and seen.people else None
     return replace(caller, people=(asked,)) if asked and not caller.people else caller
+
+
+def require_no_others(home: Home, caller: Caller, reminder: Reminder) -> None:
+    """An owner may change the time of somebody else's reminder only if it is for them alone."""
+    if caller.people and not (caller.is_party(reminder.setter) or all(map(caller.is_person, reminder.owners))):
+        raise Refusal("not_allowed", home.say("reminders_shared", setter=home.name_of(reminder.setter.person)))
+
+
+def _again(home: Home, caller: Caller, reminder: Reminder) -> Again:
+    others = [home.name_of(each) for each in reminder.owners if not caller.is_person(each)]
+    words = home[REMINDER_WORDS][reminder.id].text
+    return Again(words, wording.as_argument(home, reminder), others, finding.is_for(caller, reminder))
 
 
 def _schedule(home: Home, when: str, earlier: str = "") -> Schedule:
@@ -139,7 +162,7 @@ def _timed(home: Home, reminder: Reminder, schedule: Schedule | None) -> Reminde
     if not (schedule.has_hour or schedule.repeat or schedule.seconds):
         due = _start_of_its_part(home, schedule.at)
     timed = replace(reminder, at=schedule.at, due=due if due > home.now else schedule.at, repeat=schedule.repeat)
-    return replace(timed, is_relative=schedule.seconds is not None, is_untimed=False, untold=())
+    return replace(timed, is_relative=schedule.seconds is not None, is_untimed=False, untold=(), skipped=())
 
 
 def _start_of_its_part(home: Home, at: datetime) -> datetime:

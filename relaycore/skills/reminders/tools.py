@@ -124,11 +124,12 @@ def cancel_reminder(
     every: Annotated[
         bool, Field(description="All that fit. With no words or name, all that are for the caller.")
     ] = False,
+    only_once: Annotated[bool, Field(description="Skip a repeat's next time. Naming a day skips that day.")] = False,
 ) -> Cancelled:
     """Cancel reminders that are for the caller or that the caller set, by their ids or by a description."""
     if reminder_ids is not None:
         return cancelling.by_ids(home, caller, reminder_ids)
-    return cancelling.described(home, caller, Wanted(about, recipient, set_for), every, position)
+    return cancelling.described(home, caller, Wanted(about, recipient, set_for), every, position, only_once)
 
 
 @_tool(

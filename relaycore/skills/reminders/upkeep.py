@@ -8,7 +8,6 @@ from relaycore.household.home import Home
 from relaycore.household.records import Party
 from relaycore.household.schedule.clock_changes import postpone
 from relaycore.household.signals import ClockJumping, Disowned, PartiesWanted, RecipientsWanted, VoicesNamed
-from relaycore.language.schedules import next_occurrence
 from relaycore.skills.reminders import keeping
 from relaycore.skills.reminders.records import REMINDER_WORDS, REMINDERS, TELLINGS, Reminder
 
@@ -48,7 +47,7 @@ def follow_jump(home: Home, signal: ClockJumping) -> None:
             postpone(home[TELLINGS], key, jump, call_at=call_at, called_at=called_at, **dates)
     for key, reminder in home[REMINDERS].items():
         if reminder.repeat:
-            _find_next(home, reminder, reminder.repeat, home.now + jump)
+            _find_next(home, reminder, home.now + jump)
         elif signal.moves(reminder.set_at) and _keeps_its_wait(reminder, jump):
             at, due = (each and each + jump for each in (reminder.at, reminder.due))
             postpone(home[REMINDERS], key, jump, set_at=reminder.set_at + jump, at=at, due=due)
@@ -64,8 +63,8 @@ def _keeps_its_wait(reminder: Reminder, jump: timedelta) -> bool:
     return reminder.at is None or reminder.is_relative or jump < -timedelta(days=1)
 
 
-def _find_next(home: Home, reminder: Reminder, repeat: str, now: datetime) -> None:
+def _find_next(home: Home, reminder: Reminder, now: datetime) -> None:
     """A clock that was ahead has used up times that are still to come."""
-    following = next_occurrence(repeat, now.astimezone(home.policy.zone))
+    following = keeping.next_time(home, reminder, now)
     if following and reminder.at and following < reminder.at and home.now - now > timedelta(hours=1):
         home[REMINDERS].update(reminder.id, replace(reminder, at=following, due=following))

@@ -6,6 +6,7 @@ from relaycore.language import retelling
 from relaycore.language.moments import say_time
 from relaycore.language.schedules import say_date, say_repeat
 from relaycore.language.sentence import Sentence
+from relaycore.language.times import as_local_iso
 from relaycore.skills.reminders.records import REMINDER_WORDS, Reminder
 
 
@@ -20,6 +21,13 @@ def when(home: Home, reminder: Reminder) -> str:
     at = reminder.at.astimezone(home.policy.zone)
     day, time = say_date(at.date(), home.local_now.date(), home.language), say_time(at.time(), home.language, True)
     return home.language.fill("reminders_by", day=day, time=time)
+
+
+def as_argument(home: Home, reminder: Reminder) -> str:
+    """Its time, as a tool takes it."""
+    if reminder.repeat or reminder.at is None:
+        return reminder.repeat or ""
+    return as_local_iso(reminder.at.astimezone(home.policy.zone))
 
 
 def whom(home: Home, caller: Caller, owners: tuple[str, ...]) -> str:
