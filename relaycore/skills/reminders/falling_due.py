@@ -10,7 +10,7 @@ from relaycore.household.signals import SpokenTo
 from relaycore.household.speakers.observing import CONVERSATION_PAUSE
 from relaycore.language import retelling
 from relaycore.skills.messages import reminding
-from relaycore.skills.reminders import keeping
+from relaycore.skills.reminders import keeping, wording
 from relaycore.skills.reminders.records import REMINDER_WORDS, REMINDERS, TELLINGS, Reminder, Telling
 
 #: One that is dealt with this long after its time says that it is late.
@@ -90,7 +90,8 @@ def _with_letter(home: Home, telling: Telling) -> Telling:
     if telling.letter or not (contact and owner):
         return telling
     setter = None if telling.setter in owner.ids else home.name_of(telling.setter)
-    told = retelling.as_reminder(home[REMINDER_WORDS][telling.reminder].text, setter, owner.names, home.language)
+    words = wording.for_one_of(home, home[REMINDERS][telling.reminder], home[REMINDER_WORDS][telling.reminder].text)
+    told = retelling.as_reminder(words, setter, owner.names, home.language)
     text = home.say("reminders_letter", name=owner.name, text=f"{told} {telling.note}".strip())
     return replace(telling, letter=channel_outbox.post_to(home, contact, text, telling.fades_at))
 
@@ -119,7 +120,7 @@ def _present_owners(home: Home, owners: tuple[str, ...]) -> list[str]:
 
 def _tell(home: Home, reminder: Reminder, telling: Telling) -> None:
     text, wants_receipts = home[REMINDER_WORDS][reminder.id].text, not (reminder.repeat or reminder.is_snoozed)
-    note = _note(home, reminder, text, telling.at)
+    text, note = wording.for_one_of(home, reminder, text), _note(home, reminder, text, telling.at)
     message = reminding.leave(home, text, telling.setter, telling.owner, wants_receipts, telling.fades_at, note)
     home[TELLINGS].put(message, replace(telling, note=note), telling.fades_at)
 

@@ -44,11 +44,9 @@ def read(home: Home, caller: Caller, wanted: Wanted, fallen_due: bool, only_next
     found = [each for each in known if finding.is_open(home, each)]
     if told and (fallen_due or (wanted.about and not found)):
         told.sort(key=lambda each: max(telling.at for telling in keeping.tellings_of(home, each.id).values()))
-        said = (
-            line
-            for each in told[-MOST_SPOKEN if wanted.recipient else -1 :]
-            for line in _what_became_of(home, caller, each)
-        )
+        latest = told[-MOST_SPOKEN if wanted.recipient else -1 :]
+        shares = (finding.share_meant(home, caller, each, wanted) for each in latest)
+        said = (line for each in shares for line in _what_became_of(home, caller, each))
         return Reminders(" ".join(dict.fromkeys(said)), [_listed(home, each) for each in told])
     if only_next:
         found = ([each for each in found if finding.is_for(caller, each) and each.at] or found)[:1]

@@ -106,8 +106,8 @@ def _for_others(draft: Draft, timeless: Sentence, now: datetime, topics: Topics,
         return replace(draft, is_for_others=True, needs_asking=True) if requests else None
     message = requests[0]
     # It has taken off what was no part of the words, such as "…, I mean Hannah".
-    is_trimmed = message.when == When() and message.message and draft.message.startswith(message.message)
-    text = message.message if is_trimmed else draft.message
+    is_trimmed = message.message in draft.message and message.message not in ("", draft.message.partition(" ")[2])
+    text = message.message if is_trimmed and message.when == When() else draft.message
     return replace(addressed_as(draft, message), message=text, is_for_others=True)
 
 

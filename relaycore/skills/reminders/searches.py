@@ -27,10 +27,14 @@ def read(sentence: Sentence, now: datetime, topics: Topics, grammar: Grammar) ->
 
 def find_reading(sentence: Sentence, prompt: Prompt, grammar: Grammar) -> list[Request]:
     """For free wording that has been taken for listing reminders, or asking after one."""
+    if sentence.search("<reminders_recalls>"):
+        return []
     return [_asking(sentence, 0, sentence.skip_back("<reminders_sign_off>", 0, len(sentence)), prompt.now)]
 
 
 def find_cancelling(sentence: Sentence, prompt: Prompt, grammar: Grammar) -> list[Request]:
+    if not sentence.search("<reminders_may_cancel>"):
+        return []
     return [_cancelling(sentence, 0, sentence.skip_back("<reminders_sign_off>", 0, len(sentence)), prompt.now)]
 
 
@@ -97,22 +101,32 @@ def described(sentence: Sentence, now: datetime, start: int = 0, end: int | None
     parts: dict[str, Any] = {}
     if whose := sentence.search("<reminders_whose>", start, end):
         first, last = whose.slots["owner"]
-        parts["recipient"] = (
-            sentence.name(first) if last == first + 1 else sentence.said(first, last).removesuffix("'s")
-        )
-    about = [each.slots["about"] for each in sentence.search_all("<reminders_about_what>", start, end)]
-    week = sentence.search("<reminders_week>", start, end)
-    words = [sentence.alone(sentence.said(*each)) for each in about]
-    # In "my Friday reminder" the day is all that describes it.
-    times = [(each, find_schedule(each, now)) for each in words]
-    time = next((found for _, found in times if found and not found.repeat), None)
-    time = time or (None if about else find_schedule(sentence, now, start, end))
-    if week or time:
-        parts["set_for"] = sentence.said(week.start, week.end) if week else time and time.words
-    rest = " ".join(found.rest(each) if found else each.text for each, found in times).strip()
-    return parts | (
-        {"about": rest.rstrip("?")} if rest and not sentence.alone(rest).match("<reminders_week> <end>") else {}
-    )
+        parts["recipient"] = sentence.name(first) if last == first + 1 else sentence.said(first, last)
+    spans = [each.slots["about"] for each in sentence.search_all("<reminders_about_what>", start, end)]
+    about = [sentence.alone(_without_possessive(sentence, *each)) for each in spans]
+    for words in about or [sentence.alone(sentence.said(start, len(sentence) if end is None else end))]:
+        time, rest = _time_and_rest(words, now)
+        parts |= {"set_for": time} if time else {}
+        parts |= {"about": f"{parts.get('about', '')} {rest}".strip(" ?")} if rest and about else {}
+    if "set_for" not in parts and (later := sentence.search("<reminders_named> &<reminders_then>", start, end)):
+        parts |= {"set_for": sentence.said(later.end, len(sentence) if end is None else end).rstrip("?")}
+    return parts
+
+
+def _time_and_rest(words: Sentence, now: datetime) -> tuple[str, str]:
+    """ "Friday" says when it is for. "Daily" helps to find nothing, and is left out."""
+    if week := words.search("<reminders_week>"):
+        return words.said(week.start, week.end), words.replacing(week.start, week.end, "").strip()
+    if not (time := find_schedule(words, now)):
+        return "", words.text
+    return "" if time.repeat else time.words, time.rest(words)
+
+
+def _without_possessive(sentence: Sentence, start: int, end: int) -> str:
+    """ "Tomorrow" for "tomorrow's", which would not be read as a day."""
+    words = sentence.said(start, end)
+    is_a_day = sentence.match("<reminders_of_a_day>", end - 1)
+    return sentence.language.vocabulary.possessive.sub("", words) if is_a_day else words
 
 
 def _call(tool: str, arguments: dict[str, Any]) -> Request:

@@ -50,6 +50,13 @@ def what(home: Home, caller: Caller, reminder: Reminder) -> str:
     return language.fill("reminders_quoted", text=retelling.gist(text, language))
 
 
+def for_one_of(home: Home, reminder: Reminder, text: str) -> str:
+    """ "To brush their teeth", as each of several owners is told it."""
+    sentence = Sentence(text, (), home.language)
+    found = sentence.match("<reminders_their_own>") if reminder.owners[1:] else None
+    return sentence.replacing(*found.slots["their"], home.language.replies["reminders_your"]) if found else text
+
+
 def entry(home: Home, caller: Caller, reminder: Reminder) -> str:
     """One of a list: "for Leo on Friday at 5:00 PM, to pack his bag"."""
     language, is_alone = home.language, all(map(caller.is_person, reminder.owners))
