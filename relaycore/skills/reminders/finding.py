@@ -1,7 +1,7 @@
 """Which reminders a caller may know of, and which of them some words mean."""
 
 from dataclasses import dataclass, replace
-from datetime import datetime, timedelta
+from datetime import datetime, time, timedelta
 
 from relaycore.errors import Refusal
 from relaycore.household.callers import Caller, require_confirmed
@@ -76,7 +76,9 @@ def by_ids(home: Home, caller: Caller, ids: list[str]) -> list[Reminder]:
 def matching(home: Home, caller: Caller, reminders: list[Reminder], wanted: Wanted) -> list[Reminder]:
     if (ids := _owners_meant(home, caller, wanted)) is not None:
         reminders = [each for each in reminders if not ids.isdisjoint(each.owners)]
-    if wanted.when.strip():
+    if wanted.when.strip() and (hours := _times_of_day(home, wanted.when)):
+        reminders = [each for each in reminders if each.at and each.at.astimezone(home.policy.zone).time() in hours]
+    elif wanted.when.strip():
         first, last = period(home, wanted.when)
         reminders = [each for each in reminders if _falls_within(home, each, first, last)]
     return _most_like(home, reminders, wanted.about) if titles.gist(wanted.about, home.language) else reminders
@@ -126,6 +128,15 @@ def _most_like(home: Home, reminders: list[Reminder], about: str) -> list[Remind
     about = " ".join(telling) or about
     deeds = titles.deeds(about, [*texts.values()], language)
     return titles.best(about, texts, language) or [each for each, text in texts.items() if text in deeds]
+
+
+def _times_of_day(home: Home, when: str) -> list[time]:
+    """ "The eight o'clock reminder" may be on any day, and in either half of it. Empty if a day is named."""
+    schedule = read_schedule(when, home.local_now, home.language, prefers_morning=True)
+    if not (schedule.at and schedule.has_hour) or schedule.has_day:
+        return []
+    has_a_half = Sentence(when, (), home.language).search("<morning> | <afternoon> | <evening>")
+    return [(schedule.at + timedelta(hours=hours)).time() for hours in ([0] if has_a_half else [0, 12])]
 
 
 def names_a_day(home: Home, when: str) -> bool:

@@ -52,7 +52,8 @@ def _moved(sentence: Sentence, reminder: str, prompt: Prompt) -> list[Request]:
     words = sentence.said(start, sentence.skip_back("<reminders_sign_off> | <reminders_instead>", start, len(sentence)))
     if not words or not (start or sentence.match("<time_opener> | <clock_word> | <repeats>")):
         return []
-    is_a_time = read_schedule(words, prompt.now, sentence.language).problem != "unclear"
+    problem = read_schedule(words, prompt.now, sentence.language, prefers_morning=True).problem
+    is_a_time = problem != "unclear" or sentence.match("<reminders_shift>", start) is not None
     found = None if is_a_time else find_schedule(sentence, prompt.now, start)
     # One that is not understood is refused, so that nobody takes it for done.
     is_meant = is_a_time or (found and not sentence.alone(found.rest(sentence, start)).words)

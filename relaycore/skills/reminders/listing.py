@@ -1,7 +1,7 @@
 """Answers "What are my reminders?", "Did Hannah get hers?", and "What is it?" after a call."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
 from relaycore.household import people
@@ -55,6 +55,8 @@ def read(home: Home, caller: Caller, wanted: Wanted, fallen_due: bool, only_next
         found = _not_said_anyway(home, caller, found)
     if not found:
         return Reminders(home.say("reminders_only_due") if listed else finding.none_such(home, wanted), listed)
+    if only_next:
+        found = [replace(each, repeat=None) for each in found]
     entries = [wording.entry(home, caller, each) for each in found[:MOST_SPOKEN]]
     if len(found) == 1:
         reply = "reminders_not_yet" if fallen_due else "reminders_next" if only_next else "reminders_one"

@@ -82,7 +82,7 @@ def _cancelling(sentence: Sentence, start: int, end: int, now: datetime) -> Requ
     arguments = described(sentence, now, start, end)
     if sentence.search("<reminders_only_once>", start, end):
         arguments["only_once"] = True
-    if sentence.search("<reminders_every>", start, end):
+    if sentence.search("<reminders_every>", start, end) and not sentence.search("<reminders_takes_one_off>"):
         arguments["every"] = True
     elif ordinal := sentence.search("<reminders_ordinal> <reminders_one>", start, end):
         arguments["position"] = position_in(sentence, ordinal.start)

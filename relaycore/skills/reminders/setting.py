@@ -12,7 +12,9 @@ from relaycore.household.records import Person
 from relaycore.household.schedule import announcing
 from relaycore.household.texts import cleaned
 from relaycore.language.moments import say_time
-from relaycore.language.schedules import Schedule, next_occurrence, read_schedule
+from relaycore.language.schedules import Schedule, find_length, next_occurrence, read_schedule
+from relaycore.language.sentence import Sentence
+from relaycore.language.times import as_local_iso
 from relaycore.skills.messages import addressees
 from relaycore.skills.reminders import finding, keeping, wording
 from relaycore.skills.reminders.records import REMINDER_WORDS, REMINDERS, UNTIMED_LIFE, Reminder
@@ -94,6 +96,7 @@ def set_for(home: Home, caller: Caller, text: str, when: str, owners: Sequence[P
 def move(home: Home, caller: Caller, reminder: Reminder, when: str) -> Moved:
     """Give it another time. What `when` leaves unsaid stays as it was: "at six" keeps the day."""
     require_no_others(home, caller, reminder)
+    when = _shifted(home, reminder, when) or when
     schedule = _schedule(home, when, earlier=wording.when(home, reminder)) if when.strip() else None
     moved = _timed(home, replace(reminder, turn=caller.turn), schedule)
     keeping.withdraw_tellings(home, reminder.id)
@@ -135,6 +138,16 @@ def require_no_others(home: Home, caller: Caller, reminder: Reminder) -> None:
     """An owner may change the time of somebody else's reminder only if it is for them alone."""
     if caller.people and not (caller.is_party(reminder.setter) or all(map(caller.is_person, reminder.owners))):
         raise Refusal("not_allowed", home.say("reminders_shared", setter=home.name_of(reminder.setter.person)))
+
+
+def _shifted(home: Home, reminder: Reminder, when: str) -> str | None:
+    """The time that "an hour later" means: it counts from the reminder's own, and not from now."""
+    sentence = Sentence(when[:TIME_CHARACTERS], (), home.language)
+    if not ((shift := sentence.match("<reminders_shift> <end>")) and (length := find_length(sentence))):
+        return None
+    at = (reminder.at or home.now) + timedelta(seconds=length.seconds) * (-1 if "earlier" in shift.slots else 1)
+    local = at.astimezone(home.policy.zone)
+    return say_time(local.time(), home.language, with_half=True) if reminder.repeat else as_local_iso(local)
 
 
 def _again(home: Home, caller: Caller, reminder: Reminder) -> Again:
