@@ -108,6 +108,12 @@ def _calls_just_made(home: Home) -> dict[str, str]:
 
 def _latest_and_next(home: Home, reminder: Reminder, at: datetime) -> tuple[datetime, datetime | None]:
     """The last of its times that has come, and the one after that."""
+    # It looks back from now, since years of missed times would take minutes to walk through.
+    reach = timedelta(hours=1)
+    while home.now - reach > at:
+        if (recent := keeping.next_time(home, reminder, home.now - reach)) and recent <= home.now:
+            at = recent
+        reach *= 2
     while (following := keeping.next_time(home, reminder, at)) and following <= home.now:
         at = following
     return at, following
