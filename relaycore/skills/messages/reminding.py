@@ -3,14 +3,15 @@
 from dataclasses import dataclass, replace
 from datetime import datetime
 
+from relaycore.household.callers import Caller
 from relaycore.household.home import Home, new_id
 from relaycore.household.records import Party, Words
-from relaycore.skills.messages import messages, receipts
+from relaycore.skills.messages import delivery, messages, receipts
 from relaycore.skills.messages.receipts import Outcome
 from relaycore.skills.messages.records import MESSAGES, Message
 from relaycore.skills.messages.signals import Heard
 
-__all__ = ["Heard", "State", "leave", "state", "withdraw"]
+__all__ = ["Heard", "State", "leave", "note_told", "state", "withdraw"]
 
 
 @dataclass(frozen=True)
@@ -50,6 +51,12 @@ def state(home: Home, id_: str) -> State | None:
         return None
     latest = receipts.of(home, message)[-1]
     return State(latest.outcome, latest.at, tuple(each.person for each in message.hearings))
+
+
+def note_told(home: Home, caller: Caller, id_: str) -> None:
+    """This turn tells its sender what became of it, so no receipt need be added."""
+    if message := home[MESSAGES].get(id_):
+        delivery.reserve(home, caller, "", [], [each for each in receipts.of(home, message) if each.key])
 
 
 def withdraw(home: Home, id_: str) -> bool:

@@ -1,12 +1,14 @@
-"""Completes a half-understood reminder from the answer to a question about it."""
+"""Completes a half-understood request from the answer to a question about it."""
 
 from dataclasses import replace
+from typing import Any
 
 from relaycore.language.grammar.dictation import Request
 from relaycore.language.grammar.questions import WHOLE, put_off
 from relaycore.language.grammar.understanding import Answer
 from relaycore.language.schedules import find_schedule, read_schedule
 from relaycore.skill import Question
+from relaycore.skills.reminders import searches
 from relaycore.skills.reminders.drafts import REMIND, Draft, Reader, before
 from relaycore.skills.reminders.reading import MESSAGE, addressed_as
 
@@ -18,6 +20,7 @@ QUESTIONS = (
     Question("words", reply="reminders_ask_what"),
     Question("time", reply="reminders_ask_when"),
     Question("when", reply="reminders_ask_new_time"),
+    Question("about", refusal="ambiguous_reminder"),
 )
 
 
@@ -25,12 +28,32 @@ def read(answer: Answer) -> list[Request]:
     draft = answer.about
     if not isinstance(draft, Draft):
         return answer.requests
-    answer = replace(answer, about=(draft := replace(draft, is_answer=True, corrects=None)))
+    answer = replace(answer, about=(draft := replace(draft, answers=draft.answers + 1, corrects=None)))
     if answer.question.fills not in ("words", "time"):
         return _with_recipients(answer, draft)
     if answer.question.fills == "time" and (timed := _with_time(answer, draft)):
         return [timed]
     return put_off(answer) or (_with_words(answer, draft) if answer.question.fills == "words" else answer.requests)
+
+
+def read_choice(answer: Answer) -> list[Request]:
+    """The refused call again, with the answer to "Do you mean this one or that?"."""
+    sentence, refused = answer.sentence, answer.about.call
+    assert refused
+    if sentence.match(WHOLE("<drops_it> | <none_of_them>")):
+        return [Request("left_alone")]
+    if sentence.match(WHOLE("<reminders_all_of_them>")) and refused.name == "cancel_reminder":
+        more: dict[str, Any] = {"every": True}
+    elif found := sentence.match(WHOLE("[<determiner>] {which:<reminders_ordinal>} [<reminders_one>]")):
+        more = {"position": searches.position_in(sentence, found.slots["which"][0])}
+    elif answer.requests or sentence.match("<reminders_no_choice>"):
+        return []
+    else:
+        start = sentence.skip("<before_a_choice> | <reminders_before_a_choice>", 0)
+        words = sentence.said(start, sentence.skip_back("<after_a_choice> | <reminders_one>", start, len(sentence)))
+        search = sentence.alone(sentence.language.fill("reminders_as_a_search", words=words))
+        more = searches.described(search, answer.prompt.now)
+    return [Request("call", call=replace(refused, arguments={**refused.arguments, **more}))] if more else []
 
 
 def _with_recipients(answer: Answer, draft: Draft) -> list[Request]:
@@ -94,6 +117,6 @@ def _with_time(answer: Answer, draft: Draft) -> Draft | None:
     leans_on = draft.event if alone.has_hour and not alone.has_day else ""
     schedule = read_schedule(words.text, now, language, earlier=", ".join([draft.time, draft.unread, leans_on]))
     if schedule.problem != "unclear":
-        return replace(draft, time=schedule.words, unread="", event="")
+        return replace(draft, time=schedule.words if schedule.problem else schedule.argument, unread="", event="")
     is_another_try = find_schedule(words, now) or sentence.match("<courtesy>* <reminders_when_or_where>")
     return replace(draft, unread=words.said(0, len(words))) if is_another_try and not answer.requests else None

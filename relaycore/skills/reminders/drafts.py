@@ -28,7 +28,8 @@ class Draft(Request):
     is_for_others: bool = False
     #: "Remind us" does not say who, and a guess may spoil a surprise.
     is_for_us: bool = False
-    is_answer: bool = False
+    #: How many questions about it have been answered.
+    answers: int = 0
     #: The id of the reminder that this one corrects.
     corrects: str | None = None
 

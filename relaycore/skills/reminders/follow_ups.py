@@ -1,4 +1,4 @@
-"""Reads the words that lean on what has just happened: "No, at six", "The vet one", and "What is it?" after a call."""
+"""Reads the words that lean on what has just happened: "No, at six", and "What is it?" after a call."""
 
 from dataclasses import replace
 
@@ -7,7 +7,6 @@ from relaycore.language.grammar.parser import Grammar
 from relaycore.language.grammar.understanding import WHOLE
 from relaycore.language.schedules import find_schedule, read_schedule
 from relaycore.language.sentence import Found, Sentence
-from relaycore.skills.reminders import searches
 from relaycore.skills.reminders.drafts import REMIND, Draft, Reader
 from relaycore.skills.reminders.listing import CALLED, JUST_SET, JUST_TOLD
 from relaycore.skills.reminders.reading import MESSAGE, addressed_as
@@ -17,9 +16,6 @@ _SETTING = ("set_reminder", "move_reminder", "snooze_reminder")
 
 
 def read(sentence: Sentence, prompt: Prompt, grammar: Grammar) -> list[Request]:
-    just_now = prompt.history[-1].results if prompt.history else ()
-    if just_now and just_now[-1].refusal == "ambiguous_reminder":
-        return _chosen(sentence, just_now[-1].call, prompt, grammar)
     if corrected := _correction(sentence, prompt, grammar):
         return corrected
     if prompt.topics[JUST_TOLD] and (snooze := sentence.match(WHOLE("<reminders_snoozes>"))):
@@ -84,25 +80,6 @@ def _for_those_named(draft: Draft, sentence: Sentence, found: Found, prompt: Pro
     words = sentence.language.fill("reminders_as_a_message", who=sentence.said(*found.slots["others"]))
     messages = [each for each in grammar.requests_in(sentence.alone(words), prompt.now) if each.intent == MESSAGE]
     return [replace(addressed_as(draft, each), is_for_speaker=False, is_for_others=True) for each in messages]
-
-
-def _chosen(sentence: Sentence, refused: ToolCall, prompt: Prompt, grammar: Grammar) -> list[Request]:
-    """The refused call again, with the answer to "Which one?"."""
-    if sentence.match(WHOLE("<drops_it> | <none_of_them>")):
-        return [Request("left_alone")]
-    if sentence.match(WHOLE("<reminders_all_of_them>")) and refused.name == "cancel_reminder":
-        return [_call(refused.name, **{**refused.arguments, "every": True})]
-    if found := sentence.match(WHOLE("[<determiner>] {which:<reminders_ordinal>} [<reminders_one>]")):
-        position = searches.position_in(sentence, found.slots["which"][0])
-        return [_call(refused.name, **{**refused.arguments, "position": position})]
-    if grammar.requests_in(sentence, prompt.now, prompt.topics) or sentence.match("<reminders_no_choice>"):
-        return []
-    start = sentence.skip("<before_a_choice> | <reminders_before_a_choice>", 0)
-    words = sentence.said(start, sentence.skip_back("<after_a_choice> | <reminders_one>", start, len(sentence)))
-    described = searches.described(
-        sentence.alone(sentence.language.fill("reminders_as_a_search", words=words)), prompt.now
-    )
-    return [_call(refused.name, **{**refused.arguments, **described})] if described else []
 
 
 def _call(tool: str, **arguments: object) -> Request:

@@ -8,6 +8,7 @@ from relaycore.household import people
 from relaycore.household.callers import Caller
 from relaycore.household.home import Home
 from relaycore.household.signals import TopicsWanted
+from relaycore.household.speakers.observing import CONVERSATION_PAUSE
 from relaycore.skills.messages import reminding
 from relaycore.skills.reminders import finding, keeping, wording
 from relaycore.skills.reminders.finding import MOST_SPOKEN, Wanted
@@ -16,7 +17,7 @@ from relaycore.skills.reminders.records import REMINDER_WORDS, REMINDERS, TELLIN
 #: The sorts of topic that the grammar is told of. They name those who have just been called, those for whom the
 #: speaker has set a reminder, and the reminders that the speaker has just been told or has just set.
 CALLED, REMINDED, JUST_TOLD, JUST_SET = "reminder_called", "reminded", "reminder_told", "reminder_set"
-#: For this long, "What is it?" is about the call, and "remind me again" about what was heard.
+#: For this long, anybody's "What is it?" is about the call.
 _FRESH = timedelta(minutes=10)
 
 
@@ -89,8 +90,9 @@ def topics(home: Home, signal: TopicsWanted) -> Iterator[tuple[str, list[str]]]:
         return
     own = [each for each in waiting if each.called_at and caller.is_person(each.owner)]
     yield CALLED, [home.name_of(each.owner) for each in own or called]
-    heard = [each for each, state in states.items() if state and state.at and abs(home.now - state.at) < _FRESH]
-    yield JUST_TOLD, [each.reminder for each in [*heard, *own] if caller.is_person(each.owner)]
+    told_at = {each: (state and state.heard_by and state.at) or each.called_at for each, state in states.items()}
+    just_told = [each for each, at in told_at.items() if at and home.now - at < CONVERSATION_PAUSE]
+    yield JUST_TOLD, [each.reminder for each in just_told if caller.is_person(each.owner)]
     reminders = home[REMINDERS].values()
     yield REMINDED, [home.name_of(owner) for each in reminders if caller.is_party(each.setter) for owner in each.owners]
     before = caller.observation.previous if caller.observation and caller.observation.follows else None
@@ -125,6 +127,7 @@ def _what_became_of(home: Home, caller: Caller, reminder: Reminder) -> Iterator[
             reply = "reminders_only_due" if is_said_anyway else "reminders_was"
             yield home.say(reply, text=text, moment=home.say_moment(telling.at))
         else:
+            reminding.note_told(home, caller, message)
             yield _receipt(home, message, telling, text)
 
 

@@ -80,7 +80,8 @@ def _request(
         return _for_others(
             draft, _without(sentence, start, end, [*reader.times, slots.get("me")]), now, topics, grammar
         )
-    if not draft.message and topics[JUST_TOLD] and sentence.search("<reminders_again>", opening.start, end):
+    again = "<reminders_again> | <reminders_of_that>" if topics[JUST_TOLD] else "<reminders_again>"
+    if not draft.message and sentence.search(again, opening.start, end):
         is_vague = sentence.alone(draft.time).match("<reminders_later> <end>")
         return Request(
             "call", call=ToolCall("snooze_reminder", {"when": "" if is_vague else draft.time or draft.unread})

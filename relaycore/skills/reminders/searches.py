@@ -119,7 +119,7 @@ def _time_and_rest(words: Sentence, now: datetime) -> tuple[str, str]:
         return words.said(week.start, week.end), words.replacing(week.start, week.end, "").strip()
     if not (time := find_schedule(words, now)):
         return "", words.text
-    return "" if time.repeat else time.words, time.rest(words)
+    return "" if time.repeat else time.words.rstrip("?"), time.rest(words)
 
 
 def _without_possessive(sentence: Sentence, start: int, end: int) -> str:

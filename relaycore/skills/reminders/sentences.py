@@ -28,7 +28,7 @@ def _remind(draft: Request, prompt: Prompt, grammar: Grammar) -> Iterator[Step]:
     if draft.corrects:
         # Before any question, which may never be answered.
         yield LookUp(ToolCall("cancel_reminder", {"reminder_ids": [draft.corrects]}))
-    if draft.is_for_speaker and prompt.speaker.state != "confirmed" and not draft.is_answer:
+    if draft.is_for_speaker and prompt.speaker.state != "confirmed" and not draft.answers:
         yield language.say("reminders_unknown_voice")
         return
     if draft.is_for_us:
@@ -48,7 +48,7 @@ def _remind(draft: Request, prompt: Prompt, grammar: Grammar) -> Iterator[Step]:
         why = language.say(f"reminders_why_{problem}", time=draft.unread or draft.time) if problem else ""
         yield Ask(f"{why} {language.say('reminders_ask_when', to=to)}".strip())
     else:
-        flags = {"with_caller": draft.is_for_speaker and draft.is_for_others, "is_answer": draft.is_answer}
+        flags = {"with_caller": draft.is_for_speaker and draft.is_for_others, "answers": draft.answers}
         for time in times:
             arguments = {"words": draft.message, "when": time, **whom, **flags}
             yield ToolCall("set_reminder", {name: value for name, value in arguments.items() if value})
@@ -93,6 +93,7 @@ UNDERSTANDING = Understanding(
     intents={REMIND: _remind, searches.CANCEL_THAT: _cancel_that},
     read=reading.read,
     read_answer=answers.read,
+    read_choice=answers.read_choice,
     follow_up=follow_ups.read,
     kinds={REMIND: "reminders.set", searches.CANCEL_THAT: "reminders.cancel"},
     find_parts={

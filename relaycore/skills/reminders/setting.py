@@ -25,8 +25,6 @@ MOST_REMINDERS = 100
 #: Each time calls through the whole house.
 SHORTEST_REPEAT = timedelta(minutes=15)
 SNOOZE = timedelta(minutes=10)
-#: How many short answers in a row may lean on the confirmed request that they complete.
-_ANSWERS = 3
 
 
 @dataclass(frozen=True, repr=False)
@@ -119,14 +117,14 @@ def snooze(home: Home, caller: Caller, when: str) -> Set:
     for message, telling in keeping.tellings_of(home, latest.id).items():
         if caller.is_person(telling.owner) and keeping.is_waiting(home, message):
             keeping.withdraw_tellings(home, latest.id, [telling.owner])
-    text = home.say("reminders_snoozed", when=wording.when(home, again))
+    text = home.say("reminders_snoozed", when=wording.when(home, again), text=wording.what(home, caller, again))
     return Set(text, again.id, again.at)
 
 
-def whoever_was_asked(home: Home, caller: Caller) -> Caller:
+def whoever_was_asked(home: Home, caller: Caller, answers: int) -> Caller:
     """ "At five" is too short to confirm a voice. As an answer it is the asker's, unless it is plainly another's."""
     seen = caller.observation
-    for _ in range(_ANSWERS):
+    for _ in range(answers):
         if seen is None or seen.people or not (seen.follows and seen.sample):
             break
         seen = home.observations.get(seen.previous or "")

@@ -58,10 +58,10 @@ def set_reminder(
     recipients: Annotated[_Names, Field(description='Names, "the kids" or "everyone". By default, the caller.')] = None,
     with_caller: Annotated[bool, Field(description="It is for the caller as well as the recipients.")] = False,
     new_names: Annotated[_Names, Field(description="Those recipients who are none of the similar names.")] = None,
-    is_answer: Annotated[bool, Field(description="A device's only: this turn answered its question.")] = False,
+    answers: Annotated[int, Field(ge=0, le=10, description="For a device: how many turns ago this was begun.")] = 0,
 ) -> Set:
     """Set a reminder, up to a year ahead or repeating. With no time, it is told when its owner next speaks."""
-    setter = setting.whoever_was_asked(home, caller) if is_answer else caller
+    setter = setting.whoever_was_asked(home, caller, answers)
     return setting.set_new(home, setter, words, when, recipients or (), with_caller, new_names or ())
 
 

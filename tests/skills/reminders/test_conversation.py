@@ -7,13 +7,14 @@ import pytest
 from relaycore.household import people
 from relaycore.skills.reminders import setting
 from relaycore.skills.reminders.records import REMINDERS
-from tests.support.household import Household
+from tests.support.household import Household, like
 from tests.support.voices import NO_MODELS, made_up_speaker, voice
 
 LIST = "What are my reminders?"
 TWO = "Remind me at four to oil the gate / Remind me on Friday at five to ring the bank"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("turns", "left"),
     [
@@ -40,6 +41,7 @@ def test_what_is_left_after_some_talk(house, turns, left):
     assert house.say(f"{turns} / {LIST}") == f"There's one reminder: {left}."
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "turns",
     [
@@ -108,11 +110,12 @@ def test_there_is_a_limit_for_each_setter(house, monkeypatch):
     assert refusals == [None, "too_many", None]
 
 
+@pytest.mark.slow
 def test_short_answers_count_for_the_voice_that_was_asked_and_for_no_other(make_family):
     home = Household(make_family(made_up_speaker(), **NO_MODELS))
 
     def briefly(who, words):
-        return home.family.say(None, words, audio=voice(who, 0.7))
+        return home.family.say(None, words, audio=voice(like(who, 0.7), 1))
 
     home.say("Dad", "Remind me after the match to lock up")
     answered = briefly("Dad", "At five")

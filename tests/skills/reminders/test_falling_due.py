@@ -81,10 +81,16 @@ def test_cancelling_one_day_of_a_repeat_leaves_the_others(house):
 def test_it_can_be_heard_again(house):
     house.say("Remind Dev at six to pack his bag")
     house.wait("02T18:00")
-    assert house.say("Dev: Yes? / Dev: Remind me again in ten minutes") == "Okay, I'll remind you again at 6:10 PM."
+    assert "remind you again at 6:10 PM" in house.say("Dev: Yes? / Dev: Remind me again in ten minutes")
     assert house.say(LIST).startswith("You have no reminders.")
     assert house.wait("02T18:10") == ["Dev, I have a reminder for you."]
     assert house.say("Dev: What is it?") == "Ada asked me to remind you to pack your bag."
+
+
+def test_an_old_call_does_not_make_a_new_reminder_a_snooze(house):
+    house.say("Remind me at 8 am to read")
+    house.wait("02T12:00")
+    assert house.say("Remind me at five").startswith("What should I remind you about?")
 
 
 def test_one_with_no_time_is_told_once_in_a_later_conversation_and_listed_for_a_week(house):
@@ -152,6 +158,7 @@ def test_two_who_were_merged_are_told_once(house):
     assert house.say(f"Cleo: {HELLO}").count("to read") == 1
 
 
+@pytest.mark.slow
 def test_it_outlives_a_restart_and_leaves_no_trace_once_cancelled_or_faded(make_family, house_on, data_dir):
     before = house_on(make_family(profile="demo"))
     before.apply(give_a_phone, "Ada")
