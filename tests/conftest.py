@@ -7,7 +7,6 @@ import hypothesis
 import pytest
 
 from benchmarks.corpus import SHARED
-from benchmarks.support.caches import cache_start_up
 from relaycore.household import preferences
 from relaycore.protocols import OPTIONAL_KINDS
 from relaycore.rooms import room
@@ -27,7 +26,6 @@ from tests.support.rooms import HUMMED, entered, hummed
 
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=100, database=None)
 hypothesis.settings.load_profile("seeded")
-cache_start_up()
 
 
 def pytest_addoption(parser):

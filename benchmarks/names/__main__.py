@@ -20,7 +20,6 @@ from click.testing import CliRunner
 
 from benchmarks.corpus import SHARED
 from benchmarks.speech import VOICES, spoken
-from benchmarks.support.caches import cache_start_up
 from benchmarks.support.clips import Clip, across_a_room
 from relaycore import cli
 
@@ -134,7 +133,6 @@ def outcome(case: Case, first: dict[str, Any], second: dict[str, Any]) -> str:
 @click.option("--show", is_flag=True, help="List each case.")
 def main(tuning: bool, places: tuple[str, ...], told: bool, relay: Path, show: bool) -> None:
     os.environ |= {"FR_STT": "whisper", "FR_LOCAL_MODELS": str(SHARED / "models")}
-    cache_start_up()
     part = "tuning" if tuning else "held_out"
     played = [case for case in cases(part) if case.is_respelt or not told]
     click.echo(f"{'':28}{'clips':>6}" + "".join(f"{each:>18}" for each in _OUTCOMES))

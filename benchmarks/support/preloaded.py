@@ -6,14 +6,12 @@ from pathlib import Path
 import apprise
 
 import relaycore.cli.commands.serve  # noqa: F401 (for all that it imports)
-from benchmarks.support.caches import cache_start_up
 from benchmarks.support.english import SKILLS
 from relaycore import Setup
 from relaycore.hooks import NoOptions
 from relaycore.pipeline.grammar_provider import load_sentences
 from relaycore.server.mcp.toolbox import as_mcp_tool
 
-cache_start_up()
 load_sentences(Setup(NoOptions(), Path()))
 apprise.Apprise("json://127.0.0.1")
 _TOOLS = [as_mcp_tool(each) for each in SKILLS.tools.values()]

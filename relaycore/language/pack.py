@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping
-from functools import cache, cached_property
+from functools import cached_property
 from itertools import permutations
 from pathlib import Path
 from string import Formatter
@@ -11,7 +11,7 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ImportString
 
 from relaycore.language import pronouncing
-from relaycore.language.templates import compile_template, fold
+from relaycore.language.templates import Templates, fold
 
 
 def _split(text: object) -> list[str]:
@@ -248,8 +248,8 @@ class Language(_Section):
         return frozenset(form.intent for form in self.requests if form.is_small_talk)
 
     @cached_property
-    def pattern(self) -> Callable[[str], re.Pattern[str]]:
-        return cache(lambda template: compile_template(template, self.rules))
+    def templates(self) -> Templates:
+        return Templates(self.rules)
 
     @cached_property
     def homophone_of(self) -> dict[str, str]:

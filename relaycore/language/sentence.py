@@ -3,16 +3,21 @@
 import itertools
 import re
 import unicodedata
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
+from relaycore.language.matching import Capture, Part, Text, first_place
 from relaycore.language.names import sound, title
 from relaycore.language.numbers import is_numeral
 from relaycore.language.pack import Language
-from relaycore.language.templates import MARKS, fold
+from relaycore.language.templates import fold
 
 _WORD = re.compile(r"\d{1,2}[:.]\d\d(?!\d)|\d+|[^\W\d_]\.[^\W\d_]\.|[^\W\d_]+(?:['’-][^\W\d_]+)*")
+_DIGITS = re.compile(r"\d[\d:]*")
+#: What the place after each mark counts as.
+_PAUSES = {"": (), ",": ("pause",), ":": ("pause", "colon"), ".": ("pause", "start", "full_stop")}
 _LOOSE_ENDS = re.compile(r"^(?:[\s,.:;!?…]|[-–—]\s)+|(?<![\s,.:;…–—-])[\s,.:;…–—-]+$")
 _QUOTED = re.compile(r"""["“'‘]([^"“”]*)["”'’]""")
 
@@ -34,6 +39,13 @@ class Found:
     slots: dict[str, tuple[int, int]]
 
 
+def _found(part: Part, text: Text, start: int) -> Found:
+    captures: list[Capture] = []
+    end = part.walk(text, start, text.everywhere, captures)
+    # In order of position, so that a slot filled twice keeps what was said last.
+    return Found(start, end, {slot: (first, last) for first, last, slot in sorted(captures)})
+
+
 class Sentence:
     def __init__(self, text: str, names: Iterable[str], language: Language) -> None:
         self.text = unicodedata.normalize("NFC", text)
@@ -44,23 +56,21 @@ class Sentence:
             for m in _WORD.finditer(self.text)
         ]
         self.words = list(self._join_names([self._classify(word) for word in plain if word.folded]))
-        marked = [
-            f"{word.folded}/{''.join(MARKS[each] for each in word.classes)}{self._pause_after(index)} "
-            for index, word in enumerate(self.words)
-        ]
-        self._marked = "".join(marked)
-        self._offsets = [0, *itertools.accumulate(map(len, marked))]
-        self._indexes = {offset: index for index, offset in enumerate(self._offsets)}
+        self._spellings, self._marks = self._places()
+        self._texts: dict[int, Text] = {}
 
     def __len__(self) -> int:
         return len(self.words)
 
     def match(self, template: str, start: int = 0, end: int | None = None) -> Found | None:
         """The template, starting exactly at `start`."""
-        return self._found(self.language.pattern(template).match(self._marked, *self._bounds(start, end)))
+        part, text = self.language.templates[template], self._text(end)
+        return _found(part, text, start) if part.starts(text, text.everywhere) >> start & 1 else None
 
     def search(self, template: str, start: int = 0, end: int | None = None) -> Found | None:
-        return self._found(self.language.pattern(template).search(self._marked, *self._bounds(start, end)))
+        part, text = self.language.templates[template], self._text(end)
+        places = part.starts(text, text.everywhere)
+        return _found(part, text, first_place(places, start)) if places >> start else None
 
     def search_all(self, template: str, start: int = 0, end: int | None = None) -> Iterator[Found]:
         while start <= len(self) and (found := self.search(template, start, end)):
@@ -114,16 +124,22 @@ class Sentence:
         spelt = self.text[word.start : word.end]
         return self.language.vocabulary.possessive.sub("", spelt) if "possessive" in word.classes else spelt
 
-    def _bounds(self, start: int, end: int | None) -> tuple[int, int]:
-        return self._offsets[start], self._offsets[len(self) if end is None else end]
+    def _text(self, end: int | None) -> Text:
+        length = len(self.words) if end is None else end
+        if length not in self._texts:
+            self._texts[length] = Text(self._spellings, self._marks, length)
+        return self._texts[length]
 
-    def _found(self, match: re.Match[str] | None) -> Found | None:
-        if match is None:
-            return None
-        spans = sorted((match.span(group), group) for group, text in match.groupdict().items() if text is not None)
-        # In order of position, so that a slot filled twice keeps what was said last.
-        slots = {group.rpartition("_")[0]: (self._indexes[a], self._indexes[b]) for (a, b), group in spans}
-        return Found(self._indexes[match.start()], self._indexes[match.end()], slots)
+    def _places(self) -> tuple[dict[str, int], dict[str, int]]:
+        """Where each spelling stands, and each class of word and kind of pause, as `Text` wants them."""
+        spellings, marks = defaultdict[str, int](int), defaultdict[str, int](int, start=1)
+        for index, word in enumerate(self.words):
+            spellings[word.folded] |= 1 << index
+            for name in ("word", *word.classes, *["digits"] * bool(_DIGITS.fullmatch(word.folded))):
+                marks[name] |= 1 << index
+            for name in _PAUSES[self._pause_after(index)]:
+                marks[name] |= 2 << index
+        return spellings, marks
 
     def _pause_after(self, index: int) -> str:
         if index + 1 == len(self):

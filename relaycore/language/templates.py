@@ -1,41 +1,47 @@
-r"""Compiles sentence templates into regular expressions over a `Sentence`'s marked words.
+"""Reads sentence templates into the parts that `matching` matches.
 
-    tell {to} [that]    words, a captured name, an optional part
-    (a|b c)             alternatives
-    <rule>  <rule>*     a named rule, once or up to four times
-    {hour:<number>}     any part, captured
-    !part  &part        the part must not, or must, come next
-    ...                 up to twenty more words of this sentence
-
-Each word is written `word/MARKS `, so `Tell Leo,` is `tell/V leo/NK, `. Every repeat is bounded, so no input is slow.
+tell {to} [that]    words, a captured name, an optional part
+(a|b c)             alternatives
+<rule>  <rule>*     a named rule, once or up to four times
+{hour:<number>}     any part, captured
+!part  &part        the part must not, or must, come next
+...                 up to twenty more words of this sentence
 """
 
-import itertools
 import re
 import unicodedata
 from collections.abc import Mapping
+from itertools import groupby
 
-#: The letter that marks each class of word.
-MARKS = {"name": "N", "known": "K", "likely_name": "L", "possessive": "P", "verb": "V", "finite": "F", "noun": "O"}
-MARKS |= {"numeral": "D", "gerund": "G"}
+from relaycore.language.matching import (
+    Ahead,
+    Captured,
+    End,
+    FirstOf,
+    InTurn,
+    Marked,
+    NotAhead,
+    OneOf,
+    Optional,
+    Part,
+    SomeWords,
+)
 
-_BUILT_IN = {
-    **{rule: rf"[^ /]+/[^ {mark}]*{mark}\S* " for rule, mark in MARKS.items()},
-    "word": r"\S+ ",
-    "digits": r"\d[\d:]*/\S* ",
-    "pause": r"(?<=[,.:] )",
-    "colon": r"(?<=: )",
-    "start": r"(?:^|(?<=\. ))",
-    "stop": r"(?:(?<=\. )|$)",
-    "end": r"$",
+_WORD_CLASSES = (
+    "word", "digits", "name", "known", "likely_name", "possessive", "verb", "finite", "noun", "numeral", "gerund",
+)  # fmt: skip
+_BUILT_IN: dict[str, Part] = {
+    **{name: Marked(name, width=1) for name in _WORD_CLASSES},
+    **{name: Marked(name, width=0) for name in ("pause", "colon", "start")},
+    "stop": FirstOf([Marked("full_stop", width=0), End()]),
+    "end": End(),
 }
-_SOME_WORDS = r"(?:[^ .]+ ){0,20}?(?:\S+ )??"
+_MOST_REPEATS = 4
 _PIECE = re.compile(r"\.\.\.|<\w+>|\{\w+[:}]|[()\[\]|}*!&]|[^\s()\[\]|{}<*!&]+")
-_ONE_OF = re.compile(r"\(\?:\(\?:([\w:|]*)\)/\\S\* \)")
 _CLOSERS = {"(": ")", "[": "]"}
 _BRACKET = re.compile(r"[()\[\]{}]")
 _RULE = re.compile(r"<(\w+)>")
-#: What would not compile, or could never match, with the advice for each.
+#: What could not be read, or could never match, with the advice for each.
 _SLIPS = [
     (re.compile(r"<(?!\w+>)"), "write a rule as <name>"),
     (re.compile(r"\{(?![^\W\d]\w*[:}])"), "write a slot as {name} or {name:words}"),
@@ -53,17 +59,13 @@ def fold(word: str) -> str:
     return "".join(c for c in unicodedata.normalize("NFKD", word.casefold()) if c.isalnum() or c == ":")
 
 
-def compile_template(template: str, rules: Mapping[str, str]) -> re.Pattern[str]:
-    return re.compile(rf"(?<!\S){_Compiler(rules).expand(template)}")
-
-
 def rules_in(template: str) -> list[str]:
     """The names of the rules that it refers to."""
     return _RULE.findall(template)
 
 
 def template_fault(template: str) -> str | None:
-    """What is wrong with its notation, if anything. This is far quicker than compiling it."""
+    """What is wrong with its notation, if anything."""
     whole = f"({template})"
     for pattern, advice in _SLIPS:
         if slip := pattern.search(whole):
@@ -83,46 +85,53 @@ def _excerpt(template: str, position: int) -> str:
     return f'"{" ".join(template[max(position - 15, 0) : position + 15].split())}"'
 
 
-def _one_of(words: str) -> str:
-    return rf"(?:(?:{words})/\S* )"
+class Templates:
+    """The templates of one language. Each is read once, when it is first used."""
 
-
-class _Compiler:
     def __init__(self, rules: Mapping[str, str]) -> None:
         self._rules = rules
-        # A slot may appear in several alternatives, and `re` wants each group's name to differ.
-        self._serial = itertools.count()
+        self._read: dict[str, Part] = {}
 
-    def expand(self, template: str) -> str:
-        return self._alternatives(["", *reversed(_PIECE.findall(template))], "")
+    def __getitem__(self, template: str) -> Part:
+        if (part := self._read.get(template)) is None:
+            part = self._read[template] = self._alternatives(["", *reversed(_PIECE.findall(template))], "")
+        return part
 
-    def _alternatives(self, pieces: list[str], closer: str) -> str:
-        choices = [""]
+    def _alternatives(self, pieces: list[str], closer: str) -> Part:
+        rows: list[list[Part]] = [[]]
         while (piece := pieces.pop()) != closer:
             if not piece or piece in ")]}":
                 raise ValueError("a template's brackets do not match")
             if piece == "|":
-                choices.append("")
+                rows.append([])
             else:
-                choices[-1] += self._part(piece, pieces)
-        merged = choices[:1]
-        for choice in choices[1:]:
-            # Single words share one ending. Compiling is most of start-up, and takes as long as the pattern is.
-            if (earlier := _ONE_OF.fullmatch(merged[-1])) and (later := _ONE_OF.fullmatch(choice)):
-                merged[-1] = _one_of(f"{earlier[1]}|{later[1]}")
-            else:
-                merged.append(choice)
-        return merged[0] if len(merged) == 1 and _ONE_OF.fullmatch(merged[0]) else f"(?:{'|'.join(merged)})"
+                rows[-1].append(_repeated(rows[-1].pop()) if piece == "*" else self._part(piece, pieces))
+        choices: list[Part] = []
+        for is_word, run in groupby(map(_in_turn, rows), lambda each: isinstance(each, OneOf)):
+            # Single words that stand together are looked up as one.
+            parts = list(run)
+            choices += [OneOf(word for each in parts for word in each.needs[0])] if is_word else parts
+        return choices[0] if len(choices) == 1 else FirstOf(choices)
 
-    def _part(self, piece: str, pieces: list[str]) -> str:
+    def _part(self, piece: str, pieces: list[str]) -> Part:
         if piece in _CLOSERS:
-            return self._alternatives(pieces, _CLOSERS[piece]) + ("?" if piece == "[" else "")
+            inner = self._alternatives(pieces, _CLOSERS[piece])
+            return Optional(inner) if piece == "[" else inner
         if piece in ("!", "&"):
-            return f"(?{'!' if piece == '!' else '='}{self._part(pieces.pop(), pieces)})"
+            return (NotAhead if piece == "!" else Ahead)(self._part(pieces.pop(), pieces))
         if piece.startswith("{"):
-            inner = self._alternatives(pieces, "}") if piece.endswith(":") else _BUILT_IN["name"]
-            return f"(?P<{piece[1:-1]}_{next(self._serial)}>{inner})"
+            return Captured(piece[1:-1], self._alternatives(pieces, "}") if piece.endswith(":") else _BUILT_IN["name"])
         if piece.startswith("<"):
-            rule = piece[1:-1]
-            return f"(?:{_BUILT_IN[rule]})" if rule in _BUILT_IN else self.expand(self._rules[rule])
-        return {"*": "{0,4}", "...": _SOME_WORDS}.get(piece) or _one_of(fold(piece))
+            return _BUILT_IN.get(piece[1:-1]) or self[self._rules[piece[1:-1]]]
+        return SomeWords() if piece == "..." else OneOf([fold(piece)])
+
+
+def _in_turn(parts: list[Part]) -> Part:
+    return parts[0] if len(parts) == 1 else InTurn(parts)
+
+
+def _repeated(part: Part) -> Part:
+    repeats = Optional(part)
+    for _ in range(_MOST_REPEATS - 1):
+        repeats = Optional(InTurn([part, repeats]))
+    return repeats

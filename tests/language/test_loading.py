@@ -9,7 +9,6 @@ import pytest
 import relaycore
 from relaycore.errors import ConfigError
 from relaycore.inputs.files import read_toml
-from relaycore.language import pack
 from relaycore.language.grammar.parser import Grammar
 from relaycore.language.loading import load_language
 from relaycore.language.sentence import Sentence
@@ -110,8 +109,7 @@ def test_putting_something_on_a_list_is_no_order():
     assert [each.call.name for each in requests_in(sentence, datetime.now(UTC))] == ["add_to_list"]
 
 
-def test_it_is_cached_by_value_and_compiles_no_template(tmp_path, monkeypatch):
-    monkeypatch.delattr(pack, "compile_template")
+def test_it_is_cached_by_value(tmp_path):
     absent = tmp_path / "absent"
     assert load_language("en", [absent], SKILLS) is load_language("en", (absent,), dict(SKILLS))
 
