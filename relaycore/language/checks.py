@@ -1,4 +1,4 @@
-"""One file of a language, and the checks of its rules, forms and replies. No template is compiled for them."""
+"""One file of a language, and the checks of its rules, forms and replies."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -16,7 +16,7 @@ from relaycore.language.templates import BUILT_IN_RULES, rules_in, template_faul
 Kind = Literal["rules", "replies"]
 KINDS: tuple[Kind, ...] = ("rules", "replies")
 
-#: A placeholder rule for a list's title, allowed only in a form's `says`. It is replaced before that is compiled.
+#: A placeholder rule for a list's title, allowed only in a form's `says`. It is replaced before that is matched.
 _TITLE = "title"
 #: The slots that are read back out of a reply, to understand the answer to it.
 _READ_BACK = {"replies.ask_thread": "names"}

@@ -72,7 +72,7 @@ class Vocabulary(_Section):
     auxiliaries: Words
     possessive: re.Pattern[str]
     gerund: re.Pattern[str]
-    #: Read at start-up, so that the first real request need not wait for the grammar to be compiled.
+    #: Read at start-up, so that the first real request need not wait for the lexicon and the templates.
     warm_up: list[str]
     titles: list[Title]
     spellings: Rewrites
