@@ -32,6 +32,22 @@ WebSocket.prototype.send = function (data) {
 };
 window.goOn = () => { held.forEach((each) => each()); held = null; };
 """
+#: How many times the page has reported that it played the timer's sound to its end.
+_COUNT_SOUNDS = """
+const parse = JSON.parse, report = WebSocket.prototype.send, ids = new Set();
+let played = 0;
+JSON.parse = (text) => {
+    const message = parse(text);
+    if (message.type == "play" && message.has_audio && message.text.endsWith("is done.")) ids.add(message.id);
+    return message;
+};
+WebSocket.prototype.send = function (data) {
+    const sent = typeof data == "string" ? parse(data) : {};
+    played += sent.type == "played" && sent.on && ids.has(sent.id);
+    report.call(this, data);
+};
+window.rings = () => played;
+"""
 
 
 @pytest.mark.models
@@ -64,6 +80,24 @@ def test_a_hands_free_exchange(serve, open_page):
     expect(page.locator("#reply")).not_to_contain_text("dinner")
     members = json.loads(relay("members", "list", "--json").stdout)
     assert [each["name"] for each in members] == ["Hannah"]
+
+
+@pytest.mark.models
+@pytest.mark.slow
+def test_a_timer_that_is_set_by_voice_rings_and_is_stopped_by_voice(serve, open_page):
+    request = [silence(1), spoken("john", "Hey Relay, set a chicken timer for five seconds."), silence(3)]
+    stop = [silence(1), spoken("kristin", "Stop!"), silence(3)]
+    script = _HOLD_BACK % Audio.join(request).seconds + _COUNT_SOUNDS
+    page = open_page(serve("local").link, *microphone(Audio.join(request + stop).to_wav()), script=script)
+    button(page, "Agree and listen").click()
+    expect(page.locator("#reply")).to_have_text("Chicken timer set for 5 seconds.")
+    ringing = page.locator("#tiles [data-tone=urgent]")
+    expect(ringing).to_contain_text("Chicken timer")
+    page.wait_for_function("() => rings() >= 2")
+    page.evaluate("goOn()")
+    # Left alone, it would ring for twice as long as this waits.
+    expect(ringing).to_have_count(0)
+    expect(page.locator("body")).not_to_have_attribute("data-activity", "speaking")
 
 
 @pytest.mark.models

@@ -7,11 +7,22 @@ from relaycore.hooks import hookimpl
 from relaycore.household.signals import ClockJumping, Disowned, Listener, TopicsWanted
 from relaycore.language.grammar.understanding import Understanding
 from relaycore.skill import Question, Skill, tools_of
-from relaycore.skills.timers import choosing, follow_ups, free_wording, ringing, sentences, tiles, tools, upkeep
+from relaycore.skills.timers import (
+    choosing,
+    follow_ups,
+    free_wording,
+    ringing,
+    sentences,
+    setting,
+    tiles,
+    tools,
+    upkeep,
+)
 from relaycore.skills.timers.storing import CHANGES, NAMES, TIMERS
 
 _QUESTIONS = (
     Question("which", refusal=choosing.WHICH),
+    Question("time", refusal=setting.NEEDS_HOUR),
     Question("length", reply="timers_ask_length", answer="timers_a_length"),
     Question("time", reply="timers_ask_time", answer="timers_a_time"),
     *(Question("to", reply=f"timers_ask_{how}", answer="timers_a_value") for how in ("set", "add", "take")),

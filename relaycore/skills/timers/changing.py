@@ -57,7 +57,7 @@ def _meant(home: Home, caller: Caller, how: How, wanted: Description) -> list[Ti
 
 def _changed(home: Home, timer: Timer, how: How, to: str, wanted: Description) -> list[Timer]:
     if how == "rename":
-        return [replace(timer, name=setting.checked_name(home, to))]
+        return [replace(timer, name=setting.checked_name(home, to), wakes_a_guest=False)]
     if timer.rang_at:
         seconds = setting.seconds_in(home, to, timer.seconds or 60, "timers_ask_add") if how == "add" else timer.seconds
         return [ringing.again(home, timer if how == "add" else replace(timer, added=-seconds), seconds)]
@@ -90,7 +90,9 @@ def _counting(home: Home, timer: Timer, how: How, to: str) -> Timer:
 def _moved(home: Home, alarm: Timer, how: How, to: str, wanted: Description) -> list[Timer]:
     """The alarm at its new time. If one day of a repeat was named, that day becomes an alarm of its own."""
     zone = home.policy.zone
-    if how not in ("set", "add", "take"):
+    if how == "resume":
+        return [repeats.unskipped(alarm, home.local_now)]
+    if how == "pause":
         raise Refusal("not_a_timer", home.say("timers_only_for_timers"))
     days = [day for day in wanted.days if repeats.rings_on(alarm, day, zone)]
     if alarm.repeat and (days or wanted.is_next):

@@ -32,7 +32,8 @@ def fitting(home: Home, wanted: Description, timers: Sequence[Timer]) -> list[Ti
 
 def nearest(caller: Caller, wanted: Description, timers: Sequence[Timer]) -> list[Timer]:
     """The caller's own, if there are any: this room's timers, and the alarms that are nobody else's."""
-    own = [each for each in timers if is_near(caller, each)]
+    # "The alarm" may as well be one that they set for a child. "My alarm" is not.
+    own = [each for each in timers if is_near(caller, each) or (caller.is_person(each.set_by) and not wanted.is_own)]
     meant = own or [each for each in timers if not (wanted.is_own and each.sort == "alarm")]
     if wanted.is_next:
         return sorted((each for each in meant if each.due), key=lambda each: each.due or each.set_at)[:1]
@@ -43,7 +44,7 @@ def is_near(caller: Caller, timer: Timer) -> bool:
     if timer.sort == "timer" or timer.rang_at:
         return caller.room is None or timer.room in (None, caller.room)
     # A voice that is not confirmed may be anybody's.
-    return not (caller.id and timer.owner) or caller.is_person(timer.owner)
+    return not caller.id or not (timer.set_by or timer.owners) or any(map(caller.is_person, timer.owners))
 
 
 def choose(home: Home, caller: Caller, wanted: Description, timers: Sequence[Timer]) -> list[Timer]:

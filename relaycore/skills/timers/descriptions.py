@@ -32,7 +32,9 @@ class Description:
     #: The id of a member who was named.
     member: str | None = None
     name: str = ""
+    #: Its length, or about how long it has left.
     seconds: float | None = None
+    left: float | None = None
     #: The hours of the day in which it may ring, and the minute.
     hours: frozenset[int] = frozenset()
     minute: int | None = None
@@ -57,9 +59,10 @@ class Description:
             and self.id in (None, timer.id)
             and self.sort in (None, timer.sort)
             and self.seconds in (None, timer.seconds, timer.seconds + timer.added)
+            and (self.left is None or abs(timer.time_left(home.now).total_seconds() - self.left) < 60)
             and self.minute in (None, at.minute)
             and (not self.hours or at.hour in self.hours)
-            and (not member or timer.owner in member.ids)
+            and (not member or not set(timer.owners).isdisjoint(member.ids))
             and (not self.days or any(repeats.rings_on(timer, day, zone) for day in self.days))
             and (not self.weekdays or bool(timer.due and self.weekdays & own_weekdays))
         )
@@ -89,7 +92,9 @@ def describe(home: Home, words: str, names: list[str]) -> Description:
             described = replace(described, days=tuple(monday + timedelta(each) for each in range(first, last + 1)))
             rest = without_any(rest, rule)
     if length := find_length(rest):
-        described, rest = replace(described, seconds=length.seconds), without(rest, length.span)
+        is_left = rest.match("<timers_by_what_is_left>", length.span[1])
+        described = replace(described, left=length.seconds) if is_left else replace(described, seconds=length.seconds)
+        rest = without(rest, length.span)
     if rest.search("<timers_range> <timers_a_time>"):
         return replace(described, is_unclear=True)
     rest = _as_a_time(without_any(rest, "<timers_hides_a_time>"))

@@ -2,13 +2,15 @@
 
 from relaycore.language.grammar.dictation import Request
 from relaycore.language.grammar.parser import Grammar
+from relaycore.language.grammar.questions import put_off
 from relaycore.language.grammar.understanding import WHOLE, Answer
 from relaycore.language.schedules import find_schedule, read_schedule
 from relaycore.language.sentence import Sentence
 from relaycore.skills.timers import sentences
 from relaycore.skills.timers.phrasing import sort_in, without
 from relaycore.skills.timers.sentences import call, slots_of, whole
-from relaycore.values import Prompt, ToolResult
+from relaycore.skills.timers.setting import NEEDS_HOUR
+from relaycore.values import Prompt, ToolCall, ToolResult
 
 
 def follow_up(sentence: Sentence, prompt: Prompt, grammar: Grammar) -> list[Request]:
@@ -29,6 +31,8 @@ def read_choice(answer: Answer) -> list[Request]:
     sentence, asked = answer.sentence, answer.about.call
     language, words = sentence.language, sentences.trimmed(sentence)
     assert asked
+    if answer.question.refusal == NEEDS_HOUR:
+        return put_off(answer) or answer.requests or _with_its_hour(asked, words)
     if sentence.match(WHOLE("<drops_it> | <none_of_them>")):
         return [Request("left_alone")]
     if sentence.match(WHOLE("<affirms>")):
@@ -44,6 +48,17 @@ def read_choice(answer: Answer) -> list[Request]:
         choice = words.said(*found.slots["which"])
     which = f"{choice} {asked.arguments.get('which', '')}".strip()
     return [call(asked.name, **{**asked.arguments, "which": which})]
+
+
+def _with_its_hour(asked: ToolCall, words: Sentence) -> list[Request]:
+    """The day that was said before is kept."""
+    if not whole(words, "<timers_a_time>"):
+        return []
+    before = asked.arguments
+    if asked.name == "change_timer":
+        return [call(asked.name, **{**before, "to": f"{before['to']} {words.text}"})]
+    day = f"{before.get('day', '')} {before['time']}".strip()
+    return [call(asked.name, **{**before, "day": day, "time": words.text})]
 
 
 def _other_one(words: Sentence, last: ToolResult, prompt: Prompt) -> list[Request]:
@@ -77,7 +92,9 @@ def _done_again(last: ToolResult, **arguments: str) -> list[Request]:
 
 
 def _about_it(words: Sentence, last: ToolResult, prompt: Prompt) -> list[Request]:
-    if not (timer := _the_one(last)) or last.call.name == "cancel_timer":
+    if last.call.name == "cancel_timer" and (change := last.data["change_id"]):
+        return [call("undo_timer_change", change_id=change)] if whole(words, "<timers_put_back>") else []
+    if not (timer := _the_one(last)):
         return []
     if (last.data["change_id"] and whole(words, "<timers_takes_back>")) or (
         prompt.topics[sentences.RINGING] and whole(words, "<timers_hush>")
@@ -116,7 +133,7 @@ def _the_one(last: ToolResult) -> dict[str, str] | None:
 
 def _points_at_one(words: Sentence, prompt: Prompt) -> bool:
     is_a_phrase = sort_in(words) and words.search("<timers_noun> <end>")
-    return bool(is_a_phrase) or sentences.is_a_name(words, prompt.topics)
+    return bool(is_a_phrase) or sentences.points_at_one(words, prompt.topics)
 
 
 def _is_a_time(words: Sentence, prompt: Prompt) -> bool:

@@ -2,13 +2,15 @@
 
 from relaycore.language.grammar.dictation import Request
 from relaycore.language.grammar.parser import Grammar
+from relaycore.language.grammar.timing import When
 from relaycore.language.schedules import find_length, find_schedule, find_schedules
 from relaycore.language.sentence import Sentence
 from relaycore.skills.timers import sentences
-from relaycore.skills.timers.phrasing import sort_in, without
+from relaycore.skills.timers.phrasing import sort_in, split_length, without
 from relaycore.skills.timers.sentences import alarm_call, call, slots_of
 from relaycore.values import Prompt
 
+_SETTING = "timers.set"
 #: The rules that show which change is wanted, wherever they stand.
 _CHANGES = {
     "<timers_loose_resume>": "resume",
@@ -21,23 +23,23 @@ _CHANGES = {
 
 
 def find_setting(sentence: Sentence, prompt: Prompt, grammar: Grammar) -> list[Request]:
-    if sentence.search("<timers_other_alarm>"):
+    if sentence.search("<timers_other_alarm> | <timers_declined>"):
         return []
-    length = find_length(sentence)
-    said = sentence.said(*length.span) if length else ""
+    length, rest = split_length(sentence)
     if sentence.search("<timers_loose_snooze>"):
-        return [call("snooze", length=said)]
+        return [call("snooze", length=length)]
     if how := next((how for rule, how in _CHANGES.items() if sentence.search(rule)), None):
         return [_change(sentence, prompt, how)]
     schedules = find_schedules(sentence, prompt.now, prefers_morning=True)
-    has_clock = any(each.has_hour and each.seconds is None for each in schedules)
-    sort = sort_in(sentence) or ("alarm" if sentence.search("<timers_loose_waking>") or not length else "timer")
-    if sort == "timer" and not has_clock:
-        rest = without(sentence, length.span) if length else sentence
-        # With two lengths, neither is taken.
-        return [call("set_timer", length="" if find_length(rest) else said, **_name_in(rest))]
-    if not (schedules or sort_in(sentence) or sentence.search("<timers_loose_waking>")):
+    is_waking = sentence.search("<timers_loose_waking>")
+    if not (length or schedules or is_waking or sort_in(sentence)):
         return []
+    if sentence.search("<timers_elsewhere>"):
+        return [Request("timers_own_room", kind=_SETTING)]
+    has_clock = any(each.has_hour and each.seconds is None for each in schedules)
+    sort = sort_in(sentence) or ("alarm" if is_waking or not length else "timer")
+    if sort == "timer" and not has_clock:
+        return [_new_timer(length, rest, prompt)]
     rest = without(sentence, *(span for each in schedules for span in each.spans))
     found = rest.search("<timers_waking>") or rest.search("<timers_loose_waking>")
     arguments = {**_name_in(rest), **(sentences.sleeper_in(rest, found) if found else {})}
@@ -66,7 +68,16 @@ def find_cancelling(sentence: Sentence, prompt: Prompt, grammar: Grammar) -> lis
         ]
     if sentence.search("<timers_loose_snooze>"):
         return [call("snooze")]
-    return [call("stop_ringing")] if prompt.topics[sentences.RINGING] or sentence.search("<timers_noise>") else []
+    return [call("stop_ringing")] if prompt.topics[sentences.RINGING] and sentence.search("<timers_noise>") else []
+
+
+def _new_timer(length: str, rest: Sentence, prompt: Prompt) -> Request:
+    """A timer starts now, and runs once. So any other time is refused, and of two lengths neither is taken."""
+    if rest.search("<timers_another_length>"):
+        length = ""
+    elif length and (other := find_schedule(rest, prompt.now)):
+        return Request("unread_time", when=When(vague=other.words), kind=_SETTING)
+    return call("set_timer", length=length, **_name_in(rest))
 
 
 def _change(sentence: Sentence, prompt: Prompt, how: str) -> Request:

@@ -23,9 +23,11 @@ class Timer:
     added: int = 0
     #: The seconds that a paused countdown has left.
     left: int | None = None
-    #: The ids of the member who set an alarm, and of the one whom it wakes.
+    #: The ids of the member who set an alarm, and of those whom it wakes.
     set_by: str | None = None
-    wakes: str | None = None
+    wakes: tuple[str, ...] = ()
+    #: Whether `name` is that of somebody to wake who is no member.
+    wakes_a_guest: bool = False
     #: The turn that set an alarm, in case that is taken for the wrong person's.
     turn: str | None = None
     #: Whether an alarm's day was named. If not, a new time may fall on another day.
@@ -41,9 +43,9 @@ class Timer:
     announcement: str | None = None
 
     @property
-    def owner(self) -> str | None:
-        """Whose alarm it is, in a family's words."""
-        return self.wakes or self.set_by
+    def owners(self) -> tuple[str, ...]:
+        """The members whose alarm a family would call it."""
+        return self.wakes or ((self.set_by,) if self.set_by and not self.wakes_a_guest else ())
 
     def time_left(self, now: datetime) -> timedelta:
         return max(self.due - now, timedelta()) if self.due else timedelta(seconds=self.left or 0)
@@ -58,4 +60,4 @@ class Change:
 
     @property
     def people(self) -> list[str]:
-        return [id_ for each in (*self.before, *self.after) for id_ in (each.set_by, each.wakes) if id_]
+        return [id_ for each in (*self.before, *self.after) for id_ in (each.set_by, *each.wakes) if id_]

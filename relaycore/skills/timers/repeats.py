@@ -48,6 +48,11 @@ def skipping(alarm: Timer, days: Collection[date], zone: tzinfo) -> Timer | None
     return replace(alarm, due=due.astimezone(UTC), skips=tuple(skips))
 
 
+def unskipped(alarm: Timer, now: datetime) -> Timer:
+    due = next_occurrence(alarm.repeat, now) if alarm.repeat else None
+    return replace(alarm, due=due.astimezone(UTC), skips=()) if due else alarm
+
+
 def less_weekdays(alarm: Timer, dropped: Collection[int], now: datetime) -> Timer | None:
     """A weekly or daily alarm without these days of the week."""
     assert alarm.repeat and now.tzinfo

@@ -6,7 +6,6 @@ from datetime import UTC, datetime, timedelta
 from itertools import takewhile
 
 from relaycore.errors import Refusal
-from relaycore.household import people
 from relaycore.household.callers import Caller
 from relaycore.household.home import Home
 from relaycore.household.schedule import announcing
@@ -132,14 +131,8 @@ def again(home: Home, timer: Timer, seconds: int) -> Timer:
 def _ringing(home: Home, timer: Timer, due: datetime) -> str:
     if timer.sort == "timer":
         return home.say("timers_done", title=wording.title(home, timer))
-    name = people.name_of(home, timer.owner)
-    reply = (
-        "timers_alarm_rings"
-        if not name
-        else "timers_wake_up"
-        if timer.wakes and not timer.name
-        else "timers_own_alarm_rings"
-    )
+    name, is_waking = wording.owners(home, timer), timer.wakes_a_guest or (timer.wakes and not timer.name)
+    reply = "timers_alarm_rings" if not name else "timers_wake_up" if is_waking else "timers_own_alarm_rings"
     return home.say(reply, name=name, time=wording.time_of(home, due), title=wording.title(home, timer))
 
 

@@ -13,7 +13,7 @@ from relaycore.language.grammar.parser import Grammar
 from relaycore.language.schedules import Schedule, find_length, find_schedules, read_length
 from relaycore.language.sentence import Found, Sentence
 from relaycore.skills.timers import ringing, storing
-from relaycore.skills.timers.phrasing import sort_in, without, without_any
+from relaycore.skills.timers.phrasing import is_a_bare_number, sort_in, split_length, without, without_any
 from relaycore.values import ToolCall, Topics
 
 #: Topics: the name of each timer and alarm, of each countdown, and of each that has just rung. A name may be empty.
@@ -43,16 +43,24 @@ def topics(home: Home, signal: TopicsWanted) -> Iterator[tuple[str, Iterable[str
     yield RINGING, [each.name for each in ringing.just_rung(home)]
 
 
-def read(sentence: Sentence, now: datetime, topics: Topics, grammar: Grammar) -> list[Request]:
-    if not (topics[TIMER] or sentence.search("<timers_hint>")):
+def read(
+    sentence: Sentence, now: datetime, topics: Topics, grammar: Grammar, before: Request | None = None
+) -> list[Request]:
+    """With `before`, only words that lean on that request, which came earlier in the same utterance."""
+    if not (before or topics[TIMER] or sentence.search("<timers_hint>")):
         return []
+
+    def up_to(end: int) -> list[Request]:
+        words = trimmed(sentence, end)
+        return _like(before, words, topics) if before else one_request(words, now, topics)
+
     for joint in islice(sentence.search_all("<timers_joint>", sentence.skip("<courtesy>", 0) + 1), _JOINTS_TRIED):
-        if joint.end < len(sentence) and (first := one_request(trimmed(sentence, joint.start), now, topics)):
+        if joint.end < len(sentence) and (first := up_to(joint.start)):
             more = sentence.after(joint.end)
-            if others := _like(first[-1], trimmed(more), now, topics) or grammar.requests_in(more, now, topics):
+            if others := read(more, now, topics, grammar, first[-1]) or grammar.requests_in(more, now, topics):
                 return first + others
             break
-    return one_request(trimmed(sentence), now, topics)
+    return up_to(len(sentence))
 
 
 def trimmed(sentence: Sentence, end: int | None = None) -> Sentence:
@@ -77,6 +85,8 @@ def one_request(words: Sentence, now: datetime, topics: Topics) -> list[Request]
         return [request]
     if not words.search("<timers_hint>"):
         return []
+    if (request := _new_timer(words, "<timers_just_a_name>")) and request.call and "length" in request.call.arguments:
+        return [Request("loose_call", call=request.call)]
     return [request] if (request := _new_timer(words, "<timers_set_timer>")) else _new_alarms(words, now)
 
 
@@ -92,7 +102,7 @@ def about_one(words: Sentence, topics: Topics, it: str | None = None) -> Request
             arguments["which"] = words.said(*found.slots["called"])
         elif found.slots.keys() & {"it", "any"}:
             # "Add five minutes" and "pause it" can only be about a timer. "Cancel it" could be about anything.
-            is_plain = "any" in found.slots or given.get("how") in ("pause", "resume")
+            is_plain = "any" in found.slots or given.get("how") in ("pause", "resume") or words.search("<unit>")
             if it is None and not (is_plain and topics[COUNTDOWN]):
                 continue
             is_plural = "it" in found.slots and words.search("<timers_all>", *found.slots["it"])
@@ -131,7 +141,7 @@ def slots_of(words: Sentence, found: Found, *names: str) -> dict[str, str]:
 
 
 def is_a_length(words: Sentence) -> bool:
-    return read_length(words.text, words.language) is not None or whole(words, "<timers_bare_number>") is not None
+    return read_length(words.text, words.language) is not None or is_a_bare_number(words)
 
 
 def sleeper_in(words: Sentence, found: Found) -> Mapping[str, str]:
@@ -143,17 +153,13 @@ def sleeper_in(words: Sentence, found: Found) -> Mapping[str, str]:
 
 
 def _new_timer(words: Sentence, rule: str) -> Request | None:
-    length = find_length(words)
-    rest = without(words, length.span) if length else words
+    length, rest = split_length(words)
     if not (found := whole(rest, rule)) or ("is_bare" in found.slots and not length and len(words) > 1):
         return None
-    if length and "length" in found.slots:
+    parts = slots_of(rest, found, "length", "name")
+    if "length" in parts and (length or not is_a_bare_number(words.alone(parts["length"]))):
         return None
-    return call(
-        "set_timer",
-        **slots_of(rest, found, "length", "name"),
-        **({"length": words.said(*length.span)} if length else {}),
-    )
+    return call("set_timer", **{"length": length, **parts})
 
 
 def _new_alarms(words: Sentence, now: datetime) -> list[Request]:
@@ -172,7 +178,7 @@ def _new_alarms(words: Sentence, now: datetime) -> list[Request]:
     return [alarm_call(words, each, **arguments) for each in schedules] or [call("set_alarm", **arguments)]
 
 
-def _like(before: Request, words: Sentence, now: datetime, topics: Topics) -> list[Request]:
+def _like(before: Request, words: Sentence, topics: Topics) -> list[Request]:
     """Words that lean on the request before them: "…and another for ten minutes", "…and the bread timer"."""
     assert before.call
     if before.call.name == "set_timer":
@@ -184,9 +190,12 @@ def _like(before: Request, words: Sentence, now: datetime, topics: Topics) -> li
 
 
 def _names_one(words: Sentence, found: Found, topics: Topics) -> bool:
-    called = words.alone(words.said(*found.slots["called"]))
-    is_by_its_time = called.search("<timers_the_one> <end>") and called.search("<timers_by_its_time>")
-    return bool(topics[TIMER] and is_by_its_time) or is_a_name(called, topics)
+    return points_at_one(words.alone(words.said(*found.slots["called"])), topics)
+
+
+def points_at_one(words: Sentence, topics: Topics) -> bool:
+    """Whether words that need not hold "timer" or "alarm" may mean one: "the pasta", "the ten minute one"."""
+    return bool(topics[TIMER] and words.search("<timers_by_its_time>")) or is_a_name(words, topics)
 
 
 def is_a_name(words: Sentence, topics: Topics) -> bool:

@@ -5,13 +5,14 @@ from datetime import UTC, timedelta
 from itertools import islice, pairwise
 
 from relaycore.errors import Refusal
-from relaycore.household import texts
+from relaycore.household import access, people, texts
 from relaycore.household.callers import Caller
 from relaycore.household.home import Home
 from relaycore.language.numbers import amount_in
 from relaycore.language.schedules import Schedule, find_schedule, read_length, read_schedule, say_length
 from relaycore.language.sentence import Sentence
 from relaycore.skills.timers import repeats, storing, wording
+from relaycore.skills.timers.phrasing import is_a_bare_number
 from relaycore.skills.timers.records import Sort, Timer
 from relaycore.skills.timers.wording import Timers
 
@@ -20,8 +21,8 @@ MOST: dict[Sort, int] = {"timer": 20, "alarm": 30}
 LONGEST_S = 24 * 3600
 NAME_CHARACTERS = 40
 _TIME_CHARACTERS = 200
-#: The read-back of an alarm that is this near also says how long that is.
-_SOON = timedelta(hours=3)
+#: The code of the refusal that asks for the hour of a day that is known.
+NEEDS_HOUR = "needs_hour"
 
 
 def set_timer(home: Home, caller: Caller, length: str, name: str) -> Timers:
@@ -30,7 +31,7 @@ def set_timer(home: Home, caller: Caller, length: str, name: str) -> Timers:
     due = home.now + timedelta(seconds=seconds)
     timer = Timer(storing.next_id(home), "timer", caller.room, home.now, due, checked_name(home, name), seconds)
     reply = "timers_named_started" if timer.name else "timers_started"
-    text = home.say(reply, name=timer.name, length=say_length(seconds, home.language))
+    text = home.say(reply, title=wording.title(home, timer), length=say_length(seconds, home.language))
     return wording.result(home, text, [timer], storing.apply(home, [], [timer]))
 
 
@@ -40,18 +41,15 @@ def set_alarm(home: Home, caller: Caller, time: str, day: str, name: str, wakes:
     ):
         raise Refusal("unclear_time", home.say("unread_time", time=day))
     schedule = schedule_in(home, time, day, is_waking=bool(wakes))
-    sleeper = None
-    if Sentence(wakes := checked_name(home, wakes), (), home.language).match("<timers_oneself> <end>"):
-        sleeper = caller.id
-    elif wakes and not (sleeper := home.id_of(wakes)):
-        name = name or wakes
     alarm = Timer(storing.next_id(home), "alarm", caller.room, home.now, None, checked_name(home, name))
-    alarm = scheduled(replace(alarm, set_by=caller.id, wakes=sleeper, turn=caller.turn), schedule)
+    alarm = scheduled(replace(alarm, set_by=caller.id, turn=caller.turn), schedule)
+    alarm = _waking(home, caller, alarm, checked_name(home, wakes)) if wakes else alarm
     if same := next((each for each in storing.pending(home) if _is_the_same(each, alarm)), None):
         text = home.say("timers_already_set", alarm=wording.called(home, caller, same), when=wording.when(home, same))
         return wording.result(home, text, [same])
     require_room_for(home, "alarm")
-    return wording.result(home, _read_back(home, caller, alarm), [alarm], storing.apply(home, [], [alarm]))
+    text = wording.status(home, caller, alarm, is_new=True)
+    return wording.result(home, text, [alarm], storing.apply(home, [], [alarm]))
 
 
 def scheduled(alarm: Timer, schedule: Schedule) -> Timer:
@@ -62,7 +60,7 @@ def scheduled(alarm: Timer, schedule: Schedule) -> Timer:
 def seconds_in(home: Home, words: str, beside: int = 60, question: str = "timers_ask_length") -> int:
     """A length within the limits. A bare number is of minutes, unless the length `beside` it suggests otherwise."""
     seconds = read_length(words := texts.cleaned(home, words, _TIME_CHARACTERS), home.language)
-    if seconds is None and (sentence := Sentence(words, (), home.language)).match("<timers_bare_number> <end>"):
+    if seconds is None and is_a_bare_number(sentence := Sentence(words, (), home.language)):
         amount = amount_in(sentence, 0, len(sentence)) or 0
         seconds = amount * (1 if beside < 60 and amount >= 10 else 3600 if beside % 3600 == 0 and amount < 5 else 60)
     if seconds is None:
@@ -89,7 +87,9 @@ def schedule_in(
     schedule = plain if is_later_today and not is_waking else morning
     if schedule.problem == "too_far":
         raise Refusal("too_far", home.say("timers_too_far"))
-    if schedule.problem or not schedule.has_hour:
+    if not (schedule.problem or schedule.has_hour):
+        raise Refusal(NEEDS_HOUR, home.say("timers_ask_hour"))
+    if schedule.problem:
         reason = "timers_past" if schedule.problem == "past" else "timers_unclear_time"
         raise Refusal("unclear_time", f"{home.say(reason)} {home.say(question)}")
     rings = islice(repeats.occurrences(schedule.repeat, home.local_now), 3) if schedule.repeat else ()
@@ -114,19 +114,22 @@ def _is_the_same(first: Timer, second: Timer) -> bool:
     return essence(first) == essence(second)
 
 
-def _read_back(home: Home, caller: Caller, alarm: Timer) -> str:
-    assert alarm.due
-    reply = (
-        "timers_repeat_set"
-        if alarm.repeat
-        else "timers_alarm_set_soon"
-        if alarm.due - home.now <= _SOON
-        else "timers_alarm_set"
+def _waking(home: Home, caller: Caller, alarm: Timer, whom: str) -> Timer:
+    """The alarm, for "me", "the kids", "Leo and Hannah" or a guest."""
+    words = Sentence(whom, people.all_names(home), home.language)
+    if words.match("<timers_oneself> <end>"):
+        return replace(alarm, wakes=(caller.id,) if caller.id else ())
+    roles = (
+        ("child",)
+        if words.match("<timers_children> <end>")
+        else access.FAMILY
+        if people.means_everyone(home, whom)
+        else ()
     )
-    return home.say(
-        reply,
-        alarm=wording.called(home, caller, alarm),
-        when=wording.when(home, alarm),
-        next=wording.moment(home, alarm.due),
-        left=wording.left(home, alarm),
-    )
+    named = [home.id_of(words.name(each.start)) for each in words.search_all("<name>")]
+    by_name = sorted(home.people.values(), key=lambda each: each.name)
+    members = [each.id for each in by_name if each.role in roles] if roles else named
+    if members and all(members):
+        return replace(alarm, wakes=tuple(filter(None, dict.fromkeys(members))))
+    is_a_guest = bool(words.match("<likely_name>")) and not alarm.name
+    return replace(alarm, name=alarm.name or whom, wakes_a_guest=is_a_guest)

@@ -10,6 +10,7 @@ from datetime import timedelta
 
 from relaycore.household.home import Home, new_id
 from relaycore.household.kinds import Kind, if_it_lasts
+from relaycore.household.records import Person
 from relaycore.skills.timers.records import Change, Timer
 
 #: How long one that has rung can still be snoozed, restarted or asked about.
@@ -17,11 +18,19 @@ RUNG_LIFE = timedelta(minutes=15)
 PAUSED_LIFE = timedelta(hours=24)
 _UNDO_LIFE = timedelta(minutes=10)
 
+
+def _without(home: Home, timer: Timer, person: Person) -> Timer | None:
+    """An alarm goes on for the others whom it wakes."""
+    others = tuple(each for each in timer.wakes if each not in person.ids)
+    return replace(timer, wakes=others) if others or not timer.wakes else None
+
+
 NAMES = Kind("timer_name", str, in_backup=if_it_lasts, is_private=True)
 TIMERS = Kind(
     "timer",
     Timer,
-    people=("set_by", "wakes"),
+    people=("set_by",),
+    without_person=_without,
     in_backup=lambda timer, expires: timer.repeat is not None,
     is_cached=True,
     parts=(NAMES,),

@@ -27,5 +27,5 @@ def disown(home: Home, signal: Disowned) -> None:
     """The alarm stays, since somebody wants it. It is no longer that person's."""
     for timer in home[TIMERS].values():
         if timer.turn in signal.turns:
-            wakes = None if timer.wakes == timer.set_by else timer.wakes
+            wakes = tuple(each for each in timer.wakes if each != timer.set_by)
             home[TIMERS].update(timer.id, replace(timer, set_by=None, wakes=wakes))

@@ -5,14 +5,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
+from relaycore.household import people
 from relaycore.household.callers import Caller
 from relaycore.household.home import Home
 from relaycore.language.moments import say_time
 from relaycore.language.schedules import say_date, say_length, say_repeat
+from relaycore.language.sentence import Sentence
 from relaycore.skills.timers.records import Sort, Timer
 
 #: With more than this left, the seconds are not worth saying.
 _SECONDS_MATTER = timedelta(minutes=10)
+#: Of an alarm that is this near, it also says how long that is.
+_SOON = timedelta(hours=3)
 
 
 @dataclass(frozen=True)
@@ -46,22 +50,32 @@ def result(home: Home, text: str | Sequence[str], timers: Sequence[Timer], chang
 
 
 def title(home: Home, timer: Timer) -> str:
-    """With no article: "pasta timer", "10-minute timer", "alarm"."""
+    """With no article: "pasta timer", "10-minute timer", "alarm to walk the dog"."""
     language = home.language
+    if timer.name and not timer.wakes_a_guest:
+        is_a_purpose = Sentence(timer.name, (), language).match("<timers_purpose>")
+        return language.fill(
+            f"timers_{timer.sort}_to" if is_a_purpose else f"timers_named_{timer.sort}", name=timer.name
+        )
     if timer.sort == "alarm":
-        return language.fill("timers_named_alarm" if timer.name else "timers_alarm", name=timer.name)
-    if timer.name:
-        return language.fill("timers_named_timer", name=timer.name)
+        return language.fill("timers_alarm")
     for reply, unit in (("timers_of_hours", 3600), ("timers_of_minutes", 60), ("timers_of_seconds", 1)):
         if timer.seconds % unit == 0 and timer.seconds // unit < 100:
             return language.fill(reply, count=timer.seconds // unit)
     return language.fill("timers_of_length", length=say_length(timer.seconds, language))
 
 
+def owners(home: Home, alarm: Timer) -> str:
+    """The names of those whose it is. Empty if it is nobody's."""
+    names = [alarm.name] if alarm.wakes_a_guest else [people.name_of(home, each) for each in alarm.owners]
+    return home.language.series(known) if (known := list(filter(None, names))) else ""
+
+
 def called(home: Home, caller: Caller, timer: Timer) -> str:
     """ "the pasta timer", "your alarm", "Leo's school alarm"."""
-    reply = "timers_the" if not timer.owner else "timers_your" if caller.is_person(timer.owner) else "timers_their"
-    return home.language.fill(reply, title=title(home, timer), owner=home.name_of(timer.owner))
+    whose, is_own = owners(home, timer), len(timer.owners) == 1 and caller.is_person(timer.owners[0])
+    reply = "timers_your" if is_own else "timers_their" if whose else "timers_the"
+    return home.language.fill(reply, title=title(home, timer), owner=whose)
 
 
 def in_full(home: Home, caller: Caller, timer: Timer, among: Sequence[Timer] = ()) -> str:
@@ -75,7 +89,7 @@ def in_full(home: Home, caller: Caller, timer: Timer, among: Sequence[Timer] = (
 
 
 def listed(home: Home, caller: Caller, timers: Sequence[Timer]) -> str:
-    return home.language.series([in_full(home, caller, each) for each in timers])
+    return home.language.series([in_full(home, caller, each, timers) for each in timers])
 
 
 def when(home: Home, alarm: Timer) -> str:
@@ -100,7 +114,7 @@ def left(home: Home, timer: Timer) -> str:
     return say_length(max(seconds, 1), home.language)
 
 
-def status(home: Home, caller: Caller, timer: Timer) -> str:
+def status(home: Home, caller: Caller, timer: Timer, is_new: bool = False) -> str:
     """One sentence on where it stands."""
     short = called(home, caller, timer)
     if timer.rang_at:
@@ -109,8 +123,11 @@ def status(home: Home, caller: Caller, timer: Timer) -> str:
         reply = "timers_is_paused" if not timer.due else "timers_has_left"
         return home.say(reply, timer=short, left=left(home, timer))
     assert timer.due
-    reply = "timers_repeats" if timer.repeat else "timers_is_snoozed" if timer.is_snoozed else "timers_is_set_for"
-    return home.say(reply, alarm=short, when=when(home, timer), next=moment(home, timer.due))
+    if timer.repeat:
+        reply = "timers_repeat_set" if is_new else "timers_repeats"
+    else:
+        reply = "timers_alarm_set_soon" if timer.due - home.now <= _SOON else "timers_alarm_set"
+    return home.say(reply, alarm=short, when=when(home, timer), next=moment(home, timer.due), left=left(home, timer))
 
 
 def _whole(length: timedelta) -> int:

@@ -70,6 +70,12 @@ def test_a_forgotten_member_leaves_no_alarm(kitchen):
     assert kitchen.apply(lambda home: (len(home[storing.NAMES]), len(home[storing.CHANGES]))) == (0, 1)
 
 
+def test_an_alarm_for_two_goes_on_for_the_one_who_is_not_forgotten(kitchen):
+    kitchen.play("Wake Leo and Hannah at ten")
+    kitchen.apply(lambda home: erasure.forget_member(home, people.member(home, "Leo")))
+    assert kitchen.wait(hours=1) == "Hannah, it's 10:00 AM. Time to wake up."
+
+
 def test_an_alarm_that_was_taken_for_the_wrong_persons_names_nobody(kitchen):
     kitchen.play("Wake me at ten")
     turn = kitchen.pending()[0].turn
