@@ -118,12 +118,12 @@ def _keys(home: Home, message: Message) -> set[str]:
     if message.fades_at <= home.now:
         return {"faded"}
     is_late = home.now - message.due_at >= _PATIENCE
-    return {_step_key(message)} if message.steps else {STUCK} if is_late or _was_told_wrongly(message) else set()
+    return {_step_key(message) or STUCK} if message.steps or is_late or _was_told_wrongly(message) else set()
 
 
 def _step_key(message: Message) -> str:
-    """Each further step of an urgent message is news."""
-    return f"{_STEP}{len(message.steps)}" if message.steps else ""
+    """Each further step of an urgent message is news, unless there is a wrong receipt to put right."""
+    return f"{_STEP}{len(message.steps)}" if message.steps and not _was_told_wrongly(message) else ""
 
 
 def _was_told_wrongly(message: Message) -> bool:

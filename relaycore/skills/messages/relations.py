@@ -40,7 +40,8 @@ def remember(home: Home, caller: Caller, words: str, names: list[str]) -> Relate
     description = _checked(home, words)
     former = [each.name for each in of(home, caller, description.key)]
     for key, relation in _own(home, caller).items():
-        if relation.key == description.key:
+        # One whose person has been dropped, as a name that nobody claimed is, makes room too.
+        if relation.key == description.key or not of(home, caller, relation.key):
             erasure.erase(home, RELATIONS, key)
     if not names:
         reply = "relation_forgotten" if former else "relation_unknown"

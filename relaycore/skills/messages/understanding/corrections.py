@@ -113,9 +113,11 @@ def never_mind(request: Request, prompt: Prompt, grammar: Grammar) -> Iterator[S
 
 
 def withhold(request: Request, prompt: Prompt, grammar: Grammar) -> list[Step]:
-    """ "Don't tell Leo" withdraws what was just saved for him."""
+    """ "Don't tell Leo" withdraws what this conversation last saved for him."""
     language, names = grammar.language, (*request.recipients, *request.described)
-    saved = [each for each in recent.saved(prompt) if all(_is_among(name, [each], language) for name in names)]
+    earlier = (replace(prompt, history=prompt.history[:end]) for end in range(len(prompt.history), 0, -1))
+    found = (_saved_for(names, each, language) for each in (earlier if names else [prompt]))
+    saved = next(filter(None, found), [])
     calls: list[Step] = [_withdrawal(each, request.recipients) for each in saved]
     return calls or [language.say("withheld")]
 
@@ -140,8 +142,12 @@ def relation_for_a_tool(sentence: Sentence, prompt: Prompt) -> list[Request]:
 
 def _meant_for(names: tuple[str, ...], prompt: Prompt, language: Language) -> list[ToolResult]:
     """The last message that was just saved for these, or for anybody. It has a result for each name that it had."""
-    saved = [each for each in recent.saved(prompt) if all(_is_among(name, [each], language) for name in names)]
+    saved = _saved_for(names, prompt, language)
     return [each for each in saved if recent.words_of(each) == recent.words_of(saved[-1])]
+
+
+def _saved_for(names: tuple[str, ...], prompt: Prompt, language: Language) -> list[ToolResult]:
+    return [each for each in recent.saved(prompt) if all(_is_among(name, [each], language) for name in names)]
 
 
 def _is_among(name: str, saved: list[ToolResult], language: Language) -> bool:
