@@ -27,13 +27,17 @@ def test_no_public_interface_is_removed_or_changed_and_each_new_one_is_recorded(
 
 
 @pytest.fixture
-def first_home(make_family, data_dir):
-    """A record of every kind, as format 1 wrote them at `MORNING`."""
-    data_dir.mkdir()
-    shutil.copy(HERE / "format-1.sqlite3", data_dir / "relay.sqlite3")
-    with closing(sqlite3.connect(data_dir / "relay.sqlite3")) as db:
-        rows = db.execute("SELECT household, kind, key, body FROM records").fetchall()
-    return make_family(made_up_speaker(), **NO_MODELS), rows
+def open_home(make_family, data_dir):
+    def open_home(version):
+        """A record of every kind, as that format wrote them at about `MORNING`."""
+        data_dir.mkdir()
+        shutil.copy(HERE / f"format-{version}.sqlite3", data_dir / "relay.sqlite3")
+        with closing(sqlite3.connect(data_dir / "relay.sqlite3")) as db:
+            assert db.execute("PRAGMA user_version").fetchone() == (version,)
+            rows = db.execute("SELECT household, kind, key, body FROM records").fetchall()
+        return make_family(made_up_speaker(), **NO_MODELS), rows
+
+    return open_home
 
 
 def holds(now, before):
@@ -43,24 +47,33 @@ def holds(now, before):
     return len(now) == len(before) and all(map(holds, now, before)) if isinstance(before, list) else now == before
 
 
-def test_every_record_of_the_first_format_opens_whole(first_home):
-    family, rows = first_home
+@pytest.mark.parametrize(("version", "fewest_kinds"), [(1, 21), (2, 34)])
+def test_every_record_of_each_format_opens_whole(open_home, version, fewest_kinds):
+    family, rows = open_home(version)
     homes = family.host.homes
     homes.clocks = dict.fromkeys(["home", tokens.KEYRING], MORNING)
     opened = {name: homes.apply(name, moving.pack, name, False).records for name in homes.clocks}
-    assert len({kind for _, kind, _, _ in rows}) == 21
+    assert len({kind for _, kind, _, _ in rows}) >= fewest_kinds
     for household, kind, key, body in rows:
         assert holds(opened[household][kind][key].value, json.loads(body)), kind
 
 
-def test_a_home_of_the_first_format_goes_on_with_its_day(first_home):
-    family, _ = first_home
+def test_a_home_of_the_first_format_goes_on_with_its_day(open_home):
+    family, _ = open_home(1)
     family.now += timedelta(minutes=30)
     assert family.say(None, "Hello", audio=voice("Hannah")).passed_on == [("Dad", "eat dinner")]
     assert "milk" in family.say(None, "What's on the shopping list?", audio=voice("Dad")).reply
     assert family.host.homes.apply(tokens.KEYRING, tokens.verify, TABLET, "device").household == "home"
 
 
-def test_a_backup_of_the_first_format_is_restored():
-    assert relay("restore", HERE / "format-1.backup.json").exit_code == 0
-    assert [each["name"] for each in json.loads(relay("members", "list", "--json").stdout)] == ["Dad", "Hannah"]
+def test_a_home_of_the_second_format_keeps_its_relations_and_what_is_held(open_home):
+    family, _ = open_home(2)
+    family.now += timedelta(days=18, hours=4)
+    assert ("Dad", "pack") in family.say(None, "Hello", audio=voice("Hannah")).passed_on
+    assert "I'll tell Hannah to eat" in family.say(None, "Tell my daughter to eat", audio=voice("Dad")).reply
+
+
+@pytest.mark.parametrize(("version", "members"), [(1, ["Dad", "Hannah"]), (2, ["Dad", "Hannah", "Leo"])])
+def test_a_backup_of_each_format_is_restored(version, members):
+    assert relay("restore", HERE / f"format-{version}.backup.json").exit_code == 0
+    assert [each["name"] for each in json.loads(relay("members", "list", "--json").stdout)] == members
