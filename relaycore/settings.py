@@ -181,7 +181,7 @@ class Settings(BaseSettings):
     default_timezone: Annotated[ZoneInfo, BeforeValidator(_zone)] = Field(default_factory=_machine_zone)
     """Such as `Europe/Berlin`: by default, the machine's."""
     message_ttl_hours: float = Field(24, gt=0, le=30 * 24)
-    """When a message fades. At most 720."""
+    """How long after it falls due a message fades. At most 720."""
     quiet_hours: Annotated[tuple[time, time] | None, NoDecode, BeforeValidator(_hours)] = Field(
         default_factory=lambda: (time(22), time(7))
     )

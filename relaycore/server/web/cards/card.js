@@ -250,7 +250,7 @@ export function withdrawButton(messageId, recipient, onWithdrawn) {
 }
 
 /**
- * The time, with its weekday unless that is the day of `beside`.
+ * The time, with its weekday unless that is the day of `beside`, and its date if that is over six days off.
  * @param {Timestamp | number} when
  * @param {Timestamp | number} beside
  */
@@ -259,7 +259,9 @@ export function moment(when, beside = when) {
   /** @param {Timestamp | number} each */
   const day = (each) => new Date(each).toLocaleDateString(locale, { timeZone });
   const weekday = day(when) === day(beside) ? undefined : "short";
-  return new Date(when).toLocaleString(locale, { timeZone, weekday, hour: "numeric", minute: "2-digit" });
+  const isFar = Math.abs(new Date(when).getTime() - new Date(beside).getTime()) > 6 * 86_400_000;
+  const date = isFar ? /** @type {const} */ ({ month: "short", day: "numeric" }) : {};
+  return new Date(when).toLocaleString(locale, { timeZone, weekday, ...date, hour: "numeric", minute: "2-digit" });
 }
 
 /**

@@ -282,7 +282,12 @@ function moment(when, beside = when) {
   const { locale, timeZone } = host.context;
   const day = (each) => new Date(each).toLocaleDateString(locale, { timeZone });
   const weekday = day(when) === day(beside) ? void 0 : "short";
-  return new Date(when).toLocaleString(locale, { timeZone, weekday, hour: "numeric", minute: "2-digit" });
+  const isFar = Math.abs(new Date(when).getTime() - new Date(beside).getTime()) > 6 * 864e5;
+  const date = isFar ? (
+    /** @type {const} */
+    { month: "short", day: "numeric" }
+  ) : {};
+  return new Date(when).toLocaleString(locale, { timeZone, weekday, ...date, hour: "numeric", minute: "2-digit" });
 }
 
 // relaycore/server/web/cards/board-controls.js
