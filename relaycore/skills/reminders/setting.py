@@ -85,6 +85,7 @@ def set_for(home: Home, caller: Caller, text: str, when: str, owners: Sequence[P
     _require_room(home, caller)
     ids = tuple(dict.fromkeys(each.id for each in owners))
     reminder = _timed(home, Reminder(new_id(), home.serial, caller.party, ids, home.now, turn=caller.turn), schedule)
+    _erase_twins(home, reminder, text)
     _store(home, reminder, text)
     strangers = [home.name_of(each) for each in ids if home.people.expiry(each)]
     said = [_read_back(home, caller, reminder), *(home.say("saved_for_later", to=each) for each in strangers)]
@@ -186,6 +187,18 @@ def _store(home: Home, reminder: Reminder, text: str) -> None:
     keeping.store(home, reminder, text)
     for owner in filter(None, (people.by_id(home, each) for each in reminder.owners)):
         people.keep_until(home, owner, (reminder.at or home.now) + UNTIMED_LIFE)
+
+
+def _erase_twins(home: Home, reminder: Reminder, text: str) -> None:
+    """Somebody who is not sure that they were heard says it again, and wants it once."""
+
+    def outline(each: Reminder) -> tuple[object, ...]:
+        return each.setter, each.owners, each.at, each.repeat, each.is_untimed
+
+    for each in home[REMINDERS].values() if reminder.setter.person else ():
+        words = home[REMINDER_WORDS].get(each.id) if outline(each) == outline(reminder) else None
+        if words and words.text.casefold() == text.casefold():
+            keeping.erase(home, each)
 
 
 def _named(home: Home, caller: Caller, name: str, is_new: bool) -> list[Person]:

@@ -25,6 +25,7 @@ TWO = "Remind me at four to oil the gate / Remind me on Friday at five to ring t
         ("Remind me that the train leaves at 4 / half an hour before", "at 3:30 PM, that the train leaves at 4"),
         ("Remind Dev every day after school to read / at four", "for Dev every day at 4:00 PM, to read"),
         ("Remind us at six to leave / me and Ben", "for you and Ben at 6:00 PM, to leave"),
+        ("Remind me at six to read / remind me to read at six", "at 6:00 PM, to read"),
         ("Remind the kids at six to read", "for Cleo and Dev at 6:00 PM, to read"),
         ("Remind my husband at six to cook / Ben", "for Ben at 6:00 PM, to cook"),
         ("Remind me on Friday at five to pack / No, at six / Make that Sunday", "on Sunday at 6:00 PM, to pack"),
