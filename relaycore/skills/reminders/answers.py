@@ -9,7 +9,7 @@ from relaycore.language.grammar.understanding import Answer
 from relaycore.language.schedules import find_schedule, read_schedule
 from relaycore.skill import Question
 from relaycore.skills.reminders import searches
-from relaycore.skills.reminders.drafts import REMIND, Draft, Reader, before
+from relaycore.skills.reminders.drafts import REMIND, Draft, Reader, before, several_times
 from relaycore.skills.reminders.reading import MESSAGE, addressed_as
 
 QUESTIONS = (
@@ -112,6 +112,8 @@ def _with_time(answer: Answer, draft: Draft) -> Draft | None:
     )
     if draft.event and (earlier := before(words, read_schedule(draft.event, now, language))):
         return replace(draft, time=earlier, event="")
+    if several_times(both := words.alone(f"{draft.time} {words.text}"), now):
+        return replace(draft, time=both.text, unread="", event="")
     alone = read_schedule(words.text, now, language)
     # "Tonight" has nothing to learn from "tomorrow at ten", though "at nine" has.
     leans_on = draft.event if alone.has_hour and not alone.has_day else ""

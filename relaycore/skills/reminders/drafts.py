@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 
 from relaycore.language.grammar.dictation import Request
 from relaycore.language.grammar.timing import clauses
-from relaycore.language.schedules import Schedule, find_length, find_schedule, read_schedule
+from relaycore.language.schedules import Schedule, find_length, find_schedule, find_schedules, read_schedule
 from relaycore.language.sentence import Sentence
 from relaycore.language.times import as_local_iso
 
@@ -138,7 +138,8 @@ class Reader:
         # "To ask when the shop opens" may hold no time at all, so its words stay.
         is_kept = inner.problem and sentence.alone(inner.words).search("<reminders_says_more>")
         text = draft.message if is_kept else self._text(link, inner.rest(sentence, start, end))
-        return replace(draft, time=f"{lead} {inner.words}".strip(), message=text)
+        unread = sentence.said(inner.spans[0][0], end) if is_kept else ""
+        return replace(draft, time=f"{lead} {inner.words}".strip(), unread=unread, message=text)
 
     def _with_news(self, draft: Draft, inner: Schedule) -> Draft:
         """ "That Friday is trash day" is for that morning. When to tell of something at a set hour is asked."""
@@ -181,7 +182,7 @@ class Reader:
         start = sentence.skip("<reminders_empty_link>", start, end)
         if topic := sentence.match("<reminders_topic_link>", start, end):
             return replies["reminders_about"], topic.end
-        if sentence.match("<reminders_link> !<statement>", start, end) or sentence.match("<command>", start, end):
+        if sentence.match("<reminders_own_link>", start, end):
             return "", start
         if sentence.match("<reminders_deed>", start, end):
             return replies["reminders_to"], start
@@ -216,6 +217,14 @@ class Reader:
         start = self._sentence.skip("<courtesy>", start, end)
         end = self._sentence.skip_back("<courtesy>", start, end)
         return (start, end) if start < end else None
+
+
+def several_times(words: Sentence, now: datetime) -> list[str]:
+    """The time of each reminder, if the words make more than one: "every day at 8 am and 8 pm"."""
+    if often := words.search("<reminders_times_a_day>"):
+        words = words.alone(words.replacing(often.start, often.end, words.language.replies["reminders_as_daily"]))
+    found = find_schedules(words, now) if words.search("<reminders_two_times>") else []
+    return [each.argument for each in found] if found[1:] and not any(each.problem for each in found) else []
 
 
 def before(words: Sentence, event: Schedule) -> str | None:

@@ -127,7 +127,10 @@ def _most_like(home: Home, reminders: list[Reminder], about: str) -> list[Remind
     telling = [sentence.said(each.start, each.end) for each in sentence.search_all("<reminders_telling_word>")]
     about = " ".join(telling) or about
     deeds = titles.deeds(about, [*texts.values()], language)
-    return titles.best(about, texts, language) or [each for each, text in texts.items() if text in deeds]
+    found = titles.best(about, texts, language) or [each for each, text in texts.items() if text in deeds]
+    # "To phone the dentist" finds it too.
+    has_a_verb = telling[1:] and sentence.match("<verb> | <gerund> | <command>")
+    return found or (titles.best(" ".join(telling[1:]), texts, language) if has_a_verb else [])
 
 
 def _times_of_day(home: Home, when: str) -> list[time]:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from relaycore.language.grammar.dictation import Request
 from relaycore.language.grammar.parser import Grammar
 from relaycore.language.grammar.understanding import WHOLE
+from relaycore.language.grammar.undo import UNDO
 from relaycore.language.schedules import find_schedule, read_schedule
 from relaycore.language.sentence import Found, Sentence
 from relaycore.skills.reminders.drafts import REMIND, Draft, Reader
@@ -20,6 +21,8 @@ def read(sentence: Sentence, prompt: Prompt, grammar: Grammar) -> list[Request]:
         return corrected
     if prompt.topics[JUST_TOLD] and (snooze := sentence.match(WHOLE("<reminders_snoozes>"))):
         return [_call("snooze_reminder", when=sentence.said(*snooze.slots.get("when", (0, 0))))]
+    if prompt.topics[JUST_TOLD] and sentence.match(WHOLE("<reminders_is_done>")):
+        return [Request("reminders_good", kind="talk.pleasantry")]
     if (called := prompt.topics[CALLED]) and sentence.match(WHOLE("<reminders_answers_a_call>")):
         is_theirs = prompt.speaker.state == "confirmed" and prompt.speaker.name in called
         return [_call("get_pending_messages" if is_theirs else "ask_who_is_called")]
@@ -39,6 +42,8 @@ def _correction(sentence: Sentence, prompt: Prompt, grammar: Grammar) -> list[Re
     if not (prompt.history[-1].results or sentence.search("<reminders_changes_it>")):
         return []
     last = done[-1]
+    if sentence.match(WHOLE("<reminders_takes_it_back>")):
+        return [Request(UNDO)]
     return _moved(sentence, last.data["reminder_id"], prompt) or _set_again(sentence, last, prompt, grammar)
 
 

@@ -163,7 +163,12 @@ def _requests_after(
         if requests and isinstance(requests[0], Draft) and requests[0].time:
             return more.start, requests
     if joint := next(joints, None):
-        requests = grammar.requests_in(sentence.after(joint.end), now, topics)
+        rest = sentence.after(joint.end)
+        # In "Tomorrow remind me to shop and remind Dad to cook", the day goes for both.
+        lead = find_schedule(sentence, now, 0, opening.start) if opening.start and joint.end > joint.start else None
+        if lead and rest.match("<reminders_shares_a_time>") and not find_schedule(rest, now):
+            rest = rest.alone(f"{lead.words} {rest.text}")
+        requests = grammar.requests_in(rest, now, topics)
         if _are_meant(requests, grammar):
             return joint.start, requests
     return len(sentence), []

@@ -11,10 +11,10 @@ from relaycore.language.grammar.understanding import Ask, LookUp, Step, Understa
 from relaycore.language.grammar.undo import undoing
 from relaycore.language.names import written
 from relaycore.language.pack import Language
-from relaycore.language.schedules import find_schedules, read_schedule
+from relaycore.language.schedules import read_schedule
 from relaycore.language.sentence import Sentence
 from relaycore.skills.reminders import answers, follow_ups, reading, searches
-from relaycore.skills.reminders.drafts import REMIND, Draft
+from relaycore.skills.reminders.drafts import REMIND, Draft, several_times
 from relaycore.skills.reminders.listing import JUST_TOLD
 from relaycore.values import Prompt, ToolCall
 
@@ -71,10 +71,8 @@ def _times(draft: Draft, prompt: Prompt, language: Language) -> tuple[list[str],
     """The time of each reminder, as "at 8 am and 8 pm" makes two, and what is wrong with it."""
     if draft.unread or not draft.time:
         return [""], "unclear" if draft.unread else None
-    words = Sentence(draft.time, (), language)
-    several = find_schedules(words, prompt.now) if words.search("<reminders_two_times>") else []
-    if several[1:] and not any(each.problem for each in several):
-        return [each.argument for each in several], None
+    if several := several_times(Sentence(draft.time, (), language), prompt.now):
+        return several, None
     return [draft.time], read_schedule(draft.time, prompt.now, language).problem
 
 

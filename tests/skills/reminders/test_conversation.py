@@ -48,6 +48,8 @@ def test_what_is_left_after_some_talk(house, turns, left):
     [
         "Remind me at six to read / Undo",
         "Set a reminder / Never mind",
+        "Remind me at six to read / Never mind",
+        "Remind me at six to ring the bank / Cancel the reminder to phone the bank",
         "Set a reminder / What time is it? / to read",
         "Set a reminder / Ben: to read",
         "Remind me in two years to renew it",
@@ -63,6 +65,11 @@ def test_two_in_one_breath(house):
     house.say("Tell Ben to hurry, and remind me at five to cook and at six to eat")
     assert house.say(LIST) == "There are 2 reminders. At 5:00 PM, to cook. At 6:00 PM, to eat."
     assert "hurry" in house.say("Ben: Hello")
+
+
+def test_a_leading_time_goes_for_both_and_two_times_make_two(house):
+    assert house.say("Tomorrow remind me to shop and remind Ben to cook").count("tomorrow by 9:00 AM") == 2
+    assert house.say("Remind me twice a day to stretch / At 8 am and 8 pm").count("every day at 8:00") == 2
 
 
 def test_only_its_owner_and_its_setter_know_of_it(house):
