@@ -117,7 +117,8 @@ def _with_time(answer: Answer, draft: Draft) -> Draft | None:
     alone = read_schedule(words.text, now, language)
     # "Tonight" has nothing to learn from "tomorrow at ten", though "at nine" has.
     leans_on = draft.event if alone.has_hour and not alone.has_day else ""
-    schedule = read_schedule(words.text, now, language, earlier=", ".join([draft.time, draft.unread, leans_on]))
+    asked = [draft.unread] if draft.time in draft.unread else [draft.time, draft.unread]
+    schedule = read_schedule(words.text, now, language, earlier=", ".join([*asked, leans_on]))
     if schedule.problem != "unclear":
         return replace(draft, time=schedule.words if schedule.problem else schedule.argument, unread="", event="")
     is_another_try = find_schedule(words, now) or sentence.match("<courtesy>* <reminders_when_or_where>")

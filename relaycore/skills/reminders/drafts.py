@@ -122,7 +122,7 @@ class Reader:
         if not (inner := find_schedule(sentence, self._now, start, end) if start < end else None):
             return draft
         is_news = sentence.search("<reminders_own_clause>", start, inner.spans[0][0]) is not None
-        is_news |= not link and self._is_statement(start, end)
+        is_news |= not (link or sentence.match("<reminders_own_link>", start, end))
         is_news |= sentence.search("<reminders_asks_when> <end>", start, inner.spans[0][0] + 1) is not None
         if lead and (earlier := before(sentence.alone(lead), inner)):
             return replace(draft, time=earlier)
@@ -136,7 +136,7 @@ class Reader:
             return replace(draft, unread=inner.words)
         self.times += inner.spans
         # "To ask when the shop opens" may hold no time at all, so its words stay.
-        is_kept = inner.problem and sentence.alone(inner.words).search("<reminders_says_more>")
+        is_kept = inner.problem and sentence.alone(inner.words).match("<reminders_says_more>")
         text = draft.message if is_kept else self._text(link, inner.rest(sentence, start, end))
         unread = sentence.said(inner.spans[0][0], end) if is_kept else ""
         return replace(draft, time=f"{lead} {inner.words}".strip(), unread=unread, message=text)
@@ -179,18 +179,16 @@ class Reader:
     def _link(self, start: int, end: int) -> tuple[str, int]:
         """The word that the text needs in front, as "call Bob" needs "to", and where the rest of it starts."""
         sentence, replies = self._sentence, self._sentence.language.replies
-        start = sentence.skip("<reminders_empty_link>", start, end)
+        first, start = start, sentence.skip("<reminders_empty_link>", start, end)
+        if sentence.search("<reminders_opens_news> <end>", first, start):
+            return "", start
         if topic := sentence.match("<reminders_topic_link>", start, end):
             return replies["reminders_about"], topic.end
         if sentence.match("<reminders_own_link>", start, end):
             return "", start
         if sentence.match("<reminders_deed>", start, end):
             return replies["reminders_to"], start
-        return "" if self._is_statement(start, end) else replies["reminders_about"], start
-
-    def _is_statement(self, start: int, end: int) -> bool:
-        is_a_phrase = self._sentence.match("<reminders_to_do> | <negative_command> | <topic>", start, end)
-        return not is_a_phrase and self._sentence.search("<reminders_statement>", start, end) is not None
+        return "" if sentence.search("<reminders_statement>", start, end) else replies["reminders_about"], start
 
     def _text(self, link: str, words: str) -> str:
         rest = self._sentence.alone(words.rstrip("?!"))

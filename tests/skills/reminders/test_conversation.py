@@ -23,7 +23,7 @@ TWO = "Remind me at four to oil the gate / Remind me on Friday at five to ring t
         ("Remind me after the match to lock up / after dinner / half past eight", "at 8:30 PM, to lock up"),
         ("When I get home, remind me to stretch / no time", "to stretch when you get home"),
         ("Remind me that the train leaves at 4 / half an hour before", "at 3:30 PM, that the train leaves at 4"),
-        ("Remind Dev every day after school to read / at four", "for Dev every day at 4:00 PM, to read"),
+        ("Remind Dev to read every day after school / at four", "for Dev every day at 4:00 PM, to read"),
         ("Remind us at six to leave / me and Ben", "for you and Ben at 6:00 PM, to leave"),
         ("Remind me at six to read / remind me to read at six", "at 6:00 PM, to read"),
         ("Remind the kids at six to read", "for Cleo and Dev at 6:00 PM, to read"),

@@ -83,6 +83,7 @@ def test_anothers(words, who, when, text):
         "Remind Dev to bring his flute tomorrow",
         "Remind Dev to be home at six",
         "Remind Dev that the train leaves at 8",
+        "Remind Ben that we're away next week",
         "Tell Dev to remind me at six",
     ],
 )
