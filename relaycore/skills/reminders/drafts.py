@@ -12,6 +12,8 @@ from relaycore.language.times import as_local_iso
 #: The intent of a `Draft`.
 REMIND = "remind"
 Span = tuple[int, int]
+#: A time that would be this soon before an event is taken to be on its day.
+_JUST_BEFORE = timedelta(hours=6)
 
 
 @dataclass(frozen=True)
@@ -50,11 +52,11 @@ class Reader:
             self.times.append((repeat.start, repeat.end))
         first = self._read_lead_in(opening[1], end)
         first, end = given or (first, self._read_afterthought(first, end))
-        if sentence.match("<reminders_nothing> <end>", first, end):
-            first, end = context or (end, end)
-            context = None
-        draft = self._with_content(first, end)
-        if context and draft.message:
+        is_bare = sentence.match("<reminders_nothing> <end>", first, end) is not None
+        draft = self._with_content(*(context or (end, end)) if is_bare else (first, end))
+        if context and (event := find_schedule(sentence, self._now, *context)):
+            draft = replace(draft, time=self._on_its_day(draft.time, event, is_bare))
+        if context and draft.message and not is_bare:
             draft = self._with_context(draft, context, (first, end))
         unread = " ".join(sentence.said(*each) for each in self._unread)
         return replace(draft, unread=unread or draft.unread)
@@ -62,12 +64,22 @@ class Reader:
     def _with_context(self, draft: Draft, context: Span, own: Span) -> Draft:
         """In "The bus comes at six, remind me to hurry", neither the bus nor its time may be lost."""
         sentence = self._sentence
-        time = None if draft.time else find_schedule(sentence, self._now, *context)
+        time = find_schedule(sentence, self._now, *context)
         if not (time or sentence.search("<refers_back> | <reminders_refers_back>", *own)):
             return draft
         text = sentence.language.fill("reminders_after_context", context=sentence.said(*context), text=draft.message)
         draft = replace(draft, message=text)
-        return self._with_news(draft, time) if time and not draft.is_for_others else draft
+        return self._with_news(draft, time) if time and not (draft.time or draft.is_for_others) else draft
+
+    def _on_its_day(self, time: str, event: Schedule, is_about_it: bool) -> str:
+        """In "I have the dentist on Friday at three, remind me at two", that is Friday's two o'clock."""
+        language = self._sentence.language
+        said = read_schedule(time, self._now, language, prefers_morning=True)
+        if not (event.at and event.has_day and said.has_hour) or said.has_day or said.seconds or said.repeat:
+            return time
+        merged = read_schedule(time, self._now, language, earlier=event.words)
+        is_just_before = merged.at is not None and timedelta() <= event.at - merged.at <= _JUST_BEFORE
+        return merged.argument if merged.at and (is_just_before if event.has_hour else is_about_it) else time
 
     def _read_preface(self, start: int, end: int) -> Span | None:
         """Take the times from what stands before the opening. Gives the rest: "I have the dentist at ten"."""

@@ -46,6 +46,8 @@ def parts(words):
         ("remind me at five no six to stretch", "at 6:00 PM", "to stretch"),
         ("Give me a nudge at six about the washing", "at 6:00 PM", "about the washing"),
         ("I have a haircut tomorrow, please remind me", "tomorrow at 9:00 AM", "I have a haircut tomorrow"),
+        ("I have a scan on Friday at 3, remind me at 2", "on Friday at 2:00 PM", "I have a scan on Friday at 3"),
+        ("I fly tomorrow at 6 am, remind me at 9 pm", "at 9:00 PM", "I fly tomorrow at 6 am"),
         ("Put oil the gate on my reminder list", None, "to oil the gate"),
         # A time or a request that is part of its words stays there.
         ("Remind me at six that the train leaves at 8", "at 6:00 PM", "the train leaves at 8"),
