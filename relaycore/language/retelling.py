@@ -83,6 +83,15 @@ def as_own(text: str, language: Language) -> str:
     return _changed(sentence, changes)
 
 
+def to_each(text: str, language: Language) -> str:
+    """Words for several people, as one of them hears them: "to brush their teeth" is "to brush your teeth"."""
+    sentence = Sentence(text, (), language)
+    if not (first := sentence.match("<about_the_listeners>")):
+        return text
+    places = [each.slots["them"][0] for each in (first, *sentence.search_all("<more_of_theirs>", first.end))]
+    return _changed(sentence, {at: language.retelling.second_person[sentence.words[at].folded] for at in places})
+
+
 def _can_be_reported(sentence: Sentence) -> bool:
     """Whether it can go into reported speech. In "Dad asked me to tell you to call me", "me" would be the device."""
     return _is_indirect(sentence) and not sentence.search("<first_person>")

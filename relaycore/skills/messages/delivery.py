@@ -149,10 +149,11 @@ def _retold(home: Home, caller: Caller, message: Message) -> str:
     words, language = home.words[message.id], home.language
     names = caller.people[0].names if message.recipient else (language.replies["everyone"],)
     sender = None if is_for_its_sender(home, message) else party_name(home, message.sender)
+    text = retelling.to_each(words.text, language) if message.batch or not message.recipient else words.text
     if message.is_reminder or sender is None:
-        told = retelling.as_reminder(words.text, sender, names, language)
+        told = retelling.as_reminder(text, sender, names, language)
     else:
-        told = retelling.retell(words.text, sender, names, bool(message.answers), language)
+        told = retelling.retell(text, sender, names, bool(message.answers), language)
     said = [told, language.say("condition", condition=words.condition)] if words.condition else [told]
     meant_for = message.due_at.astimezone(home.policy.zone)
     if message.may_be_old:

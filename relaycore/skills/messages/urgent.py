@@ -23,7 +23,7 @@ from relaycore.skills.messages.wording import party_name, say_step
 
 #: For a whole household. Each may wake it at night and cost a text, and a television can ask for one.
 MOST_A_DAY = 20
-#: The sort of topic that is there while a call may be answered with "What is it?".
+#: The sort of topic that names those who have just been called, and may answer "What is it?".
 TOPIC = "urgent_call"
 _ANSWERABLE = timedelta(minutes=15)
 
@@ -97,7 +97,8 @@ def follow_jump(home: Home) -> None:
 
 def topics(home: Home, signal: TopicsWanted) -> Iterator[tuple[str, Iterable[str]]]:
     called = (key for key, each in home[ESCALATIONS].items() if each.call)
-    yield TOPIC, [key for key in called if any(home.now - each.due_at < _ANSWERABLE for each in _unheard(home, key))]
+    fresh = (each for key in called for each in _unheard(home, key) if home.now - each.due_at < _ANSWERABLE)
+    yield TOPIC, [party_name(home, each.recipient) for each in fresh]
 
 
 def _advance(household: Household, key: str, escalation: Escalation) -> None:

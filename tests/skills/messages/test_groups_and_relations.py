@@ -2,9 +2,14 @@
 
 import pytest
 
+from benchmarks.support.english import SKILLS
+from relaycore import Prompt
 from relaycore.household import erasure, people
 from relaycore.household.signals import Disowned
+from relaycore.language import retelling
+from relaycore.language.sentence import Sentence
 from relaycore.skills.messages.records import MESSAGES, RELATIONS
+from tests.support.family import MORNING
 from tests.support.household import Household, like
 from tests.support.voices import NO_MODELS, made_up_speaker, voice
 
@@ -82,6 +87,39 @@ def test_a_group_is_read_back_and_asked_after_by_name_in_few_sentences(family):
     family.say("Leo", "Hello")
     assert family.say("Mom", "Why hasn't she got it yet?").reply.startswith("Hannah hasn't heard your message yet.")
     assert family.call("Mom", "cancel_message").text.endswith("for Hannah. It had already reached Leo.")
+
+
+@pytest.mark.parametrize(
+    ("text", "told"),
+    [
+        ("to brush their teeth and put away their toys", "to brush your teeth and put away your toys"),
+        ("what they want for dinner?", "what you want for dinner?"),
+        ("to give the cats their dinner", "to give the cats their dinner"),
+        ("to bring in the parcels when they come", "to bring in the parcels when they come"),
+    ],
+)
+def test_each_of_a_group_is_spoken_to_where_no_others_can_be_meant(text, told):
+    assert retelling.to_each(text, SKILLS.language) == told
+
+
+@pytest.mark.parametrize(
+    ("kind", "words", "intent", "recipients", "message"),
+    [
+        ("leave", "fire off a quick text over to leo saying we won", "message", ("leo",), "we won"),
+        ("leave", "leo has to be told the door is open", "message", ("leo",), "the door is open"),
+        ("leave", "there's a text i'd like sent", "message", (), ""),
+        ("read", "is the note i left for leo still sitting there", "status", ("leo",), ""),
+        ("cancel", "that note needn't go to leo after all", "cancel_latest", ("leo",), ""),
+        ("leave", "did you text leo", None, None, None),
+        ("cancel", "get rid of my emails", None, None, None),
+    ],
+)
+def test_the_parts_are_found_in_free_wording(kind, words, intent, recipients, message):
+    sentence, grammar = Sentence(words, ROLES, SKILLS.language), SKILLS.grammar
+    found = grammar.finders[f"messages.{kind}"](sentence, Prompt(words, MORNING), grammar)
+    assert [(each.intent, each.recipients, each.message) for each in found] == [(intent, recipients, message)] * bool(
+        intent
+    )
 
 
 def test_an_empty_group_is_said_to_be_so(family):

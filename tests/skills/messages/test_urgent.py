@@ -86,7 +86,7 @@ def test_it_calls_in_quiet_hours_then_writes_and_the_sender_learns_each_step(hou
     assert house.say("Dad", "Hello").passed_on == [] and "Leo" not in house.say("Dad", "Hello").reply
     house.wait(minutes=1)
     assert house.send()[1][1].startswith("I sent a note to Leo's phone at 9:03 AM")
-    assert "marzipan" not in house.say("Hannah", "What is it?").reply
+    assert house.say("Hannah", "What is it?").reply == "I have an urgent message for Leo."
     assert house.say("Leo", "What is it?").reply == "This is urgent. Dad asked me to remind you about the marzipan."
     assert house.send() == [("Dad", "Leo heard your message at 9:03 AM.")]
 

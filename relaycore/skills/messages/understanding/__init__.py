@@ -24,6 +24,7 @@ _INTENTS_OF: dict[str, dict[str, Callable[[Request, Prompt, Grammar], Iterable[S
     READ: {
         "messages": lambda *_: [ToolCall("get_pending_messages")],
         "memory": lambda *_: [ToolCall("get_family_memory")],
+        "called": steps.answer_call,
         "status": steps.status,
     },
     CANCEL: {

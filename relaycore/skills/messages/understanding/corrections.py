@@ -27,7 +27,7 @@ _AFTER_A_MESSAGE = {
 
 def follow_up(sentence: Sentence, prompt: Prompt, grammar: Grammar) -> list[Request]:
     if prompt.topics[urgent.TOPIC] and sentence.match(WHOLE("<answers_a_call>")):
-        return [Request("messages")]
+        return [Request("called")]
     if not prompt.history:
         found = sentence.match("<bare_correction> <end>")
         return [addressed("bare_redirect", sentence, found.slots)] if found else []

@@ -12,7 +12,7 @@ from relaycore.language.pack import Language
 from relaycore.language.recipients.descriptions import description_in
 from relaycore.language.recipients.members import doubts_in
 from relaycore.language.times import as_local_iso
-from relaycore.skills.messages import relations
+from relaycore.skills.messages import relations, urgent
 from relaycore.skills.messages.understanding import recent
 from relaycore.values import Prompt, ToolCall
 
@@ -39,6 +39,15 @@ def write(request: Request, prompt: Prompt, grammar: Grammar) -> Iterator[Step]:
 def status(request: Request, prompt: Prompt, grammar: Grammar) -> Iterator[Step]:
     for about in (*request.recipients, *request.described) or [""]:
         yield ToolCall("ask_status", {"about": about})
+
+
+def answer_call(request: Request, prompt: Prompt, grammar: Grammar) -> Iterator[Step]:
+    """ "What is it?" after an urgent call. Anybody else learns only what the call has said aloud."""
+    called = [*prompt.topics[urgent.TOPIC]]
+    if prompt.speaker.name in (None, *called):
+        yield ToolCall("get_pending_messages")
+    else:
+        yield grammar.language.say("urgent_is_anothers", to=grammar.language.series(called))
 
 
 def cancel(request: Request, prompt: Prompt, grammar: Grammar) -> Iterator[Step]:
