@@ -4,6 +4,7 @@ from datetime import UTC, date, datetime, time, timedelta
 from typing import NamedTuple
 
 from relaycore.language.numbers import amount_in
+from relaycore.language.pack import Language
 from relaycore.language.sentence import Found, Sentence
 
 #: With nothing else to go on, an hour before this one is in the afternoon.
@@ -18,6 +19,18 @@ class Clock(NamedTuple):
     minutes: int
     #: Whether it can only be read one way, as "06:30", "18:30" and "midnight" can.
     is_exact: bool
+
+
+def read_times_of_day(text: str, language: Language) -> list[time]:
+    """What a text that is only a time of day may mean, the likeliest first: "six" is either, and "6 pm" is not."""
+    sentence = Sentence(text, (), language)
+    found = sentence.match("<clock> [<day_part>] <end>")
+    if not found or (clock := read_clock(sentence, found)) is None:
+        return []
+    part = part_of_day(sentence)
+    likeliest = readings_of(clock, part, sentence.search("<evening>") is not None, DAY)[0]
+    readings = [likeliest] if clock.is_exact or part is not None else [likeliest, likeliest + HALF_DAY]
+    return [time(*divmod(each % DAY, 60)) for each in readings]
 
 
 def instant(moment: datetime) -> datetime:

@@ -14,6 +14,8 @@ from relaycore.language.sentence import Found, Sentence
 from relaycore.language.templates import fold
 
 SATURDAY = 5
+#: The captures of `<date>` by which it is counted from another day.
+SHIFTS = frozenset({"days", "weeks", "fortnights", "months", "years"})
 #: "Next Friday" is the coming one if that is at least this many days off, and otherwise the one of next week.
 _FAR_ENOUGH_TO_BE_NEXT = 5
 #: The 29th of February may be eight years off.
@@ -83,6 +85,12 @@ def weekday_at(sentence: Sentence, index: int) -> int:
     return next(day for day, name in enumerate(sentence.language.calendar.weekdays) if word.startswith(fold(name)))
 
 
+def month_at(sentence: Sentence, index: int) -> int:
+    """The month that this word names, also in short. January is 1."""
+    word, months = sentence.words[index].folded, sentence.language.calendar.months
+    return next(month for month, name in enumerate(months, 1) if fold(name).startswith(word))
+
+
 def holiday_in(found: Found) -> Callable[[int], date] | None:
     return next((day_in for slot, day_in in _HOLIDAYS.items() if slot in found.slots), None)
 
@@ -97,7 +105,7 @@ def whole_number(sentence: Sentence, found: Found, slot: str) -> int:
 def _shift(sentence: Sentence, found: Found) -> relativedelta:
     """The "two weeks" of "in two weeks", or the "day" of "the day after tomorrow"."""
     slots = found.slots
-    if not slots.keys() & {"days", "weeks", "fortnights", "months", "years"}:
+    if not slots.keys() & SHIFTS:
         return relativedelta()
     count = amount_in(sentence, *slots["count"]) if "count" in slots else 1
     months = 12 if "years" in slots else int("months" in slots)
@@ -141,8 +149,7 @@ def _nearest(days: Iterable[date], found: Found, today: date, looks_back: bool) 
 def _day_of_a_month(sentence: Sentence, found: Found, today: date, looks_back: bool) -> date:
     slots = found.slots
     if "month" in slots:
-        word = sentence.words[slots["month"][0]].folded
-        month = next(i for i, name in enumerate(sentence.language.calendar.months, 1) if fold(name).startswith(word))
+        month = month_at(sentence, slots["month"][0])
         months = [date(year, month, 1) for year in _years(sentence, found, today, looks_back)]
     elif slots.keys() & {"this_month", "next_month"}:
         months = [today + relativedelta(months="next_month" in slots, day=1)]

@@ -58,6 +58,11 @@ def phrases_in(sentence: Sentence, start: int, end: int, is_all_a_time: bool = F
     return [phrase for phrase in phrases if is_all_a_time or not finder.names_a_thing(phrase)]
 
 
+def together(pieces: list[Piece]) -> Sentence:
+    """The words of these pieces, and no others."""
+    return pieces[0].sentence.alone(" ".join(each.sentence.said(each.found.start, each.end) for each in pieces))
+
+
 def content_starts(sentence: Sentence, start: int, end: int) -> int:
     """Where the words begin that say what a reminder is about, or else the end."""
     found = sentence.search("<content_opener>", start, end)

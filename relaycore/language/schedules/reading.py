@@ -6,7 +6,7 @@ from datetime import date, datetime, time
 
 from relaycore.language.pack import Language
 from relaycore.language.schedules.lengths import LONGEST_TEXT, read_length
-from relaycore.language.schedules.pieces import Piece, content_starts, phrases_in
+from relaycore.language.schedules.pieces import Piece, content_starts, phrases_in, together
 from relaycore.language.schedules.repeats import stored_repeat
 from relaycore.language.schedules.resolving import USUAL_HOUR, after_a_length, checked, resolve
 from relaycore.language.schedules.schedule import Schedule
@@ -44,7 +44,11 @@ def find_schedules(
         by_kind = {kind: [each for each in others if each.kind == kind] for kind in {each.kind for each in others}}
         own = [[same[index]] if len(same) == len(clocks) else same for same in by_kind.values()]
         groups.append(sorted([clock, *(each for same in own for each in same)], key=lambda each: each.start))
-    return [_placed(resolve(group, now, prefers_morning), group, sentence) for group in groups]
+    return [
+        # Its words are read again, so they leave out the "and another" that its spans take.
+        replace(_placed(resolve(group, now, prefers_morning), group, sentence), words=together(group).text)
+        for group in groups
+    ]
 
 
 def read_schedule(

@@ -17,9 +17,8 @@ from relaycore.language.schedules.clocks import (
 )
 from relaycore.language.schedules.dates import UnclearTime, date_of, day_named
 from relaycore.language.schedules.lengths import length_of
-from relaycore.language.schedules.pieces import Kind, Piece
+from relaycore.language.schedules.pieces import Kind, Piece, together
 from relaycore.language.schedules.schedule import Schedule, is_too_far
-from relaycore.language.sentence import Sentence
 
 #: The hour of something for which only a day was named.
 USUAL_HOUR = 9
@@ -60,7 +59,7 @@ class _Resolver:
         if self._pieces.keys() & {"vague", "shift"}:
             raise UnclearTime
         #: All the words of the time, in which a part of the day may be named anywhere.
-        self._words = _together([each for each in pieces if each.kind == "part" or each in self._pieces.values()])
+        self._words = together([each for each in pieces if each.kind == "part" or each in self._pieces.values()])
         self._parts = [rule for rule in _USUAL_HOURS if self._words.search(f"<{rule}>")]
         self._clock = self._read_clock()
 
@@ -105,7 +104,7 @@ class _Resolver:
             return self._now.date() if self._words.search("<today>") else None
         if piece.has("<date>"):
             return date_of(piece.sentence, piece.found, self._now)
-        return day_named(_together([piece]), self._now) or self._now.date()
+        return day_named(together([piece]), self._now) or self._now.date()
 
     def _readings(self, is_today: bool) -> list[int]:
         """What the time of day may be, in minutes after midnight, the likeliest first."""
@@ -153,7 +152,3 @@ class _Resolver:
         """At eight in the evening, "at six" may be the morning's or the evening's."""
         is_plain = self._clock and not self._clock.is_exact and part_of_day(self._words) is None
         return bool(is_plain) and len(readings) == 1 and not self._prefers_morning
-
-
-def _together(pieces: list[Piece]) -> Sentence:
-    return pieces[0].sentence.alone(" ".join(each.sentence.said(each.found.start, each.end) for each in pieces))
