@@ -264,5 +264,5 @@ def test_words_that_have_dated_come_with_when_they_were_left(family, words, hour
         ("Tell me the date my passport runs out", False),
     ],
 )
-def test_the_clock_answers_only_for_here_and_now(words, is_here_and_now):
-    assert (respond(words) is not None) == is_here_and_now
+def test_the_time_here_and_now_answers_no_other_question(words, is_here_and_now):
+    assert (respond(words) in ("It's 9:00.", "It's Tuesday, March 2.")) == is_here_and_now
