@@ -95,6 +95,10 @@ change_timer          -       -       -       -         ok      denied    missin
 stop_ringing          -       -       -       -         ok      ok        ok         ok      ok      obs    401     401
 snooze                -       -       -       -         missing missing   missing    missing missing obs    401     401
 undo_timer_change     -       -       -       -         ok      ok        missing    ok      ok      obs    401     401
+get_time              -       -       -       -         ok      ok        ok         ok      ok      obs    401     401
+get_date              -       -       -       -         ok      ok        ok         ok      ok      obs    401     401
+count_days            -       -       -       -         ok      ok        ok         ok      ok      obs    401     401
+calculate             -       -       -       -         ok      ok        ok         ok      ok      obs    401     401
 """
 CODES = {
     "unknown_tool": "-",
@@ -220,6 +224,7 @@ def arguments_for(tool, made):
         "which": made.alarm.timers[0].id,
         "change_id": made.alarm.change_id,
     }
+    own |= {"count_days": {"day": "Easter"}, "calculate": {"question": "2 + 2"}}
     own |= {"change_timer": {"how": "set", "to": "8 am"}}
     own |= {"household_snapshot": {"routine": None}, "pronounce_name": {"name": "Alex"}}
     return {

@@ -15,6 +15,7 @@ SKILLS = {
     "errands": ("Order the groceries", "Demo shop", []),
     "identity": ("Who am I?", "Jordan", []),
     "lists": ("What's on the groceries list?", "apples", ["errands"]),
+    "measures": ("What is 6 times 7?", "42", []),
     "messages": ("Tell Sam to eat", "I'll tell Sam", ["reminders"]),
     "plans": ("What's the plan?", "School day", []),
     "reminders": ("What are my reminders?", "no reminders", []),
