@@ -68,7 +68,10 @@ def refusal(folder, code="en"):
 
 
 def requests_in(sentence, now):
-    return Grammar(sentence.language, Plugins.installed().skills).requests_in(sentence, now)
+    language = sentence.language
+    loaded = {form.skill for form in (*language.requests, *language.forms)}
+    skills = {name: skill for name, skill in Plugins.installed().skills.items() if name in loaded}
+    return Grammar(language, skills).requests_in(sentence, now)
 
 
 def intents(words, language):

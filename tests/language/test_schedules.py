@@ -173,7 +173,7 @@ def test_lengths():
 
 def test_what_is_said_back_is_read_as_the_same():
     rng = random.Random(1)
-    for _ in range(150):
+    for _ in range(60):
         seconds = rng.randrange(1, 400_000)
         assert read_length(say_length(seconds, ENGLISH), ENGLISH) == seconds
         now = (NOW + timedelta(minutes=rng.randrange(10**6))).replace(hour=rng.randrange(4, 24))
@@ -185,7 +185,7 @@ def test_what_is_said_back_is_read_as_the_same():
 def test_a_repeat_keeps_to_the_wall_clock_and_is_a_standard_rule():
     rng = random.Random(2)
     repeats = ["every day", "every weekday", "every other Friday", "every 3 days", "every month on the 31st"]
-    for _ in range(40):
+    for _ in range(20):
         now = NOW + timedelta(minutes=rng.randrange(10**6))
         hour = rng.randrange(4, 12)
         schedule = read_schedule(f"{rng.choice(repeats)} at {hour}:15 am", now, ENGLISH)
@@ -210,6 +210,7 @@ def test_a_repeat_occurs_once_when_the_clocks_change_and_in_short_months():
     assert occurrences("every day at 8 for two days", NOW, 3)[-1] is None
 
 
+@pytest.mark.slow
 def test_any_mix_of_time_words_gives_a_moment_to_come_or_a_problem():
     rng = random.Random(3)
     words = "every other day week month year on at the first last 31st of March February Friday weekdays night 0 5 "

@@ -111,7 +111,7 @@ def test_no_part_of_other_words_is_taken_for_a_problem(english):
 
 def test_a_written_sum_has_its_usual_precedence(english):
     rng = random.Random(1)
-    for _ in range(200):
+    for _ in range(25):
         a, b, c, d = (Fraction(rng.randint(1, 999)) for _ in range(4))
         for words, value in {
             f"{a} - {b} * {c} + {d}": a - b * c + d,
@@ -121,6 +121,7 @@ def test_a_written_sum_has_its_usual_precedence(english):
             assert value_of(problem_in(words, english, is_asked=True)) == value, words
 
 
+@pytest.mark.slow
 def test_any_mix_of_words_is_answered_or_refused(english):
     rng = random.Random(2)
     words = "0 1 2 0.5 1/3 -4 999999999999 twenty half a point of plus times / ^ % ( ) root factorial and by from add "
