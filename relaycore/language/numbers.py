@@ -11,6 +11,8 @@ if TYPE_CHECKING:
     from relaycore.language.sentence import Sentence
 
 _WRITTEN = re.compile(r"(?<!\d)(-?\d{1,6}(?:[.,]\d\d?(?!\d))?)(?:/([1-9])(?!\d))?")
+#: The comma of "1,000". In "1,5" it is a decimal point.
+_THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}(?!\d))")
 
 
 def is_numeral(word: str, language: Language) -> bool:
@@ -27,7 +29,8 @@ def amount_in(sentence: "Sentence", start: int, end: int) -> float | None:
     if joint := sentence.search("<conjunction> &([<word>] <fraction>)", start, end):
         whole, part = amount_in(sentence, start, joint.start), amount_in(sentence, joint.end, end)
         return None if whole is None or part is None else whole + part
-    written = _WRITTEN.findall(alpha2digit(sentence.said(start, end), vocabulary.numbers_in, threshold=0))
+    digits = alpha2digit(sentence.said(start, end), vocabulary.numbers_in, threshold=0)
+    written = _WRITTEN.findall(_THOUSANDS.sub("", digits))
     numbers = [float(top.replace(",", ".")) / int(bottom or 1) for top, bottom in written]
     if written and written[-1][1]:
         return sum(numbers)

@@ -63,6 +63,10 @@ def test_moments():
         "at 7 after dinner": "at 7:00 PM",
         "at five, no, six": "at 6:00 PM",
         "March 14th at 2:30 am": "on Sunday, March 14 at 3:30 AM",
+        "on friday 12th": "on Friday, March 12 at 9:00 AM",
+        "Tuesday after next": "on Tuesday, March 16 at 9:00 AM",
+        "at seventeen thirty": "at 5:30 PM",
+        "after dinner half past eight": "at 8:30 PM",
         "ten minutes": "at 7:10 AM",
         "18:00": "at 6:00 PM",
         "2027-03-05T22:00Z": "on Friday at 5:00 PM",
@@ -88,6 +92,9 @@ def test_repeats():
         "on the last Friday of every month at 5": "on the last Friday of every month at 5:00 PM",
         "every June 3rd": "every year on June 3 at 9:00 AM",
         "every two hours": "every 2 hours, starting at 9:00 AM",
+        "on school nights at 7": "every Sunday to Thursday at 7:00 PM",
+        "every 8 hours for 5 days": "every 8 hours until March 7, starting at 3:00 PM",
+        "every 4 hours starting at 8": "every 4 hours, starting at 8:00 AM",
         "every half hour": "every 30 minutes, starting at 7:30 AM",
     }
     assert {words: read(words) for words in expected} == expected
@@ -103,6 +110,7 @@ def test_repeats():
             [
                 *["February 30th", "Monday March 20th", "at 7:75", "at five or six", "after school", "twice a day"],
                 *["on Monday and Thursday", "an hour before the match at 3 pm", "at 3 pm Pacific time", "every Easter"],
+                *["every hour until 5 pm", "in an hour or two", "in 10 or 15 minutes", "in 20", "later today"],
                 *["every 10 seconds", "banana at five", "", "2027-13-01", "9999-12-31T23:59-12:00", "at five " * 99],
                 "DTSTART:20270302T070000\nRRULE:FREQ=SECONDLY;BYMONTH=2;BYMONTHDAY=30",
             ],
@@ -118,6 +126,7 @@ def test_a_plain_hour_that_could_be_either_half_of_the_day():
     assert read("at six", evening) == "unclear"
     assert read("at six", evening, prefers_morning=True) == "tomorrow at 6:00 AM"
     assert read("at three", lunch, prefers_morning=True) == "at 3:00 PM"
+    assert told(find_schedule(sentence("remind me to get up at 6 tomorrow"), NOW)) == "tomorrow at 6:00 AM"
     assert read("at 7 am", NOW.replace(minute=5)) == "tomorrow at 7:00 AM"
 
 
@@ -160,6 +169,7 @@ def test_lengths():
         "a second timer for 2 minutes thirty": 150,
         "1.5 hours": 5400,
         "90s": 90,
+        "1,000 seconds": 1000,
         "two days": 172_800,
     }
     assert {words: find_length(sentence(words)).seconds for words in expected} == expected
@@ -169,6 +179,10 @@ def test_lengths():
         None,
         None,
     ]
+
+
+def test_a_part_of_a_length_is_not_taken_for_the_whole():
+    assert find_length(sentence("a third of an hour")) is None
 
 
 def test_what_is_said_back_is_read_as_the_same():

@@ -187,6 +187,8 @@ def _day_of_a_week(sentence: Sentence, found: Found, today: date, looks_back: bo
         return coming - timedelta(7)
     if "weekend" in slots and today.weekday() >= SATURDAY:
         return today
+    if "after_next" in slots:
+        return _coming(named, today + timedelta(1)) + timedelta(7)
     return coming + timedelta(7 * ("week_on" in slots))
 
 

@@ -55,6 +55,8 @@ def say_length(seconds: float, language: Language) -> str:
 def length_of(sentence: Sentence, found: Found) -> float | None:
     """The seconds in a match of `<any_length>`."""
     slots = found.slots
+    if "unread" in slots:
+        return None
     if "number" in slots:
         return (amount_in(sentence, *slots["number"]) or 0) * (60 if "minutes" in slots else 1)
     total = seconds_in(sentence, *slots["duration"]) if "duration" in slots else 0

@@ -26,6 +26,7 @@ def find_schedule(
     If it `prefers_morning`, "at six" is as in "wake me at six".
     """
     pieces = _pieces_of_the_time(sentence, start, end)
+    prefers_morning |= sentence.search("<gets_up>", start, end) is not None
     return _placed(resolve(pieces, now, prefers_morning), pieces, sentence) if pieces else None
 
 
@@ -34,6 +35,7 @@ def find_schedules(
 ) -> list[Schedule]:
     """One schedule for each time of day: "tomorrow at six and at seven" gives two, both tomorrow."""
     pieces = _pieces_of_the_time(sentence, start, end)
+    prefers_morning |= sentence.search("<gets_up>", start, end) is not None
     clocks = [each for each in pieces if each.kind == "clock"]
     others = [each for each in pieces if each.kind != "clock"]
     if len(clocks) < 2 or any(each.corrects or each.sentence.match("<alternatively>", each.start) for each in clocks):

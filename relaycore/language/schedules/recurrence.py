@@ -61,7 +61,7 @@ def repeat_of(pieces: Pieces, day: date | None, minutes: int, is_timed: bool, no
     # It starts with its first occurrence, since "every other" counts from there.
     begins = replace(repeat, interval=interval if repeat.step else 1).next_after(now)
     repeat = replace(repeat, start=datetime.combine(begins.date(), repeat.start.time())) if begins else repeat
-    return replace(repeat, until=_last_day(pieces["ending"], repeat.start, now)) if "ending" in pieces else repeat
+    return replace(repeat, until=_last_day(pieces["ending"], repeat, now)) if "ending" in pieces else repeat
 
 
 def _frequency(pieces: Pieces) -> tuple[str, int]:
@@ -133,7 +133,7 @@ def _by_the_month(repeat: Repeat, pieces: Pieces, day: date | None, now: datetim
     return replace(repeat, day=repeat.start.day)
 
 
-def _last_day(ending: Piece, start: datetime, now: datetime) -> date | None:
+def _last_day(ending: Piece, repeat: Repeat, now: datetime) -> date | None:
     sentence, slots = ending.sentence, ending.found.slots
     if "until" in slots:
         return date_of(sentence, ending.found, now)
@@ -142,4 +142,5 @@ def _last_day(ending: Piece, start: datetime, now: datetime) -> date | None:
     if "lasting" not in slots:
         return None
     seconds = length_of(sentence, ending.found) or days_in(ending.found) * 86_400
-    return start.date() + timedelta(seconds=seconds - 1)
+    # The whole of its last day is kept, so that a course of pills is never cut short.
+    return (repeat.start + timedelta(seconds=seconds) - (repeat.step or timedelta(1))).date()

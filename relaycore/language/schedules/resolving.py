@@ -82,13 +82,18 @@ class _Resolver:
         return Schedule(self._moment(day), None, bool(self._clock), bool(day), bool(self._parts))
 
     def _repeating(self) -> Schedule:
-        if "length" in self._pieces:
+        # "Every hour until five" must not begin at five.
+        if "length" in self._pieces or ("clock" in self._pieces and self._is_an_end(self._pieces["clock"])):
             raise UnclearTime
         minutes = self._readings(is_today=False)[0]
         is_timed = bool(self._clock or self._parts)
         repeat = recurrence.repeat_of(self._pieces, self._day(), minutes, is_timed, self._now)
         has_hour = bool(self._clock or repeat.step)
         return Schedule(repeat.next_after(self._now), repeat.rule, has_hour, True, bool(self._parts))
+
+    @staticmethod
+    def _is_an_end(clock: Piece) -> bool:
+        return clock.sentence.match("<lasting>", clock.found.start) is not None
 
     def _read_clock(self) -> Clock | None:
         if not (piece := self._pieces.get("clock")):
