@@ -38,7 +38,7 @@ def count_days(home: Home, caller: Caller, day: str) -> str:
 
 def _answer(home: Home, topic: Topic, place: str = "", origin: str = "", day: str = "", at: str = "") -> str:
     place, origin, day, at = (cleaned(home, each, CHARACTERS) for each in (place, origin, day, at))
-    return answer_to(Query(topic, place, origin, day, at), home.local_now, home.language)
+    return answer_to(Query(topic, place, origin, day=day, at=at), home.local_now, home.language)
 
 
 @hookimpl

@@ -19,6 +19,8 @@ _ANSWERS: dict[Topic, Callable[[Query, Almanac], str]] = {
     "check": days.tell_whether,
     "until": days.tell_how_long,
     "since": days.tell_how_long,
+    "between": days.tell_days_between,
+    "clock_change": times.tell_clock_change,
     "days_in": days.tell_days_in,
     "leap": days.tell_days_in,
 }

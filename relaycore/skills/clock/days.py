@@ -77,6 +77,19 @@ def tell_how_long(query: Query, almanac: Almanac) -> str:
     return language.say(f"{reply}_day", length=length, **almanac.slots(moment.date()))
 
 
+def tell_days_between(query: Query, almanac: Almanac) -> str:
+    language, first = almanac.language, almanac.day(query.first_day, almanac.now.date()).date
+    # "From March 5 to the 20th" ends after it begins, but "tomorrow" is still counted from today.
+    last, slots, is_a_holiday = almanac.day(query.day, almanac.now.date())
+    if last < first and (is_a_holiday or slots & {"day", "weekday"}):
+        last = almanac.day(query.day, first).date
+    first, last = sorted([first, last])
+    length = _days_between(first, last, query.unit, language) if first < last else _count(0, "days", language)
+    return language.say(
+        "clock_between", length=length, first=almanac.slots(first)["date"], last=almanac.slots(last)["date"]
+    )
+
+
 def tell_days_in(query: Query, almanac: Almanac) -> str:
     """The days of a month or a year, or whether it is a leap year."""
     language, period, today = almanac.language, almanac.sentence(query.day), almanac.now.date()

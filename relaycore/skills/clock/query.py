@@ -1,6 +1,6 @@
 """A question about the time or the date, and what its words for places and days stand for."""
 
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from datetime import date, datetime, time, timedelta, timezone, tzinfo
 from typing import Literal, NamedTuple
 from zoneinfo import ZoneInfo
@@ -15,8 +15,9 @@ from relaycore.language.sentence import Sentence
 from relaycore.skills.clock.places import Place, place_named
 
 Topic = Literal[
-    "time", "date", "both", "month", "year", "week", "check", "until", "since", "difference", "zone", "days_in", "leap"
-]
+    "time", "date", "both", "month", "year", "week", "check", "until", "since", "between", "difference", "zone",
+    "days_in", "leap", "clock_change",
+]  # fmt: skip
 _WIDEST_OFFSET_H = 14
 
 
@@ -28,16 +29,23 @@ class Query:
     place: str = ""
     #: The place that `place` is compared with, and whose time `at` is. Empty is here.
     origin: str = ""
+    _: KW_ONLY
+    #: A second place to tell the time of.
+    also: str = ""
     day: str = ""
+    #: The day to count from, if not today.
+    first_day: str = ""
     #: A time of day.
     at: str = ""
-    #: How long from now, or ago if it `looks_back`.
+    #: How long after now or after `at`, or before if it `looks_back`.
     length: str = ""
     #: What the speaker takes the day to be: "is today Friday".
     claim: str = ""
     #: What to count in, such as "weeks".
     unit: str = ""
     looks_back: bool = False
+    #: Which change of the clocks is asked about: 1 for forward, -1 for back, and 0 for either.
+    direction: int = 0
 
 
 class Spot(NamedTuple):

@@ -24,7 +24,13 @@ def query_in(sentence: Sentence, now: datetime, is_sure: bool = False) -> Query 
         return None
     lead = sentence.match("<clock_lead>", start, end)
     words = sentence.alone(sentence.said(lead.end if lead else start, end).rstrip("?!"))
-    return _count(words) or _comparison(words) or _check(words) or _reading(words, now, is_sure or bool(lead))
+    return (
+        _count(words)
+        or _sum(words)
+        or _comparison(words)
+        or _check(words)
+        or _reading(words, now, is_sure or bool(lead))
+    )
 
 
 def amended(query: Query, sentence: Sentence, now: datetime) -> Query | None:
@@ -41,7 +47,11 @@ def amended(query: Query, sentence: Sentence, now: datetime) -> Query | None:
     if found and query.topic in ("time", "date", "both", "difference", "zone"):
         place = _said(part, found, "place")
         is_here = part.alone(place).match("<clock_is_here> <end>")
-        return replace(query, place=place) if is_here or _is_a_place(part, place, now, "sure" in found.slots) else None
+        return (
+            replace(query, place=place, also="")
+            if is_here or _is_a_place(part, place, now, "sure" in found.slots)
+            else None
+        )
     return None
 
 
@@ -52,7 +62,29 @@ def _count(words: Sentence) -> Query | None:
     if not (found := words.match("<clock_asks_how_long>")):
         return None
     unit = next((each for each in _COUNTED_IN if each in found.slots), "")
+    if "between" in found.slots:
+        first = words.match("<date>", found.end)
+        joint = first and words.match("<clock_up_to>", first.end)
+        last = joint and words.match("<date> <end>", joint.end)
+        if not (first and last):
+            return None
+        return Query(
+            "between", day=words.said(last.start, last.end), first_day=words.said(first.start, first.end), unit=unit
+        )
+    if "left_in" in found.slots:
+        period = words.match("<clock_this_period> <end>", found.end)
+        ending = "clock_end_of_year" if period and "year" in period.slots else "clock_end_of_month"
+        return Query("until", day=words.language.fill(ending), unit=unit) if period else None
     return _with_its_time(Query("since" if "since" in found.slots else "until", unit=unit), words, found.end)
+
+
+def _sum(words: Sentence) -> Query | None:
+    """ "What's 20 minutes after 6:50?"."""
+    if not (words.search("<unit>") and (found := words.match("<clock_asks_sum> <end>"))):
+        return None
+    return Query(
+        "time", at=_said(words, found, "at"), length=_said(words, found, "length"), looks_back="ago" in found.slots
+    )
 
 
 def _with_its_time(query: Query, words: Sentence, start: int) -> Query | None:
@@ -106,12 +138,17 @@ def _reading(words: Sentence, now: datetime, is_asked: bool) -> Query | None:
         return None
     topic: Topic = next((each for each in get_args(Topic) if each in found.slots), "time")
     place = _said(words, found, "place")
-    query = replace(query, topic=topic, place=_without_ending(place))
+    query = replace(query, topic=topic, place=_without_ending(place), also=_said(words, found, "also"))
+    query = replace(query, direction=("forward" in found.slots) - ("backward" in found.slots))
     if given and not place and "unsaid_side" in given.slots and "given" not in given.slots:
         # "What is 3 pm in London?" starts from here.
         query = replace(query, place=query.origin, origin="")
     # Only a place that is known can stand without "in": "the London time", but not "the cooking time".
-    names = [query.place] * ("bare" in found.slots) + [query.origin] * bool(given and "bare" in given.slots)
+    names = (
+        [query.place] * ("bare" in found.slots)
+        + [query.also] * bool(query.also)
+        + [query.origin] * bool(given and "bare" in given.slots)
+    )
     if not all(_is_a_place(words, name, now, is_after_in=False) for name in names):
         return None
     return query if _is_whole(query, found, is_asked) else None
@@ -124,6 +161,8 @@ def _is_whole(query: Query, found: Found, is_asked: bool) -> bool:
     if "needs_part" in found.slots and not (query.day or query.length or query.place):
         return False
     if "no_question" in found.slots and not (is_asked or query.place):
+        return False
+    if query.also and not (query.topic == "time" and query.place):
         return False
     if query.at:
         return bool(query.place or query.origin) and not query.length

@@ -47,6 +47,12 @@ def test_other_days(talk):
         "how many sleeps till Christmas": "It's 298 sleeps until Saturday, December 25.",
         "how many weeks until Easter": "It's 3 weeks and 5 days until Sunday, March 28.",
         "how long since New Year's Day": "It's been 60 days since Friday, January 1.",
+        "how many days are left in the year": "It's 304 days until Friday, December 31.",
+        "how many days from March 5 to April 10": "It's 36 days from March 5 to April 10.",
+        "what's 20 minutes after 6:50": "20 minutes after 6:50 is 7:10.",
+        "what time is 3 hours before 1 pm": "3 hours before 1:00 PM is 10:00 AM.",
+        "when do the clocks change": "The clocks next go forward 1 hour, early on Sunday, March 14.",
+        "when do the clocks go back": "The clocks next go back 1 hour, early on Sunday, November 7.",
         "how long until six": "That's in 11 hours, at 6:00 PM.",
         "how long until 7 am on March 15th": "That's in 12 days and 23 hours, on Monday, March 15 at 7:00 AM.",
         "what time will it be in 40 minutes": "In 40 minutes it will be 7:40 AM.",
@@ -59,6 +65,9 @@ def test_other_days(talk):
 def test_other_places(talk):
     expected = {
         "In Lima, what time is it?": "It's 7:00 AM in Lima.",
+        "what's the time in Oslo and Lima": "It's 1:00 PM in Oslo. It's 7:00 AM in Lima.",
+        "is it night time in Perth": "It's 8:00 PM in Perth.",
+        "when do the clocks change in Japan": "The clocks in Japan don't change in the coming year.",
         "time in nepal": "It's 5:45 PM in Nepal.",
         "what's the time in Auckland": "It's 1:00 AM on Wednesday in Auckland.",
         "what day is it in Auckland": "It's Wednesday, March 3 in Auckland.",
