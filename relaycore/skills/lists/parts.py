@@ -35,13 +35,14 @@ def of_a_question(sentence: Sentence, prompt: Prompt, grammar: Grammar) -> list[
     """For the kind "lists.read"."""
     if sentence.search("<lists_which_lists>"):
         return [call("list_threads")]
-    words = _without_title(sentence, prompt.topics)
+    original, words = sentence, _without_title(sentence, prompt.topics)
     sentence, replies, title = words.sentence, grammar.language.replies, words.title
-    if words.mentions_a_list and sentence.match("<courtesy>* <lists_adds> <word> | <lists_rearranges>"):
-        return _rearranged(words) or _changes(words) or [Request("list_unclear")]
-    found = sentence.search("<lists_asks_after>")
-    if found and (items := listed(sentence, *found.slots["items"])):
-        return [call("find_on_list", items=items, thread=title)]
+    if words.mentions_a_list and sentence.match(
+        "<courtesy>* (<lists_adds> | <lists_removes>) <word> | <lists_rearranges>"
+    ):
+        return of_a_change(original, prompt, grammar)
+    if requests := _look_up(words):
+        return requests
     if not title and sentence.search("<lists_of_shopping>"):
         title = replies["first_list"]
     elif not title and sentence.search("<lists_of_doing>"):
@@ -60,7 +61,7 @@ def of_a_change(sentence: Sentence, prompt: Prompt, grammar: Grammar) -> list[Re
         return [Request("unread_time", when=When(vague=words.sentence.said(*timed.slots["time"])))]
     if words.sentence.search("<lists_another_list> | <lists_forbids>"):
         return [Request("list_unclear")]
-    return _rearranged(words) or _of_the_whole(words) or _changes(words) or _unfinished(words)
+    return _rearranged(words) or _of_the_whole(words) or _changes(words) or _look_up(words) or _unfinished(words)
 
 
 def several_changes(sentence: Sentence, now: datetime, topics: Topics, grammar: Grammar) -> list[Request]:
@@ -88,6 +89,12 @@ def _without_title(sentence: Sentence, topics: Topics) -> _Words:
 
 def _span(found: Found) -> tuple[int, int]:
     return found.slots["thread"]
+
+
+def _look_up(words: _Words) -> list[Request]:
+    found = words.sentence.search("<lists_asks_after>")
+    items = listed(words.sentence, *found.slots["items"]) if found else []
+    return [call("find_on_list", items=items, thread=words.title)] if items else []
 
 
 def _list_of_doing(sentence: Sentence, topics: Topics) -> str:

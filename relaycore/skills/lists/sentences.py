@@ -21,6 +21,8 @@ QUESTIONS = (
 
 def match_title(sentence: Sentence, template: str, start: int, end: int, topics: Topics) -> Found | None:
     """`<title>` is any words that name one of the household's lists, or else words that say that they are a list's."""
+    if start and sentence.match("<lists_asks_if>", start - 1):
+        return None
     found = sentence.match(template.replace("<title>", "<any_title>"), start, end)
     if found is None or "<title>" not in template or names_a_thread(sentence, *found.slots["thread"], topics):
         return found

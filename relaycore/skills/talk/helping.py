@@ -15,6 +15,8 @@ from relaycore.values import Prompt, Topics
 _MOST_USED = ("messages", "timers", "reminders", "lists")
 #: People remember little of a longer list that they only hear.
 _NAMED_IN_A_SENTENCE = 4
+#: The rule that asks for each last word of a kind, as in "timers.cancel". Any other topic gets its skill's first kind.
+_DEEDS = {"cancel": "<talk_to_cancel>", "read": "<talk_to_read>"}
 
 
 def tell(request: Request, prompt: Prompt, grammar: Grammar) -> list[Step]:
@@ -31,17 +33,18 @@ def about_a_topic(sentence: Sentence, now: datetime, topics: Topics, grammar: Gr
     if not (found := sentence.match("<talk_how_to>")):
         return []
     language, (first, last) = grammar.language, found.slots["topic"]
-    asked = _lemmas(sentence.said(first, last), language)
     # The verb of "set a timer" is in many requests that are about something else.
     subject = _lemmas(sentence.said(min(first + 1, last - 1), last), language)
     abilities = _abilities(grammar)
     named = (skill for skill in abilities if _lemmas(skill, language) & subject)
     described = (skill for skill, says in abilities.items() if _lemmas(says.partition(" ")[2], language) & subject)
     skill = next(chain(named, described), None)
-    examples = [each[0] for kind, each in language.examples.items() if kind.partition(".")[0] == skill]
-    deed = asked - subject
-    fitting = (each for each in examples if deed & _lemmas(each, language))
-    return [Request("help_with", message=next(fitting, examples[0]))] if examples else []
+    examples = {kind: each for kind, each in language.examples.items() if kind.partition(".")[0] == skill}
+    if not examples:
+        return []
+    wanted = (f"{skill}.{deed}" for deed, rule in _DEEDS.items() if sentence.search(rule, first, last))
+    kind = next((each for each in wanted if each in examples), next(iter(examples)))
+    return [Request("help_with", message=examples[kind][0])]
 
 
 def give_example(request: Request, prompt: Prompt, grammar: Grammar) -> list[Step]:

@@ -34,7 +34,10 @@ def talk(house):
         ("add oil / take it off again", "tea, jam"),
         ("tick off tea / and jam", "tea ✓, jam ✓"),
         ("is oil on the list / add it", "tea, jam, oil"),
-        ("do we need oil / do we need oil on the list", "tea, jam"),
+        (
+            "do we need oil / do we need oil on the list / do i need to get milk / do we need eggs for the cake",
+            "tea, jam",
+        ),
         ("is tea on the list / cross it off", "tea ✓, jam"),
         ("take tea off the list and add oil", "jam, oil"),
         ("take tea off the list and add oil / undo", "tea, jam"),
