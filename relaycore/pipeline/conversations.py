@@ -29,6 +29,8 @@ class _Conversation:
 class Conversations:
     def __init__(self) -> None:
         self._by_device: dict[tuple[str, str], _Conversation] = {}
+        #: Each confirmed speaker's last conversation, by their name too, for when another voice has cut in.
+        self._by_speaker: dict[tuple[str, str, str | None], _Conversation] = {}
         self._replies: dict[tuple[str, str], tuple[datetime, list[str]]] = {}
         self._last: dict[tuple[str, str], tuple[datetime, Reply]] = {}
         self._heard: dict[tuple[str, str], tuple[datetime, list[str], bool]] = {}
@@ -49,9 +51,17 @@ class Conversations:
 
     def add(self, turn: Turn, exchange: Exchange) -> None:
         exchanges = (*self.history(turn), exchange)[-_EXCHANGES:]
-        self._by_device[turn.household, turn.device] = _Conversation(
-            turn.conversation, turn.now, exchanges, turn.observation
-        )
+        current = _Conversation(turn.conversation, turn.now, exchanges, turn.observation)
+        self._by_device[turn.household, turn.device] = current
+        if turn.speaker.state == "confirmed":
+            self._by_speaker[turn.household, turn.device, turn.speaker.name] = current
+
+    def resume(self, turn: Turn) -> tuple[Exchange, ...]:
+        """Make the speaker's own last exchanges at this device a part of their present conversation."""
+        own = self._by_speaker.get((turn.household, turn.device, turn.speaker.name))
+        if own and abs(turn.now - own.at) < CONVERSATION_PAUSE:
+            self._by_device[turn.household, turn.device] = replace(own, id=turn.conversation)
+        return self.history(turn)
 
     def has_noted(self, turn: Turn) -> bool:
         current = self._by_device.get((turn.household, turn.device))
@@ -59,6 +69,7 @@ class Conversations:
 
     def end(self, turn: Turn) -> None:
         self._by_device.pop((turn.household, turn.device), None)
+        self._by_speaker.pop((turn.household, turn.device, turn.speaker.name), None)
 
     def note_reply(self, household: str, device: str, now: datetime, reply: str, is_filler: bool = False) -> None:
         """Note what a device says to a whole room. Anybody may have it repeated, unless it only fills a silence."""
@@ -119,14 +130,15 @@ class Conversations:
         return False
 
     def drop_ended(self, now_in: Callable[[str], datetime]) -> None:
-        def is_recent(place: tuple[str, str], moment: datetime) -> bool:
+        def is_recent(household: str, moment: datetime) -> bool:
             # A clock that was set back leaves moments in the future.
-            return abs(now_in(place[0]) - moment) < CONVERSATION_PAUSE
+            return abs(now_in(household) - moment) < CONVERSATION_PAUSE
 
-        self._replies = {key: each for key, each in self._replies.items() if is_recent(key, each[0])}
-        self._last = {key: each for key, each in self._last.items() if is_recent(key, each[0])}
-        self._heard = {key: each for key, each in self._heard.items() if is_recent(key, each[0])}
-        self._by_device = {key: each for key, each in self._by_device.items() if is_recent(key, each.at)}
+        self._replies = {key: each for key, each in self._replies.items() if is_recent(key[0], each[0])}
+        self._last = {key: each for key, each in self._last.items() if is_recent(key[0], each[0])}
+        self._heard = {key: each for key, each in self._heard.items() if is_recent(key[0], each[0])}
+        self._by_speaker = {key: each for key, each in self._by_speaker.items() if is_recent(key[0], each.at)}
+        self._by_device = {key: each for key, each in self._by_device.items() if is_recent(key[0], each.at)}
 
 
 def _shared(first: list[str], second: list[str]) -> int:

@@ -25,9 +25,10 @@ from relaycore.pipeline.grammar_provider import GRAMMAR
 from relaycore.pipeline.providers import Loaded, Providers
 from relaycore.pipeline.stages import llm_guard
 from relaycore.pipeline.stages.built_in import BuiltInStage
+from relaycore.pipeline.stages.following_on import FollowingOn
 from relaycore.pipeline.stages.naming import Naming
 from relaycore.pipeline.stages.open_questions import OpenQuestions
-from relaycore.pipeline.stages.repeating import Repeating, may_know_of, repeatable
+from relaycore.pipeline.stages.repeating import Repeating, repeatable
 from relaycore.pipeline.stages.speaking import RESPELLINGS
 from relaycore.pipeline.tools import Tools
 from relaycore.turn import Turn
@@ -60,6 +61,10 @@ class Answering:
     @cached_property
     def _questions(self) -> OpenQuestions:
         return OpenQuestions(self.homes, self.conversations)
+
+    @cached_property
+    def _following_on(self) -> FollowingOn:
+        return FollowingOn(self.homes, self.conversations)
 
     @cached_property
     def _repeating(self) -> Repeating | None:
@@ -100,11 +105,10 @@ class Answering:
         prompt, requests = await self._understand(prompt, members, turn)
         if self._repeating and [each.intent for each in requests] == [self._repeating.intent]:
             return await self._repeat(self._repeating, turn)
-        if joined := self._joining_in(sentence, prompt, requests, turn):
-            if await self.homes.run(turn.household, may_know_of, self.conversations.last_reply(turn), turn):
-                prompt, requests = joined
-            elif turn.speaker.state != "confirmed":
-                return _Answer(answer := language.say("say_it_in_full"), grammar.kind_of(joined[1][-1]), answer)
+        if not (leaning := await self._following_on.with_history(prompt, requests, turn)):
+            return _Answer(answer := language.say("say_it_in_full"), None, answer)
+        if leaning.history != prompt.history:
+            prompt, requests = leaning, await anyio.to_thread.run_sync(requests_in, leaning, grammar)
         for model in self.providers.all("llm"):
             heard = audio if model.takes_audio else None
             # If a plugin's stage has answered, no model is asked for a second opinion.
@@ -124,25 +128,6 @@ class Answering:
         self.conversations.add(turn, Exchange(prompt.words, tuple(turn.results), answer, is_chat, prompt.guessing))
         kind = kinds.CHAT if is_chat else kinds.of_turn(requests, turn.results, grammar)
         return _Answer(answer, kind, answer if not is_chat and self._is_public(answer, requests, turn) else None)
-
-    def _joining_in(
-        self, sentence: Sentence, prompt: Prompt, requests: list[Request], turn: Turn
-    ) -> tuple[Prompt, list[Request]] | None:
-        """The words as a follow-up to what another voice has just asked for, as "And eggs" often is.
-
-        It may add to that, but not take it back.
-        """
-        grammar, latest = self.homes.policy.skills.grammar, self.conversations.latest(turn)[-1:]
-        last = self.conversations.last_reply(turn)
-        if prompt.history or not all(each.guess for each in requests) or not (latest and last):
-            return None
-        if last.answer != latest[0].answer or last.answer.endswith("?"):
-            return None
-        following = grammar.follow_ups_in(sentence, prompt := replace(prompt, history=latest))
-        is_harmless = all(
-            each.call and grammar.tools[each.call.name].effect in ("reads", "writes") for each in following
-        )
-        return (prompt, following) if following and is_harmless else None
 
     async def _repeat(self, repeating: Repeating, turn: Turn) -> _Answer:
         await self._questions.hold_open(turn)

@@ -161,7 +161,8 @@ def _unfinished(words: _Words) -> list[Request]:
     """Words with no deed that could be read: a need, as in "we have no eggs", or only a wish to change the list."""
     sentence, title = words.sentence, words.title or _implied(words)
     if title and (topic := sentence.search("<lists_need>")) and (items := listed(sentence, *topic.slots["items"])):
-        return [call("add_to_list", items=items, thread=title)]
+        # "We're out of jam?" only asks.
+        return [call("find_on_list" if sentence.text.endswith("?") else "add_to_list", items=items, thread=title)]
     if not words.mentions_a_list:
         return []
     for rule, tool in (("<lists_removes>", "remove_from_list"), ("<lists_adds>", "add_to_list")):

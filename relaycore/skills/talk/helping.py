@@ -44,7 +44,10 @@ def about_a_topic(sentence: Sentence, now: datetime, topics: Topics, grammar: Gr
         return []
     wanted = (f"{skill}.{deed}" for deed, rule in _DEEDS.items() if sentence.search(rule, first, last))
     kind = next((each for each in wanted if each in examples), next(iter(examples)))
-    return [Request("help_with", message=examples[kind][0])]
+    # Only a kind's first example is sure to work, so another is given only if the grammar reads it.
+    on_the_subject = (each for each in examples[kind] if subject & _lemmas(each, language))
+    working = (each for each in on_the_subject if grammar.requests_in(sentence.alone(each), now, topics))
+    return [Request("help_with", message=next(working, examples[kind][0]))]
 
 
 def give_example(request: Request, prompt: Prompt, grammar: Grammar) -> list[Step]:

@@ -21,6 +21,7 @@ def talk(house):
     return play
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("turns", "expected"),
     [
@@ -53,6 +54,10 @@ def talk(house):
         ("change tea to coffee / replace jam with honey on the shopping list", "coffee, honey"),
         ("i've bought tea / we got everything", "tea ✓, jam ✓"),
         ("remove the last item", "tea"),
+        ("add oil / Leo: what time is it / undo", "tea, jam"),
+        ("add oil / Leo: undo", "tea, jam, oil"),
+        ("add oil / ?: undo", "tea, jam, oil"),
+        ("add oil / ?: undo / please undo the last thing i added", "tea, jam"),
         ("add figs and milk no wait oat milk to the shopping list", "tea, jam, figs, oat milk"),
         ("we need eggs for the cake / can i have figs on the list", "tea, jam, eggs, figs"),
         ("add figs to the list at five o'clock / add figs to the shopping list no the camping list", "tea, jam"),
@@ -65,6 +70,7 @@ def test_what_follows_on_and_what_the_list_then_holds(talk, turns, expected):
     assert talk(f"add tea and jam to the shopping list / {turns}")[1] == {"Shopping": expected}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("turns", "shopping", "chores"),
     [
@@ -95,6 +101,7 @@ def test_the_right_one_of_two_lists_is_changed(talk, turns, shopping, chores):
     assert lists == {"Shopping": shopping, "Chores": chores}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("turns", "reply"),
     [
@@ -127,12 +134,24 @@ def test_questions_are_answered_from_what_the_speaker_may_see(talk, turns, reply
     assert talk(f"{start} / {turns}")[0] == reply
 
 
-def test_undoing_keeps_what_somebody_else_has_added_meanwhile(family):
-    for words in ("Add tea and jam to the shopping list", "Clear the list"):
-        family.say("Mom", words)
-    family.call("Dad", "add_to_list", items=["oil"])
-    family.say("Mom", "Undo")
-    assert family.say("Dad", "What's on the list?").reply == "Shopping list has tea, jam and oil."
+def test_undoing_keeps_what_somebody_else_has_added_meanwhile(house):
+    house.play("Add tea to the shopping list / And jam / Clear the list")
+    house.call("Dad", "add_to_list", items=["oil"])
+    assert house.play("Undo / What's on the list?").reply == "Shopping list has tea, jam and oil."
+
+
+@pytest.mark.parametrize(
+    ("arguments", "refusal"),
+    [
+        ({}, "bad_input"),
+        ({"put_back": [{"text": "a" * 101, "position": 0}]}, "too_long"),
+        ({"put_back": [{"text": str(each), "position": each} for each in range(200)]}, "too_many"),
+    ],
+)
+def test_a_list_is_not_restored_from_bad_input(house, arguments, refusal):
+    house.play("Add tea to the shopping list")
+    assert house.call("Mom", "restore_list", thread="shopping", **arguments).refusal == refusal
+    assert house.play("What's on the list?").reply == "Shopping list has tea."
 
 
 def test_a_message_is_withdrawn_by_name_whatever_was_done_since(talk):

@@ -7,6 +7,7 @@ from relaycore.language.sentence import Sentence
 TEA = "Add tea to the shopping list"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("turns", "reply", "kind"),
     [
@@ -19,7 +20,7 @@ TEA = "Add tea to the shopping list"
         ("You always say my name wrong", "Sorry. An adult can put that right", "talk.who"),
         ("What else can you do?", "I can pass on messages, ", "talk.help"),
         ("help with lists", 'You could say: "Add milk to the shopping list"', "talk.help"),
-        ("How do I make an announcement?", 'You could say: "Announce', "talk.help"),
+        ("How do I make an announcement?", 'You could say: "Make an announcement', "talk.help"),
         ("how do i get rid of a reminder", 'You could say: "Cancel', "talk.help"),
         ("How do I poach an egg?", "Sorry, I can't do that.", None),
         ("Yes", "I wasn't waiting for an answer", "talk.reaction"),
@@ -48,6 +49,7 @@ def test_the_other_one_is_the_person_who_was_not_chosen(house):
     assert [house.play(f"{who}: Hello").passed_on for who in ("Dad", "Leo")] == [[], [("Mom", "eat")]]
 
 
+@pytest.mark.slow
 def test_help_names_no_skill_that_is_off(make_family):
     family = make_family(profile="demo", skills_off=["lists"])
     said = family.say("Mom", "What can you do?").reply
