@@ -25,7 +25,7 @@ _CHANGES = {
 def find_setting(sentence: Sentence, prompt: Prompt, grammar: Grammar) -> list[Request]:
     if sentence.search("<timers_other_alarm> | <timers_declined>"):
         return []
-    length, rest = split_length(sentence)
+    length, rest = split_length(sentences.trimmed(sentence))
     if sentence.search("<timers_loose_snooze>"):
         return [call("snooze", length=length)]
     if how := next((how for rule, how in _CHANGES.items() if sentence.search(rule)), None):
@@ -45,7 +45,7 @@ def find_setting(sentence: Sentence, prompt: Prompt, grammar: Grammar) -> list[R
     arguments = {**_name_in(rest), **(sentences.sleeper_in(rest, found) if found else {})}
     if not schedules or rest.search("<timers_unread>"):
         return [call("set_alarm", **arguments)]
-    return [alarm_call(sentence, each, **arguments) for each in schedules]
+    return [alarm_call(each, **arguments) for each in schedules]
 
 
 def find_question(sentence: Sentence, prompt: Prompt, grammar: Grammar) -> list[Request]:

@@ -120,12 +120,10 @@ def another_timer(words: Sentence, must_be_told: bool = False) -> Request | None
     return _new_timer(words, "<timers_another>") if is_meant else None
 
 
-def alarm_call(words: Sentence, schedule: Schedule, **arguments: str) -> Request:
+def alarm_call(schedule: Schedule, **arguments: str) -> Request:
     """A time with no clear hour is kept as the day, and the hour is asked for."""
-    when = words.alone(schedule.words)
-    said = when.said(when.skip("<goes_on_to_a_clock>", 0), len(when))
     is_whole = schedule.has_hour or schedule.problem in ("past", "too_far")
-    return call("set_alarm", **{"time" if is_whole else "day": said}, **arguments)
+    return call("set_alarm", **{"time" if is_whole else "day": schedule.words}, **arguments)
 
 
 def call(tool: str, **arguments: Any) -> Request:
@@ -167,7 +165,7 @@ def _new_alarms(words: Sentence, now: datetime) -> list[Request]:
     rest = without(words, *(span for each in schedules for span in each.spans))
     has_hour = any(each.has_hour and each.seconds is None for each in schedules)
     if has_hour and whole(rest, "<timers_must_wake>"):
-        calls = (alarm_call(words, each, wakes=words.language.fill("timers_me")).call for each in schedules)
+        calls = (alarm_call(each, wakes=words.language.fill("timers_me")).call for each in schedules)
         return [Request("loose_call", call=each) for each in calls]
     if not (found := whole(rest, "<timers_set_alarm>")) or ("is_bare" in found.slots and not schedules):
         return []
@@ -175,7 +173,7 @@ def _new_alarms(words: Sentence, now: datetime) -> list[Request]:
     if is_doubtful and not has_hour:
         return []
     arguments = {**slots_of(rest, found, "name"), **sleeper_in(rest, found)}
-    return [alarm_call(words, each, **arguments) for each in schedules] or [call("set_alarm", **arguments)]
+    return [alarm_call(each, **arguments) for each in schedules] or [call("set_alarm", **arguments)]
 
 
 def _like(before: Request, words: Sentence, topics: Topics) -> list[Request]:

@@ -28,6 +28,7 @@ def test_sentences_and_their_parts(grammar):
             ("set_timer", "length=twenty-five minute", "name=fish and chips")
         ],
         "set a second timer for 90 seconds": [("set_timer", "length=90 seconds")],
+        "put a timer on for a minute starting now": [("set_timer", "length=a minute")],
         "let me know in ten minutes": [("set_timer", "length=ten minutes")],
         "Tomorrow I need a 5 am alarm called fishing": [("set_alarm", "name=fishing", "time=Tomorrow 5 am")],
         "get the kids up at seven on school days": [("set_alarm", "time=at seven on school days", "wakes=kids")],
@@ -79,7 +80,11 @@ def test_talk_that_is_about_something_else_is_left_alone(grammar):
             ("change_timer", "how=add", "to=two more minutes", "which=the pasta timer"),
         ),
         (free_wording.find_question, "where are we with the pasta timer", ("get_timers", "which=the pasta timer")),
-        (free_wording.find_cancelling, "you can lose my alarm on friday", ("cancel_timer", "which=my alarm on friday")),
+        (
+            free_wording.find_cancelling,
+            "you can lose my alarm for judo on friday",
+            ("cancel_timer", "which=my alarm for judo on friday"),
+        ),
     ],
 )
 def test_the_parts_are_found_in_free_wording(grammar, finder, words, expected):
