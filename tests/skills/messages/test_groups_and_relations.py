@@ -117,9 +117,8 @@ def test_each_of_a_group_is_spoken_to_where_no_others_can_be_meant(text, told):
 def test_the_parts_are_found_in_free_wording(kind, words, intent, recipients, message):
     sentence, grammar = Sentence(words, ROLES, SKILLS.language), SKILLS.grammar
     found = grammar.finders[f"messages.{kind}"](sentence, Prompt(words, MORNING), grammar)
-    assert [(each.intent, each.recipients, each.message) for each in found] == [(intent, recipients, message)] * bool(
-        intent
-    )
+    expected = [(intent, recipients, message)] if intent else []
+    assert [(each.intent, each.recipients, each.message) for each in found] == expected
 
 
 def test_an_empty_group_is_said_to_be_so(family):

@@ -65,6 +65,14 @@ def test_those_that_leave_a_doubt_get_their_question(family, words, question):
     assert family.say("Dad", words).reply.endswith(question)
 
 
+@pytest.mark.parametrize(
+    "words",
+    ["Respond in French", "Reply to me slowly", "Would you say it's cold", "Say it once again", "Great answer, thanks"],
+)
+def test_words_about_the_devices_own_replies_answer_no_message(words):
+    assert not isinstance(respond(words, heard=(("1", "Dad"),)), ToolCall)
+
+
 def test_their_cues_are_found():
     assert [case["text"] for case in CASES if not cue_is_right(case)] == ["This is Sparta!"]
 
