@@ -52,9 +52,7 @@ def what(home: Home, caller: Caller, reminder: Reminder) -> str:
 
 def for_one_of(home: Home, reminder: Reminder, text: str) -> str:
     """ "To brush their teeth", as each of several owners is told it."""
-    sentence = Sentence(text, (), home.language)
-    found = sentence.match("<reminders_their_own>") if reminder.owners[1:] else None
-    return sentence.replacing(*found.slots["their"], home.language.replies["reminders_your"]) if found else text
+    return retelling.to_each(text, home.language) if reminder.owners[1:] else text
 
 
 def entry(home: Home, caller: Caller, reminder: Reminder) -> str:
