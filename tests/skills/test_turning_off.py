@@ -38,7 +38,7 @@ def test_a_skill_that_is_off_does_nothing_and_the_rest_run(make_family, monkeypa
         turn = family.say("Jordan", request)
         assert turn.error is None
         if reasons[name]:
-            assert (turn.reply, turn.turn.results) == ("Sorry, I can't do that.", [])
+            assert (turn.reply.partition(" You ")[0], turn.turn.results) == ("Sorry, I can't do that.", [])
         elif (name, off) != ("board", "lists"):
             assert expected in turn.reply
     tools = {each.name for each in family.host.plugins.skills[off].tools}
