@@ -1,7 +1,6 @@
 """Finds words of an emergency wherever they stand, ahead of every other request."""
 
 from datetime import datetime
-from typing import get_args
 
 from relaycore.language.grammar.dictation import Request
 from relaycore.language.grammar.parser import Grammar
@@ -11,9 +10,20 @@ from relaycore.language.sentence import Sentence
 from relaycore.skills.emergency.alarms import Trouble
 from relaycore.values import ToolCall, Topics
 
+#: The first that fits is taken, so those with advice of their own come first.
+_RULES: dict[Trouble, str] = {
+    "fire": "<emergency_fire>",
+    "gas": "<emergency_gas>",
+    "intruder": "<emergency_intruder>",
+    "despair": "<emergency_despair>",
+    "fall": "<emergency_fall>",
+    "medical": "<emergency_medical>",
+    "unspecified": "<emergency_unspecified>",
+}
+
 
 def _read(sentence: Sentence, now: datetime, topics: Topics, grammar: Grammar) -> list[Request]:
-    trouble = next((each for each in get_args(Trouble) if _is_happening(sentence, each)), None)
+    trouble = next((each for each, rule in _RULES.items() if _is_happening(sentence, rule)), None)
     if trouble is None:
         return []
     # "Tell Mom I've fallen and can't get up" is a message as well.
@@ -22,12 +32,12 @@ def _read(sentence: Sentence, now: datetime, topics: Topics, grammar: Grammar) -
     return [Request("call", call=ToolCall("raise_alarm", {"trouble": trouble}), is_pressing=True), *messages]
 
 
-def _is_happening(sentence: Sentence, trouble: Trouble) -> bool:
+def _is_happening(sentence: Sentence, rule: str) -> bool:
     """Not if it is only supposed, denied or past, as in "If there's a fire, where do we meet?"."""
     return any(
         not sentence.search("<emergency_not_now_before> ... <end>", 0, found.start)
         and not sentence.match("<emergency_not_now_after>", found.end)
-        for found in sentence.search_all(f"<emergency_{trouble}>")
+        for found in sentence.search_all(rule)
     )
 
 
