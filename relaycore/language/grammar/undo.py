@@ -1,4 +1,4 @@
-""" "Cancel that", for every skill. It undoes what was just done, and a second one undoes what was done before that."""
+""" "Cancel that", for every skill. It undoes what was just done, and a second one what that skill did before."""
 
 from relaycore.language.grammar.dictation import Request
 from relaycore.language.grammar.parser import Grammar
@@ -16,16 +16,22 @@ def undo_steps(prompt: Prompt, grammar: Grammar) -> list[str | ToolCall]:
     language = grammar.language
     if Sentence(prompt.words, prompt.names, language).search("<cancels_a_message>"):
         return []
-    standing, look = _not_undone(prompt, grammar), None
+    standing, last = (
+        _not_undone(prompt, grammar),
+        next((each for each in reversed(prompt.history) if each.results), None),
+    )
+    has_just_undone = last is not None and not any(each is last for each in standing)
+    # What was last undone or looked at. Saying "undo" twice over a list must not withdraw a message.
+    anchor = last.results[-1] if last and has_just_undone else None
     # "Thanks" or "What time is it?" in between does not change what "that" is.
     for exchange in reversed(standing):
         if done := _last_deeds(exchange, grammar):
-            if look and not _are_of_one_skill(look, done[-1], grammar):
+            if anchor and not _are_of_one_skill(anchor, done[-1], grammar):
                 break
             if not all(only_looks(each, grammar) for each in done):
                 return [*reversing(exchange, grammar)] or [language.say("cannot_undo")]
             # Nor does "What's on the list?", which is how people find that a change to it was wrong.
-            look = done[-1]
+            anchor = done[-1]
         elif exchange.results or any(language.ends_with(reply, exchange.answer) for reply in _REFUSALS):
             return [language.say("was_not_saved")]
         elif language.ends_with("withheld", exchange.answer):
@@ -33,7 +39,7 @@ def undo_steps(prompt: Prompt, grammar: Grammar) -> list[str | ToolCall]:
             return []
     if len(standing) < len(prompt.history):
         return [language.say("nothing_to_undo")]
-    return [language.say("cannot_undo")] if look else []
+    return [language.say("cannot_undo")] if anchor else []
 
 
 def undoing(prompt: Prompt, grammar: Grammar) -> str | ToolCall | None:
