@@ -80,6 +80,8 @@ def _follow_up(sentence: Sentence, prompt: Prompt, grammar: Grammar) -> list[Req
 
 
 def _own_problem(exchange: Exchange, language: Language) -> Problem | None:
+    if not Sentence(exchange.words, (), language).search("<measures_topic>"):
+        return None
     may_be_guessed = exchange.guessing != "never"
     return problem_in(exchange.words, language, is_asked=may_be_guessed, may_be_amid_talk=may_be_guessed)
 

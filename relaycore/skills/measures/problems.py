@@ -41,8 +41,6 @@ def problem_in(text: str, language: Language, is_asked: bool = False, may_be_ami
     if len(text) > CHARACTERS:
         return None
     sentence = spelt_out(text, language)
-    if not sentence.search("<measures_topic>"):
-        return None
     start, end = sentence.skip("<courtesy>", 0), sentence.skip_back("<sign_off> | <measures_closing>", 0, len(sentence))
     lead = sentence.skip("<measures_lead>", min(start, end), end)
     tokens = _tokens(sentence, lead, end, may_be_amid_talk and not sentence.search("<measures_beyond>"))

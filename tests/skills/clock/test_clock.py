@@ -33,6 +33,7 @@ def test_other_days(talk):
     expected = {
         "what'll the date be in 9 days": "In 9 days it will be Thursday, March 11.",
         "And what's tomorrow's date then?": "Tomorrow is Wednesday, March 3.",
+        "please tell us tomorrow's date": "Tomorrow is Wednesday, March 3.",
         "um what's the day today": "It's Tuesday, March 2.",
         "what day is March 20th": "March 20 is a Saturday.",
         "what day was July 4th 1776": "July 4, 1776 was a Thursday.",
