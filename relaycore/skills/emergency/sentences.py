@@ -4,11 +4,12 @@ from datetime import datetime
 
 from relaycore.language.grammar.dictation import Request
 from relaycore.language.grammar.parser import Grammar
+from relaycore.language.grammar.questions import WHOLE
 from relaycore.language.grammar.requests import spoken_requests
 from relaycore.language.grammar.understanding import Understanding
 from relaycore.language.sentence import Sentence
 from relaycore.skills.emergency.alarms import Trouble
-from relaycore.values import ToolCall, Topics
+from relaycore.values import Prompt, ToolCall, Topics
 
 #: The first that fits is taken, so those with advice of their own come first.
 _RULES: dict[Trouble, str] = {
@@ -41,4 +42,11 @@ def _is_happening(sentence: Sentence, rule: str) -> bool:
     )
 
 
-UNDERSTANDING = Understanding(read=_read)
+def _all_is_well(sentence: Sentence, prompt: Prompt, grammar: Grammar) -> list[Request]:
+    """Straight after an alarm was raised, "cancel the alarm" is about that one, and not the morning's."""
+    was_raised = any(result.call.name == "raise_alarm" for each in prompt.history[-1:] for result in each.results)
+    is_over = was_raised and sentence.match(WHOLE("<emergency_is_over>"))
+    return [Request("call", call=ToolCall("call_off_alarm"))] if is_over else []
+
+
+UNDERSTANDING = Understanding(read=_read, follow_up=_all_is_well)

@@ -104,7 +104,7 @@ def test_an_intruder_is_not_called_out_and_no_alert_is_claimed_that_was_not_sent
     assert (ringing(family), letters(family)) == ([], [])
 
 
-@pytest.mark.parametrize("words", ["Sorry, false alarm", "Cancel that"])
+@pytest.mark.parametrize("words", ["Sorry, false alarm", "Cancel that", "Cancel the alarm", "No, I'm fine"])
 def test_a_false_alarm_stops_the_ringing_and_the_adults_learn_who_said_so(family, words):
     family.say("Leo", "Call the police")
     assert family.say("Leo", words).reply == "Okay, the alarm is off, and I'm telling Mom."
