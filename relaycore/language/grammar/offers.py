@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import dropwhile
 from string import Formatter
 
 from relaycore.language.grammar.dictation import Request
@@ -18,12 +19,17 @@ from relaycore.values import Exchange, Prompt, ToolCall
 _GRAVE: set[Effect] = {"erases", "reaches_out"}
 
 
+def guessed(requests: Sequence[Request]) -> list[Request]:
+    """The requests from the first guess on. An offer holds all of these back."""
+    return [*dropwhile(lambda each: not each.guess, requests)]
+
+
 def offer(requests: Sequence[Request], prompt: Prompt, grammar: Grammar) -> str | None:
     """The question to ask in place of carrying the requests out. None if they need no leave."""
     steps = [(each, _first_step(each, prompt, grammar)) for each in requests if each.guess]
-    if not any(_needs_leave(request, step, grammar) for request, step in steps):
+    if not (doubtful := [each for each in steps if _needs_leave(*each, grammar)]):
         return None
-    phrases = (_phrase(request, step, grammar.language) for request, step in steps)
+    phrases = (_phrase(*each, grammar.language) for each in doubtful)
     return grammar.language.say("guess_offer", deed=grammar.language.series([*dict.fromkeys(filter(None, phrases))]))
 
 
@@ -31,15 +37,15 @@ def is_offer(answer: str, language: Language) -> bool:
     return language.ends_with("guess_offer", answer) is not None
 
 
-def verdict(sentence: Sentence, guessed: list[Request], last: Exchange, grammar: Grammar) -> list[Request] | None:
+def verdict(sentence: Sentence, guesses: list[Request], last: Exchange, grammar: Grammar) -> list[Request] | None:
     """What a yes or a no makes of the guesses of the last exchange. None if the words are neither."""
-    kind, is_no = guessed[-1].kind, sentence.match(WHOLE("<disagrees> | <rejects_a_guess>"))
+    kind, is_no = guesses[0].kind, sentence.match(WHOLE("<disagrees> | <rejects_a_guess>"))
     if is_offer(last.answer, grammar.language):
         if is_no or sentence.match(WHOLE("<drops_it>")):
             return [Request("left_alone", kind=kind)]
         if sentence.match(WHOLE("<affirms> | <takes_an_offer>")) and not sentence.text.endswith("?"):
-            return [replace(each, guess=None) for each in guessed]
-        return guessed if sentence.match(WHOLE("<stalls>")) else None
+            return [replace(each, guess=None) for each in guesses]
+        return guesses if sentence.match(WHOLE("<stalls>")) else None
     if is_no and not last.answer.endswith("?"):
         has_changed = any(not each.refusal and grammar.tools[each.call.name].effect != "reads" for each in last.results)
         return [Request(UNDO) if has_changed else Request("guess_rejected", kind=kind)]

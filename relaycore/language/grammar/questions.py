@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from relaycore.language import titles
-from relaycore.language.grammar import offers
+from relaycore.language.grammar import compounds, offers
 from relaycore.language.grammar.dictation import Request
 from relaycore.language.grammar.guesses import guess
 from relaycore.language.grammar.parser import Grammar
@@ -62,13 +62,14 @@ def _left_open(requests: list[Request], exchange: Exchange, grammar: Grammar) ->
 def _read(prompt: Prompt, before: list[Request], grammar: Grammar) -> list[Request]:
     """`before` is what the last exchange's words were taken for."""
     sentence, last = Sentence(prompt.words, prompt.names, grammar.language), next(reversed(prompt.history), None)
-    if last and before and before[-1].guess and (settled := offers.verdict(sentence, before, last, grammar)):
+    guesses = offers.guessed(before)
+    if last and guesses and (settled := offers.verdict(sentence, guesses, last, grammar)):
         return settled
     question = last and _left_open(before, last, grammar)
     following = [] if question else grammar.follow_ups_in(sentence, prompt)
     requests = following or grammar.requests_in(sentence, prompt.now, prompt.topics)
     if not question or any(each.is_pressing for each in requests):
-        return requests or guess(sentence, prompt, grammar)
+        return following or compounds.understand(sentence, requests, prompt, grammar)
     requests = requests or _plainly_another(sentence, question.about, prompt, grammar)
     answered = _answered(Answer(*question, sentence, requests, prompt, grammar))
     continued = [each if each in requests else _continuing(question.about, each, grammar) for each in answered]

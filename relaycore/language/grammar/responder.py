@@ -29,9 +29,12 @@ class Sentences:
         """Goes through the steps from the start each time, taking each call's result from those made so far."""
         results, answers = iter(prompt.results), list[str]()
         requests, may_ask = questions.requests_in(prompt, self._grammar), True
-        if offer := offers.offer(requests, prompt, self._grammar):
-            return offer
+        guesses = offers.guessed(requests)
+        offer = offers.offer(guesses, prompt, self._grammar)
         while requests:
+            if offer and len(requests) == len(guesses):
+                answers.append(offer)
+                break
             request = requests.pop(0)
             for step in self._steps(request, prompt):
                 if isinstance(step, Ask):
