@@ -24,8 +24,10 @@ from scripts.classifier import data
 from scripts.classifier.data import FOLDS, REQUESTS, Case
 
 _PATH = click.Path(exists=True, path_type=Path)
-#: A call of one of these counts as acting, whatever kind of request the turn reports.
-_CHANGING_TOOLS = {name for name, tool in SKILLS.tools.items() if tool.effect != "reads"} - {"get_pending_messages"}
+#: A call of one of these counts as acting, whatever the turn reports. Hearing a message writes only that it was heard.
+_CHANGING_TOOLS = {
+    name for name, tool in SKILLS.tools.items() if tool.effect != "reads" and tool.request != "messages.read"
+}
 
 
 @click.command(help=__doc__)

@@ -22,9 +22,7 @@ def guess(sentence: Sentence, prompt: Prompt, grammar: Grammar) -> list[Request]
         if candidate.confidence < least or candidate.kind not in grammar.finders:
             continue
         requests = grammar.finders[candidate.kind](sentence, prompt, grammar)
-        # One rare word can make a likeness, so that alone does not take a question away from a chat model.
-        lacks_a_part = any(each.call and grammar.about_what_is_missing(each) for each in requests)
-        if requests and not (prompt.guessing == "if_sure" and lacks_a_part and not candidate.is_fitted):
+        if requests and not _is_too_thin(candidate, requests, prompt, grammar):
             grade = _grade(candidate, requests, sentence, prompt)
             return [_marked(each, candidate.kind, grade, grammar) for each in requests]
     return []
@@ -36,13 +34,31 @@ def refusal(prompt: Prompt, grammar: Grammar) -> str:
     if prompt.guessing == "never":
         return cannot
     near = (each.kind for each in grammar.classifier.candidates(Sentence(prompt.words, prompt.names, language)))
-    kind = next((each for each in (*near, _HELP) if each in language.examples and each in grammar.kinds), None)
+    kind = next((each for each in (*near, _HELP) if _is_worth_suggesting(each, prompt, grammar)), None)
     if kind is None:
         return cannot
     suggestion = language.say(
         "refusal_suggests_help" if kind == _HELP else "refusal_suggests", example=language.examples[kind][0]
     )
     return cannot if any(suggestion in each.answer for each in prompt.history) else f"{cannot} {suggestion}"
+
+
+def _is_too_thin(candidate: Candidate, requests: list[Request], prompt: Prompt, grammar: Grammar) -> bool:
+    """Whether a weak guess has also found little, so that a refusal or a chat model would answer better."""
+    if not candidate.is_fitted and prompt.guessing == "if_sure":
+        # One rare word can make a likeness.
+        return any(each.call and grammar.about_what_is_missing(each) for each in requests)
+    only_declines = not any(each.call or each.intent in grammar.intents or each.when.vague for each in requests)
+    return candidate.confidence < Confidence.SURE and only_declines and bool(grammar.effects_of(candidate.kind))
+
+
+def _is_worth_suggesting(kind: str, prompt: Prompt, grammar: Grammar) -> bool:
+    """Nobody needs to be told that they could say "hello"."""
+    language = grammar.language
+    if kind not in grammar.kinds or kind not in language.examples:
+        return False
+    requests = grammar.requests_in(Sentence(language.examples[kind][0], (), language), prompt.now)
+    return not any(each.intent in language.small_talk_intents for each in requests)
 
 
 def _grade(candidate: Candidate, requests: list[Request], sentence: Sentence, prompt: Prompt) -> Guess:

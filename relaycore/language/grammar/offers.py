@@ -74,7 +74,7 @@ def _needs_leave(request: Request, step: Ask | ToolCall | None, grammar: Grammar
     effects = {grammar.tools[step.name].effect}
     if effects == {"reads"} and not request.call:
         # An intent may look something up in order to change it.
-        effects = {each.effect for each in grammar.tools.values() if each.request == request.kind}
+        effects = grammar.effects_of(request.kind)
     return bool(effects & _GRAVE or (request.guess == "unsure" and effects - {"reads"}))
 
 

@@ -15,7 +15,7 @@ from relaycore.language.grammar.timing import When, clauses, sets_a_time
 from relaycore.language.grammar.understanding import Understanding
 from relaycore.language.pack import Language
 from relaycore.language.sentence import Sentence
-from relaycore.skill import Question, Skill, declared
+from relaycore.skill import Effect, Question, Skill, declared
 from relaycore.values import Prompt, ToolCall, Topics
 
 _CLAUSES_TRIED = 3
@@ -94,6 +94,10 @@ class Grammar:
 
     def kind_of_call(self, call: ToolCall) -> str:
         return kind_of_tool(self.tools[call.name], self._skill_of_tool[call.name])
+
+    def effects_of(self, kind: str | None) -> set[Effect]:
+        """Those of the tools that serve this kind of request."""
+        return {each.effect for name, each in self.tools.items() if self.kind_of_call(ToolCall(name)) == kind}
 
     def understanding_of(self, request: Request) -> Understanding:
         return self._understanding[self._skill_of(request)]
