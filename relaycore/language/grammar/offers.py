@@ -30,7 +30,7 @@ def offer(requests: Sequence[Request], prompt: Prompt, grammar: Grammar) -> str 
     if not (doubtful := [each for each in steps if _needs_leave(*each, grammar)]):
         return None
     phrases = (_phrase(*each, grammar.language) for each in doubtful)
-    return grammar.language.say("guess_offer", deed=grammar.language.series([*dict.fromkeys(filter(None, phrases))]))
+    return grammar.language.say("guess_offer", deed=grammar.language.series([*dict.fromkeys(phrases)]))
 
 
 def is_offer(answer: str, language: Language) -> bool:
@@ -52,11 +52,17 @@ def verdict(sentence: Sentence, guesses: list[Request], last: Exchange, grammar:
     return None
 
 
+def held_back(guesses: list[Request], prompt: Prompt, grammar: Grammar) -> str | None:
+    """The question that a yes to the offer would lead to. "Yes, ten minutes" answers both."""
+    step = _first_step(guesses[0], prompt, grammar) if len(guesses) == 1 else None
+    return step.text if isinstance(step, Ask) else None
+
+
 def _first_step(request: Request, prompt: Prompt, grammar: Grammar) -> Ask | ToolCall | None:
     """The first that is more than words. The steps after it may depend on its result, and so cannot be foreseen."""
     if request.call:
         question = grammar.about_what_is_missing(request)
-        return Ask(question.reply) if question and question.reply else request.call
+        return Ask(grammar.language.say(question.reply)) if question and question.reply else request.call
     steps = grammar.intents[request.intent](request, prompt, grammar) if request.intent in grammar.intents else ()
     step = next((each for each in steps if not isinstance(each, str)), None)
     return step.call if isinstance(step, LookUp) else step
@@ -78,7 +84,7 @@ def _needs_leave(request: Request, step: Ask | ToolCall | None, grammar: Grammar
     return bool(effects & _GRAVE or (request.guess == "unsure" and effects - {"reads"}))
 
 
-def _phrase(request: Request, step: Ask | ToolCall | None, language: Language) -> str | None:
+def _phrase(request: Request, step: Ask | ToolCall | None, language: Language) -> str:
     """The first of the skill's phrases that can be filled, or else the tool's own name."""
     call = request.call or (step if isinstance(step, ToolCall) else None)
     given = {"to": [written(each) for each in request.recipients], "message": request.message}
@@ -86,9 +92,7 @@ def _phrase(request: Request, step: Ask | ToolCall | None, language: Language) -
     phrases = (each for key in _keys(request, call) for each in language.offers.get(key, ()))
     if phrase := next((each for each in phrases if _slots_in(each) <= slots.keys()), None):
         return phrase.format(**slots)
-    if not call:
-        return None
-    name = call.name.replace("_", " ")
+    name = (call.name if call else request.intent).replace("_", " ")
     return language.fill("guess_offer_parts", name=name, parts=language.series([*slots.values()])) if slots else name
 
 

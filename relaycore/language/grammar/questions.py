@@ -65,6 +65,11 @@ def _read(prompt: Prompt, before: list[Request], grammar: Grammar) -> list[Reque
     guesses = offers.guessed(before)
     if last and guesses and (settled := offers.verdict(sentence, guesses, last, grammar)):
         return settled
+    if last and guesses and offers.is_offer(last.answer, grammar.language):
+        yes = sentence.match("<hesitation>* <says_yes> &<word>")
+        if yes and (asked := offers.held_back(guesses, prompt, grammar)):
+            sentence, last = sentence.after(yes.end), replace(last, answer=asked)
+            before = [replace(each, guess="sure") for each in guesses]
     question = last and _left_open(before, last, grammar)
     following = [] if question else grammar.follow_ups_in(sentence, prompt)
     requests = following or grammar.requests_in(sentence, prompt.now, prompt.topics)
