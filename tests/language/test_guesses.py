@@ -11,6 +11,8 @@ from relaycore.cli import demo_family
 from relaycore.errors import ConfigError
 from relaycore.household.registry.skills import SkillRegistry
 from relaycore.language.classifier.model import Model
+from relaycore.language.classifier.ranking import Candidate, Confidence
+from relaycore.language.grammar.dictation import Request
 from relaycore.language.loading import load_language
 from tests.support.family import installed_with, open_family, plugin
 
@@ -115,6 +117,58 @@ def test_a_part_that_is_missing_or_was_said_twice_is_asked_for(say):
     for words in ("I have watered it", "I have watered the fern and the cactus"):
         replies = [say(each).reply for each in (words, "Yes", "The fern")]
         assert replies == ["Do you want me to water?", "Which plant?", "Watered fern."]
+
+
+def test_one_answer_may_take_an_offer_and_give_the_missing_part(say):
+    say("I have watered it")
+    assert say("Yes, the cactus").reply == "Watered cactus."
+
+
+@pytest.mark.parametrize(
+    "words", ["Sam said to put twenty minutes on the clock", "why not give me a ten minute countdown"]
+)
+def test_words_that_only_report_or_wonder_change_nothing_unasked(say, words):
+    asked = say(words)
+    assert (asked.reply[:26], called(asked)) == ("Do you want me to set a ti", [])
+
+
+@pytest.mark.parametrize(
+    ("words", "is_offered"),
+    [
+        ("the bus is late and Sam must be told", False),
+        ("the bus is late and Priya must be told", True),
+        ("Robin is late and Sam must be told", True),
+    ],
+)
+def test_a_guessed_message_waits_for_a_yes_if_its_name_is_doubtful(house, monkeypatch, say, words, is_offered):
+    grammar = house.host.skills.grammar
+    monkeypatch.setattr(grammar, "requests_in", lambda *_: [])
+    monkeypatch.setattr(
+        grammar.classifier, "candidates", lambda _: [Candidate("messages.leave", Confidence.SURE, True)]
+    )
+    message = Request("message", (words.split()[-4],), words.partition(" and ")[0])
+    monkeypatch.setitem(grammar.finders, "messages.leave", lambda *_: [message])
+    assert called(say(words)) == ([] if is_offered else ["leave_message"])
+
+
+@pytest.mark.parametrize(
+    ("words", "tools"),
+    [
+        ("we're out of soap and give me twelve minutes on the clock", ["add_to_list", "set_timer"]),
+        ("we need flour and remind me at five to ring the vet", ["add_to_list", "set_reminder"]),
+        ("remind me at six to go out and check what we need from the shop", ["set_reminder"]),
+        ("tell Sam lunch is ready and we're out of jam", ["leave_message"]),
+        ("We're out of tea. Tell Sam to get some.", ["leave_message"]),
+    ],
+)
+def test_two_requests_in_one_breath_are_both_taken_unless_one_is_dictated(say, words, tools):
+    assert called(say(words)) == tools
+
+
+def test_what_is_certain_does_not_wait_for_the_offer_beside_it(say):
+    asked = say("I have watered the fern and what time is it")
+    assert asked.reply.startswith("It's ") and asked.reply.endswith("Do you want me to water: fern?")
+    assert say("Yes").reply == "Watered fern."
 
 
 def test_an_answer_wins_over_a_guess_and_a_new_request_closes_the_question(say):
