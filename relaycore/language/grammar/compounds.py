@@ -1,5 +1,6 @@
 """Two requests in one breath that the grammar does not tell apart: "we're out of eggs and I need a timer"."""
 
+from dataclasses import replace
 from itertools import islice
 
 from relaycore.language.grammar.dictation import Request
@@ -13,7 +14,7 @@ _JOINTS_TRIED = 3
 
 def understand(sentence: Sentence, known: list[Request], prompt: Prompt, grammar: Grammar) -> list[Request]:
     """`known` is what the grammar makes of the whole. That, or a guess, may name one kind and drop the other."""
-    whole = known or guess(sentence, prompt, grammar)
+    whole = _or_a_guess(known, sentence, prompt, grammar)
     if prompt.guessing == "never" or any(each.is_pressing for each in whole):
         return whole
     for joint in islice(sentence.search_all("<joins_requests>", min(1, len(sentence))), _JOINTS_TRIED):
@@ -28,8 +29,18 @@ def understand(sentence: Sentence, known: list[Request], prompt: Prompt, grammar
     return whole
 
 
+def _or_a_guess(known: list[Request], sentence: Sentence, prompt: Prompt, grammar: Grammar) -> list[Request]:
+    """A loose form such as "I have done X" fits much that is not its own, so it yields to another kind's sure guess."""
+    if not known:
+        return guess(sentence, prompt, grammar)
+    if prompt.guessing == "never" or [each.intent for each in known] != ["loose_call"]:
+        return known
+    rivals = guess(sentence, replace(prompt, guessing="if_sure"), grammar)
+    return rivals if rivals and rivals[0].kind != grammar.kind_of(known[0]) else known
+
+
 def _on_its_own(part: Sentence, prompt: Prompt, grammar: Grammar) -> list[Request]:
-    requests = grammar.requests_in(part, prompt.now, prompt.topics) or guess(part, prompt, grammar)
+    requests = _or_a_guess(grammar.requests_in(part, prompt.now, prompt.topics), part, prompt, grammar)
     return [] if any(each.intent in grammar.language.small_talk_intents for each in requests) else requests
 
 
