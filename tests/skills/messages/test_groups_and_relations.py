@@ -111,6 +111,7 @@ def test_each_of_a_group_is_spoken_to_where_no_others_can_be_meant(text, told):
         ("read", "is the note i left for leo still sitting there", "status", ("leo",), ""),
         ("cancel", "that note needn't go to leo after all", "cancel_latest", ("leo",), ""),
         ("leave", "did you text leo", None, None, None),
+        ("leave", "i'm going to tell leo later", None, None, None),
         ("cancel", "get rid of my emails", None, None, None),
     ],
 )
