@@ -20,7 +20,7 @@ _SHIPPED = Path(relaycore.language.__file__).with_name("en") / "classifier-en.np
 _NAMES = ("Alex", "Ben", "Hannah", "Leo", "Lily", "Maria", "Mia", "Robin", "Sam")
 #: How many times an example counts. There are few of them, and they are in the wording of a home.
 _REPEATS = 3
-_LIMITS = (0.1, 0.2, 0.3, 0.5, 0.8, 0.9)
+_LIMITS = (0.1, 0.3, 0.45, 0.6, 0.8, 0.9)
 _PATH = click.Path(exists=True, path_type=Path)
 
 

@@ -20,7 +20,7 @@ class Confidence(IntEnum):
 
 
 #: The least chance, by the model, for each. `python -m scripts.classifier --cross-validate` shows their effect.
-CHANCES = {Confidence.SURE: 0.8, Confidence.UNSURE: 0.3, Confidence.FAINT: 0.1}
+CHANCES = {Confidence.SURE: 0.8, Confidence.UNSURE: 0.45, Confidence.FAINT: 0.1}
 #: The least likeness to a kind's examples.
 LIKENESSES = {Confidence.SURE: 0.45, Confidence.UNSURE: 0.22, Confidence.FAINT: 0.18}
 
