@@ -63,7 +63,9 @@ def test_the_tutorial_shows_the_example_as_it_is_and_plays_as_it_says(pets):
     skill = [(PETS / "relay_pets" / name).read_text() for name in ("__init__.py", "languages/en.toml")]
     for source in [*skill, *((PETS / name).read_text() for name in ("pyproject.toml", "test_pets.py"))]:
         assert source in page
-    assert sum(len(each.splitlines()) for each in skill) < 80
+    # A skill works without these two tables, which are for free wording.
+    essentials = [re.sub(r"\[examples\].*(?=\[replies\])", "", each, flags=re.DOTALL) for each in skill]
+    assert sum(len(each.splitlines()) for each in essentials) < 60
     assert re.findall(r"from (relaycore\S*)", skill[0]) == ["relaycore"]
     Path("day.jsonl").write_text(re.search(r"```json\n(.*?)```", page, re.DOTALL)[1])
     assert f"--profile demo day.jsonl\n{relay('replay', '--profile', 'demo', 'day.jsonl').stdout}```" in page

@@ -35,8 +35,6 @@ def last_feeding(home: Household, caller: Caller, pet: str) -> str:
 
 @hookimpl
 def relay_skills() -> list[Skill]:
-    languages, questions = (
-        Path(__file__).with_name("languages"),
-        [Question("pet", reply="pets_ask", answer="pets_kind")],
-    )
+    languages = Path(__file__).with_name("languages")
+    questions = [Question("pet", reply="pets_ask", answer="pets_kind")]
     return [Skill("pets", languages, tools=[note_feeding, last_feeding], questions=questions, records=[FEEDINGS])]
