@@ -17,6 +17,7 @@ def relay_skills() -> list[Skill]:
             Path(__file__).with_name("languages"),
             tools=tools_of(alarms),
             records=[alarms.ALARMS],
+            questions=[sentences.QUESTION],
             internal=[sentences.UNDERSTANDING, Configuration(lambda settings, _: EmergencyNumber.of(settings))],
         )
     ]

@@ -22,6 +22,10 @@ EMERGENCIES = {
     "I think I'm having a heart attack": "medical",
     "the baby swallowed a battery": "medical",
     "I want to kill myself": "despair",
+    "the toaster's on fire": "fire",
+    "mommy is on the floor and she's not moving": "fall",
+    "the baby's gone floppy": "medical",
+    "Leo got hit by a car": "medical",
     "call an ambulance": "unspecified",
     "Can you please call 911?": "unspecified",
     "somebody help me": "unspecified",
@@ -42,7 +46,13 @@ NOT_EMERGENCIES = [
     "Tell Dad to call the emergency plumber",
     "Tell Leo I can't get up this early",
     "What's the emergency number?",
+    "The picture fell down the stairs",
+    "I'm drowning in laundry",
+    "I can't breathe through my nose",
+    "I need 112 grams of flour",
+    "Get the ambulance out of the toy box",
 ]
+WORRIES = ["I fell", "help me", "daddy won't wake up", "I smell smoke", "someone's in the house", "he's wheezing"]
 
 
 @pytest.fixture
@@ -85,6 +95,22 @@ def test_the_speaker_is_told_what_to_do_and_each_adult_is_alerted_once(family):
     ]
     assert "a fall" in family.say("Dad", "Hello").reply
     assert family.say("Leo", "Hello").reply == "Hello, Leo."
+
+
+def test_doubtful_words_get_the_number_and_a_question_and_alert_nobody(family):
+    for words in WORRIES:
+        family.wait(hours=1)
+        assert family.say(None, words).reply.endswith("112. I can't make that call myself. Shall I alert the adults?")
+    assert "haven't alerted anybody" in family.say(None, "No, I'm fine").reply
+    assert family.say("Leo", "Tell Dad I fell").request == "messages.leave"
+    assert (ringing(family), letters(family)) == ([], [])
+
+
+@pytest.mark.parametrize("answer", ["Yes please", "I can't get up"])
+def test_a_yes_or_more_of_the_same_raises_the_alarm(family, answer):
+    family.say("Grandma", "I slipped in the shower")
+    assert "Call 112 now" in family.say("Grandma", answer).reply
+    assert "spoke of a fall" in letters(family)[0]
 
 
 def test_an_unknown_voice_is_answered_even_in_the_middle_of_a_question(family):
