@@ -68,6 +68,16 @@ class Announcer:
             with logging_failure("announcements"):
                 await self._homes.run(self._household, announcing.silence, self._device)
 
+    async def is_told_to_stop(self, words: str) -> bool:
+        """Whether words that were heard over a ring ask it to stop."""
+        return self._is_ringing and await self._homes.run(self._household, self._hushes_the_ring, words)
+
+    def _hushes_the_ring(self, home: Home, words: str) -> bool:
+        """The ring's echo garbles a transcript or runs into it, so a "stop" at either end is enough."""
+        hushes, heard = preferences.waking(home).hushes, words.split()
+        own = (word for each in announcing.waiting_for(home, self._device).values() for word in each.words.split())
+        return any(hushes(" ".join(each)) for each in (heard[:1], heard[:2], heard[-1:])) and not any(map(hushes, own))
+
     async def _play_next(self, room: Venue) -> float:
         """Play one, if there is one and the room is free. Gives the seconds until it is worth looking again."""
         waiting, changes_in, invites = await self._homes.run(self._household, self._look)

@@ -125,6 +125,10 @@ class Room:
         return self._window.at(self.endpointer.now) == "answer"
 
     @property
+    def is_summoned(self) -> bool:
+        return self.awaits_answer and self._window.is_summons
+
+    @property
     def is_free(self) -> bool:
         """Whether an announcement would break into no request, reply or question."""
         is_in_use = self._held is not None or self._chimed_for in self._onsets() or self._activity() in _IN_A_TURN
@@ -151,10 +155,6 @@ class Room:
             await self._output.chime()
         await self._loudspeaker.finish()
         return any(outcome)
-
-    @property
-    def is_summoned(self) -> bool:
-        return self.awaits_answer and self._window.is_summons
 
     def close(self) -> None:
         self._tasks.cancel_scope.cancel()
@@ -346,6 +346,8 @@ class Room:
             case "summons" if self._is_streaming:
                 await self.summon(since=utterance.end)
             case "hush":
+                await self.hush()
+            case "none" if utterance.over_playback and await self.announcer.is_told_to_stop(words):
                 await self.hush()
             case "none" if utterance.start == self._interrupted_by:
                 self._no_barge_in_until = self.endpointer.now + _NO_BARGE_IN_S

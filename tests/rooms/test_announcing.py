@@ -49,6 +49,24 @@ def test_it_rings_in_its_own_room_until_somebody_says_stop(make_kitchen):
     assert hall.played == []
 
 
+@pytest.mark.parametrize(
+    ("ring", "heard", "stops"),
+    [
+        ("The pasta is done.", "Stop the tunnel.", True),
+        ("The pasta is done.", "Pastor is dumb stop", True),
+        ("The pasta is done.", "We can stop at the shop.", False),
+        ("This is your bus stop alarm.", "Is it a bus stop", False),
+    ],
+)
+def test_a_stop_that_is_garbled_by_the_ring_still_counts(make_kitchen, ring, heard, stops):
+    kitchen = make_kitchen()
+    kitchen.plays_at_once = False
+    id_ = announce(kitchen, ring, rings=True)
+    eventually(lambda: kitchen.speech)
+    kitchen.say("Dad", heard)
+    assert kitchen.family.apply(announcing.is_ringing, id_) != stops
+
+
 def test_a_request_needs_no_wake_word_while_it_rings_and_ends_the_ringing(make_kitchen):
     kitchen = make_kitchen()
     id_ = announce(kitchen, "Wake up.", rings=True)
