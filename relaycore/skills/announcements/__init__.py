@@ -14,9 +14,13 @@ from relaycore.household.schedule import announcing
 from relaycore.household.signals import Announced, Listener
 from relaycore.household.texts import cleaned
 from relaycore.language import retelling
+from relaycore.language.grammar.dictation import Request
+from relaycore.language.grammar.parser import Grammar
 from relaycore.language.grammar.slots import DICTATED
 from relaycore.language.grammar.understanding import Understanding
+from relaycore.language.sentence import Sentence
 from relaycore.skill import Question, Skill, tool
+from relaycore.values import Topics
 
 CHARACTERS, WAITING = 300, 3
 
@@ -61,6 +65,18 @@ def _played(home: Home, signal: Announced) -> None:
         home[UNPLAYED].delete(signal.id)
 
 
+def _with_another_request(sentence: Sentence, now: datetime, topics: Topics, grammar: Grammar) -> list[Request]:
+    """In "Announce that we're leaving, and set a timer for five minutes", the timer is not announced but set."""
+    opening = sentence.match("<courtesy>* <announcement_opens> <word>")
+    if not (opening and (joint := sentence.search("<announcement_then>", opening.end))):
+        return []
+    first, rest = (
+        grammar.requests_in(each, now, topics)
+        for each in (sentence.alone(sentence.said(0, joint.start)), sentence.after(joint.end))
+    )
+    return first + rest if first and rest else []
+
+
 @hookimpl
 def relay_skills() -> list[Skill]:
     return [
@@ -71,7 +87,7 @@ def relay_skills() -> list[Skill]:
             records=[UNPLAYED],
             questions=[Question("words", reply="announcement_ask_words")],
             internal=[
-                Understanding(slots={"words": DICTATED}),
+                Understanding(slots={"words": DICTATED}, read=_with_another_request),
                 Listener(Announced, _played),
             ],
         )

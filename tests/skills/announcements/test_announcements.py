@@ -25,6 +25,18 @@ def test_ways_of_asking(family):
         assert announced(family) == ['Dad says: "dinner is ready."'], words
 
 
+def test_what_cannot_wait_for_each_to_speak_is_announced(family):
+    family.say("Dad", "Tell everybody right now that the taxi is here")
+    family.say("Dad", "Call the kids down for dinner")
+    assert announced(family) == ['Dad says: "the taxi is here."', 'Dad says: "the kids down for dinner."']
+
+
+def test_a_request_in_the_same_breath_is_carried_out_and_not_announced(family):
+    assert family.say("Dad", "Announce that we leave soon and set a timer for two minutes").reply.endswith("2 minutes.")
+    family.say("Dad", "Announce that we leave now and put your shoes on")
+    assert announced(family) == ['Dad says: "we leave soon."', 'Dad says: "we leave now and put your shoes on."']
+
+
 def test_the_words_are_asked_for_and_a_time_is_not_dropped(family):
     for words in ("At six announce that dinner is ready", "Announce in ten minutes that dinner is ready"):
         assert "only announce something now" in family.say(None, words).reply
