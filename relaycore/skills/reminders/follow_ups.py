@@ -17,16 +17,27 @@ _SETTING = ("set_reminder", "move_reminder", "snooze_reminder")
 
 
 def read(sentence: Sentence, prompt: Prompt, grammar: Grammar) -> list[Request]:
-    if corrected := _correction(sentence, prompt, grammar):
-        return corrected
+    if requests := _about_the_one_read_out(sentence, prompt) or _correction(sentence, prompt, grammar):
+        return requests
     if prompt.topics[JUST_TOLD] and (snooze := sentence.match(WHOLE("<reminders_snoozes>"))):
         return [_call("snooze_reminder", when=sentence.said(*snooze.slots.get("when", (0, 0))))]
     if prompt.topics[JUST_TOLD] and sentence.match(WHOLE("<reminders_is_done>")):
         return [Request("reminders_good", kind="talk.pleasantry")]
-    if (called := prompt.topics[CALLED]) and sentence.match(WHOLE("<reminders_answers_a_call>")):
+    if (called := prompt.topics[CALLED]) and sentence.match(
+        WHOLE("<reminders_answers_a_call> [<reminders_endearment>]")
+    ):
         is_theirs = prompt.speaker.state == "confirmed" and prompt.speaker.name in called
         return [_call("get_pending_messages" if is_theirs else "ask_who_is_called")]
     return []
+
+
+def _about_the_one_read_out(sentence: Sentence, prompt: Prompt) -> list[Request]:
+    """After "When is my vet reminder?", "cancel it" is about that one, and not the one that was last set."""
+    results = (each for exchange in prompt.history[-1:] for each in exchange.results[-1:])
+    listed = [each["reminder_id"] for result in results for each in result.data.get("reminders", ())]
+    if listed and sentence.match(WHOLE("<reminders_cancels_it>")):
+        return [_call("cancel_reminder", reminder_ids=listed) if len(listed) == 1 else _call("cancel_reminder")]
+    return _moved(sentence, listed[0], prompt) if len(listed) == 1 and sentence.search("<reminders_changes_it>") else []
 
 
 def _correction(sentence: Sentence, prompt: Prompt, grammar: Grammar) -> list[Request]:

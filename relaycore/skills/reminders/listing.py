@@ -72,7 +72,7 @@ def read(home: Home, caller: Caller, wanted: Wanted, fallen_due: bool, only_next
 
 def answer_call(home: Home, caller: Caller) -> str:
     """What anybody but its owner is told of a call. It is no more than the call itself said."""
-    if not (names := [*dict.fromkeys(home.name_of(each.owner) for each in _just_called(home))]):
+    if not (names := sorted({home.name_of(each.owner) for each in _just_called(home)})):
         return home.say("reminders_no_call")
     return home.say(
         "reminders_is_for" if caller.people else "reminders_is_for_unsure", names=home.language.series(names)

@@ -26,6 +26,8 @@ TWO = "Remind me at four to oil the gate / Remind me on Friday at five to ring t
         ("Remind Dev to read every day after school / at four", "for Dev every day at 4:00 PM, to read"),
         ("Remind us at six to leave / me and Ben", "for you and Ben at 6:00 PM, to leave"),
         ("Remind me at six to read / remind me to read at six", "at 6:00 PM, to read"),
+        (f"{TWO} / When is my gate reminder? / Cancel it", "on Friday at 5:00 PM, to ring the bank"),
+        (f"Remind me at four to oil the gate / {LIST} / Change it to 6", "at 6:00 PM, to oil the gate"),
         ("Remind the kids at six to read", "for Cleo and Dev at 6:00 PM, to read"),
         ("Remind my husband at six to cook / Ben", "for Ben at 6:00 PM, to cook"),
         ("Remind me on Friday at five to pack / No, at six / Make that Sunday", "on Sunday at 6:00 PM, to pack"),
@@ -88,7 +90,7 @@ def test_an_unconfirmed_voice_is_promised_nothing_and_asked_nothing(house):
     for words in ("Remind me at six to read", "Set a reminder"):
         assert house.say(f"?: {words}").endswith("so I haven't set it.")
     assert house.say("?: Remind Dev at six to read") == "Okay, I'll remind Dev at 6:00 PM to read."
-    assert house.say("?: No, at five") == "Okay, I've changed it to at 5:00 PM."
+    assert house.say("?: No, at five") == "Okay, it will now come at 5:00 PM."
 
 
 def test_one_that_could_never_be_passed_on_is_refused(house):
@@ -128,7 +130,7 @@ def test_short_answers_count_for_the_voice_that_was_asked_and_for_no_other(make_
     home.say("Dad", "Remind me after the match to lock up")
     answered = briefly("Dad", "At five")
     assert (answered.name, answered.reply) == (None, "Okay, I'll remind you at 5:00 PM to lock up.")
-    assert briefly("Dad", "No, at six").reply == "Okay, I've changed it to at 6:00 PM."
+    assert briefly("Dad", "No, at six").reply == "Okay, it will now come at 6:00 PM."
     home.say("Dad", "Remind me after the match to stretch")
     home.family.say(None, "At five", audio=voice("Guest"))
     assert home.say("Dad", LIST).reply == "There's one reminder: at 6:00 PM, to lock up."
