@@ -4,6 +4,7 @@ from relaycore.language.grammar.dictation import Request
 from relaycore.language.grammar.parser import Grammar
 from relaycore.language.grammar.questions import put_off
 from relaycore.language.grammar.understanding import WHOLE, Answer
+from relaycore.language.grammar.undo import UNDO
 from relaycore.language.schedules import find_schedule, read_schedule
 from relaycore.language.sentence import Sentence
 from relaycore.skills.timers import sentences
@@ -22,8 +23,10 @@ def follow_up(sentence: Sentence, prompt: Prompt, grammar: Grammar) -> list[Requ
     correction = sentence.alone(sentence.said(0, sentence.skip_back("<timers_closing>", 0, len(sentence))))
     if requests := _other_one(correction, last, prompt) or _new_value(correction, last, prompt):
         return requests
+    if prompt.history[-1].results and last.data["change_id"] and sentence.match(WHOLE("<timers_changes_mind>")):
+        return [Request(UNDO)]
     words = sentences.trimmed(sentence)
-    return _about_it(words, last, prompt) or _likewise(words, last, prompt)
+    return _about_them(words, last) or _about_it(words, last, prompt) or _likewise(words, last, prompt)
 
 
 def read_choice(answer: Answer) -> list[Request]:
@@ -91,6 +94,16 @@ def _done_again(last: ToolResult, **arguments: str) -> list[Request]:
     return [undo, call(last.call.name, **{**last.call.arguments, **arguments})]
 
 
+def _about_them(words: Sentence, last: ToolResult) -> list[Request]:
+    """ "Cancel them all" is about those that were just listed, or else about the countdowns."""
+    sorts, were_listed = {each["sort"] for each in last.data["timers"]}, last.call.name == "get_timers"
+    if not (whole(words, "<timers_cancel_them>") and (were_listed or sorts == {"timer"})):
+        return []
+    every = [words.language.fill(f"timers_every_{each}") for each in sorted(sorts)]
+    asked_for = last.call.arguments.get("which", "") if were_listed else ""
+    return [call("cancel_timer", which=" ".join([*every, asked_for]).strip())]
+
+
 def _about_it(words: Sentence, last: ToolResult, prompt: Prompt) -> list[Request]:
     if last.call.name == "cancel_timer" and (change := last.data["change_id"]):
         return [call("undo_timer_change", change_id=change)] if whole(words, "<timers_put_back>") else []
@@ -118,9 +131,11 @@ def _likewise(words: Sentence, last: ToolResult, prompt: Prompt) -> list[Request
         schedule = find_schedule(words, prompt.now, prefers_morning=True)
         if not (schedule and (found := whole(rest := without(words, *schedule.spans), "<timers_another>"))):
             return []
-        earlier = f"{arguments.get('day', '')} {arguments.get('time', '')}".strip()
-        again = {"time": schedule.words, "day": earlier, "wakes": arguments.get("wakes", "")}
-        return [call(tool, **again, **slots_of(rest, found, "name"))]
+        calls = (result.call for each in reversed(prompt.history) for result in reversed(each.results))
+        first = next((each.arguments for each in calls if each.name == "set_alarm"), {})
+        earlier = f"{first.get('day', '')} {first.get('time', '')}".strip()
+        again = {"time": schedule.words, "day": earlier, "wakes": first.get("wakes", "")}
+        return [call("set_alarm", **again, **slots_of(rest, found, "name"))]
     found = whole(words, "<timers_also>")
     if found and tool in ("get_timers", "cancel_timer", "change_timer") and _points_at_one(words, prompt):
         return [call(tool, **{**arguments, **slots_of(words, found, "which")})]

@@ -58,7 +58,7 @@ def find_question(sentence: Sentence, prompt: Prompt, grammar: Grammar) -> list[
 
 
 def find_cancelling(sentence: Sentence, prompt: Prompt, grammar: Grammar) -> list[Request]:
-    if sentence.search("<timers_other_alarm>"):
+    if sentence.search("<timers_other_alarm> | <timers_keeps>"):
         return []
     if sentence.search("<timers_loose_set>") and sort_in(sentence):
         return [_change(sentence, prompt, "set")]

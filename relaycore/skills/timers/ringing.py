@@ -31,7 +31,7 @@ def fall_due(home: Home, key: str, stored: Timer) -> None:
         announcing.withdraw(home, timer.announcement)
     missed = _missed(home, timer, due)
     is_late = home.now - due > _LATE
-    words = missed if is_late else _ringing(home, timer, due)
+    words = missed if is_late else _ringing(home, wording.as_known_to(home, Caller(), timer), due)
     timer = replace(timer, announcement=home.announce(words, room=timer.room, rings=not is_late, if_missed=missed))
     if is_late and timer.announcement and (fades := home[storing.NAMES].expiry(timer.id)):
         # The notice holds the name, which must fade on time.

@@ -77,6 +77,8 @@ def one_request(words: Sentence, now: datetime, topics: Topics) -> list[Request]
         return [call("stop_ringing")]
     if topics[RINGING] and (found := whole(words, "<timers_more>")):
         return [call("snooze", **slots_of(words, found, "length"))]
+    if topics[TIMER] and whole(words, "<timers_cancel_but>"):
+        return [Request("timers_no_exceptions", kind="timers.cancel")]
     if request := about_one(words, topics):
         return [request]
     if (found := whole(words, "<timers_ask_loosely>")) and _names_one(words, found, topics):
@@ -152,15 +154,19 @@ def sleeper_in(words: Sentence, found: Found) -> Mapping[str, str]:
 
 def _new_timer(words: Sentence, rule: str) -> Request | None:
     length, rest = split_length(words)
-    if not (found := whole(rest, rule)) or ("is_bare" in found.slots and not length and len(words) > 1):
+    if not (found := whole(rest, rule)):
         return None
     parts = slots_of(rest, found, "length", "name")
+    if "is_bare" in found.slots and not (length or "length" in parts) and len(words) > 1:
+        return None
     if "length" in parts and (length or not is_a_bare_number(words.alone(parts["length"]))):
         return None
     return call("set_timer", **{"length": length, **parts})
 
 
 def _new_alarms(words: Sentence, now: datetime) -> list[Request]:
+    if asked := whole(words, "<timers_tell_when>"):
+        words = words.alone(words.language.fill("timers_as_an_alarm", **slots_of(words, asked, "time")))
     schedules = find_schedules(words, now, prefers_morning=True)
     rest = without(words, *(span for each in schedules for span in each.spans))
     has_hour = any(each.has_hour and each.seconds is None for each in schedules)

@@ -25,7 +25,17 @@ def _without(home: Home, timer: Timer, person: Person) -> Timer | None:
     return replace(timer, wakes=others) if others or not timer.wakes else None
 
 
-NAMES = Kind("timer_name", str, in_backup=if_it_lasts, is_private=True)
+def _unless_named(home: Home, change: Change, person: Person) -> Change | None:
+    return None if any(person.is_named_in(each.name) for each in (*change.before, *change.after)) else change
+
+
+NAMES = Kind(
+    "timer_name",
+    str,
+    without_person=lambda home, name, person: None if person.is_named_in(name) else name,
+    in_backup=if_it_lasts,
+    is_private=True,
+)
 TIMERS = Kind(
     "timer",
     Timer,
@@ -35,7 +45,7 @@ TIMERS = Kind(
     is_cached=True,
     parts=(NAMES,),
 )
-CHANGES = Kind("timer_change", Change, people=("people",), is_private=True)
+CHANGES = Kind("timer_change", Change, people=("people",), without_person=_unless_named, is_private=True)
 
 
 def every(home: Home) -> list[Timer]:

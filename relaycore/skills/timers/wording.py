@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
 from relaycore.household import people
@@ -53,16 +53,20 @@ def title(home: Home, timer: Timer) -> str:
     """With no article: "pasta timer", "10-minute timer", "alarm to walk the dog"."""
     language = home.language
     if timer.name and not timer.wakes_a_guest:
-        is_a_purpose = Sentence(timer.name, (), language).match("<timers_purpose>")
-        return language.fill(
-            f"timers_{timer.sort}_to" if is_a_purpose else f"timers_named_{timer.sort}", name=timer.name
-        )
+        reply = f"timers_{timer.sort}_to" if _is_a_purpose(home, timer) else f"timers_named_{timer.sort}"
+        return language.fill(reply, name=timer.name)
     if timer.sort == "alarm":
         return language.fill("timers_alarm")
     for reply, unit in (("timers_of_hours", 3600), ("timers_of_minutes", 60), ("timers_of_seconds", 1)):
         if timer.seconds % unit == 0 and timer.seconds // unit < 100:
             return language.fill(reply, count=timer.seconds // unit)
     return language.fill("timers_of_length", length=say_length(timer.seconds, language))
+
+
+def as_known_to(home: Home, caller: Caller, timer: Timer) -> Timer:
+    """Without a purpose that is its setter's own business, as in "an alarm to call the lawyer"."""
+    is_personal = timer.set_by and timer.owners == (timer.set_by,) and _is_a_purpose(home, timer)
+    return replace(timer, name="") if is_personal and not caller.is_person(timer.set_by) else timer
 
 
 def owners(home: Home, alarm: Timer) -> str:
@@ -75,7 +79,7 @@ def called(home: Home, caller: Caller, timer: Timer) -> str:
     """ "the pasta timer", "your alarm", "Leo's school alarm"."""
     whose, is_own = owners(home, timer), len(timer.owners) == 1 and caller.is_person(timer.owners[0])
     reply = "timers_your" if is_own else "timers_their" if whose else "timers_the"
-    return home.language.fill(reply, title=title(home, timer), owner=whose)
+    return home.language.fill(reply, title=title(home, as_known_to(home, caller, timer)), owner=whose)
 
 
 def in_full(home: Home, caller: Caller, timer: Timer, among: Sequence[Timer] = ()) -> str:
@@ -128,6 +132,10 @@ def status(home: Home, caller: Caller, timer: Timer, is_new: bool = False) -> st
     else:
         reply = "timers_alarm_set_soon" if timer.due - home.now <= _SOON else "timers_alarm_set"
     return home.say(reply, alarm=short, when=when(home, timer), next=moment(home, timer.due), left=left(home, timer))
+
+
+def _is_a_purpose(home: Home, timer: Timer) -> bool:
+    return Sentence(timer.name, (), home.language).match("<timers_purpose>") is not None
 
 
 def _whole(length: timedelta) -> int:
