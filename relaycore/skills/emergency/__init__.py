@@ -4,6 +4,7 @@ from pathlib import Path
 
 from relaycore.hooks import hookimpl
 from relaycore.household.registry.declarations import Configuration
+from relaycore.household.signals import Listener, TopicsWanted
 from relaycore.skill import Skill, tools_of
 from relaycore.skills.emergency import alarms, sentences
 from relaycore.skills.emergency.numbers import EmergencyNumber
@@ -18,6 +19,10 @@ def relay_skills() -> list[Skill]:
             tools=tools_of(alarms),
             records=[alarms.ALARMS],
             questions=[sentences.QUESTION],
-            internal=[sentences.UNDERSTANDING, Configuration(lambda settings, _: EmergencyNumber.of(settings))],
+            internal=[
+                sentences.UNDERSTANDING,
+                Listener(TopicsWanted, alarms.topics),
+                Configuration(lambda settings, _: EmergencyNumber.of(settings)),
+            ],
         )
     ]

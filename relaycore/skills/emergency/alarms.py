@@ -1,5 +1,6 @@
 """Raising the alarm, and calling it off. The speaker's own words are passed to nobody, and are not stored."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -12,6 +13,7 @@ from relaycore.household.home import Home
 from relaycore.household.kinds import Kind
 from relaycore.household.records import Person
 from relaycore.household.schedule import announcing
+from relaycore.household.signals import TopicsWanted
 from relaycore.skill import tool
 from relaycore.skills.emergency.numbers import EmergencyNumber
 from relaycore.skills.messages import messages
@@ -25,6 +27,8 @@ _SAME_ALARM = timedelta(minutes=2)
 #: How long an alarm can be called off.
 _LIFE = timedelta(hours=1)
 _KEY = "latest"
+#: The topic that names the adults, for as long as an alarm stands.
+ALERTED = "alerted"
 
 
 @dataclass(frozen=True)
@@ -77,6 +81,11 @@ def call_off_alarm(home: Home, caller: Caller) -> str:
 def get_emergency_number(home: Home, caller: Caller) -> str:
     """The number to call in an emergency. It alerts nobody."""
     return _what_to_call(home, "emergency_number")
+
+
+def topics(home: Home, signal: TopicsWanted) -> Iterator[tuple[str, list[str]]]:
+    if _KEY in home[ALARMS]:
+        yield ALERTED, [each.name for each in _other_adults(home, Caller())]
 
 
 def _what_to_call(home: Home, reply: str) -> str:

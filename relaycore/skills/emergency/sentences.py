@@ -10,7 +10,7 @@ from relaycore.language.grammar.requests import spoken_requests
 from relaycore.language.grammar.understanding import WHOLE, Answer, Ask, Step, Understanding
 from relaycore.language.sentence import Sentence
 from relaycore.skill import Question
-from relaycore.skills.emergency.alarms import Trouble
+from relaycore.skills.emergency.alarms import ALERTED, Trouble
 from relaycore.values import Prompt, ToolCall, Topics
 
 #: The first that fits is taken, so those with advice of their own come first.
@@ -66,6 +66,12 @@ def _alarm(trouble: Trouble) -> Request:
     return Request("call", call=ToolCall("raise_alarm", {"trouble": trouble}), is_pressing=True)
 
 
+def _follow_up(sentence: Sentence, prompt: Prompt, grammar: Grammar) -> list[Request]:
+    return (
+        _all_is_well(sentence, prompt) or _what_happened(sentence, prompt, grammar) or _worry(sentence, prompt, grammar)
+    )
+
+
 def _all_is_well(sentence: Sentence, prompt: Prompt) -> list[Request]:
     """Straight after an alarm was raised, "cancel the alarm" is about that one, and not the morning's."""
     was_raised = any(result.call.name == "raise_alarm" for each in prompt.history[-1:] for result in each.results)
@@ -73,9 +79,18 @@ def _all_is_well(sentence: Sentence, prompt: Prompt) -> list[Request]:
     return [Request("call", call=ToolCall("call_off_alarm"))] if is_over else []
 
 
+def _what_happened(sentence: Sentence, prompt: Prompt, grammar: Grammar) -> list[Request]:
+    """The answer is the message that was left for each adult."""
+    is_alerted = prompt.speaker.name in prompt.topics[ALERTED] and "get_pending_messages" in grammar.tools
+    asks = is_alerted and sentence.match(WHOLE("<emergency_asks_what>"))
+    return [Request("call", call=ToolCall("get_pending_messages"))] if asks else []
+
+
 def _worry(sentence: Sentence, prompt: Prompt, grammar: Grammar) -> list[Request]:
     """Doubtful words yield to any request that the grammar finds, but go ahead of a guess or a refusal."""
-    if sentence.match(WHOLE("<emergency_plea>")):
+    # A bare "help" asks what the house can do, unless it is cried out or the alarm is up.
+    is_a_cry = ("!" in sentence.text or prompt.topics[ALERTED]) and sentence.match(WHOLE("<emergency_cry>"))
+    if is_a_cry or sentence.match(WHOLE("<emergency_plea>")):
         return [Worry(_WORRY)]
     if (trouble := _possible_trouble(sentence)) and not grammar.requests_in(sentence, prompt.now, prompt.topics):
         return [Worry(_WORRY, trouble=trouble)]
@@ -108,6 +123,6 @@ UNDERSTANDING = Understanding(
     intents={_WORRY: _offer_help},
     read=_read,
     read_answer=_read_answer,
-    follow_up=lambda sentence, prompt, grammar: _all_is_well(sentence, prompt) or _worry(sentence, prompt, grammar),
+    follow_up=_follow_up,
     kinds={_WORRY: "emergency.read"},
 )

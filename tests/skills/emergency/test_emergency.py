@@ -52,7 +52,15 @@ NOT_EMERGENCIES = [
     "I need 112 grams of flour",
     "Get the ambulance out of the toy box",
 ]
-WORRIES = ["I fell", "help me", "daddy won't wake up", "I smell smoke", "someone's in the house", "he's wheezing"]
+WORRIES = [
+    "I fell",
+    "Help!",
+    "help me",
+    "daddy won't wake up",
+    "I smell smoke",
+    "someone's in the house",
+    "he's wheezing",
+]
 
 
 @pytest.fixture
@@ -93,7 +101,8 @@ def test_the_speaker_is_told_what_to_do_and_each_adult_is_alerted_once(family):
     assert [each.partition(". ")[0] for each in letters(family)] == [
         "Emergency at home: Grandma asked for help at 9:00 AM, and spoke of a fall"
     ]
-    assert "a fall" in family.say("Dad", "Hello").reply
+    assert family.say("Dad", "What happened?").reply.startswith("Grandma asked me to tell you")
+    assert "Shall I alert the adults?" in family.say("Grandma", "help").reply
     assert family.say("Leo", "Hello").reply == "Hello, Leo."
 
 
