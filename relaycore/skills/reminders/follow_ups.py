@@ -19,16 +19,22 @@ _SETTING = ("set_reminder", "move_reminder", "snooze_reminder")
 def read(sentence: Sentence, prompt: Prompt, grammar: Grammar) -> list[Request]:
     if requests := _about_the_one_read_out(sentence, prompt) or _correction(sentence, prompt, grammar):
         return requests
-    if prompt.topics[JUST_TOLD] and (snooze := sentence.match(WHOLE("<reminders_snoozes>"))):
-        return [_call("snooze_reminder", when=sentence.said(*snooze.slots.get("when", (0, 0))))]
-    if prompt.topics[JUST_TOLD] and sentence.match(WHOLE("<reminders_is_done>")):
-        return [Request("reminders_good", kind="talk.pleasantry")]
+    if prompt.topics[JUST_TOLD] and (requests := _about_the_one_told(sentence)):
+        return requests
     if (called := prompt.topics[CALLED]) and sentence.match(
         WHOLE("<reminders_answers_a_call> [<reminders_endearment>]")
     ):
         is_theirs = prompt.speaker.state == "confirmed" and prompt.speaker.name in called
         return [_call("get_pending_messages" if is_theirs else "ask_who_is_called")]
     return []
+
+
+def _about_the_one_told(sentence: Sentence) -> list[Request]:
+    if found := sentence.match(WHOLE("<reminders_snoozes>")):
+        return [_call("snooze_reminder", when=sentence.said(*found.slots.get("when", (0, 0))))]
+    if found := sentence.match(WHOLE("<reminders_skips_it>")):
+        return [_call("cancel_reminder", set_for=sentence.said(*found.slots["when"]), only_once=True)]
+    return [Request("reminders_good", kind="talk.pleasantry")] if sentence.match(WHOLE("<reminders_is_done>")) else []
 
 
 def _about_the_one_read_out(sentence: Sentence, prompt: Prompt) -> list[Request]:
@@ -62,7 +68,7 @@ def _moved(sentence: Sentence, reminder: str, prompt: Prompt) -> list[Request]:
     """ "No, at six", "Make that Saturday", or a time for one that was given none."""
     start = sentence.skip("<reminders_corrects>", 0)
     words = sentence.said(start, sentence.skip_back("<reminders_sign_off> | <reminders_instead>", start, len(sentence)))
-    if not words or not (start or sentence.match("<time_opener> | <clock_word> | <repeats>")):
+    if not words or not (start or sentence.match("<time_opener> | <clock_word> | <repeats> | <reminders_shift>")):
         return []
     problem = read_schedule(words, prompt.now, sentence.language, prefers_morning=True).problem
     is_a_time = problem != "unclear" or sentence.match("<reminders_shift>", start) is not None

@@ -7,8 +7,10 @@ from typing import Any
 from relaycore.language.grammar.dictation import Request
 from relaycore.language.grammar.parser import Grammar
 from relaycore.language.grammar.timing import When
+from relaycore.language.pack import Language
 from relaycore.language.schedules import find_schedule, read_schedule
 from relaycore.language.sentence import Found, Sentence
+from relaycore.language.times import as_local_iso
 from relaycore.skills.reminders import searches
 from relaycore.skills.reminders.drafts import REMIND, Draft, Reader, Span
 from relaycore.skills.reminders.listing import JUST_TOLD
@@ -25,6 +27,8 @@ def read(sentence: Sentence, now: datetime, topics: Topics, grammar: Grammar) ->
         return []
     if not (opening := sentence.search("<reminders_opens>")):
         return searches.read(sentence, now, topics, grammar)
+    if twice := _with_a_second_time(sentence, opening, now, topics, grammar):
+        return twice
     start, earlier = _requests_before(sentence, opening, now, topics, grammar)
     if not _is_asked_for(sentence, start, opening.start):
         return searches.read(sentence, now, topics, grammar)
@@ -89,6 +93,31 @@ def _request(
     # People also say "tell me to stop" and "remind me of her name", and mean no reminder.
     needs_a_time = "timed" in slots or sentence.match("<reminders_may_ask_a_fact>", opening.end, end)
     return draft if not needs_a_time or draft.time or draft.event else None
+
+
+def _with_a_second_time(
+    sentence: Sentence, opening: Found, now: datetime, topics: Topics, grammar: Grammar
+) -> list[Request]:
+    """ "At two to take my pills, and again at eight" is the same reminder twice."""
+    if not (again := sentence.search("<reminders_and_again>", opening.end)):
+        return []
+    rest = sentence.after(again.end)
+    if not (time := find_schedule(rest, now)) or rest.alone(time.rest(rest)).search("!<reminders_sign_off> <word>"):
+        return []
+    requests = read(sentence.alone(sentence.said(0, again.start)), now, topics, grammar)
+    if not (requests and isinstance(first := requests[-1], Draft) and first.time):
+        return []
+    return [*requests, replace(first, time=_following(first.time, time.words, now, sentence.language))]
+
+
+def _following(first: str, second: str, now: datetime, language: Language) -> str:
+    """The second time, which repeats as the first does, or else is counted from it."""
+    earlier = read_schedule(first, now, language)
+    if earlier.repeat or not earlier.at:
+        later = read_schedule(second, now, language, earlier=first)
+        return second if later.problem else later.argument
+    later = read_schedule(second, earlier.at, language)
+    return as_local_iso(later.at) if later.at and not (later.has_day or later.repeat) else second
 
 
 def _has_a_time(draft: Draft, sentence: Sentence, now: datetime) -> bool:

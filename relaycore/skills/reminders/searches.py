@@ -16,6 +16,8 @@ CANCEL_THAT = "cancel_that_reminder"
 
 
 def read(sentence: Sentence, now: datetime, topics: Topics, grammar: Grammar) -> list[Request]:
+    if both := _for_each_sort(sentence, now, topics, grammar):
+        return both
     start = sentence.skip("<courtesy> | <correction>", 0)
     end = sentence.skip_back("<reminders_sign_off>", start, len(sentence))
     if another := sentence.search("<another_request>", min(start + 1, end), end):
@@ -36,6 +38,15 @@ def find_cancelling(sentence: Sentence, prompt: Prompt, grammar: Grammar) -> lis
     if not sentence.search("<reminders_may_cancel>"):
         return []
     return [_cancelling(sentence, 0, sentence.skip_back("<reminders_sign_off>", 0, len(sentence)), prompt.now)]
+
+
+def _for_each_sort(sentence: Sentence, now: datetime, topics: Topics, grammar: Grammar) -> list[Request]:
+    """ "Cancel my alarms and reminders" is two requests."""
+    if not (found := sentence.search("<reminders_two_sorts>")):
+        return []
+    halves = (sentence.replacing(found.start, found.end, sentence.said(*found.slots[x])) for x in ("first", "second"))
+    first, second = (grammar.requests_in(sentence.alone(each), now, topics) for each in halves)
+    return first + second if all(each.call for each in first + second) and first and second else []
 
 
 def _request(sentence: Sentence, start: int, end: int, now: datetime, topics: Topics) -> Request | None:

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from relaycore.errors import Refusal
+from relaycore.errors import BadInput, Refusal
 from relaycore.household.callers import Caller, require_confirmed
 from relaycore.household.home import Home
 from relaycore.skill import tool
@@ -127,6 +127,8 @@ def cancel_reminder(
     only_once: Annotated[bool, Field(description="Skip a repeat's next time. Naming a day skips that day.")] = False,
 ) -> Cancelled:
     """Cancel reminders that are for the caller or that the caller set, by their ids or by a description."""
+    if reminder_ids is not None and (only_once or set_for):
+        raise BadInput("reminder_ids cancels a repeat for good: to skip one time, describe the reminder instead")
     if reminder_ids is not None:
         return cancelling.by_ids(home, caller, reminder_ids)
     return cancelling.described(home, caller, Wanted(about, recipient, set_for), every, position, only_once)

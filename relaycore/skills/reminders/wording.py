@@ -43,7 +43,7 @@ def what(home: Home, caller: Caller, reminder: Reminder) -> str:
     is_own = caller.is_party(reminder.setter)
     sentence = Sentence(retelling.as_own(text, language) if is_own else text, (), language)
     if not sentence.search("<first_person>"):
-        if sentence.match("<command> | <negative_command> | <topic> | <reminders_indirect>"):
+        if sentence.match("<command> | <reminders_to_do> | <negative_command> | <topic> | <reminders_indirect>"):
             return sentence.text
         if sentence.search("<statement>"):
             return language.fill("reminders_that", text=sentence.text)

@@ -28,6 +28,7 @@ TWO = "Remind me at four to oil the gate / Remind me on Friday at five to ring t
         ("Remind me at six to read / remind me to read at six", "at 6:00 PM, to read"),
         (f"{TWO} / When is my gate reminder? / Cancel it", "on Friday at 5:00 PM, to ring the bank"),
         (f"Remind me at four to oil the gate / {LIST} / Change it to 6", "at 6:00 PM, to oil the gate"),
+        ("Remind me at six to descale the kettle / add five minutes", "at 6:05 PM, to descale the kettle"),
         ("Remind the kids at six to read", "for Cleo and Dev at 6:00 PM, to read"),
         ("Remind my husband at six to cook / Ben", "for Ben at 6:00 PM, to cook"),
         ("Remind me on Friday at five to pack / No, at six / Make that Sunday", "on Sunday at 6:00 PM, to pack"),
@@ -138,3 +139,20 @@ def test_short_answers_count_for_the_voice_that_was_asked_and_for_no_other(make_
     home.say("Dad", "Remind me at seven to hide the bike")
     home.say("Dad", "That wasn't me", after=0)
     assert home.family.apply(lambda home: len(home[REMINDERS])) == 1
+
+
+def test_and_again_makes_a_second_reminder_after_the_first(house):
+    house.say("Remind me at 2 to rest and again at 8")
+    assert house.say(LIST).endswith("At 2:00 PM, to rest. At 8:00 PM, to rest.")
+
+
+def test_one_that_was_just_told_can_be_put_off_or_skipped_and_still_repeats(house):
+    house.say("Remind me every day at 8 am to stretch")
+    house.wait("02T08:00")
+    assert "It still repeats" in house.say("What was that, dear? / Skip tomorrow")
+    assert "again at 3:00 PM" in house.say("Push it to three")
+
+
+def test_alarms_and_reminders_are_cancelled_in_one_breath(house):
+    house.say("Wake me at six / Remind me at five to rest / Cancel all my alarms and reminders")
+    assert house.say("What alarms and reminders do I have?") == "There's no alarm set. You have no reminders."
