@@ -41,6 +41,7 @@ DAILY = "Hannah: Wake me at seven every day"
         ("Timer for ten minutes / add two minutes / cancel it", "I've cancelled the 10-minute timer."),
         (f"Wake me at six / {TWO} / cancel them both", "I've cancelled the tea timer and the rice timer."),
         (f"{TWO} / cancel all the timers except the rice", "so I've changed nothing."),
+        ("Wake me at six / bring it forward ten minutes", "Your alarm will ring tomorrow at 5:50 AM."),
         ("Tell me when it's 4 o'clock", "Your alarm will ring today at 4:00 PM."),
         ("Set an alarm for 10 am to call the lawyer / +60", "it's 10:00 AM. This is your alarm."),
         ("Set an alarm for 10 am to call the lawyer / Leo: Which alarms are set?", "'s alarm will ring today"),
