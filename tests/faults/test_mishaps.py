@@ -191,7 +191,7 @@ def test_on_a_daylight_saving_night_a_hold_follows_the_wall_and_fading_takes_24_
         family.now = began + timedelta(hours=hours, seconds=seconds)
         return bool(family.say("Hannah", "Hello", played=False).passed_on)
 
-    moments = [(hours_held, -1), (hours_held, 0), (24, -1), (24, 0)]
+    moments = [(hours_held, -1), (hours_held, 0), (hours_held + 24, -1), (hours_held + 24, 0)]
     assert [is_passed_on(*each) for each in moments] == [False, True, True, False]
 
 

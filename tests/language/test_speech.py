@@ -75,8 +75,9 @@ def test_a_sender_hears_and_withdraws_all_that_waits(family):
     for name in [*names, "Ben"]:
         family.say("Ada", f"Tell {name} to wash")
     assert all(name in family.say("Ada", "Which of my messages are still waiting?").reply for name in names)
-    for words in ("Does Ben have any messages?", "Any messages waiting for Ben?", "Did I leave any messages?"):
+    for words in ("Does Ben have any messages?", "Any messages waiting for Ben?"):
         assert "Ben hasn't heard" in family.say("Ada", words).reply
+    assert "Ben, Cleo, Dev, Farah and Gus haven't heard" in family.say("Ada", "Did I leave any messages?").reply
     family.say("Ada", "Delete all my messages for Ben")
     assert (
         family.say("Ada", "Withdraw my messages").reply

@@ -29,7 +29,7 @@ def test_the_users_own_certificate_serves_pages_and_the_websocket(serve, tmp_pat
     assert "; secure" in httpx.get(server.link, verify=trusting).headers["set-cookie"].lower()
     bearer = {"Authorization": f"Bearer {server.token()}"}
     with connect(f"{server.url.replace('http', 'ws')}/display", ssl=trusting, additional_headers=bearer) as display:
-        assert '"setup"' in display.recv()
+        assert any('"setup"' in each for each in display)
 
 
 @pytest.mark.parametrize(

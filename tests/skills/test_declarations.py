@@ -13,7 +13,7 @@ SIGNED_IN = {
 }
 #: These erase, widen access or commit the family, or show what is for one person alone.
 OWN_WORDS = {"forget_my_voice", "report_wrong_speaker", "share_thread", "apply_handoff_plan", "delete_routine"}
-OWN_WORDS |= {"pronounce_name", "restore_list", "announce", "call_off_alarm"}
+OWN_WORDS |= {"pronounce_name", "restore_list", "set_relation", "announce", "call_off_alarm"}
 OWN_WORDS |= {"set_reminder", "move_reminder", "snooze_reminder", "get_reminders", "cancel_reminder"}
 OWN_WORDS |= {"restore_reminders", "ask_who_is_called"}
 #: The house guesses at free wording for these itself, and its models' prompt says that they have no timers.

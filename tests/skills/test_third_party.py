@@ -231,7 +231,7 @@ def test_what_falls_due_is_done_then_with_no_sweep_and_after_a_restart(make_fami
 def test_a_handler_that_leaves_its_record_due_is_not_called_without_end(home):
     home.call("Mom", "start_wash", load="stuck")
     home.wait(hours=2)
-    (job,) = record_jobs(home.host.homes)
+    (job,) = (each for each in record_jobs(home.host.homes) if each.kind.due == "ends")
     revision = home.host.homes.store.revision("home")
     with pytest.raises(RelayError, match="with a later `ends`"):
         home.portal.call(job.work, "home")

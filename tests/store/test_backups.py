@@ -59,6 +59,9 @@ def test_a_new_kind_of_record_is_not_left_out_by_oversight(family):
         "spoken_turn",
         "notice",
         "letter",
+        "announcement",
+        "announcements.unplayed",
+        "emergency.alarm",
         "task",
         "review",
     }

@@ -46,7 +46,7 @@ def doctor(profile: str | None, data_dir: Path | None) -> None:
         passed += _try_outside(host)
         if "emergency" in host.skills.running:
             number = host.homes.policy.configuration(EmergencyNumber).digits
-            click.echo(f"      the emergency number is {number or 'not known here'}. FR_EMERGENCY_NUMBER sets it")
+            click.echo(f"ok    emergency number: {number or 'none is given'}. FR_EMERGENCY_NUMBER sets it")
         for name in sorted(host.skills.unavailable.keys() - settings.skills_off):
             click.echo(f"      skill {name} is unavailable, because {host.skills.unavailable[name]}")
     if not all(passed) or settings.unknown_variables:

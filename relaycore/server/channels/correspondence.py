@@ -12,9 +12,13 @@ from relaycore.household import channel_outbox, contacts
 from relaycore.household.kinds import LETTERS
 from relaycore.household.schedule.alarm import repeat
 from relaycore.household.schedule.due_work import DueJob, keep_up
+from relaycore.language.grammar.questions import WHOLE
+from relaycore.language.pack import Language
+from relaycore.language.sentence import Sentence
 from relaycore.pipeline.channels import Channels, in_time
 from relaycore.pipeline.host import Host, Said
 from relaycore.protocols import Mailbox
+from relaycore.turn import Turn
 from relaycore.values import Arrival, Letter
 
 log = structlog.get_logger()
@@ -61,11 +65,10 @@ class Correspondence:
             return
         said = Said(household, channel_outbox.key_of(channel, address), words=arrival.text, sender=(channel, address))
         try:
-            reply = (await self._host.answer(said, aloud=False)).turn.reply
+            turn = (await self._host.answer(said, aloud=False)).turn
+            reply = turn.reply if _was_understood(turn, language) else language.say("letter_not_understood")
         except BadInput as error:
             reply = language.say("letter_refused", why=error)
-        if not reply or reply.startswith(language.say("cannot")):
-            reply = language.say("letter_not_understood")
         subject = arrival.subject.removeprefix(language.replies["letter_reply_prefix"])
         subject = language.say("letter_reply", subject=subject or language.say("letter_subject"))
         # It is not queued, since it may read a message back, and so must not be stored.
@@ -85,3 +88,10 @@ class Correspondence:
             log.warning("letter_not_sent", channel=channel, reason=str(safe_to_show(error)))
             return error
         return None
+
+
+def _was_understood(turn: Turn, language: Language) -> bool:
+    """Not a yes that did nothing, since its sender may think that it has approved an errand."""
+    is_a_yes = Sentence(turn.words or "", (), language).match(WHOLE("<affirms>"))
+    is_idle = is_a_yes and not turn.results and not turn.answer.endswith("?")
+    return bool(turn.reply) and not turn.reply.startswith(language.say("cannot")) and not is_idle
