@@ -32,7 +32,7 @@ _DOUBTFUL: Mapping[Trouble, str] = {
     "fall": "<emergency_may_be_fall>",
     "unspecified": "<emergency_may_be_unspecified>",
 }
-_WORRY = "worry"
+_WORRY, _KIND = "worry", "emergency.ask"
 QUESTION = Question("trouble", reply="emergency_ask")
 
 
@@ -97,6 +97,11 @@ def _worry(sentence: Sentence, prompt: Prompt, grammar: Grammar) -> list[Request
     return []
 
 
+def _guessed(sentence: Sentence, prompt: Prompt, grammar: Grammar) -> list[Request]:
+    """The classifier knows wordings that no rule does. It never raises the alarm unasked."""
+    return [Worry(_WORRY, trouble=_possible_trouble(sentence) or "unspecified")]
+
+
 def _possible_trouble(sentence: Sentence) -> Trouble | None:
     def is_told_of(rule: str) -> bool:
         return any(not sentence.match("<emergency_not_now_after>", each.end) for each in sentence.search_all(rule))
@@ -124,5 +129,6 @@ UNDERSTANDING = Understanding(
     read=_read,
     read_answer=_read_answer,
     follow_up=_follow_up,
-    kinds={_WORRY: "emergency.read"},
+    kinds={_WORRY: _KIND},
+    find_parts={_KIND: _guessed},
 )

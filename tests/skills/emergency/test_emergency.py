@@ -158,3 +158,9 @@ def test_a_false_alarm_stops_the_ringing_and_the_adults_learn_who_said_so(family
 )
 def test_the_number_is_that_of_the_zones_country_or_is_not_guessed(zone, number):
     assert EmergencyNumber.of(load_settings(profile="demo", default_timezone=ZoneInfo(zone))).digits == number
+
+
+def test_wording_that_is_on_no_list_is_asked_about_before_anybody_is_alerted(family):
+    asked = family.say("Leo", "The little one has got into the medicine cabinet and the bottle is empty")
+    assert (asked.request, "call 112" in asked.reply, letters(family)) == ("emergency.ask", True, [])
+    assert family.say("Leo", "Yes").reply.endswith("an alert to Mom.")
