@@ -93,7 +93,7 @@ def test_english_has_every_skill_and_each_form_knows_its_own():
     assert {form.skill for form in language.forms if form.tool == "add_to_list"} == {"lists"}
     assert language.dictated_intents == {"message", "reply"}
     small_talk = {form.intent for form in language.requests if form.skill == "talk"} - {"help"}
-    assert language.small_talk_intents == {*small_talk, "withheld", "relation"}
+    assert language.small_talk_intents == {*small_talk, "withheld", "relation", "tell_relation", "listening"}
     assert small_talk >= {"greeting", "welcome", "farewell", "repeat"}
 
 

@@ -10,6 +10,8 @@ from relaycore.language.sentence import Sentence
 from relaycore.values import Prompt
 
 _JOINTS_TRIED = 3
+#: The reply that owns up to a request which was made beside another, and which no skill serves.
+_PART_NOT_DONE = "part_not_done"
 
 
 def understand(sentence: Sentence, known: list[Request], prompt: Prompt, grammar: Grammar) -> list[Request]:
@@ -20,6 +22,10 @@ def understand(sentence: Sentence, known: list[Request], prompt: Prompt, grammar
     for joint in islice(sentence.search_all("<joins_requests>", min(1, len(sentence))), _JOINTS_TRIED):
         parts = [sentence.alone(sentence.said(0, joint.start)), sentence.after(joint.end)]
         first, second = (_on_its_own(each, prompt, grammar) for each in parts)
+        unread = parts[0] if not first else parts[1] if not second else None
+        if unread and _outdoes(first, second, whole, grammar) and _asks_for_more(unread, prompt, grammar):
+            # It goes first, since only the last request may ask a question.
+            return [Request(_PART_NOT_DONE, kind=grammar.kind_of((first + second)[-1])), *first, *second]
         kinds = [{*map(grammar.kind_of, each)} for each in (first, second)]
         if not (first and second) or kinds[0] & kinds[1] or kinds[0] | kinds[1] <= {*map(grammar.kind_of, known)}:
             continue
@@ -42,6 +48,23 @@ def _or_a_guess(known: list[Request], sentence: Sentence, prompt: Prompt, gramma
 def _on_its_own(part: Sentence, prompt: Prompt, grammar: Grammar) -> list[Request]:
     requests = _or_a_guess(grammar.requests_in(part, prompt.now, prompt.topics), part, prompt, grammar)
     return [] if any(each.intent in grammar.language.small_talk_intents for each in requests) else requests
+
+
+def _outdoes(first: list[Request], second: list[Request], whole: list[Request], grammar: Grammar) -> bool:
+    """Whether the one part that was understood is all that the whole was taken for, or shows that it was misread.
+
+    "Turn off the lights and set a timer" has the words for cancelling a timer.
+    """
+    if not whole or first + second == whole:
+        return bool(whole)
+    is_plain = bool(second) and not any(each.guess for each in second) and not any(each.message for each in whole)
+    return is_plain and {*map(grammar.kind_of, second)}.isdisjoint(map(grammar.kind_of, whole))
+
+
+def _asks_for_more(part: Sentence, prompt: Prompt, grammar: Grammar) -> bool:
+    """Whether these words, which nothing has understood, are a request of their own: "turn off the lights"."""
+    is_small_talk = grammar.requests_in(part, prompt.now, prompt.topics)
+    return not is_small_talk and part.match("<stands_alone>") is not None
 
 
 def _is_dictated(part: Sentence, kinds: set[str], whole: list[Request], grammar: Grammar) -> bool:

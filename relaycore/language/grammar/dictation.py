@@ -9,7 +9,7 @@ from relaycore.language.grammar.timing import Timing, When
 from relaycore.language.grammar.urgency import without_urgency
 from relaycore.language.names import fits, same_names, title
 from relaycore.language.pack import Form, Language
-from relaycore.language.recipients.descriptions import description_in
+from relaycore.language.recipients.descriptions import AllBut, description_in
 from relaycore.language.sentence import Found, Sentence
 from relaycore.values import ToolCall
 
@@ -114,6 +114,7 @@ class Draft:
         self._timing = Timing(sentence, now)
         self._needs_asking = False
         self._also: tuple[str, ...] = ()
+        self._left_out: tuple[str, ...] = ()
 
     def read(self, preface: tuple[int, int], end: int) -> Request:
         sentence = self._sentence
@@ -124,7 +125,7 @@ class Draft:
         start = self._read_lead_in(start, end)
         message = self._message(start, self._read_tail(start, end), context)
         pronoun = sentence.words[self._slots["pronoun"][0]].folded if "pronoun" in self._slots else None
-        request = addressed(self._form.intent, sentence, self._slots)
+        request = self._addressed()
         recipients = request.recipients
         in_condition = tuple(name for span in self._timing.conditions for name in _names_in(sentence, *span))
         if pronoun and not recipients and len(possible := self._could_be(pronoun, in_condition)) == 1:
@@ -154,9 +155,14 @@ class Draft:
         return start
 
     def _read_exclusion(self, start: int, end: int) -> int:
-        """Step over "except Hannah". A message to a group cannot leave her out, so the speaker will be asked."""
-        is_many = "everyone" in self._slots or self._sentence.search("(<children> | <grown_ups>) <end>", 0, start)
-        found = self._sentence.search("<exclusion>", start, end) if is_many else None
+        """Step over "except Hannah" after a group. Unless it is plain whom it leaves out, the speaker is asked."""
+        sentence = self._sentence
+        if not ("everyone" in self._slots or sentence.search("(<children> | <grown_ups>) <end>", 0, start)):
+            return start
+        if len(self._addressees()) == 1 and (found := sentence.match("<plain_exclusion>", start, end)):
+            self._left_out = _names_in(sentence, *found.slots["left_out"])
+            return found.end
+        found = sentence.search("<exclusion>", start, end)
         self._needs_asking |= found is not None
         return found.end if found and found.start == start else start
 
@@ -220,8 +226,16 @@ class Draft:
         # The question mark in "Can you tell Leo it's late?" belongs to the request.
         return text if sentence.search("<start> <question>", start, end) else text.removesuffix("?")
 
-    def _addressees(self) -> tuple[str, ...]:
+    def _addressed(self) -> Request:
         request = addressed(self._form.intent, self._sentence, self._slots)
+        # A late correction of the recipient replaces the group, and its exception with it.
+        if not self._left_out or self._slots is not self._opening.slots:
+            return request
+        group = AllBut([*request.recipients, *request.described][0], self._left_out)
+        return replace(request, recipients=(), described=(group.in_words(self._sentence.language),))
+
+    def _addressees(self) -> tuple[str, ...]:
+        request = self._addressed()
         return (*request.recipients, *request.described)
 
     def _could_be(self, pronoun: str, names: tuple[str, ...]) -> tuple[str, ...]:

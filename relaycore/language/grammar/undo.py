@@ -14,7 +14,8 @@ _REFUSALS = ("cannot_repeat", "too_far_off", "unread_time", "say_it_alone", "say
 def undo_steps(prompt: Prompt, grammar: Grammar) -> list[str | ToolCall]:
     """The calls that undo the last thing done, or what to say in their place. Empty if only a message can be meant."""
     language = grammar.language
-    if Sentence(prompt.words, prompt.names, language).search("<cancels_a_message>"):
+    sentence = Sentence(prompt.words, prompt.names, language)
+    if sentence.search("<cancels_a_message>"):
         return []
     standing, last = (
         _not_undone(prompt, grammar),
@@ -39,7 +40,11 @@ def undo_steps(prompt: Prompt, grammar: Grammar) -> list[str | ToolCall]:
             return []
     if len(standing) < len(prompt.history):
         return [language.say("nothing_to_undo")]
-    return [language.say("cannot_undo")] if anchor else []
+    if anchor:
+        return [language.say("cannot_undo")]
+    # The conversation is over, so their last message may not be the last thing that they did.
+    is_stale = prompt.speaker.state == "confirmed" and sentence.search("<undoes_anything>")
+    return [language.say("nothing_recent_to_undo")] if is_stale else []
 
 
 def undoing(prompt: Prompt, grammar: Grammar) -> str | ToolCall | None:

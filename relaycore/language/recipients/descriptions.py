@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal, get_args
 
+from relaycore.language.grammar.slots import items_in
 from relaycore.language.names import title
 from relaycore.language.pack import Language
 from relaycore.language.sentence import Sentence
@@ -27,6 +28,24 @@ class Description:
         """Whether the roles say who is meant. "My kids" are the household's children only if a parent says it."""
         role = speaker and title(speaker, language)
         return self.group is not None and (not self.is_own or bool(role and role.parent))
+
+
+@dataclass(frozen=True)
+class AllBut:
+    """ "The kids except Leo", "everyone but Grandma"."""
+
+    group: str
+    left_out: tuple[str, ...]
+
+    def in_words(self, language: Language) -> str:
+        return language.fill("all_but", group=self.group, names=language.series([*self.left_out]))
+
+
+def all_but_in(words: str, language: Language) -> AllBut | None:
+    sentence = Sentence(words, (), language)
+    if not (found := sentence.match("<all_but> <end>")):
+        return None
+    return AllBut(sentence.said(*found.slots["group"]), tuple(items_in(sentence, *found.slots["left_out"])))
 
 
 def description_in(words: str, language: Language) -> Description | None:

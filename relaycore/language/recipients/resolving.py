@@ -157,10 +157,14 @@ class Resolver:
         return [name for at, (name, _) in enumerate(self._addressed(words)) if at != place]
 
     def _alike(self, name: str, within: float) -> tuple[Member, ...]:
+        """ "Cousin Hannah" may or may not be the Hannah who lives here."""
+        first, _, rest = name.partition(" ")
+        untitled = rest if first.casefold().rstrip(".") in self._language.vocabulary.honorifics else ""
         return tuple(
             each
             for each in self._members
             if mistyped(name, each.spellings, self._language)
+            or (untitled and same_names(untitled, each.spellings, self._language))
             or (self._is_spoken and confusable(name, each.spellings, self._language, within))
         )
 

@@ -24,7 +24,8 @@ def _wrong_speaker(request: Request, prompt: Prompt, grammar: Grammar) -> list[S
 def _about_ones_name(sentence: Sentence, prompt: Prompt, grammar: Grammar) -> list[Request]:
     if sentence.search("<says_it_wrong>"):
         return [Request("how_to_pronounce")]
-    return [Request("voice_status")] if sentence.search("<first_person>") else []
+    is_of_oneself = sentence.search("<first_person>") and not sentence.search("<relative>")
+    return [Request("voice_status")] if is_of_oneself else []
 
 
 _UNDERSTANDING = Understanding(

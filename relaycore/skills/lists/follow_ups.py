@@ -1,6 +1,7 @@
 """Words that lean on what was just done to a list: "and eggs", "no, oat milk", "take it off again"."""
 
 from dataclasses import dataclass, replace
+from itertools import takewhile
 from typing import Any
 
 from relaycore.language import titles
@@ -176,11 +177,13 @@ class _FollowUp:
         return [] if requests else listed(sentence, *span)
 
     def _removing(self, found: Found, items: list[str]) -> list[Request]:
-        """The items, or only those of them that "not the jam" picks out."""
+        """The items, or else what "not the jam" picks out of all that has just been added."""
         if "items" in found.slots:
             named = self.sentence.said(*found.slots["items"])
-            is_added = self.last.call.name == _ADD
-            items = titles.best(named, {each: each for each in items if is_added}, self.sentence.language)
+            results = (each.results[-1] for each in self.exchanges)
+            adding = takewhile(lambda each: each.call.name == _ADD, results)
+            added = {item: item for each in adding for item in each.data.get("changed", ())}
+            items = titles.best(named, added, self.sentence.language)
         return [call(_REMOVE, items=items, thread=self._thread())] if items else []
 
     def _add_what_ran_out(self, items: list[str]) -> list[Request]:

@@ -66,6 +66,8 @@ def of_a_change(sentence: Sentence, prompt: Prompt, grammar: Grammar) -> list[Re
 
 def several_changes(sentence: Sentence, now: datetime, topics: Topics, grammar: Grammar) -> list[Request]:
     """ "Take bread off the list and add milk": the second change names no list, so no form can read it alone."""
+    if found := sentence.match("<lists_adds_to_two>"):
+        return _to_two_lists(sentence, found, now, topics, grammar)
     if not sentence.match("<lists_two_changes> | <lists_rearranges>"):
         return []
     words = _without_title(sentence, topics)
@@ -73,6 +75,14 @@ def several_changes(sentence: Sentence, now: datetime, topics: Topics, grammar: 
         return []
     changes = _rearranged(words) or _changes(words)
     return changes if changes[1:] and all(each.call and each.call.arguments["items"] for each in changes) else []
+
+
+def _to_two_lists(sentence: Sentence, found: Found, now: datetime, topics: Topics, grammar: Grammar) -> list[Request]:
+    """ "Add jam to the shopping list and dusting to the chores list" is read as if its verb had been said twice."""
+    verb, (joint, rest) = sentence.said(*found.slots["verb"]), found.slots["joint"]
+    halves = sentence.said(0, joint), f"{verb} {sentence.said(rest, len(sentence))}"
+    first, second = (grammar.requests_in(sentence.alone(each), now, topics) for each in halves)
+    return first + second if first and second else []
 
 
 def _without_title(sentence: Sentence, topics: Topics) -> _Words:

@@ -8,11 +8,12 @@ from relaycore.household.home import Home
 from relaycore.household.records import Person, Role
 from relaycore.inputs import limits
 from relaycore.language.names import written
-from relaycore.language.recipients.descriptions import Description, Group, description_in
+from relaycore.language.recipients.descriptions import AllBut, Description, Group, all_but_in, description_in
 from relaycore.skills.messages import relations
 
 #: The code of the refusal that asks who a relation is. The answer is remembered, and the call is made again.
 UNKNOWN_RELATION = "unknown_relation"
+_LONGEST_ALL_BUT = 4 * limits.NAME_CHARACTERS
 _ROLES: dict[Group, tuple[Role, ...]] = {"children": ("child",), "grown_ups": GROWN_UPS}
 
 
@@ -45,6 +46,8 @@ def spoken(home: Home, caller: Caller, words: str) -> str:
 
 def described(home: Home, caller: Caller, words: str) -> list[Person]:
     """Those whom a group or a relation stands for. It is empty only if the words are neither, as a name is."""
+    if len(words) <= _LONGEST_ALL_BUT and (all_but := all_but_in(words, home.language)):
+        return _all_but(home, caller, all_but)
     description = description_in(words, home.language) if len(words) <= limits.NAME_CHARACTERS else None
     if description is None or (not description.has_determiner and people.called(home, words)):
         return []
@@ -53,6 +56,20 @@ def described(home: Home, caller: Caller, words: str) -> list[Person]:
     if description.group and description.is_plain_for(caller.people[0].name if caller.people else None, home.language):
         return _in_group(home, caller, description, description.group)
     raise Refusal(UNKNOWN_RELATION, home.say("ask_relation", relation=description.words))
+
+
+def _all_but(home: Home, caller: Caller, all_but: AllBut) -> list[Person]:
+    is_everyone = people.means_everyone(home, all_but.group)
+    if not (group := everyone_else(home, caller) if is_everyone else described(home, caller, all_but.group)):
+        return []
+    for name in all_but.left_out:
+        # If it was misheard, the very person who must not hear the message would get it.
+        if not (left_out := described(home, caller, name) or people.called(home, name)):
+            raise Refusal("unknown_exception", home.say("unknown_exception", name=written(name)))
+        group = [each for each in group if each not in left_out]
+    if not group:
+        raise Refusal("empty_group", home.say("nobody_is_left"))
+    return group
 
 
 def _in_group(home: Home, caller: Caller, description: Description, group: Group) -> list[Person]:

@@ -13,8 +13,6 @@ from relaycore.inputs import limits
 from relaycore.language.recipients.descriptions import Description, description_in
 from relaycore.skills.messages.records import RELATIONS, Relation
 
-#: The sort of topic that lists the speaker's relations for the grammar.
-TOPIC = "relation"
 #: For each speaker, and the most people that one relation, such as "the twins", may stand for.
 MOST_RELATIONS, MOST_PEOPLE = 40, 8
 
@@ -58,9 +56,15 @@ def remember(home: Home, caller: Caller, words: str, names: list[str]) -> Relate
     return Related(text, description.words, names, former)
 
 
+def topic_of(key: str) -> str:
+    """The sort of topic that tells the grammar whom the speaker means by this relation."""
+    return f"relation {key}"
+
+
 def topics(home: Home, signal: TopicsWanted) -> Iterator[tuple[str, Iterable[str]]]:
     if caller := signal.caller:
-        yield TOPIC, [each.key for each in _own(home, caller).values() if of(home, caller, each.key)]
+        for relation in _own(home, caller).values():
+            yield topic_of(relation.key), [each.name for each in of(home, caller, relation.key)]
 
 
 def disown(home: Home, signal: Disowned) -> None:

@@ -22,7 +22,7 @@ _Words = Annotated[
     str, Field(description=f"In the speaker's own words. At most {limits.MESSAGE_CHARACTERS} characters.")
 ]
 
-_RECIPIENT = 'A name, which need not be known yet; "everyone", "the kids" or "the adults"; or such as "my husband".'
+_RECIPIENT = 'A name, which need not be known yet; "everyone", "the adults", "the kids except Leo" or "my husband".'
 
 _CARDS = Path(__file__).with_name("cards") / "built"
 MESSAGE_CARD = Card("message-card", "Message", _CARDS, unless_empty="progress")

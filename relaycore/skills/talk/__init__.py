@@ -14,7 +14,7 @@ from relaycore.values import Prompt
 
 #: These have a second reply, for a speaker whose name is known.
 _GREETINGS = ("greeting", "good_morning", "good_afternoon", "good_evening", "good_night")
-_PLEASANTRIES = (*_GREETINGS, "how_are_you", "welcome", "farewell", "praised", "forgiven")
+_PLEASANTRIES = (*_GREETINGS, "how_are_you", "listening", "welcome", "farewell", "praised", "forgiven")
 _REACTIONS = ("all_right", "nothing_was_asked", "how_to_undo", "was_wrong", "no_choice")
 
 

@@ -29,6 +29,8 @@ def talk(house):
         ("we've run out of oil, could you add that as well", "tea, jam, oil"),
         ("can you add that too / oil", "tea, jam, oil"),
         ("and play some music / and you / me too / no problem / and what time is it / and in Paris", "tea, jam"),
+        ("and figs / and limes / actually not the figs", "tea, jam, limes"),
+        ("and then go to bed / what time is it / we also need foil", "tea, jam, foil"),
         ("no, green tea", "jam, green tea"),
         ("sorry i meant ham / not tea, coffee", "ham, coffee"),
         ("no, green tea / undo", "tea, jam"),

@@ -99,7 +99,7 @@ def test_a_name_that_fits_two_is_asked_about_and_another_day_is_another_list(hom
         (["Add apple juice", "Take apples off the list"], ["apple juice"]),
         (["Write Jordan a message to add eggs to the shopping list", "Write Sam a note to check the list"], []),
         (["Make sure Jordan gets the groceries", "Tell Sam to eat", "And add that he should lock the door"], []),
-        (["Add bananas to the shopping list and rice to the Costco list"], []),
+        (["Add bananas to the shopping list and to the Costco list"], []),
         (["Leave a message for Sam", "Add milk to the list"], ["milk"]),
         (["Leave a message for Sam", "We're out of milk"], []),
         (["Add almond butter", "Take butter off the list"], ["almond butter"]),

@@ -24,7 +24,26 @@ TALKS = [
     (["Tell the kids to eat", "Not Leo"], {"Hannah": "to eat"}),
     (["Tell the kids to eat", "Not Leo, Maria"], {"Hannah": "to eat", "Maria": "to eat"}),
     (["Tell the kids' teacher we are late"], {}),
-    (["Tell the kids except Leo to eat"], {}),
+    (["Tell the kids except Leo to eat"], {"Hannah": "to eat"}),
+    (["tell everyone but grandma, leo and hannah to eat"], {"Dad": "to eat", "Maria": "to eat"}),
+    (["Tell the kids except Zed to eat"], {}),
+    (["Tell the kids they may go, but not Leo"], {}),
+    (["Tell everyone hi", "Not Dad", "Don't tell Leo and Maria"], {"Grandma": "hi", "Hannah": "hi"}),
+    (["Tell everyone hi", "What time is it?", "Don't tell the kids"], {"Dad": "hi", "Grandma": "hi", "Maria": "hi"}),
+    (["Tell the kids to eat", "Don't tell Leo or Hannah"], {}),
+    (["Tell everyone hi", "Not the kids"], {"Dad": "hi", "Grandma": "hi", "Maria": "hi"}),
+    *(([words, "Come"], {"Dad": "Come"}) for words in ("Get hold of Dad, it's urgent", "I need to reach Dad urgently")),
+    (["Tell Dad right away that the door is open"], {"Dad": "the door is open"}),
+    (["Tell the kids to eat", "No, just Leo"], {"Leo": "to eat"}),
+    (["Tell Leo to eat", "Thanks", "Oops", "No, Hannah"], {"Hannah": "to eat"}),
+    (["Tell Leo to eat", "Wrong kid", "Hannah"], {"Hannah": "to eat"}),
+    (["Tell Leo to eat", "Phone the dentist", "No, Hannah"], {"Leo": "to eat"}),
+    (["Tell Leo to eat", "Tell Leo hi", "Cancel my message to Leo about eating"], {"Leo": "to eat hi"}),
+    (["Tell my cousin Hannah to eat", "Yes"], {"Hannah": "to eat"}),
+    (["Tell my cousin Hannah to eat", "No"], {"Cousin Hannah": "to eat"}),
+    (["Tell my friend Maria the bus is late"], {"Maria": "the bus is late"}),
+    (["Maria is the nanny", "Maria isn't the nanny any more", "Tell the nanny to eat"], {}),
+    (["Make sure Dad finds out that swimming is off"], {"Dad": "swimming is off"}),
     (["Leave a message", "The kids", "Eat"], {"Hannah": "Eat", "Leo": "Eat"}),
     (["Tell my husband Leo is ill", "Dad"], {"Dad": "Leo is ill"}),
     (["Tell my son Leo to eat"], {"Leo": "to eat"}),
@@ -38,6 +57,7 @@ TALKS = [
         (["Tell Leo to eat", words], {"Hannah": "to eat"})
         for words in ("No, Hannah.", "not leo hannah", "Sorry, Hannah", "Hannah, not Leo", "oops I mean hannah")
     ),
+    (["Tell Leo to eat", "That was supposed to be for Hannah"], {"Hannah": "to eat"}),
     *(
         (["Tell Leo to eat", words], {"Leo": "to eat", "Hannah": "to eat"})
         for words in ("And Hannah too", "tell hannah as well", "Same for Hannah")

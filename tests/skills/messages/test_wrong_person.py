@@ -27,8 +27,8 @@ def after(family):
     [
         "Tell Mom that Leo failed the test, sorry I mean Hannah",
         "Tell Mom the present is for Hannah, no wait, for Leo",
-        "Tell everyone except Hannah that the party is on Saturday",
-        "tell everyone but hannah the party is on saturday",
+        "Tell everyone except Zed that the party is on Saturday",
+        "tell everyone the party is on saturday except hannah",
         "Tell everyone the party is Saturday but don't tell Hannah",
         "Tell my mom I'm late",
     ],
@@ -104,7 +104,7 @@ def test_an_earlier_message_is_withdrawn_by_its_recipients_name(after):
         (["Tell Hannah", "Did Leo get my message?"], {}),
         (["Tell Hannah", "Good night"], {"Hannah": "Good night"}),
         (["Tell her it came", "My wife", "Mom"], {"Mom": "it came"}),
-        (["Tell everyone except Hannah it came", "Mom and Leo"], {"Mom": "it came", "Leo": "it came"}),
+        (["Tell everyone except Zed it came", "Mom and Leo"], {"Mom": "it came", "Leo": "it came"}),
     ],
 )
 def test_what_follows_a_question_is_not_always_its_answer(after, turns, heard):

@@ -106,7 +106,7 @@ def test_what_is_not_to_wait_stays_a_message(words):
         ("Remind me that the train leaves at 8", "When should I remind you?"),
         ("The train leaves at 8, remind me to hurry", "When should I remind you?"),
         ("Remind him at five to floss", "Who is that for?"),
-        ("Remind everyone except Dev at six to sign the card", "Who is that for?"),
+        ("Remind everyone except Zed at six to sign the card", "Who is that for?"),
         ("Remind us at six to wrap the bike", "just you, everyone, or you and somebody else?"),
     ],
 )

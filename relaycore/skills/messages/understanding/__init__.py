@@ -20,6 +20,7 @@ _INTENTS_OF: dict[str, dict[str, Callable[[Request, Prompt, Grammar], Iterable[S
         "bare_redirect": corrections.bare_redirect,
         "copy": corrections.copy,
         "make_urgent": corrections.make_urgent,
+        "retime": corrections.retime,
     },
     READ: {
         "messages": lambda *_: [ToolCall("get_pending_messages")],
@@ -34,12 +35,17 @@ _INTENTS_OF: dict[str, dict[str, Callable[[Request, Prompt, Grammar], Iterable[S
         "never_mind": corrections.never_mind,
         "withheld": corrections.withhold,
     },
-    RELATE: {"relation": corrections.relate, "forget_relation": steps.forget_relation},
+    RELATE: {
+        "relation": corrections.relate,
+        "forget_relation": steps.forget_relation,
+        "tell_relation": steps.tell_relation,
+    },
 }
 
 UNDERSTANDING = Understanding(
     intents={intent: each for intents in _INTENTS_OF.values() for intent, each in intents.items()},
-    kinds={intent: kind for kind, intents in _INTENTS_OF.items() for intent in intents} | {"delete_which": CANCEL},
+    kinds={intent: kind for kind, intents in _INTENTS_OF.items() for intent in intents}
+    | dict.fromkeys(("delete_which", "cancel_which"), CANCEL),
     read=splitting.message_and_request,
     read_answer=answers.read,
     follow_up=corrections.follow_up,

@@ -150,7 +150,7 @@ def _as_a_message(answer: Answer) -> Request:
     """ "No, I meant Lori" as a message, with the words and the time of the one that it withdrew."""
     history = answer.prompt.history
     asking = next((at for at, each in enumerate(history) if each.answer == answer.asked), 0)
-    saved = recent.saved(replace(answer.prompt, history=history[:asking]))
+    saved = recent.saved(replace(answer.prompt, history=history[:asking]), answer.sentence.language)
     about = replace(answer.about, intent=_MESSAGE)
     return recent.as_dictated(about, saved[-1], answer.prompt) if saved else about
 

@@ -2,15 +2,20 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from datetime import datetime
 
 from relaycore.language.grammar.dictation import Request, addressed
 from relaycore.language.grammar.parser import Grammar
+from relaycore.language.grammar.timing import When
 from relaycore.language.grammar.understanding import WHOLE, LookUp, Step
 from relaycore.language.grammar.undo import undoing
+from relaycore.language.moments import say_moment
 from relaycore.language.names import same_names, written
 from relaycore.language.pack import Language
-from relaycore.language.recipients.descriptions import description_in
+from relaycore.language.recipients.descriptions import AllBut, description_in
+from relaycore.language.schedules.clocks import part_of_day
 from relaycore.language.sentence import Sentence
+from relaycore.language.times import hold_until
 from relaycore.skills.messages import urgent
 from relaycore.skills.messages.addressees import UNKNOWN_RELATION
 from relaycore.skills.messages.tools import WITHDRAW_LATEST
@@ -33,10 +38,25 @@ def follow_up(sentence: Sentence, prompt: Prompt, grammar: Grammar) -> list[Requ
         return [addressed("bare_redirect", sentence, found.slots)] if found else []
     if explained := relation_for_a_tool(sentence, prompt):
         return explained
-    for intent, template in _AFTER_A_MESSAGE.items() if recent.saved(prompt) else ():
+    saved = recent.saved(prompt, grammar.language)
+    for intent, template in _AFTER_A_MESSAGE.items() if saved else ():
         if found := sentence.match(template):
             return [addressed(intent, sentence, found.slots)]
-    return []
+    moment = _another_time(sentence, saved[-1], prompt) if saved else None
+    return [Request("retime", when=When(hold=moment))] if moment and moment > prompt.now else []
+
+
+def _another_time(sentence: Sentence, saved: ToolResult, prompt: Prompt) -> datetime | None:
+    """ "Not until six". After a message that is not held, "No, at six" may put its words right, and not its time."""
+    if found := sentence.match(WHOLE("<puts_it_off>")):
+        return hold_until(sentence, found, prompt.now)
+    if not ((held := recent.hold_of(saved, prompt)) and (found := sentence.match(WHOLE("<corrects_the_time>")))):
+        return None
+    # "At six" keeps the day and its half, and "Saturday" keeps the hour.
+    before = sentence.alone(say_moment(held, prompt.now, sentence.language))
+    moment = hold_until(sentence, found, prompt.now, context=before)
+    has_an_hour = found.slots.keys() & {"hour", "duration"} or part_of_day(sentence)
+    return moment if has_an_hour or not moment else datetime.combine(moment, held.timetz())
 
 
 def redirect(request: Request, prompt: Prompt, grammar: Grammar) -> Iterator[Step]:
@@ -46,16 +66,16 @@ def redirect(request: Request, prompt: Prompt, grammar: Grammar) -> Iterator[Ste
         yield undo if isinstance(undo, str) else language.say("cannot_undo")
         return
     wrong = _meant_for(request.replaces, prompt, language)
-    if wrong == recent.saved(prompt) and not request.replaces:
+    if wrong == recent.saved(prompt, language) and not request.replaces:
         yield WITHDRAW_LATEST
     elif not wrong:
         yield language.say("status_none", to=written(request.replaces[0]))
         return
     else:
-        yield from (_withdrawal(each, request.replaces) for each in wrong)
+        yield from (call for each in wrong for call in _withdrawals(each, request.replaces))
     if request.recipients and not (request.explained or request.replaces):
         # It was the answer to "Who do you mean?" that was misheard.
-        taught = (each.data["relation"] for each in recent.done(prompt, "set_relation"))
+        taught = (each.data["relation"] for each in recent.done(prompt, language, "set_relation"))
         request = replace(request, explained=tuple((each, request.recipients) for each in taught))
     yield from steps.write(recent.as_dictated(request, wrong[-1], prompt) if wrong else request, prompt, grammar)
 
@@ -84,10 +104,14 @@ def make_urgent(request: Request, prompt: Prompt, grammar: Grammar) -> Iterator[
     for each in _meant_for((), prompt, grammar.language):
         if each.call.arguments.get("urgent"):
             yield grammar.language.say("urgent_already")
-            continue
-        yield LookUp(_withdrawal(each, ()))
-        again = recent.as_dictated(replace(request, is_urgent=True), each, prompt)
-        yield steps.saving(again, each.call.arguments.get("recipient", each.data["recipient"]), None)
+        else:
+            yield from _in_place_of(each, recent.as_dictated(replace(request, is_urgent=True), each, prompt))
+
+
+def retime(request: Request, prompt: Prompt, grammar: Grammar) -> Iterator[Step]:
+    for each in _meant_for((), prompt, grammar.language):
+        again = recent.as_dictated(request, each, prompt)
+        yield from _in_place_of(each, replace(again, when=replace(again.when, hold=request.when.hold)))
 
 
 def relate(request: Request, prompt: Prompt, grammar: Grammar) -> Iterator[Step]:
@@ -106,7 +130,7 @@ def relate(request: Request, prompt: Prompt, grammar: Grammar) -> Iterator[Step]
 def never_mind(request: Request, prompt: Prompt, grammar: Grammar) -> Iterator[Step]:
     """It drops the message that was being asked about. One that was saved in the same breath still stands."""
     language = grammar.language
-    if request.message and (saved := recent.saved(prompt)):
+    if request.message and (saved := recent.saved(prompt, language)):
         yield language.say("still_stands", to=language.series([each.data["recipient"] for each in saved]))
     else:
         yield language.say("never_mind")
@@ -115,11 +139,16 @@ def never_mind(request: Request, prompt: Prompt, grammar: Grammar) -> Iterator[S
 def withhold(request: Request, prompt: Prompt, grammar: Grammar) -> list[Step]:
     """ "Don't tell Leo" withdraws what this conversation last saved for him."""
     language, names = grammar.language, (*request.recipients, *request.described)
+    everyone = language.replies["everyone"]
     earlier = (replace(prompt, history=prompt.history[:end]) for end in range(len(prompt.history), 0, -1))
-    found = (_saved_for(names, each, language) for each in (earlier if names else [prompt]))
-    saved = next(filter(None, found), [])
-    calls: list[Step] = [_withdrawal(each, request.recipients) for each in saved]
-    return calls or [language.say("withheld")]
+    for then in earlier if names else [prompt]:
+        if saved := _saved_for(names, then, language):
+            return [call for each in saved for call in _withdrawals(each, request.recipients)]
+        if to_all := _meant_for((everyone,), then, language):
+            # One message serves everyone, so there is no copy of theirs to withdraw.
+            others = AllBut(everyone, names).in_words(language)
+            return _in_place_of(to_all[-1], recent.as_dictated(request, to_all[-1], prompt), others)
+    return [language.say("withheld")]
 
 
 def relation_for_a_tool(sentence: Sentence, prompt: Prompt) -> list[Request]:
@@ -147,7 +176,7 @@ def _meant_for(names: tuple[str, ...], prompt: Prompt, language: Language) -> li
 
 
 def _saved_for(names: tuple[str, ...], prompt: Prompt, language: Language) -> list[ToolResult]:
-    return [each for each in recent.saved(prompt) if all(_is_among(name, [each], language) for name in names)]
+    return [each for each in recent.saved(prompt, language) if all(_is_among(name, [each], language) for name in names)]
 
 
 def _is_among(name: str, saved: list[ToolResult], language: Language) -> bool:
@@ -155,16 +184,22 @@ def _is_among(name: str, saved: list[ToolResult], language: Language) -> bool:
     return bool(same_names(name, [*said, *(to for each in saved for to in each.data["recipients"])], language))
 
 
-def _withdrawal(saved: ToolResult, names: tuple[str, ...]) -> ToolCall:
-    """Of a message to a group, a name picks one copy."""
-    only = {"recipient": names[0]} if names and saved.data["recipients"][1:] else {}
-    return ToolCall("cancel_message", {"message_id": saved.data["message_id"], **only})
+def _in_place_of(saved: ToolResult, message: Request, to: str | None = None) -> list[Step]:
+    """Withdraw one message in silence and leave another, by default for the same recipient."""
+    to = to or saved.call.arguments.get("recipient", saved.data["recipient"])
+    return [*map(LookUp, _withdrawals(saved)), steps.saving(message, to, None)]
+
+
+def _withdrawals(saved: ToolResult, names: tuple[str, ...] = ()) -> list[ToolCall]:
+    """Of a message to a group, each name picks one copy."""
+    copies = [{"recipient": name} for name in names if saved.data["recipients"][1:]]
+    return [ToolCall("cancel_message", {"message_id": saved.data["message_id"], **each}) for each in copies or [{}]]
 
 
 def _went_astray(request: Request, prompt: Prompt, language: Language) -> bool:
-    saved = recent.saved(prompt)
+    saved = recent.saved(prompt, language)
     used = [each.call.arguments.get("recipient", "") for each in saved]
-    used += [each.data["relation"] for each in recent.done(prompt, "set_relation")] if saved else []
+    used += [each.data["relation"] for each in recent.done(prompt, language, "set_relation")] if saved else []
     wanted, *others = (description_in(each, language) for each in (request.described[0], *used))
     was_used = wanted is not None and any(each and each.key == wanted.key for each in others)
     return was_used and not all(_is_among(name, saved, language) for name in request.recipients)

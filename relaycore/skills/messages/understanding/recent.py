@@ -5,16 +5,25 @@ from datetime import datetime
 
 from relaycore.language.grammar.dictation import Request
 from relaycore.language.grammar.timing import When
-from relaycore.values import Prompt, ToolResult
+from relaycore.language.pack import Language
+from relaycore.language.sentence import Sentence
+from relaycore.values import Exchange, Prompt, ToolResult
 
 
-def done(prompt: Prompt, *tools: str) -> list[ToolResult]:
-    results = prompt.history[-1].results if prompt.history else ()
-    return [each for each in results if each.call.name in tools and not each.refusal]
+def done(prompt: Prompt, language: Language, *tools: str) -> list[ToolResult]:
+    """A "thanks" or an "oops" since then is passed over. Any other words may be what is now being put right."""
+    last = next((each for each in reversed(prompt.history) if not _is_an_aside(each, language)), None)
+    return [each for each in last.results if each.call.name in tools and not each.refusal] if last else []
 
 
-def saved(prompt: Prompt) -> list[ToolResult]:
-    return done(prompt, "leave_message", "reply_to_message")
+def saved(prompt: Prompt, language: Language) -> list[ToolResult]:
+    return done(prompt, language, "leave_message", "reply_to_message")
+
+
+def _is_an_aside(exchange: Exchange, language: Language) -> bool:
+    if exchange.results or exchange.is_chat or exchange.answer.endswith("?"):
+        return False
+    return Sentence(exchange.words, (), language).match("<interjection> <end>") is not None
 
 
 def words_of(result: ToolResult) -> str:
@@ -22,10 +31,15 @@ def words_of(result: ToolResult) -> str:
     return str(result.call.arguments.get("message") or result.call.arguments["reply"])
 
 
+def hold_of(result: ToolResult, prompt: Prompt) -> datetime | None:
+    hold = result.data["deliver_after"]
+    return datetime.fromisoformat(hold).astimezone(prompt.now.tzinfo) if hold else None
+
+
 def as_dictated(request: Request, result: ToolResult, prompt: Prompt) -> Request:
     """A message to the request's recipients, with the words, the time and the urgency of one that was saved."""
-    given, hold = result.call.arguments, result.data["deliver_after"]
-    when = When(hold and datetime.fromisoformat(hold).astimezone(prompt.now.tzinfo), given.get("condition"))
+    given = result.call.arguments
+    when = When(hold_of(result, prompt), given.get("condition"))
     is_urgent = request.is_urgent or bool(given.get("urgent"))
     return replace(request, intent="message", message=words_of(result), when=when, is_urgent=is_urgent)
 

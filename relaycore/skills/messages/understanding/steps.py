@@ -9,7 +9,7 @@ from relaycore.language.grammar.parser import Grammar
 from relaycore.language.grammar.understanding import Ask, Step
 from relaycore.language.names import fits, same_names, title, written
 from relaycore.language.pack import Language
-from relaycore.language.recipients.descriptions import description_in
+from relaycore.language.recipients.descriptions import all_but_in, description_in
 from relaycore.language.recipients.members import doubts_in
 from relaycore.language.times import as_local_iso
 from relaycore.skills.messages import relations, urgent
@@ -61,6 +61,18 @@ def forget_relation(request: Request, prompt: Prompt, grammar: Grammar) -> Itera
         yield ToolCall("set_relation", {"relation": each, "names": []})
 
 
+def tell_relation(request: Request, prompt: Prompt, grammar: Grammar) -> Iterator[Step]:
+    """ "Who is my husband?" """
+    language, words = grammar.language, request.described[0]
+    found = description_in(words, language)
+    if prompt.speaker.state != "confirmed":
+        yield language.say("not_confirmed")
+    elif found and (names := [*prompt.topics[relations.topic_of(found.key)]]):
+        yield language.say("relation_is", relation=words, names=language.series(names))
+    else:
+        yield language.say("relation_unknown", relation=words)
+
+
 def with_own_relative(request: Request, prompt: Prompt, language: Language) -> Request:
     """ "My mom" is the household's Mom only if one of her children says it. From anybody else it is a relation."""
     speaker = prompt.speaker.name
@@ -86,9 +98,11 @@ def ask_about(offered: list[str], language: Language) -> Ask:
 
 def _is_known(words: str, prompt: Prompt, language: Language) -> bool:
     """Whether the tool can tell who is meant, by the roles or by what this speaker has said before."""
+    if all_but := all_but_in(words, language):
+        return all_but.group == language.replies["everyone"] or _is_known(all_but.group, prompt, language)
     found = description_in(words, language)
     return found is not None and (
-        found.key in prompt.topics[relations.TOPIC] or found.is_plain_for(prompt.speaker.name, language)
+        bool(prompt.topics[relations.topic_of(found.key)]) or found.is_plain_for(prompt.speaker.name, language)
     )
 
 
@@ -104,7 +118,8 @@ def _remembering(request: Request, prompt: Prompt, language: Language) -> Iterat
 def _as_spoken(name: str | None, language: Language) -> str:
     if name is None:
         return language.replies["them"]
-    return retelling.as_own(name, language) if description_in(name, language) else written(name)
+    is_described = description_in(name, language) or all_but_in(name, language)
+    return retelling.as_own(name, language) if is_described else written(name)
 
 
 def _options(request: Request, prompt: Prompt, grammar: Grammar) -> list[tuple[str | None, str | None]]:
