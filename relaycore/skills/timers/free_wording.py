@@ -60,6 +60,8 @@ def find_question(sentence: Sentence, prompt: Prompt, grammar: Grammar) -> list[
 def find_cancelling(sentence: Sentence, prompt: Prompt, grammar: Grammar) -> list[Request]:
     if sentence.search("<timers_other_alarm> | <timers_keeps>"):
         return []
+    if sentence.match("<timers_loose_wish>"):
+        return find_setting(sentence, prompt, grammar)
     if sentence.search("<timers_loose_set>") and sort_in(sentence):
         return [_change(sentence, prompt, "set")]
     if which := _which(sentence, prompt):
