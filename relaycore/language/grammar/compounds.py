@@ -22,6 +22,8 @@ def understand(sentence: Sentence, known: list[Request], prompt: Prompt, grammar
     for joint in islice(sentence.search_all("<joins_requests>", min(1, len(sentence))), _JOINTS_TRIED):
         parts = [sentence.alone(sentence.said(0, joint.start)), sentence.after(joint.end)]
         first, second = (_on_its_own(each, prompt, grammar) for each in parts)
+        if _is_a_fragment(second, known, grammar):
+            continue
         unread = parts[0] if not first else parts[1] if not second else None
         if unread and _outdoes(first, second, whole, grammar) and _asks_for_more(unread, prompt, grammar):
             # It goes first, since only the last request may ask a question.
@@ -48,6 +50,16 @@ def _or_a_guess(known: list[Request], sentence: Sentence, prompt: Prompt, gramma
 def _on_its_own(part: Sentence, prompt: Prompt, grammar: Grammar) -> list[Request]:
     requests = _or_a_guess(grammar.requests_in(part, prompt.now, prompt.topics), part, prompt, grammar)
     return [] if any(each.intent in grammar.language.small_talk_intents for each in requests) else requests
+
+
+def _is_a_fragment(second: list[Request], known: list[Request], grammar: Grammar) -> bool:
+    """Whether a skill that has read the whole would take its tail for something else.
+
+    "Are jam and ham on the list?" ends in words that would add ham. A skill splits its own requests itself.
+    """
+    whole, tail = ({*map(grammar.kind_of, each)} for each in (known, second))
+    skills = {kind.partition(".")[0] for kind in whole}
+    return any(kind.partition(".")[0] in skills for kind in tail - whole)
 
 
 def _outdoes(first: list[Request], second: list[Request], whole: list[Request], grammar: Grammar) -> bool:
