@@ -53,12 +53,12 @@ def _on_its_own(part: Sentence, prompt: Prompt, grammar: Grammar) -> list[Reques
 
 
 def _is_a_fragment(second: list[Request], known: list[Request], grammar: Grammar) -> bool:
-    """Whether a skill that has read the whole would take its tail for something else.
+    """Whether a skill that has read the whole as a question would take its tail for something else.
 
-    "Are jam and ham on the list?" ends in words that would add ham. A skill splits its own requests itself.
+    "Are jam and ham on the list?" ends in words that would add ham.
     """
     whole, tail = ({*map(grammar.kind_of, each)} for each in (known, second))
-    skills = {kind.partition(".")[0] for kind in whole}
+    skills = {kind.partition(".")[0] for kind in whole if not grammar.effects_of(kind)}
     return any(kind.partition(".")[0] in skills for kind in tail - whole)
 
 
