@@ -58,7 +58,7 @@ def _is_a_fragment(second: list[Request], known: list[Request], grammar: Grammar
     "Are jam and ham on the list?" ends in words that would add ham.
     """
     whole, tail = ({*map(grammar.kind_of, each)} for each in (known, second))
-    skills = {kind.partition(".")[0] for kind in whole if not grammar.effects_of(kind)}
+    skills = {kind.partition(".")[0] for kind in whole if grammar.effects_of(kind) == {"reads"}}
     return any(kind.partition(".")[0] in skills for kind in tail - whole)
 
 
