@@ -14,6 +14,7 @@ from relaycore.inputs.files import read_toml, shipped
 fuzzing = settings(max_examples=300, suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow])
 
 
+@pytest.mark.slow
 @fuzzing
 @given(sentences)
 def test_the_grammar_takes_any_text(words):

@@ -45,6 +45,7 @@ def test_kills_amid_traffic_lose_nothing_and_repeat_nothing():
     assert happened["messages saved"] > 0
 
 
+@pytest.mark.slow
 def test_fifty_clients_at_once_each_save_one_message_and_each_is_passed_on_once(make_hub):
     hub = make_hub()
     clients, together = [hub.client(hub.token()) for _ in range(50)], threading.Barrier(50)
@@ -57,6 +58,7 @@ def test_fifty_clients_at_once_each_save_one_message_and_each_is_passed_on_once(
     assert sorted(each for got in at_once(lambda number: collect(clients[number])) for each in got) == list(range(50))
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="needs Linux")
 def test_while_the_disk_is_full_nothing_is_called_saved_and_afterwards_all_works(serve):
     """No file may grow past a limit, which the server meets as it would a full disk."""
@@ -72,6 +74,7 @@ def test_while_the_disk_is_full_nothing_is_called_saved_and_afterwards_all_works
     assert collect(http) == [*saved, 30]
 
 
+@pytest.mark.slow
 def test_a_locked_store_is_named_and_works_again_once_it_is_free(family, data_dir):
     with closing(sqlite3.connect(data_dir / "demo.sqlite3", isolation_level=None)) as other:
         other.execute("BEGIN IMMEDIATE")

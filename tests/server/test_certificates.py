@@ -20,6 +20,7 @@ def test_a_certificate_is_kept_until_the_address_changes_and_its_key_is_private(
     assert certificates.local(tmp_path / "tls", ["192.0.2.8"]).authority.read_bytes() != first
 
 
+@pytest.mark.slow
 def test_the_users_own_certificate_serves_pages_and_the_websocket(serve, tmp_path):
     made = certificates.local(tmp_path / "own", ["127.0.0.1"])
     trusting = ssl.create_default_context(cafile=made.authority)

@@ -83,6 +83,7 @@ def test_a_message_that_could_not_be_played_is_said_again(serve, open_page):
         expect(page.locator("#notice")).to_contain_text("it will be said again")
 
 
+@pytest.mark.slow
 def test_it_reconnects_after_a_restart_keeps_what_was_typed_and_stops_when_revoked(serve, open_page):
     server = serve()
     page = open_page(server.link, script=HURRY)

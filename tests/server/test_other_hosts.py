@@ -46,6 +46,7 @@ def dad(serve):
         )
 
 
+@pytest.mark.slow
 def test_every_card_runs_in_the_official_host_bridge(dad, open_page, node_modules):
     bundle = [node_modules / ".bin/esbuild", "--bundle", NODE_SCRIPTS / "host.js"]
     page = open_page("about:blank")

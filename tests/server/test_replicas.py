@@ -15,6 +15,7 @@ def replicas(serve, postgres, monkeypatch):
     return [serve(FR_DATA_DIR=name) for name in ("first", "second")]
 
 
+@pytest.mark.slow
 def test_a_message_is_heard_once_and_an_observation_holds_on_either(replicas):
     first, second = replicas
     with first.client() as kitchen, second.client() as hall, ThreadPoolExecutor(2) as pool:

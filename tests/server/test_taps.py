@@ -120,6 +120,7 @@ def test_the_settings_act_on_the_person_who_was_shown_whatever_they_are_called_n
     assert [hub.apply(people.member, name).role for name in ("Junior", "Sam")] == ["guardian", "helper"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("other", ["Sam", ""])
 def test_once_somebody_else_has_answered_the_dialog_is_gone_and_takes_no_tap(hub, open_page, other):
     hub.host.homes.clocks["home"] = datetime(2127, 3, 4, 7, 50, tzinfo=UTC)

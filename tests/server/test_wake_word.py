@@ -85,6 +85,7 @@ def hub(make_hub):
     return make_hub(hummed(), profile="local", **HUMMED).add_family()
 
 
+@pytest.mark.slow
 def test_an_adult_tries_a_word_and_then_saves_it(hub, open_page, node_modules):
     page = open_page(hub.link("Jordan"), script=_MICROPHONE)
     page.goto(f"{hub.url}/settings")

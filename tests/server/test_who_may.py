@@ -239,6 +239,7 @@ def cell(result):
     return "ok" if not result.get("isError") else "missing" if code.startswith("no_such_") else CODES.get(code, code)
 
 
+@pytest.mark.slow
 def test_every_tool_for_every_caller(scene):
     hub, expected, found = scene.hub, read(TOOLS), {}
     with start_blocking_portal() as portal, ExitStack() as stack:

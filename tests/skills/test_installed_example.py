@@ -76,6 +76,7 @@ def test_the_example_meets_the_contract(pets):
     assert contract_failures() == {}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("file", "old", "new", "complaint"),
     [
@@ -117,6 +118,7 @@ def test_a_record_that_fades_leaves_no_trace(pets, make_family, data_dir):
     assert b"hamster" not in bytes_under(data_dir)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("is_broken", [False, True])
 @pytest.mark.parametrize(("lasts", "is_backed_up"), [("timedelta(days=1)", False), ("None", True)])
 def test_an_export_holds_every_record_and_a_backup_those_that_last(pets, monkeypatch, lasts, is_backed_up, is_broken):

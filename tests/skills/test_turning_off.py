@@ -24,6 +24,7 @@ SKILLS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("off", SKILLS)
 def test_a_skill_that_is_off_does_nothing_and_the_rest_run(make_family, monkeypatch, off):
     monkeypatch.setenv("FR_SKILLS_OFF", f" {off.title()}, ")

@@ -49,6 +49,7 @@ def order(board):
     return board
 
 
+@pytest.mark.slow
 def test_only_what_is_missing_is_added_and_nothing_leaves_the_allow_list(make_hub, serve_app, shop):
     reached = {"allowed": [], "other": []}
 
@@ -98,6 +99,7 @@ def test_a_redirect_off_the_allow_list_fails_the_order(make_hub, serve_app, shop
     assert not shop.lists
 
 
+@pytest.mark.slow
 def test_a_page_that_only_shows_the_items_is_no_success(make_hub, serve_app):
     script = "window.list.appendChild(document.createElement('li')).textContent = document.querySelector('#item').value"
     page = f"""<ul id="list"></ul><input id="item"><button onclick="{script}">Add</button>"""
@@ -107,6 +109,7 @@ def test_a_page_that_only_shows_the_items_is_no_success(make_hub, serve_app):
     assert not any(each["is_done"] for each in hub.agent("Jordan")("get_thread")["threads"][0]["items"])
 
 
+@pytest.mark.slow
 def test_a_captcha_is_left_to_the_approver_in_their_own_profile_which_goes_with_them(
     make_hub, serve_app, data_dir, monkeypatch
 ):

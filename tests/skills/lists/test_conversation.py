@@ -111,7 +111,7 @@ def test_the_right_one_of_two_lists_is_changed(talk, turns, shopping, chores):
         ("do we need milk", "Yes. Shopping list has oat milk."),
         ("is ham on the shopping list / what about jam", "Yes. Shopping list has jam."),
         ("are jam and ham on the shopping list", "Shopping list has jam. Shopping list doesn't have ham."),
-        ("do we have jam and ice cream on the list", "Shopping list has jam. Shopping list doesn't have ice cream."),
+        ("do we have jam and ice cream on the list", "Shopping list has jam. I can't find ice cream on any list."),
         ("tick off jam / is jam on the list", "No. Shopping list had jam, now ticked off."),
         ("Dad: is marzipan on the list", "No. Shopping list doesn't have marzipan."),
         ("Dad: take marzipan off", "I can't find marzipan on Shopping list."),

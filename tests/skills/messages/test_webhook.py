@@ -66,6 +66,7 @@ def test_a_failed_post_backs_off_and_is_retried_under_the_same_id(receiver, make
     assert len({headers["webhook-id"] for _, headers in receiver.posts}) == 1
 
 
+@pytest.mark.slow
 def test_the_outbox_survives_a_power_cut(receiver, serve, data_dir):
     server, receiver.status = serve(), 500
     with server.client() as device:

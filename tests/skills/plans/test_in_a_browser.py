@@ -106,6 +106,7 @@ def test_a_page_that_is_left_leaves_no_question_open(start, shared, open_page, p
     expect(plan(phone, "Confirmed plan")).to_contain_text("Confirmed by Ada")
 
 
+@pytest.mark.slow
 def test_a_routine_is_made_and_confirmed_on_the_board(start, open_page, node_modules):
     phone = open_page(start().link("Ada"), size=PHONE)
     phone.get_by_text("New routine").click()
