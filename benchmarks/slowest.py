@@ -36,7 +36,7 @@ def search(texts: SearchStrategy[str], read: Callable[[str], object], examples: 
         target(times.setdefault(text, time_once(text)))
 
     attempt()
-    # A template is compiled when it is first needed, which is not the input's doing.
+    # A template is read when it is first needed, which is not the input's doing.
     return times | {text: time_once(text) for text in sorted(times, key=times.__getitem__)[-30:]}
 
 

@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 from relaycore.language.matching import Capture, Part, Text, first_place
 from relaycore.language.names import sound, title
@@ -58,6 +59,9 @@ class Sentence:
         self.words = list(self._join_names([self._classify(word) for word in plain if word.folded]))
         self._spellings, self._marks = self._places()
         self._texts: dict[int, Text] = {}
+        #: It and those that were made from it, by their text. `readings` is what the grammar has made of it.
+        self._kin = {text: self}
+        self.readings: dict[object, Any] = {}
 
     def __len__(self) -> int:
         return len(self.words)
@@ -116,7 +120,10 @@ class Sentence:
 
     def alone(self, text: str) -> "Sentence":
         """Other words, read with the same names."""
-        return Sentence(text, self._names, self.language)
+        if text not in self._kin:
+            self._kin[text] = Sentence(text, self._names, self.language)
+            self._kin[text]._kin = self._kin
+        return self._kin[text]
 
     def name(self, index: int) -> str:
         """The name at this word, without a possessive ending."""

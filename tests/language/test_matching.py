@@ -2,9 +2,11 @@
 
 import random
 import re
+from datetime import UTC, datetime
 
 import pytest
 
+from benchmarks.support.english import SKILLS
 from relaycore.language.loading import load_language
 from relaycore.language.sentence import Sentence
 
@@ -47,3 +49,11 @@ def test_it_finds_what_backtracking_finds():
 def test_pauses_are_places_and_skipping_ends_with_the_sentence(template, span):
     found = Sentence("Buy: eggs, jam. Also. Milk", (), ENGLISH).search(template)
     assert (found and (found.start, found.end)) == span
+
+
+def test_each_tail_of_a_long_run_of_requests_is_read_once(monkeypatch):
+    grammar, read = SKILLS.grammar, []
+    real = grammar._requests_in
+    monkeypatch.setattr(grammar, "_requests_in", lambda words, *rest: read.append(words.text) or real(words, *rest))
+    grammar.requests_in(Sentence("set a timer and " * 18, (), grammar.language), datetime.now(UTC))
+    assert len(read) == len(set(read)) > 1

@@ -51,7 +51,13 @@ class Grammar:
         self.classifier = Classifier(language, self.kinds)
 
     def requests_in(self, sentence: Sentence, now: datetime, topics: Topics = Topics()) -> list[Request]:
-        for understanding in self._understanding.values():
+        # Several skills split at the same "and", and each asks what the rest is. That would double at every one.
+        if (key := (self, now, id(topics))) not in sentence.readings:
+            sentence.readings[key] = topics, self._requests_in(sentence, now, topics)
+        return [*sentence.readings[key][1]]
+
+    def _requests_in(self, sentence: Sentence, now: datetime, topics: Topics) -> list[Request]:
+        for understanding in (each for each in self._understanding.values() if len(sentence) <= each.most_words):
             if requests := understanding.read(sentence, now, topics, self):
                 return requests
         if requests := self._calls(sentence, 0, now, topics) or spoken_requests(sentence, self._openings, now):

@@ -70,6 +70,8 @@ class Understanding:
     match: Callable[[Sentence, str, int, int, Topics], Found | None] = _match
     #: Reads a request whose parts may stand anywhere, so that no form can hold it. It goes first, and must be precise.
     read: Callable[[Sentence, datetime, Topics, "Grammar"], list[Request]] = lambda sentence, now, topics, grammar: []
+    #: `read` is spared a longer utterance, since it may try each place where that could be split.
+    most_words: float = 80
     #: Reads the answer to one of its questions about an intent.
     read_answer: Callable[[Answer], list[Request]] = lambda answer: answer.requests
     #: Reads the answer to "Do you mean this or that?", where it need not be among the question's own words.

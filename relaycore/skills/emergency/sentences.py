@@ -1,5 +1,6 @@
 """Finds words of an emergency wherever they stand. Plain ones raise the alarm, and doubtful ones are asked about."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
@@ -127,6 +128,7 @@ def _read_answer(answer: Answer) -> list[Request]:
 UNDERSTANDING = Understanding(
     intents={_WORRY: _offer_help},
     read=_read,
+    most_words=math.inf,
     read_answer=_read_answer,
     follow_up=_follow_up,
     kinds={_WORRY: _KIND},
