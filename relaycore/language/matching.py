@@ -6,6 +6,7 @@ is known to lead on. That is the match which backtracking would find, but no inp
 templates that use it. Written out as regular expressions, they come to megabytes, and take seconds to compile.
 """
 
+from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
@@ -33,12 +34,12 @@ class Text:
         self.everywhere = (2 << self.length) - 1
 
 
-class Part:
+class Part(ABC):
     needs: Needs = ()
 
+    @abstractmethod
     def starts(self, text: Text, ends: int) -> int:
         """The places from which it can reach one of `ends`."""
-        raise NotImplementedError
 
     def walk(self, text: Text, start: int, ends: int, captures: list[Capture]) -> int:
         """Which of `ends` its preferred match reaches. `start` must be among `starts`."""
@@ -105,8 +106,9 @@ class _Composite(Part):
             places = text.known[self, ends] = self._starts(text, ends)
         return places
 
+    @abstractmethod
     def _starts(self, text: Text, ends: int) -> int:
-        raise NotImplementedError
+        """`starts`, worked out afresh."""
 
 
 class InTurn(_Composite):
