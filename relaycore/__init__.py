@@ -6,7 +6,20 @@ from relaycore.call_queue import give_way
 from relaycore.errors import BadInput, DownloadRefused, NotSetUp, Refusal, RelayError, Unavailable
 from relaycore.hints import speakable_parts, with_names
 from relaycore.hooks import Provider, Setup, Stage, hookimpl, require_modules
-from relaycore.protocols import LLM, STT, TTS, VAD, Channel, Doorbell, Mailbox, Overlap, Speaker, Wake
+from relaycore.protocols import (
+    LLM,
+    STT,
+    TTS,
+    VAD,
+    Channel,
+    Doorbell,
+    Mailbox,
+    Overlap,
+    Speaker,
+    StreamingSTT,
+    Transcription,
+    Wake,
+)
 from relaycore.skill import Caller, Card, Household, Question, RecordKind, Records, Skill, tool
 from relaycore.turn import Turn
 from relaycore.values import Arrival, Delivery, Exchange, Identity, Letter, Prompt, Report, Tool, ToolCall, ToolResult
@@ -45,9 +58,11 @@ __all__ = [
     "Skill",
     "Speaker",
     "Stage",
+    "StreamingSTT",
     "Tool",
     "ToolCall",
     "ToolResult",
+    "Transcription",
     "Turn",
     "Unavailable",
     "Wake",

@@ -43,6 +43,34 @@ class STT(Protocol):
 
 
 @runtime_checkable
+class Transcription(Protocol):
+    """One utterance that a `StreamingSTT` is hearing. Several may be open, but no two calls are made at once."""
+
+    def feed(self, audio: Audio) -> None:
+        """Take the next piece, of any length. It must be quick, and must not call `give_way`."""
+
+    def so_far(self) -> str:
+        """The words until now, which may yet change. It is asked about twice a second, and whenever speech pauses.
+
+        They are shown as a caption, and help to decide that the speaker has finished. Nothing is done on them alone.
+        """
+
+    def finish(self) -> str:
+        """The words of all that was fed, or "" if there are none. No more is fed after it."""
+
+    def close(self) -> None:
+        """Let go of the audio and of any connection, at once. It is the last call, with or without `finish`."""
+
+
+@runtime_checkable
+class StreamingSTT(STT, Protocol):
+    """An `STT` that can also work while somebody speaks. It is given only speech that is meant for the device."""
+
+    def listen(self, names: Sequence[str]) -> Transcription:
+        """Begin an utterance. If this or the `Transcription` raises, the whole utterance goes to `transcribe`."""
+
+
+@runtime_checkable
 class Speaker(Protocol):
     """A speaker embedding model: the provider of the kind `speaker`. The core groups and names the voices."""
 

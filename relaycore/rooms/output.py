@@ -18,6 +18,9 @@ class Output(Protocol):
     async def chime(self) -> None:
         """The wake word has been heard. Its speaker may still be talking."""
 
+    async def caption(self, words: str) -> None:
+        """The words so far of a request that is being spoken. "" takes them back. Overheard talk never comes here."""
+
     async def present(self, outcome: Outcome) -> None:
         """A turn is over, whether it was answered or only overheard."""
 

@@ -33,6 +33,8 @@ class Playthrough:
 
     async def show(self, activity: Activity) -> None: ...
 
+    async def caption(self, words: str) -> None: ...
+
     async def chime(self) -> None:
         self.woke = True
 

@@ -86,6 +86,7 @@ class Kitchen:
     plays_at_once: bool = True
     room: object = None
     turns: list = field(default_factory=list)
+    captions: list = field(default_factory=list)
     played: list = field(default_factory=list)
     stopped: list = field(default_factory=list)
     speech: Audio | None = None
@@ -98,6 +99,9 @@ class Kitchen:
 
     async def chime(self):
         self.chimes += 1
+
+    async def caption(self, words):
+        self.captions.append(words)
 
     async def present(self, outcome):
         assert outcome.error is None

@@ -145,6 +145,9 @@ class DisplaySocket:
     async def chime(self) -> None:
         await self.send("chime", audio=as_base64(CHIME))
 
+    async def caption(self, words: str) -> None:
+        await self.send("caption", words=words)
+
     async def complain(self, error: RelayError) -> None:
         await self.send(
             "error", reason=for_the_family(error.coded(), self._host.homes.policy.language).partition(": ")[2]

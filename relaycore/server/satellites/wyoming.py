@@ -179,6 +179,9 @@ class _Link:
     async def chime(self) -> None:
         """Left to `present`: a satellite mutes its microphone for its waking sound, and would lose the request."""
 
+    async def caption(self, words: str) -> None:
+        """A satellite has no screen."""
+
     async def present(self, outcome: Outcome) -> None:
         """A satellite has no screen. After the wake word alone, it plays its waking sound and turns its lights on."""
         if outcome.turn.address == "summons":
