@@ -1,5 +1,6 @@
 import shutil
 import weakref
+from functools import partial
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -9,10 +10,11 @@ from huggingface_hub import hf_hub_download
 
 from benchmarks.speech import spoken
 from benchmarks.support import clips
-from relay_local import piper_tts, whisper
+from relay_local import piper_tts, runtime, whisper
 from relay_local.fetch import HubFiles
-from relay_local.whisper_decoding import Reading
-from relay_local.whisper_search import looped
+from relay_local.whisper_decoding import Decoder, Reading
+from relay_local.whisper_hearing import is_improvement
+from relay_local.whisper_search import Search, looped
 from relaycore import Audio, Setup, Unavailable
 from relaycore.settings import load_settings
 
@@ -44,7 +46,7 @@ def test_a_loop_is_told_from_a_repeated_word(tokens, extra):
 )
 def test_a_prompt_changes_a_name_only_if_that_is_clearly_right(plain, prompted, scores, is_taken):
     readings = (Reading(text, score, 0, False) for text, score in zip((plain, prompted), scores, strict=True))
-    assert whisper.is_improvement(*readings, ["Dad", "Anna", "Noor"]) == is_taken
+    assert is_improvement(*readings, ["Dad", "Anna", "Noor"]) == is_taken
 
 
 @pytest.mark.models
@@ -136,6 +138,110 @@ def test_what_was_heard_is_let_go_within_a_minute_though_nothing_more_is_said(mo
         assert timer.interval <= 60 and timer.daemon
         timer.function()
     assert [each() for each in kept] == [None] * 3
+
+
+def pieces_of(audio, seconds=0.5):
+    return [audio.between(start, start + seconds) for start in np.arange(0, audio.seconds, seconds)]
+
+
+def counted(monkeypatch, owner, method):
+    calls, real = [], getattr(owner, method)
+    monkeypatch.setattr(owner, method, lambda *given: calls.append(given) or real(*given))
+    return calls
+
+
+def search_over(table, drafts=()):
+    """The best path, and how many steps it took. Token 0 is the end, and `table` gives any path's logits."""
+    search, wanted, steps = Search(0, 12), [(), *drafts], 0
+    while wanted:
+        for path in wanted:
+            search.learn(path, table(path))
+        wanted, steps = search.advance(), steps + 1
+    return search, steps
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_a_draft_saves_steps_and_never_changes_what_the_search_finds(seed):
+    def table(path, shift=0):
+        own, other = (np.random.default_rng([seed, each, *path]).normal(size=9) for each in (0, 1))
+        return (3 * own + shift * other).astype(np.float32)
+
+    plain, _ = search_over(table)
+    assert search_over(table, plain.followed[1:])[1] == 1
+    for shift in (0.3, 1, 10):
+        earlier, _ = search_over(partial(table, shift=shift))
+        drafted, _ = search_over(table, earlier.followed[1:])
+        assert (drafted.best(), drafted.followed) == (plain.best(), plain.followed)
+
+
+@pytest.mark.models
+def test_speech_that_is_heard_as_it_comes_gives_the_same_words_in_fewer_steps(model, monkeypatch):
+    audio, names = spoken("john", "Remind me to water the plants at six."), ["Leo", "Dad"]
+    steps = counted(monkeypatch, Decoder, "_step")
+    whole, steps_at_once = model.transcribe(audio, names), len(steps)
+    utterance = model.listen(names)
+    for piece in (audio.between(0, audio.seconds - 0.3), audio.between(audio.seconds - 0.3, audio.seconds)):
+        steps.clear()
+        utterance.feed(piece)
+        assert utterance.so_far().startswith("Remind me")
+    assert 0 < len(steps) < steps_at_once / 2
+    steps.clear()
+    assert (utterance.finish(), steps) == (whole, [])
+
+
+@pytest.fixture
+def timekeeper(monkeypatch):
+    """A model whose words are the length of what it heard."""
+    decoder = SimpleNamespace(
+        listen=lambda *_: {}, read=lambda heard, seconds, *_: [Reading(f"{seconds:.2f}", 0, 0, False)]
+    )
+    monkeypatch.setattr(whisper, "open_decoder", lambda setup: decoder)
+    return whisper.Whisper(Setup(whisper.Options(), Path("cache")))
+
+
+def noise(seconds, seed=0):
+    return Audio(np.random.default_rng(seed).normal(0, 0.1, 16_000 * seconds).astype(np.float32))
+
+
+def test_long_speech_is_cut_as_a_whole_clip_is_and_no_finished_part_is_heard_again(timekeeper, monkeypatch):
+    audio, utterance = noise(60), timekeeper.listen(())
+    whole = timekeeper.transcribe(audio, ())
+    passes = counted(monkeypatch, timekeeper._decoder, "listen")
+    for piece in pieces_of(audio):
+        utterance.feed(piece)
+        utterance.so_far()
+    assert utterance.finish() == whole
+    assert len(passes) == 120 + whole.count(" ") and max(each.seconds for each, _ in passes) <= 20
+
+
+def test_only_a_finished_utterance_is_recalled_and_by_any_stretch_of_it(timekeeper):
+    audio, utterance, dropped = noise(4), timekeeper.listen(()), timekeeper.listen(())
+    for piece in pieces_of(audio):
+        utterance.feed(piece)
+        utterance.so_far()
+        assert timekeeper.recall(piece) is None
+    dropped.feed(noise(2, seed=1))
+    dropped.so_far()
+    dropped.close()
+    utterance.finish()
+    utterance.close()
+    assert timekeeper.recall(audio.between(0.73, 3.1)).readings == ["4.00"]
+    assert timekeeper.recall(Audio.join([audio.between(0.73, 4), noise(1, seed=2).between(0, 0.3)]))
+    assert timekeeper.recall(Audio.join([audio, noise(1, seed=2)])) is None
+    assert timekeeper.recall(noise(2, seed=1)) is None
+
+
+@pytest.mark.models
+def test_a_pass_is_stopped_inside_the_encoder_and_can_be_made_again(model, monkeypatch):
+    utterance, looks = model.listen(()), iter([None])
+    utterance.feed(Audio.join([spoken("john", "What time is it?"), Audio(np.zeros(80_000, np.float32))]))
+    steps = counted(monkeypatch, Decoder, "_step")
+    with monkeypatch.context() as patch, pytest.raises(StopIteration):
+        patch.setattr(runtime, "give_way", lambda: next(looks))
+        patch.setattr(runtime, "_LOOK_EVERY", 0.001)
+        utterance.so_far()
+    assert not steps
+    assert utterance.finish() == "What time is it?"
 
 
 def cut_short(source, folder):

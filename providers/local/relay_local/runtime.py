@@ -3,15 +3,22 @@
 import ctypes
 import os
 import platform
+from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
 from typing import Any
 
-from relaycore import Unavailable
+from numpy.typing import NDArray
+
+from relaycore import Unavailable, give_way
 
 #: Models this small gain nothing from more.
 _MOST_THREADS = 4
 #: glibc's settings, and the size from which memory goes straight back to the system when it is freed.
 _M_ARENA_MAX, _M_MMAP_THRESHOLD, _M_TRIM_THRESHOLD, _LARGE = -8, -3, -1, 4 * 2**20
+#: Seconds between looks at whether a running model must give way.
+_LOOK_EVERY = 0.01
+
+Tensors = dict[str, NDArray[Any]]
 
 
 def open_session(model: Path, threads: int = _MOST_THREADS) -> Any:
@@ -28,6 +35,27 @@ def open_session(model: Path, threads: int = _MOST_THREADS) -> Any:
         return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
     except Exception as error:
         raise Unavailable(f"{model} is damaged ({type(error).__name__}). {remedy(model)}") from error
+
+
+def run(session: Any, inputs: Tensors, options: Any = None) -> Tensors:
+    names = [each.name for each in session.get_outputs()]
+    return dict(zip(names, session.run(names, inputs, options), strict=True))
+
+
+def run_interruptibly(session: Any, inputs: Tensors) -> Tensors:
+    """For a run that may be long. It is made in another thread, so that this one can give way and stop it."""
+    import onnxruntime
+
+    give_way()
+    options = onnxruntime.RunOptions()
+    with ThreadPoolExecutor(1) as thread:
+        running = thread.submit(run, session, inputs, options)
+        try:
+            while not wait([running], _LOOK_EVERY).done:
+                give_way()
+        finally:
+            options.terminate = True
+    return running.result()
 
 
 def remedy(*files: Path) -> str:

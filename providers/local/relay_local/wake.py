@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from relay_local import whisper
-from relay_local.whisper_decoding import Tensors
+from relay_local.runtime import Tensors
 from relaycore import Audio, Setup
 
 #: The English-only weights derail on a coarser one.

@@ -1,43 +1,26 @@
 """Speech to text: Whisper, in 8 bits on onnxruntime."""
 
-import re
 import subprocess
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
-from difflib import SequenceMatcher
-from itertools import cycle, islice
 from pathlib import Path
 from threading import Timer
 from typing import Literal
 from weakref import WeakValueDictionary
 
-import numpy as np
 from pydantic import BaseModel, Field
 
 from relay_local.fetch import HubFiles, build_once, opening_built
 from relay_local.runtime import remedy
-from relay_local.whisper_decoding import Decoder, Reading, Tensors
+from relay_local.whisper_decoding import Decoder
+from relay_local.whisper_hearing import Hearing, Utterance
 from relaycore import Audio, Setup, Unavailable
 
-#: If the decoder derails on the first, it tries the finer one. `python -m benchmarks.speed` measures the effect.
-_STRIDES = (16, 4)
-#: Seconds. Attention's memory grows with the square of a clip's length.
-_LONGEST = 20
-#: Whisper's own test for silence: this probable, with words whose mean log probability is under this.
-_SILENT, _GUESSED = 0.6, -1.0
-# `python -m benchmarks.names` measures the effect of these. The first three are mean log probabilities.
-_SURE, _FAIRLY_SURE, _CLEARLY_BETTER, _ALIKE = -0.05, -0.3, 0.2, 0.5
-_MOST_NAMES = 16
 #: Seconds, of 1.2 MB each. An utterance up to this long is kept through the next, which may be another room's.
 _SHORT = 8
 #: Seconds after which any utterance is dropped. Its turn is over by then, and it may have been only overheard.
 _KEPT_FOR = 60
-#: Seconds.
-_SAME_LENGTH = 0.5
-_EXAMPLES = {"en": "Tell {1} I'm home. Hi, it's {0}. Did {2} call?"}
-_MID_SENTENCE_CAPITAL = re.compile(r"(?<=[\w,] )[A-Z]\w+")
 _OPEN = WeakValueDictionary[tuple[Path, str], Decoder]()
 
 
@@ -95,25 +78,6 @@ def size_to_use(setup: Setup[Options]) -> Size:
     return last
 
 
-@dataclass(frozen=True, repr=False, eq=False)
-class Hearing:
-    """One utterance as Whisper heard it, which the core can ask about a recipient's name."""
-
-    decoder: Decoder
-    audio: Audio
-    heard: Tensors
-    readings: list[str]
-
-    def is_of(self, audio: Audio) -> bool:
-        """Speech that is transcribed ahead of its turn has less of the pause after it."""
-        length = min(len(audio.samples), len(self.audio.samples))
-        is_as_long = abs(audio.seconds - self.audio.seconds) < _SAME_LENGTH
-        return is_as_long and np.array_equal(audio.samples[:length], self.audio.samples[:length])
-
-    def likelihoods(self, texts: Sequence[str], hint: str) -> list[float]:
-        return [float(each.sum()) for each in self.decoder.likelihoods(self.heard, texts, hint)]
-
-
 class Whisper:
     def __init__(self, setup: Setup[Options]) -> None:
         self._decoder, self._language = open_decoder(setup), setup.language
@@ -121,27 +85,19 @@ class Whisper:
         self._latest = dict[Timer, Hearing]()
 
     def transcribe(self, audio: Audio, names: Sequence[str]) -> str:
-        return " ".join(filter(None, (self._transcribe(each, names) for each in _parts(audio))))
+        utterance = self.listen(names)
+        utterance.feed(audio)
+        return utterance.finish()
+
+    def listen(self, names: Sequence[str]) -> Utterance:
+        self._make_room()
+        return Utterance(self._decoder, names, self._language, self._keep)
 
     def recall(self, audio: Audio) -> Hearing | None:
         return next((each for each in reversed(self._latest.copy().values()) if each.is_of(audio)), None)
 
-    def _transcribe(self, audio: Audio, names: Sequence[str]) -> str:
-        """Transcribe with and without the names as a prompt. That corrects many names, but it can also invent one."""
-        self._make_room()
-        prompts = ["", _prompt(names, self._language)] if names else [""]
-        for stride in _STRIDES:
-            heard = self._decoder.listen(audio, stride)
-            readings = self._decoder.read(heard, audio.seconds, prompts)
-            plain, prompted = readings[0], readings[-1]
-            if not plain.is_derailed:
-                break
-        if plain.silence > _SILENT and plain.score < _GUESSED:
-            return ""
-        self._keep(Hearing(self._decoder, audio, heard, [each.text for each in readings if not each.is_derailed]))
-        return prompted.text if is_improvement(plain, prompted, names) else plain.text
-
     def _keep(self, hearing: Hearing) -> None:
+        self._make_room()
         timer: Timer = Timer(_KEPT_FOR, lambda: self._drop(timer))
         timer.daemon = True
         self._latest[timer] = hearing
@@ -157,26 +113,6 @@ class Whisper:
         self._latest.pop(timer, None)
 
 
-def is_improvement(plain: Reading, prompted: Reading, names: Sequence[str]) -> bool:
-    if not plain.text or plain.score > _SURE or prompted.is_derailed:
-        return False
-    if SequenceMatcher(None, plain.text.lower(), prompted.text.lower(), autojunk=False).ratio() < _ALIKE:
-        return False
-    before, after = _words(plain.text), _words(prompted.text)
-    if (before - after) & _words(*names):
-        # The prompt favours the rarer of two names, and would make Ewan of Ian.
-        return False
-    dropped = _words(*_MID_SENTENCE_CAPITAL.findall(plain.text)) - after
-    # Adding a name, or turning one into another, could send a message to the wrong person.
-    if dropped or (after - before) & _words(*names):
-        return prompted.score >= max(plain.score + _CLEARLY_BETTER, _FAIRLY_SURE)
-    return prompted.score >= plain.score
-
-
-def _words(*texts: str) -> set[str]:
-    return set(re.findall(r"\w+", " ".join(texts).casefold()))
-
-
 def _convert(out: Path, files: list[Path]) -> None:
     """Convert the weights in a subprocess, so that the memory it takes is given back."""
     script = "import sys, pathlib, relay_local.whisper_weights as w; w.convert(*map(pathlib.Path, sys.argv[1:]))"
@@ -185,21 +121,3 @@ def _convert(out: Path, files: list[Path]) -> None:
     ).returncode:
         cause = result.stderr.strip().rpartition("\n")[2] or f"exit status {result.returncode}"
         raise Unavailable(f"the files in {files[0].parent} may be damaged ({cause}). {remedy(*files)}")
-
-
-def _parts(audio: Audio) -> Iterator[Audio]:
-    """A long clip is cut at the quietest moment in the last third of each part."""
-    while audio.seconds > _LONGEST:
-        tenths = audio.between(0, _LONGEST).samples.reshape(10 * _LONGEST, -1)
-        earliest = len(tenths) * 2 // 3
-        cut = (earliest + int(np.abs(tenths[earliest:]).mean(axis=1).argmin()) + 0.5) / 10
-        yield audio.between(0, cut)
-        audio = audio.between(cut, audio.seconds)
-    yield audio
-
-
-def _prompt(names: Sequence[str], language: str) -> str:
-    """A prompt with the names. They first appear in sentences, since after a bare list Whisper tends to write lists."""
-    names = names[:_MOST_NAMES]
-    examples = _EXAMPLES.get(language, "").format(*islice(cycle(names), 3))
-    return f"{examples} {', '.join(names)}.".strip()

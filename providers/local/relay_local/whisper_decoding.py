@@ -8,16 +8,13 @@ many times. `python -m benchmarks.speed` measures the effect of each constant.
 import json
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
-from itertools import islice
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from relay_local.runtime import open_session
-from relay_local.whisper_search import Guess, Logits, Search, log_softmax, looped
+from relay_local.runtime import Tensors, open_session, run, run_interruptibly
+from relay_local.whisper_search import Logits, Search, Tokens, log_softmax, looped
 from relaycore import Audio, give_way
 
 _WINDOW_SECONDS, _FRAMES_A_SECOND = 30, 50
@@ -27,10 +24,10 @@ _MARGIN = 50
 _TOKENS_PER_SECOND = 10
 #: Half of Whisper's context. The other half is the prompt's.
 _MOST_TOKENS = 220
+#: Paths in one step of the decoder. The logits of each take 0.2 MB.
+_MOST_PATHS = 64
 #: The size of the English-only models' vocabulary.
 _ENGLISH_VOCABULARY = 51864
-
-Tensors = dict[str, NDArray[Any]]
 
 
 @dataclass(frozen=True, repr=False)
@@ -42,6 +39,24 @@ class Reading:
     silence: float
     #: Whether the decoder had to be stopped.
     is_derailed: bool
+    #: The paths that the search followed, as a draft for reading much the same sound again.
+    paths: Sequence[Tokens] = ()
+
+
+@dataclass(repr=False)
+class _Past:
+    """The decoder's keys and values, with a row for each token. Contexts that begin alike share their first rows."""
+
+    tensors: Tensors
+    rows: dict[Tokens, list[int]] = field(default_factory=dict)
+
+    def add(self, context: Tokens) -> list[Tokens]:
+        """Give rows to the context and to those of its beginnings that have none. Returns them, shortest first."""
+        if not context or context in self.rows:
+            return []
+        added = self.add(context[:-1])
+        self.rows[context] = [*self.rows.get(context[:-1], ()), len(self.rows)]
+        return [*added, context]
 
 
 class Decoder:
@@ -78,30 +93,35 @@ class Decoder:
         samples = np.pad(audio.samples, (0, len(counts) * audio.rate // _FRAMES_A_SECOND - len(audio.samples)))
         weights = {"log_counts": np.log(counts, dtype=np.float32)}
         mel = self._features(samples, padding=0)[None]
-        return weights | _run(self._encoder, weights | {"mel": mel, "positions": positions})
+        return weights | run_interruptibly(self._encoder, weights | {"mel": mel, "positions": positions})
 
-    def read(self, heard: Tensors, seconds: float, prompts: Sequence[str]) -> list[Reading]:
-        """One for each prompt. They are decoded side by side, since a step costs little more for having more rows."""
+    def read(
+        self, heard: Tensors, seconds: float, prompts: Sequence[str], drafts: Sequence[Reading] = ()
+    ) -> list[Reading]:
+        """One for each prompt. They are decoded side by side, since a step costs little more for having more rows.
+
+        `drafts` are readings of the start of the same speech. Their paths are all tried at once, so that only new
+        words take a step each. The search is the same with any drafts, or none.
+        """
         words, most = self._words, min(10 + round(_TOKENS_PER_SECOND * seconds), _MOST_TOKENS)
-        tokens, rows, searches = list[int](), list[tuple[int, ...]](), list[Search]()
-        for prompt in prompts:
-            first = len(tokens)
-            tokens += self._opening(prompt)
-            rows += [tuple(range(first, row + 1)) for row in range(first, len(tokens))]
-            searches.append(Search(rows[-1], words.eot, most))
-        lasts = [search.open[0].rows[-1] for search in searches]
-        logits, past = self._step(heard, self._no_past, tokens, rows, [*lasts, lasts[0] - len(words.sot_sequence)])
-        silence = math.exp(log_softmax(logits[-1])[words.no_speech])
-        logits[:, [words.eot, *words.encode(" ")]] = -np.inf
-        while True:
-            allowed, paths = iter(logits[:, : len(self._barred)] + self._barred), list[Guess]()
-            for search in searches:
-                search.advance(list(islice(allowed, len(search.open))), rows[-1][-1] + 1 + len(paths))
-                paths += search.open
-            if not paths:
-                return [self._reading(search, silence) for search in searches]
-            tokens, rows = [path.tokens[-1] for path in paths], [path.rows for path in paths]
-            logits, past = self._step(heard, past, tokens, rows, range(len(paths)))
+        searches = {self._opening(prompt): Search(words.eot, most) for prompt in prompts}
+        wanted = [(opening, Tokens()) for opening in searches]
+        for opening, draft in zip(searches, drafts, strict=False):
+            wanted += [(opening, path) for path in draft.paths if path]
+        past, start = _Past(self._no_past), wanted[0][0][: -len(words.sot_sequence)]
+        silence = None
+        while wanted:
+            batch, wanted = wanted[:_MOST_PATHS], wanted[_MOST_PATHS:]
+            contexts = [opening + path for opening, path in batch]
+            logits = self._step(heard, past, [*contexts, start] if silence is None else contexts)
+            if silence is None:
+                silence = math.exp(log_softmax(logits[-1])[words.no_speech])
+            for (opening, path), row in zip(batch, logits, strict=False):
+                if not path:
+                    row[[words.eot, *words.encode(" ")]] = -np.inf
+                searches[opening].learn(path, row[: len(self._barred)] + self._barred)
+            wanted = wanted or [(opening, path) for opening, search in searches.items() for path in search.advance()]
+        return [self._reading(search, silence or 0.0) for search in searches.values()]
 
     def likelihoods(self, heard: Tensors, texts: Sequence[str], prompt: str = "") -> list[Logits]:
         """For each text, the log probability of each of its tokens in turn, if the transcript begins with it.
@@ -110,18 +130,17 @@ class Decoder:
         """
         opening = self._opening(prompt)
         paths = [(*opening, *self._words.encode(f" {text}")) for text in texts]
-        contexts = dict.fromkeys(path[:length] for path in paths for length in range(1, len(path)))
-        row_of = {context: row for row, context in enumerate(contexts)}
-        rows = [tuple(row_of[each[:length]] for length in range(1, len(each) + 1)) for each in contexts]
-        wanted = range(len(opening) - 1, len(rows))
-        logits, _ = self._step(heard, self._no_past, [each[-1] for each in contexts], rows, wanted)
-        odds = dict(zip(wanted, map(log_softmax, logits[:, : len(self._barred)] + self._barred), strict=True))
+        contexts = list(dict.fromkeys(path[:place] for path in paths for place in range(len(opening), len(path))))
+        logits = self._step(heard, _Past(self._no_past), contexts)
+        odds = {
+            each: log_softmax(row[: len(self._barred)] + self._barred)
+            for each, row in zip(contexts, logits, strict=True)
+        }
         return [
-            np.array([odds[row_of[path[:place]]][path[place]] for place in range(len(opening), len(path))])
-            for path in paths
+            np.array([odds[path[:place]][path[place]] for place in range(len(opening), len(path))]) for path in paths
         ]
 
-    def _opening(self, prompt: str) -> tuple[int, ...]:
+    def _opening(self, prompt: str) -> Tokens:
         """The tokens that come before a transcript's first."""
         words = self._words
         before = (words.sot_prev, *words.encode(f" {prompt}")[-_MOST_TOKENS:]) if prompt else ()
@@ -130,21 +149,23 @@ class Decoder:
     def _reading(self, search: Search, silence: float) -> Reading:
         best = search.best()
         text = self._words.decode(best.tokens[: len(best.tokens) - looped(best.tokens)])
-        return Reading(text.strip(), best.score, silence, not search.has_ended(best))
+        return Reading(text.strip(), best.score, silence, not search.has_ended(best), search.followed)
 
-    def _step(
-        self, heard: Tensors, past: Tensors, tokens: list[int], rows: list[tuple[int, ...]], wanted: Sequence[int]
-    ) -> tuple[Logits, Tensors]:
-        """Each token sees its `rows`, the last of which is its own. Gives the logits of the `wanted`, and the past."""
-        mask = np.full((len(tokens), rows[-1][-1] + 1), -np.inf, np.float32)
-        for line, seen in zip(mask, rows, strict=True):
-            line[list(seen)] = 0
-        given = {"tokens": tokens, "positions": [len(each) - 1 for each in rows], "wanted": wanted, "mask": mask}
-        results = _run(self._decoder, heard | past | {name: np.asarray(each) for name, each in given.items()})
-        return results.pop("logits"), {f"past_{name}": each for name, each in results.items()}
-
-
-def _run(session: Any, inputs: Tensors) -> Tensors:
-    give_way()
-    names = [each.name for each in session.get_outputs()]
-    return dict(zip(names, session.run(names, inputs), strict=True))
+    def _step(self, heard: Tensors, past: _Past, contexts: Sequence[Tokens]) -> Logits:
+        """The logits of what follows each context. None of them may be in `past`, to which they are added."""
+        give_way()
+        first = len(past.rows)
+        added = [each for context in contexts for each in past.add(context)]
+        mask = np.full((len(added), len(past.rows)), -np.inf, np.float32)
+        for line, context in zip(mask, added, strict=True):
+            line[past.rows[context]] = 0
+        given = {
+            "tokens": np.array([each[-1] for each in added]),
+            "positions": np.array([len(each) - 1 for each in added]),
+            "wanted": np.array([past.rows[each][-1] - first for each in contexts]),
+            "mask": mask,
+        }
+        results = run(self._decoder, heard | past.tensors | given)
+        logits = results.pop("logits")
+        past.tensors = {f"past_{name}": each for name, each in results.items()}
+        return logits

@@ -1,8 +1,7 @@
-"""A beam search for the likeliest tokens. It knows nothing of the model: it is handed each step's logits."""
+"""A beam search for the likeliest tokens. It knows nothing of the model: it is told what may follow each path."""
 
 import math
-from collections.abc import Sequence
-from itertools import chain
+from copy import copy
 from typing import NamedTuple
 
 import numpy as np
@@ -14,14 +13,13 @@ _BEAM, _FAR_BEHIND = 4, 4.0
 _LOOP_REPEATS, _LOOP_TOKENS = 3, 12
 
 Logits = NDArray[np.float32]
+Tokens = tuple[int, ...]
 
 
 class Guess(NamedTuple):
-    tokens: tuple[int, ...]
+    tokens: Tokens
     #: The sum of their log probabilities.
     total: float
-    #: Where its context and its tokens stand in the decoder's past, which all paths share.
-    rows: tuple[int, ...]
 
     @property
     def score(self) -> float:
@@ -29,24 +27,53 @@ class Guess(NamedTuple):
 
 
 class Search:
-    def __init__(self, context_rows: tuple[int, ...], end: int, most_tokens: int) -> None:
+    def __init__(self, end: int, most_tokens: int) -> None:
         self._end, self._most_tokens = end, most_tokens
-        #: Empty once the search is over.
-        self.open = [Guess((), 0.0, context_rows)]
-        self._closed: list[Guess] = []
+        self._open = [Guess((), 0.0)]
+        self._closed: tuple[Guess, ...] = ()
+        #: The tokens that may follow each path, with their log probabilities.
+        self._next: dict[Tokens, list[tuple[int, float]]] = {}
+        #: Every path that the search has gone on from, each after the shorter ones.
+        self.followed: list[Tokens] = []
 
-    def advance(self, logits: Sequence[Logits], free_row: int) -> None:
-        """Take the logits of each open path. The new last tokens are given rows from `free_row` on."""
-        if not self.open:
-            return
-        longer = sorted(chain(*map(_continuations, self.open, logits)), key=lambda path: -path.total)
-        floor = max(each.total for each in [longer[0], *filter(self.has_ended, self._closed)]) - _FAR_BEHIND
-        self.open = []
+    def learn(self, path: Tokens, logits: Logits) -> None:
+        """Take the logits of what follows a path. It may be one that the search has not reached, and never will."""
+        shifted = logits - logits.max()
+        likely = np.flatnonzero(shifted >= -_FAR_BEHIND)
+        odds = shifted[likely] - np.log(np.exp(shifted).sum())
+        self._next[path] = [(int(likely[each]), float(odds[each])) for each in np.argsort(-odds)[:_BEAM]]
+
+    def advance(self) -> list[Tokens]:
+        """Go as far as what has been learnt allows. Gives the paths to learn next, or none if the search is over.
+
+        It looks on past an unknown path, so that those it will probably need later are learnt in the same step.
+        """
+        while self._open and not self._unknown():
+            self.followed += [path.tokens for path in self._open]
+            self._extend()
+        scout, wanted = copy(self), list[Tokens]()
+        while scout._open:
+            wanted += scout._unknown()
+            scout._extend()
+        return wanted
+
+    def _unknown(self) -> list[Tokens]:
+        return [path.tokens for path in self._open if path.tokens not in self._next]
+
+    def _extend(self) -> None:
+        longer = [
+            Guess((*path.tokens, token), path.total + odds)
+            for path in self._open
+            for token, odds in self._next.get(path.tokens, ())
+        ]
+        longer.sort(key=lambda path: -path.total)
+        floor = max((each.total for each in [*longer, *filter(self.has_ended, self._closed)]), default=0) - _FAR_BEHIND
+        self._open = []
         for path in (each for each in longer[: _BEAM - len(self._closed)] if each.total >= floor):
             if self.has_ended(path) or len(path.tokens) >= self._most_tokens or looped(path.tokens):
-                self._closed.append(path)
+                self._closed += (path,)
             else:
-                self.open.append(path._replace(rows=(*path.rows, free_row + len(self.open))))
+                self._open.append(path)
 
     def has_ended(self, path: Guess) -> bool:
         """By itself, and not by being stopped."""
@@ -61,17 +88,10 @@ def log_softmax(logits: Logits) -> Logits:
     return np.asarray(shifted - np.log(np.exp(shifted).sum()))
 
 
-def looped(tokens: tuple[int, ...]) -> int:
+def looped(tokens: Tokens) -> int:
     """How many tokens at the end only repeat what came before them, if that is a loop."""
     for length in range(1, len(tokens) // _LOOP_REPEATS + 1):
         repeats = max(_LOOP_REPEATS, math.ceil(_LOOP_TOKENS / length))
         if tokens[-length * repeats :] == tokens[-length:] * repeats:
             return length * (repeats - 1)
     return 0
-
-
-def _continuations(path: Guess, logits: Logits) -> list[Guess]:
-    odds = log_softmax(logits)
-    likely = np.flatnonzero(odds >= odds.max() - _FAR_BEHIND)
-    chosen = likely[np.argsort(-odds[likely])[:_BEAM]].tolist()
-    return [Guess((*path.tokens, token), path.total + float(odds[token]), path.rows) for token in chosen]
