@@ -16,6 +16,7 @@ from relaycore.testing.contracts import (
     WakeContract,
 )
 from relaycore.testing.skill_contract import SkillContract
+from relaycore.testing.streaming_contract import StreamingSTTContract
 
 __all__ = [
     "ChannelContract",
@@ -24,6 +25,7 @@ __all__ = [
     "STTContract",
     "SkillContract",
     "SpeakerContract",
+    "StreamingSTTContract",
     "TTSContract",
     "VADContract",
     "WakeContract",
