@@ -12,6 +12,7 @@ from relaycore.testing import (
     LLMContract,
     OverlapContract,
     SpeakerContract,
+    StreamingSTTContract,
     STTContract,
     TTSContract,
     VADContract,
@@ -69,8 +70,8 @@ class TestPiper(TTSContract):
 
 @pytest.mark.skipif(sys.version_info < (3, 12), reason="its SDK needs Python 3.12")
 @pytest.mark.usefixtures("aws", "afresh")
-class TestTranscribe(STTContract):
-    name = "transcribe"
+class TestTranscribe(StreamingSTTContract):
+    name, options = "transcribe", {"speed": 50}
 
 
 @pytest.mark.usefixtures("aws", "afresh")

@@ -1,6 +1,7 @@
 """Transcribe streaming on loopback: TLS, HTTP/2, and audio events nested in signed ones."""
 
 import json
+import select
 import socket
 import socketserver
 import ssl
@@ -13,7 +14,7 @@ from pathlib import Path
 
 import certifi
 from botocore.eventstream import EventStreamBuffer
-from h2 import config, connection, events
+from h2 import config, connection, events, exceptions
 
 from relaycore.server.auth import certificates
 from tests.stand_ins.service import Rejected, Service, need, words_in
@@ -35,18 +36,39 @@ def result(id_, words, is_partial):
     return frame("event", "TranscriptEvent", {"Transcript": {"Results": [found]}})
 
 
+#: The service gives up on a stream that has had no audio for this long.
+IDLE_S = 15
+#: A partial result comes after each of these many chunks.
+_PARTIAL_EVERY = 5
+
+
 class Stream(socketserver.BaseRequestHandler):
-    """Steps of its own: "cut early", "reset", "unfinished", and a `Rejected` with the status 200, which comes late."""
+    """Steps of its own: "cut early", "reset", "unfinished", and a `Rejected` with the status 200, which comes late.
+
+    Scripted words come as partial results, one more each time. Otherwise Whisper gives one when the audio pauses.
+    A request's `chunks` are those that have come, and its `is_open` says whether its connection still is.
+    """
 
     def handle(self):
         self.service, self.chunks, self.buffer = self.server.service, [], EventStreamBuffer()
         self.h2, self.is_over = connection.H2Connection(config.H2Configuration(False, "utf-8")), False
-        with suppress(OSError), self.server.tls.wrap_socket(self.request, server_side=True) as self.link:
+        self.given, self.guessed_at = {}, 0
+        # h2 takes it for an error if audio still follows a client's goodbye.
+        ends = suppress(OSError, exceptions.ProtocolError)
+        with ends, self.server.tls.wrap_socket(self.request, server_side=True) as self.link:
             self.h2.initiate_connection()
-            while data := self.link.recv(65_536):
+            while data := self.receive():
                 for event in self.h2.receive_data(data):
                     self.take(event)
                 self.link.sendall(self.h2.data_to_send())
+        self.given["is_open"] = False
+
+    def receive(self):
+        if self.given and not self.link.pending() and not select.select([self.link], [], [], IDLE_S)[0]:
+            self.service.faults.append("no new audio was received for 15 seconds")
+            self.end(frame("exception", "BadRequestException", {"Message": self.service.faults[-1]}))
+            self.link.sendall(self.h2.data_to_send())
+        return self.link.recv(65_536)
 
     def take(self, event):
         if isinstance(event, events.RequestReceived):
@@ -64,6 +86,7 @@ class Stream(socketserver.BaseRequestHandler):
 
     def begin(self, headers):
         given = {name.removeprefix("x-amzn-transcribe-"): value for name, value in headers.items()}
+        given |= {"chunks": self.chunks, "is_open": True}
         self.service.requests.append(given)
         self.given, self.step = given, self.service.next()
         try:
@@ -101,6 +124,19 @@ class Stream(socketserver.BaseRequestHandler):
         if self.step == "cut early" and len(self.chunks) == 3:
             self.end(result("a", "Tell Hannah to go out.", False))
             list(self.buffer)
+        elif len(self.chunks) % _PARTIAL_EVERY == 0:
+            self.guess()
+
+    def guess(self):
+        """Each partial result holds the whole of its segment so far, and may be wrong. Some events hold no result."""
+        self.h2.send_data(self.id, frame("event", "TranscriptEvent", {"Transcript": {"Results": []}}))
+        if isinstance(self.step, str):
+            self.h2.send_data(
+                self.id, result("a", " ".join(self.step.split()[: len(self.chunks) // _PARTIAL_EVERY]), True)
+            )
+        elif not self.step and not any(self.chunks[-1]) and any(b"".join(self.chunks[self.guessed_at :])):
+            self.guessed_at = len(self.chunks)
+            self.h2.send_data(self.id, result("a", words_in(b"".join(self.chunks)), True))
 
     def finish_hearing(self):
         if self.step in ("cut", "reset", "unfinished") or isinstance(self.step, Rejected):

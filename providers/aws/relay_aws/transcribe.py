@@ -1,19 +1,21 @@
 """Speech to text: Amazon Transcribe, streaming."""
 
-import asyncio
 import logging
 import sys
 from collections.abc import Sequence
+from contextlib import closing
 from typing import Any
 
 from pydantic import Field
 
 from relay_aws import account
+from relay_aws.transcription import Transcription
 from relaycore import Audio, Setup, Unavailable, require_modules
 
 log = logging.getLogger(__name__)
 
-_CHUNK_S = 0.1
+#: Seconds of a live utterance that are sent at once: what was said before it was known to be for the device.
+_HEAD_START_S = 2.5
 
 
 class Options(account.Options):
@@ -22,7 +24,7 @@ class Options(account.Options):
     vocabulary: str | None = None
     """The name of a custom vocabulary that you have made in this region, for the household's names."""
     speed: float = Field(4, ge=1, allow_inf_nan=False)
-    """How many times faster than real time an utterance is sent. AWS asks for about 1, which delays each answer."""
+    """How many times faster than real time a recording is sent. AWS asks for about 1. Live speech never waits."""
 
 
 def check(setup: Setup[Options]) -> str | None:
@@ -52,16 +54,18 @@ class Transcribe:
             )
         log.warning("AWS may keep the audio that Transcribe is sent, unless the account has opted out. See docs/aws.md")
 
-    def transcribe(self, audio: Audio, names: Sequence[str]) -> str:
-        with account.failures_of("Transcribe"):
-            return asyncio.run(asyncio.wait_for(self._transcribe(audio), audio.seconds + self._options.timeout_s))
+    def listen(self, names: Sequence[str]) -> Transcription:
+        return Transcription(self._start, self._options.speed, self._options.timeout_s, _HEAD_START_S)
 
-    async def _transcribe(self, audio: Audio) -> str:
+    def transcribe(self, audio: Audio, names: Sequence[str]) -> str:
+        """With no head start: this is also what is tried if the service has refused one."""
+        with closing(Transcription(self._start, self._options.speed, self._options.timeout_s, 0)) as transcription:
+            transcription.feed(audio)
+            return transcription.finish()
+
+    async def _start(self, transport: Any, rate: int) -> Any:
         from aws_sdk_transcribe_streaming import client, config, models
 
-        from relay_aws.transport import Transport
-
-        transport = Transport()
         # From boto3, which knows every source of credentials, and renews them.
         credentials = self._session.get_credentials().get_frozen_credentials()
         resolved = await config.AsyncTranscribeStreamingConfig.resolve(
@@ -75,35 +79,7 @@ class Transcribe:
         request = models.StartStreamTranscriptionInput(
             language_code=self._options.locale,
             media_encoding="pcm",
-            media_sample_rate_hertz=audio.rate,
+            media_sample_rate_hertz=rate,
             vocabulary_name=self._options.vocabulary,
         )
-        async with client.AsyncTranscribeStreamingClient(resolved) as service:
-            stream = await service.start_stream_transcription(request)
-            sending = asyncio.create_task(self._send(audio, stream.input_stream))
-            try:
-                _, events = await stream.await_output()
-                results = {
-                    result.result_id: result
-                    async for event in events
-                    if isinstance(event, models.TranscriptResultStreamTranscriptEvent)
-                    for result in event.value.transcript.results
-                }
-                # Half a message must not pass for the whole of it.
-                if not sending.done() or sending.exception() or any(each.is_partial for each in results.values()):
-                    raise Unavailable("Transcribe: the stream was cut before its end")
-                await transport.finish()
-            finally:
-                sending.cancel()
-        return " ".join(each.alternatives[0].transcript for each in results.values() if each.alternatives)
-
-    async def _send(self, audio: Audio, stream: Any) -> None:
-        from aws_sdk_transcribe_streaming.models import AudioEvent, AudioStreamAudioEvent
-
-        pcm, size = audio.to_pcm(), 2 * round(_CHUNK_S * audio.rate)
-        for start in range(0, len(pcm), size):
-            # Chunks must be of one size, so the last is filled with silence.
-            chunk = pcm[start : start + size].ljust(size, b"\0")
-            await stream.send(AudioStreamAudioEvent(AudioEvent(audio_chunk=chunk)))
-            await asyncio.sleep(_CHUNK_S / self._options.speed)
-        await stream.close()
+        return await client.AsyncTranscribeStreamingClient(resolved).start_stream_transcription(request)
