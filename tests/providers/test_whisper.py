@@ -176,14 +176,14 @@ def test_a_draft_saves_steps_and_never_changes_what_the_search_finds(seed):
 
 @pytest.mark.models
 def test_speech_that_is_heard_as_it_comes_gives_the_same_words_in_fewer_steps(model, monkeypatch):
-    audio, names = spoken("john", "Remind me to water the plants at six."), ["Leo", "Dad"]
+    audio, names = spoken("john", "What is on the shopping list for this week?"), ["Leo", "Dad"]
     steps = counted(monkeypatch, Decoder, "_step")
     whole, steps_at_once = model.transcribe(audio, names), len(steps)
     utterance = model.listen(names)
-    for piece in (audio.between(0, audio.seconds - 0.3), audio.between(audio.seconds - 0.3, audio.seconds)):
+    for piece in (audio.between(0, audio.seconds - 0.1), audio.between(audio.seconds - 0.1, audio.seconds)):
         steps.clear()
         utterance.feed(piece)
-        assert utterance.so_far().startswith("Remind me")
+        assert utterance.so_far().startswith("What is on the shopping list")
     assert 0 < len(steps) < steps_at_once / 2
     steps.clear()
     assert (utterance.finish(), steps) == (whole, [])
