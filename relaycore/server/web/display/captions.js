@@ -3,7 +3,20 @@ import { $, el } from "../dom.js";
 
 const LONG = 110;
 
-export const isEmpty = () => !$("captions").textContent.trim();
+export const isEmpty = () => $("partial").hidden && !$("captions").textContent.trim();
+
+/**
+ * The words so far of a request that is being spoken, which cover the other captions. "" takes them away.
+ * @param {string} words
+ */
+export function showPartial(words) {
+  const box = $("partial");
+  // A recogniser ends even half a sentence with a full stop.
+  box.textContent = words && `${words.replace(/[.…\s]+$/, "")}…`;
+  box.hidden = !words;
+  document.body.classList.toggle("has-partial", Boolean(words));
+  box.scrollTop = box.scrollHeight;
+}
 
 /**
  * @param {string | null} name

@@ -55,8 +55,16 @@ export function setActivity(activity) {
   state.activity = activity;
   const isNewTurn = activity === "thinking" || (activity === "listening" && !wasBusy);
   if (isNewTurn && !state.scenario) clear();
+  if (activity !== "listening" && activity !== "thinking") captions.showPartial("");
   // Talk in the room comes and goes, and must not keep private words on the screen.
   if (wasBusy || BUSY.includes(activity)) linger();
+  changed();
+}
+
+/** @param {ServerMessages["caption"]} message */
+export function showPartial({ words }) {
+  // At rest, no change of activity would come to take them away.
+  captions.showPartial(state.activity === "resting" ? "" : words);
   changed();
 }
 
@@ -66,6 +74,7 @@ export function setActivity(activity) {
  */
 export function showTurn({ turn_id, transcript, name, reply, error, passes_on, card, question, trace }, viewer) {
   clear();
+  captions.showPartial("");
   [turnId, turns, unspoken, coming] = [turn_id, turns + 1, reply.length, { reply, passesOn: passes_on }];
   if (question) review(question);
   else endReview(null);
@@ -103,6 +112,7 @@ export async function play({ id, text, spoken, has_audio: hasAudio }) {
   if (!isPart && !isReply) {
     // An announcement is no answer to the words that are still on the screen.
     clear();
+    captions.showPartial("");
     captions.showReply(text);
     [isUnprompted, unspoken] = [true, text.length];
   }
@@ -194,6 +204,7 @@ export function end() {
 export function stop() {
   hush();
   endReview("cancel");
+  captions.showPartial("");
   end();
   notify("");
 }

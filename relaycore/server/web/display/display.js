@@ -81,6 +81,7 @@ const handlers = {
   },
 
   activity: ({ activity }) => conversation.setActivity(activity),
+  caption: conversation.showPartial,
   play: conversation.play,
   piece: ({ audio, goes_on }) => speaking.add(audio, goes_on),
   stop: speaking.stop,
@@ -123,6 +124,7 @@ function leave() {
   listening.allow(false);
   speaking.stop();
   endReview(null);
+  captions.showPartial("");
   conversation.clear();
 }
 

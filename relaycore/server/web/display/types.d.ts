@@ -143,6 +143,8 @@ export interface ServerMessages {
   stop: object;
   /** The wake word has been heard. The sound is a WAV in base64. */
   chime: { audio: string };
+  /** The words so far of a request that is being spoken. "" takes them back. */
+  caption: { words: string };
   error: { reason: string };
   /** Counts the voice clips that have been `made` and, after that, the steps that are `done`. */
   scenario: { total: number; made?: number; done?: number };

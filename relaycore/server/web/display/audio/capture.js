@@ -1,6 +1,7 @@
-// An audio worklet, which posts the microphone's samples as 16-bit PCM, a tenth of a second at a time.
+// An audio worklet, which posts the microphone's samples as 16-bit PCM, 40 ms at a time. An answer can be that much
+// later for it, and shorter chunks would cost an old tablet and the hub more than they save.
 
-const SIZE = Math.round(sampleRate / 10);
+const SIZE = Math.round(sampleRate * 0.04);
 
 registerProcessor(
   "capture",

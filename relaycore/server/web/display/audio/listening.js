@@ -17,8 +17,8 @@ let latestUpdate = 0;
 let isConnected = false;
 let hubExpectsAudio = false;
 /**
- * Set while the talk button has the microphone.
- * @type {{ isSending: boolean, onMute: () => void } | null}
+ * Set while the talk button has the microphone. Its audio is sent once it has `onSent`.
+ * @type {{ onSent?: (pcm: ArrayBuffer) => void, onMute: () => void } | null}
  */
 let loan = null;
 let whyNot = "";
@@ -60,10 +60,11 @@ export function mute(isNow) {
  * @param {() => void} onMute
  */
 export async function borrow(onMute) {
-  const own = { isSending: false, onMute };
+  /** @type {NonNullable<typeof loan>} */
+  const own = { onMute };
   loan = own;
   await microphone.open();
-  return { startSending: () => (own.isSending = true) };
+  return { startSending: (/** @type {(pcm: ArrayBuffer) => void} */ onSent) => (own.onSent = onSent) };
 }
 
 export function giveBack() {
@@ -73,7 +74,8 @@ export function giveBack() {
 
 /** @param {ArrayBuffer} pcm */
 function hear(pcm) {
-  if (hubExpectsAudio || loan?.isSending) state.link.sendAudio(pcm);
+  if (hubExpectsAudio || loan?.onSent) state.link.sendAudio(pcm);
+  loan?.onSent?.(pcm);
   if (streaming) unheard.listenFor(pcm);
 }
 

@@ -1,4 +1,5 @@
 // Plays the hub's speech, one reply at a time. `play` and `readAloud` resolve to true only if it ran to its end.
+import { bytesOf, decodePiece } from "./pieces.js";
 import { context, Meter } from "./sound.js";
 
 /**
@@ -13,6 +14,8 @@ import { context, Meter } from "./sound.js";
 
 // A context that a tap has just resumed takes a moment to run.
 const RESUME_MS = 500;
+// Seconds. A sound that is due at once may start a little late, and would then run into the next piece.
+const LEAD = 0.01;
 // For a guess at a reply's length, until all of it has come.
 const CHARACTERS_A_SECOND = 15;
 
@@ -22,15 +25,12 @@ meter.input.connect(context.destination);
 /** @type {Playing | null} */
 let current = null;
 
-/** @param {string} base64 A WAV. */
-const decode = (base64) => context.decodeAudioData(Uint8Array.from(atob(base64), (each) => each.charCodeAt(0)).buffer);
-
 /**
  * Plays a short sound beside any reply. With the sound turned off it is dropped, since later it would mislead.
  * @param {string} base64
  */
 export async function chime(base64) {
-  const source = new AudioBufferSourceNode(context, { buffer: await decode(base64) });
+  const source = new AudioBufferSourceNode(context, { buffer: await context.decodeAudioData(bytesOf(base64).buffer) });
   if (context.state !== "running") return;
   source.connect(context.destination);
   source.start();
@@ -74,7 +74,8 @@ export function play(text) {
     const sources = [];
     /** @type {number | null} */
     let began = null;
-    let until = 0;
+    // The seconds of speech that have been scheduled.
+    let length = 0;
     let isWhole = false;
     // A phone call or a locked screen suspends the sound, and the listener may be gone when it comes back.
     const interrupted = () => playing.end(false);
@@ -86,19 +87,19 @@ export function play(text) {
         isWhole = true;
         return endIfOver();
       }
-      const buffer = await decode(base64);
+      const { buffer, start, end } = await decodePiece(bytesOf(base64), length);
       if (current !== playing || context.state !== "running") return playing.end(false);
       const source = new AudioBufferSourceNode(context, { buffer });
-      const start = Math.max(until, context.currentTime);
-      if (began === null) began = start;
-      until = start + buffer.duration;
+      // A piece that comes late puts back all that follows.
+      if (began === null || began + start < context.currentTime) began = context.currentTime + LEAD - start;
+      length = end;
       sources.push(source);
       source.onended = () => {
         sources.shift();
         endIfOver();
       };
       source.connect(meter.input);
-      source.start(start);
+      source.start(began + start);
       context.addEventListener("statechange", interrupted);
     }
 
@@ -108,7 +109,7 @@ export function play(text) {
     playing.add = (base64) => (queue = queue.then(() => schedule(base64)).catch(interrupted));
     playing.progress = () => {
       if (began === null) return 0;
-      return (context.currentTime - began) / Math.max(until - began, isWhole ? 0 : text.length / CHARACTERS_A_SECOND);
+      return (context.currentTime - began) / Math.max(length, isWhole ? 0 : text.length / CHARACTERS_A_SECOND);
     };
     playing.silence = () => {
       context.removeEventListener("statechange", interrupted);

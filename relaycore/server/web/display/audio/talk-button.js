@@ -8,10 +8,9 @@ import * as typing from "../typing.js";
 import * as listening from "./listening.js";
 import { dictate } from "./microphone.js";
 import { context } from "./sound.js";
+import { Tail } from "./tail.js";
 import * as unheard from "./unheard.js";
 
-// People let go during their last syllable.
-const TAIL_MS = 250;
 const SHORTEST_HOLD_MS = 300;
 
 const button = $("talk");
@@ -55,9 +54,10 @@ async function record(released) {
   });
   if (wasMuted) return;
   if (!state.link.send("hold", { rate: context.sampleRate })) return notify("It cannot listen just now.");
-  microphone.startSending();
+  const tail = new Tail();
+  microphone.startSending((pcm) => tail.hear(pcm));
   const wasHeld = await whileHeld(released);
-  if (wasHeld) await new Promise((resolve) => setTimeout(resolve, TAIL_MS));
+  if (wasHeld) await tail.over();
   if (!wasHeld || wasMuted) return void state.link.send("release", { on: false });
   unheard.noteSpeech();
   state.link.request("release", { on: true }).then(conversation.catchUp, (error) => {

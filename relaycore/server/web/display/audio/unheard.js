@@ -1,13 +1,13 @@
 // Tells somebody who has spoken into a dead connection that they were not heard.
 import { notify, state } from "../state.js";
-import { context } from "./sound.js";
+import { context, measure } from "./sound.js";
 import * as speaking from "./speaking.js";
 
 /** @import { ServerMessages } from "../types.js" */
 
 // Only the hub can tell speech from noise, so here speech is whatever is loud for four tenths of a second.
-const LOUD = 0.02 * 32767;
-const LOUD_CHUNKS = 4;
+const LOUD = 0.02;
+const LOUD_MS = 400;
 // The hub answers only after a pause, so words that ended just before the cut are lost too.
 const PAUSE_MS = 1500;
 // After a longer cut, whoever spoke has gone.
@@ -15,7 +15,7 @@ const RECENT_MS = 60_000;
 const NOT_HEARD = "That was not heard.";
 const NO_ANSWER = "No answer came. That may have been done, so check before you ask again.";
 
-let loudChunks = 0;
+let loudMs = 0;
 let spokeAt = -Infinity;
 // The hub's time at its last heartbeat.
 let lastBeatAt = 0;
@@ -25,14 +25,13 @@ let lastBeatAt = 0;
  */
 let cut = null;
 
-/** @param {ArrayBuffer} pcm A tenth of a second. */
+/** @param {ArrayBuffer} pcm */
 export function listenFor(pcm) {
-  const samples = new Int16Array(pcm);
-  const level = Math.sqrt(samples.reduce((sum, sample) => sum + sample * sample, 0) / samples.length);
+  const { level, ms } = measure(pcm);
   // What is loud while the display itself speaks may be its echo.
   const isLoud = level > LOUD && speaking.meter.level() === 0;
-  loudChunks = Math.min(Math.max(loudChunks + (isLoud ? 1 : -1), 0), LOUD_CHUNKS);
-  if (isLoud && loudChunks === LOUD_CHUNKS) noteSpeech();
+  loudMs = Math.min(Math.max(loudMs + (isLoud ? ms : -ms), 0), LOUD_MS);
+  if (isLoud && loudMs === LOUD_MS) noteSpeech();
 }
 
 export function noteSpeech() {
