@@ -52,7 +52,7 @@ def relay_providers() -> list[Provider]:
             "tts",
             "piper",
             piper_tts.Piper,
-            check=_check(["piper", "huggingface_hub"], piper_tts.on_disk),
+            check=_check(["piper", "huggingface_hub", "onnx", "filelock"], piper_tts.on_disk),
             options=piper_tts.Options,
         ),
     ]

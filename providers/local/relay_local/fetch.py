@@ -2,6 +2,8 @@
 
 import hashlib
 import shutil
+import subprocess
+import sys
 import tarfile
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
@@ -12,6 +14,7 @@ from typing import Any
 
 import httpx
 
+from relay_local.runtime import remedy
 from relaycore import DownloadRefused, Setup, Unavailable
 
 #: The statuses that asking again would not change.
@@ -118,6 +121,16 @@ def build_once(folder: Path, build: Callable[[Path], None]) -> Path:
             build(partial)
             partial.rename(folder)
     return folder
+
+
+def convert(module: str, out: Path, files: Sequence[Path]) -> None:
+    """Call the `convert` of one of our modules in a subprocess, so that the memory it takes is given back."""
+    script = f"import sys, pathlib, relay_local.{module} as w; w.convert(*map(pathlib.Path, sys.argv[1:]))"
+    result = subprocess.run([sys.executable, "-c", script, out, *files], capture_output=True, text=True)
+    if result.returncode:
+        cause = result.stderr.strip().rpartition("\n")[2] or f"exit status {result.returncode}"
+        what = f"{files[0]} is" if len(files) == 1 else f"the files in {files[0].parent} may be"
+        raise Unavailable(f"{what} damaged ({cause}). {remedy(*files)}")
 
 
 @contextmanager

@@ -1,12 +1,16 @@
 """Text to speech: Piper."""
 
+import hashlib
 import json
 import re
 from collections.abc import Iterator
+from itertools import islice
 
+import numpy as np
 from pydantic import BaseModel, Field
 
-from relay_local.fetch import HubFiles
+from relay_local.fetch import HubFiles, build_once, convert, opening_built
+from relay_local.piper_vocoder import Floats, Vocoder
 from relay_local.runtime import open_session, remedy
 from relaycore import Audio, Setup, Unavailable
 
@@ -18,6 +22,11 @@ _WORD = r"[^\s.?!]+"
 _FIRST_CLAUSE = re.compile(rf"(?:{_WORD} ){{2,}}?{_WORD}[,;](?= {_WORD} {_WORD} \w)")
 #: The most characters in one call to Piper, which takes about 2 MB of memory for each.
 _BREATH = 120
+#: Piper scales a whole sentence to its peak, which is not known until its end. The peak of this text stands in for it.
+#: Any language can say it.
+_SAMPLE = "1, 2, 3, 4, 5."
+#: What is quieter than this before the first word is dropped, apart from so many seconds.
+_SILENT, _LEAD_IN = 0.005, 0.005
 
 
 class Options(BaseModel):
@@ -48,13 +57,37 @@ class Piper:
             described = PiperConfig.from_dict(json.loads(config.read_bytes()))
         except (ValueError, KeyError) as error:
             raise Unavailable(f"{config} is damaged. {remedy(config)}") from error
-        self._voice = PiperVoice(session=open_session(model), config=described)
-        self._manner = SynthesisConfig(noise_scale=0, noise_w_scale=0) if setup.options.steady else None
+        with model.open("rb") as file:
+            folder = setup.cache_dir / f"piper-{hashlib.file_digest(file, 'sha256').hexdigest()[:16]}"
+        build_once(folder, lambda out: convert("piper_weights", out, [model]))
+        with opening_built(folder):
+            self._voice = PiperVoice(session=open_session(folder / "frames.onnx"), config=described)
+            self._vocoder = Vocoder(folder / "vocoder.onnx")
+        self._manner = SynthesisConfig(noise_scale=0, noise_w_scale=0)
+        self._usual_peak = max(float(np.abs(piece).max()) for each in self._sentences(_SAMPLE) for piece in each)
+        if not setup.options.steady:
+            self._manner = SynthesisConfig()
 
     def speak(self, text: str) -> Iterator[Audio]:
-        for part in _parts(text.translate(_PLAIN)):
-            for sentence in self._voice.synthesize(part, self._manner):
-                yield Audio(sentence.audio_float_array, sentence.sample_rate)
+        pieces = self._levelled(text.translate(_PLAIN))
+        for first in islice(pieces, 1):
+            start = np.argmax(np.abs(first.samples) > _SILENT) / first.rate
+            yield first.between(max(float(start) - _LEAD_IN, 0), first.seconds)
+        yield from pieces
+
+    def _levelled(self, text: str) -> Iterator[Audio]:
+        for sentence in self._sentences(text):
+            peak = self._usual_peak
+            for piece in sentence:
+                peak = max(peak, float(np.abs(piece).max()))
+                yield Audio(piece / peak, self._voice.config.sample_rate)
+
+    def _sentences(self, text: str) -> Iterator[Iterator[Floats]]:
+        for part in _parts(text):
+            for phonemes in filter(None, self._voice.phonemize(part)):
+                # With half of the model, this gives frames.
+                frames = self._voice.phoneme_ids_to_audio(self._voice.phonemes_to_ids(phonemes), self._manner)
+                yield self._vocoder.pieces(np.asarray(frames))
 
 
 def _parts(text: str) -> Iterator[str]:

@@ -1,7 +1,5 @@
 """Speech to text: Whisper, in 8 bits on onnxruntime."""
 
-import subprocess
-import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -11,8 +9,7 @@ from weakref import WeakValueDictionary
 
 from pydantic import BaseModel, Field
 
-from relay_local.fetch import HubFiles, build_once, opening_built
-from relay_local.runtime import remedy
+from relay_local.fetch import HubFiles, build_once, convert, opening_built
 from relay_local.whisper_decoding import Decoder
 from relay_local.whisper_hearing import Hearing, Utterance
 from relaycore import Audio, Setup, Unavailable
@@ -58,7 +55,7 @@ def on_disk(setup: Setup[Options]) -> bool:
 def open_decoder(setup: Setup[Options]) -> Decoder:
     """Providers that use the same weights share one copy of them."""
     size = size_to_use(setup)
-    folder = build_once(_converted(setup, size), lambda out: _convert(out, _files(size).fetch(setup)))
+    folder = build_once(_converted(setup, size), lambda out: convert("whisper_weights", out, _files(size).fetch(setup)))
     if (decoder := _OPEN.get((folder, setup.language))) is None:
         with opening_built(folder):
             decoder = _OPEN[folder, setup.language] = Decoder(folder, setup.language)
@@ -111,13 +108,3 @@ class Whisper:
     def _drop(self, timer: Timer) -> None:
         timer.cancel()
         self._latest.pop(timer, None)
-
-
-def _convert(out: Path, files: list[Path]) -> None:
-    """Convert the weights in a subprocess, so that the memory it takes is given back."""
-    script = "import sys, pathlib, relay_local.whisper_weights as w; w.convert(*map(pathlib.Path, sys.argv[1:]))"
-    if (
-        result := subprocess.run([sys.executable, "-c", script, out, *files], capture_output=True, text=True)
-    ).returncode:
-        cause = result.stderr.strip().rpartition("\n")[2] or f"exit status {result.returncode}"
-        raise Unavailable(f"the files in {files[0].parent} may be damaged ({cause}). {remedy(*files)}")
