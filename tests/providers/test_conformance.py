@@ -35,7 +35,7 @@ class TestSilero(VADContract):
     name = "silero"
 
 
-class TestWhisper(STTContract):
+class TestWhisper(StreamingSTTContract):
     name = "whisper"
 
 

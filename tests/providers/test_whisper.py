@@ -14,7 +14,7 @@ from relay_local import piper_tts, runtime, whisper
 from relay_local.fetch import HubFiles
 from relay_local.whisper_decoding import Decoder, Reading
 from relay_local.whisper_hearing import is_improvement
-from relay_local.whisper_search import Search, looped
+from relay_local.whisper_search import Search, log_softmax, looped
 from relaycore import Audio, Setup, Unavailable
 from relaycore.settings import load_settings
 
@@ -155,7 +155,7 @@ def search_over(table, drafts=()):
     search, wanted, steps = Search(0, 12), [(), *drafts], 0
     while wanted:
         for path in wanted:
-            search.learn(path, table(path))
+            search.learn(path, log_softmax(table(path)))
         wanted, steps = search.advance(), steps + 1
     return search, steps
 
@@ -189,6 +189,17 @@ def test_speech_that_is_heard_as_it_comes_gives_the_same_words_in_fewer_steps(mo
     assert (utterance.finish(), steps) == (whole, [])
 
 
+@pytest.mark.models
+def test_the_chance_that_a_sentence_ends_is_what_scoring_its_punctuation_gives(model):
+    audio, chances = spoken("john", "Remind me to water the plants."), []
+    for said in (audio, audio.between(0, 0.75)):
+        words, hearing = model.transcribe(said, ["Leo"]).rstrip(".?!"), model.recall(said)
+        bare, *ended = hearing.likelihoods([hearing.readings[0].rstrip(".?!") + mark for mark in ("", *".?!")], "")
+        assert words and hearing.stop_chance == pytest.approx(np.exp(np.array(ended) - bare).sum(), abs=0.05)
+        chances.append(hearing.stop_chance)
+    assert chances[0] > 0.5 > chances[1]
+
+
 @pytest.fixture
 def timekeeper(monkeypatch):
     """A model whose words are the length of what it heard."""
@@ -214,12 +225,14 @@ def test_long_speech_is_cut_as_a_whole_clip_is_and_no_finished_part_is_heard_aga
     assert len(passes) == 120 + whole.count(" ") and max(each.seconds for each, _ in passes) <= 20
 
 
-def test_only_a_finished_utterance_is_recalled_and_by_any_stretch_of_it(timekeeper):
+def test_only_the_latest_pass_is_recalled_and_by_any_stretch_of_its_audio(timekeeper):
     audio, utterance, dropped = noise(4), timekeeper.listen(()), timekeeper.listen(())
+    passes = []
     for piece in pieces_of(audio):
         utterance.feed(piece)
         utterance.so_far()
-        assert timekeeper.recall(piece) is None
+        passes.append(weakref.ref(timekeeper.recall(piece)))
+    assert [each() is not None for each in passes] == [False] * 7 + [True]
     dropped.feed(noise(2, seed=1))
     dropped.so_far()
     dropped.close()

@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 from threading import Timer
 from typing import Literal
-from weakref import WeakValueDictionary
+from weakref import WeakValueDictionary, ref
 
 from pydantic import BaseModel, Field
 
@@ -80,6 +80,8 @@ class Whisper:
         self._decoder, self._language = open_decoder(setup), setup.language
         #: Each under the timer that will drop it, from another thread.
         self._latest = dict[Timer, Hearing]()
+        #: Replaced and never changed, since `recall` reads it from another thread.
+        self._utterances: list[ref[Utterance]] = []
 
     def transcribe(self, audio: Audio, names: Sequence[str]) -> str:
         utterance = self.listen(names)
@@ -88,10 +90,15 @@ class Whisper:
 
     def listen(self, names: Sequence[str]) -> Utterance:
         self._make_room()
-        return Utterance(self._decoder, names, self._language, self._keep)
+        utterance = Utterance(self._decoder, names, self._language, self._keep)
+        self._utterances = [ref(utterance), *(each for each in self._utterances if each())]
+        return utterance
 
     def recall(self, audio: Audio) -> Hearing | None:
-        return next((each for each in reversed(self._latest.copy().values()) if each.is_of(audio)), None)
+        """The latest pass over this audio, in an utterance that is open or has just been finished."""
+        open_ones = [utterance.hearing for each in self._utterances if (utterance := each())]
+        hearings = [*open_ones, *reversed(self._latest.copy().values())]
+        return next((each for each in hearings if each and each.is_of(audio)), None)
 
     def _keep(self, hearing: Hearing) -> None:
         self._make_room()

@@ -7,7 +7,7 @@ many times. `python -m benchmarks.speed` measures the effect of each constant.
 
 import json
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -41,6 +41,8 @@ class Reading:
     is_derailed: bool
     #: The paths that the search followed, as a draft for reading much the same sound again.
     paths: Sequence[Tokens] = ()
+    #: The probability that a sentence ends after its last word. None if it has no words.
+    stop_chance: float | None = None
 
 
 @dataclass(repr=False)
@@ -74,6 +76,7 @@ class Decoder:
         #: Added to the logits of the words and of the end. What comes after the end is never chosen.
         self._barred = np.zeros(words.eot + 1, np.float32)
         self._barred[list(words.non_speech_tokens)] = -np.inf
+        self._stops = [token for mark in ".?!" for token in words.encode(mark)]
         heads = shape["decoder_attention_heads"]
         self._no_past = {
             f"past_{part}_{layer}": np.zeros(size, np.float32)
@@ -109,7 +112,7 @@ class Decoder:
         for opening, draft in zip(searches, drafts, strict=False):
             wanted += [(opening, path) for path in draft.paths if path]
         past, start = _Past(self._no_past), wanted[0][0][: -len(words.sot_sequence)]
-        silence = None
+        silence, stop_chances = None, {opening: dict[Tokens, float]() for opening in searches}
         while wanted:
             batch, wanted = wanted[:_MOST_PATHS], wanted[_MOST_PATHS:]
             contexts = [opening + path for opening, path in batch]
@@ -119,9 +122,11 @@ class Decoder:
             for (opening, path), row in zip(batch, logits, strict=False):
                 if not path:
                     row[[words.eot, *words.encode(" ")]] = -np.inf
-                searches[opening].learn(path, row[: len(self._barred)] + self._barred)
+                odds = log_softmax(row[: len(self._barred)] + self._barred)
+                searches[opening].learn(path, odds)
+                stop_chances[opening][path] = float(np.exp(odds[self._stops]).sum())
             wanted = wanted or [(opening, path) for opening, search in searches.items() for path in search.advance()]
-        return [self._reading(search, silence or 0.0) for search in searches.values()]
+        return [self._reading(search, silence or 0.0, stop_chances[each]) for each, search in searches.items()]
 
     def likelihoods(self, heard: Tensors, texts: Sequence[str], prompt: str = "") -> list[Logits]:
         """For each text, the log probability of each of its tokens in turn, if the transcript begins with it.
@@ -146,10 +151,14 @@ class Decoder:
         before = (words.sot_prev, *words.encode(f" {prompt}")[-_MOST_TOKENS:]) if prompt else ()
         return (*before, *words.sot_sequence, words.no_timestamps)
 
-    def _reading(self, search: Search, silence: float) -> Reading:
+    def _reading(self, search: Search, silence: float, stop_chances: Mapping[Tokens, float]) -> Reading:
         best = search.best()
         text = self._words.decode(best.tokens[: len(best.tokens) - looped(best.tokens)])
-        return Reading(text.strip(), best.score, silence, not search.has_ended(best), search.followed)
+        said = best.tokens
+        while said and not any(map(str.isalnum, self._words.decode(said[-1:]))):
+            said = said[:-1]
+        stop_chance = stop_chances.get(said) if said else None
+        return Reading(text.strip(), best.score, silence, not search.has_ended(best), search.followed, stop_chance)
 
     def _step(self, heard: Tensors, past: _Past, contexts: Sequence[Tokens]) -> Logits:
         """The logits of what follows each context. None of them may be in `past`, to which they are added."""

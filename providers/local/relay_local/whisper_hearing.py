@@ -35,6 +35,8 @@ class Hearing:
     audio: Audio
     heard: Tensors
     readings: list[str]
+    #: The probability that a sentence ends after the last word, or None if that is not known.
+    stop_chance: float | None
 
     def is_of(self, audio: Audio) -> bool:
         """Whether it is this utterance, which may have been trimmed at either end."""
@@ -60,13 +62,14 @@ class Utterance:
         self._settled, self._pieces = list[str](), list[Audio]()
         #: The words of that audio, or None if some of it has not been heard yet.
         self._latest: str | None = ""
-        self._hearing: Hearing | None = None
+        #: The latest pass, if it found words.
+        self.hearing: Hearing | None = None
         self._drafts: list[Reading] = []
 
     def feed(self, audio: Audio) -> None:
         if audio.seconds:
             self._pieces.append(audio)
-            self._latest = self._hearing = None
+            self._latest = None
 
     def so_far(self) -> str:
         while self._latest is None:
@@ -74,22 +77,23 @@ class Utterance:
             words = self._hear(part)
             if rest.seconds:
                 self._settled.append(words)
-                self._pieces, self._drafts, self._hearing = [rest], [], None
+                self._pieces, self._drafts = [rest], []
             else:
                 self._latest = words
         return " ".join(filter(None, [*self._settled, self._latest]))
 
     def finish(self) -> str:
         words = self.so_far()
-        if self._hearing:
-            self._keep(self._hearing)
+        if self.hearing:
+            self._keep(self.hearing)
         return words
 
     def close(self) -> None:
-        self._settled, self._pieces, self._drafts, self._latest, self._hearing = [], [], [], "", None
+        self._settled, self._pieces, self._drafts, self._latest, self.hearing = [], [], [], "", None
 
     def _hear(self, audio: Audio) -> str:
         """Transcribe with and without the names as a prompt. That corrects many names, but it can also invent one."""
+        self.hearing = None
         for stride in _STRIDES:
             heard = self._decoder.listen(audio, stride)
             readings = self._decoder.read(heard, audio.seconds, self._prompts, self._drafts)
@@ -99,7 +103,8 @@ class Utterance:
                 break
         if plain.silence > _SILENT and plain.score < _GUESSED:
             return ""
-        self._hearing = Hearing(self._decoder, audio, heard, [each.text for each in readings if not each.is_derailed])
+        texts = [each.text for each in readings if not each.is_derailed]
+        self.hearing = Hearing(self._decoder, audio, heard, texts, plain.stop_chance)
         return prompted.text if is_improvement(plain, prompted, self._names) else plain.text
 
 

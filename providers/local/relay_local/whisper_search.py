@@ -36,12 +36,10 @@ class Search:
         #: Every path that the search has gone on from, each after the shorter ones.
         self.followed: list[Tokens] = []
 
-    def learn(self, path: Tokens, logits: Logits) -> None:
-        """Take the logits of what follows a path. It may be one that the search has not reached, and never will."""
-        shifted = logits - logits.max()
-        likely = np.flatnonzero(shifted >= -_FAR_BEHIND)
-        odds = shifted[likely] - np.log(np.exp(shifted).sum())
-        self._next[path] = [(int(likely[each]), float(odds[each])) for each in np.argsort(-odds)[:_BEAM]]
+    def learn(self, path: Tokens, odds: Logits) -> None:
+        """Take the log probabilities of what follows a path, which the search may not have reached, and never will."""
+        likely = np.flatnonzero(odds >= odds.max() - _FAR_BEHIND)
+        self._next[path] = [(token, float(odds[token])) for token in likely[np.argsort(-odds[likely])[:_BEAM]].tolist()]
 
     def advance(self) -> list[Tokens]:
         """Go as far as what has been learnt allows. Gives the paths to learn next, or none if the search is over.
@@ -85,7 +83,8 @@ class Search:
 
 def log_softmax(logits: Logits) -> Logits:
     shifted = logits - logits.max()
-    return np.asarray(shifted - np.log(np.exp(shifted).sum()))
+    shifted -= np.log(np.exp(shifted).sum())
+    return np.asarray(shifted)
 
 
 def looped(tokens: Tokens) -> int:
