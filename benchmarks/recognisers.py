@@ -17,6 +17,7 @@ from benchmarks.support import clips
 from benchmarks.support.clips import Clip
 from benchmarks.support.moonshine import Moonshine
 from relay_local import whisper
+from relay_local.runtime import open_session
 from relaycore import STT, Audio, Setup
 from relaycore.settings import load_settings
 
@@ -39,7 +40,7 @@ def denoised(clip: Clip) -> Clip:
 
 def load(model: str) -> STT:
     if model == "moonshine":
-        return Moonshine()
+        return Moonshine(open_session)
     return whisper.Whisper(Setup(whisper.Options.model_validate({"size": model}), load_settings().cache_dir))
 
 

@@ -1,14 +1,15 @@
 """Moonshine base in 8 bits, decoded greedily as its makers do. The product has no provider for these files."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from huggingface_hub import hf_hub_download
+from onnxruntime import InferenceSession
 from tokenizers import Tokenizer
 
-from relay_local.runtime import open_session
 from relaycore import Audio
 
 _TOKENS_PER_SECOND = 6.5
@@ -19,13 +20,14 @@ def _file(name: str) -> Path:
 
 
 class Moonshine:
-    def __init__(self) -> None:
+    def __init__(self, open_session: Callable[[Path], Any] = InferenceSession) -> None:
+        """By default it runs with onnxruntime's own settings."""
         self._encoder = open_session(_file("onnx/encoder_model_quantized.onnx"))
         self._decoder = open_session(_file("onnx/decoder_model_merged_quantized.onnx"))
         self._words = Tokenizer.from_file(str(_file("tokenizer.json")))
         self._shape = json.loads(_file("config.json").read_bytes())
 
-    def transcribe(self, audio: Audio, names: Sequence[str]) -> str:
+    def transcribe(self, audio: Audio, names: Sequence[str] = ()) -> str:
         (heard,) = self._encoder.run(None, {"input_values": audio.samples[None]})
         heads = self._shape["decoder_num_attention_heads"]
         empty = np.zeros((1, heads, 0, self._shape["hidden_size"] // heads), np.float32)
