@@ -12,6 +12,7 @@ from relaycore.pipeline.host import Host, Said
 from relaycore.rooms.output import Output
 from relaycore.rooms.responder import STALLS
 from relaycore.rooms.room import Room
+from relaycore.voices import clusters
 
 log = structlog.get_logger()
 
@@ -22,8 +23,13 @@ class Rooms:
         self._households: dict[str, dict[str, Room]] = {}
 
     async def prepare(self) -> None:
-        """Synthesise the fillers ahead, since the TTS may be what is slow. Then warm the other models up on one."""
+        """Do ahead what would slow the first turn.
+
+        The fillers are synthesised, since the TTS may be what is slow, and the other models are warmed up on one.
+        """
         host = self.host
+        if host.providers.loaded.get("speaker"):
+            await anyio.to_thread.run_sync(clusters.warm_up)
         if not host.providers.loaded.get("tts"):
             return
         openings = () if host.providers.one("tts").cloud else host.speaking.openings

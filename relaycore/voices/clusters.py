@@ -3,6 +3,7 @@
 `python -m benchmarks.households` measures the effect of each constant.
 """
 
+import importlib
 from typing import NamedTuple
 
 import numpy as np
@@ -63,6 +64,11 @@ def _clash(first: Array, second: Array) -> Array:
     """The penalty on each pair's log odds of being one voice, if they have introduced themselves by different names."""
     differ = np.outer(first.any(axis=1), second.any(axis=1)) & (first @ second.T == 0)
     return np.asarray(differ * _TWO_NAMES, np.float32)
+
+
+def warm_up() -> None:
+    """Import SciPy now. That takes a third of a second, which a command that hears no voice is spared."""
+    importlib.import_module("scipy.cluster.hierarchy")
 
 
 def first_guess(points: Array, clarity: Array, given: Array, calibration: Calibration) -> Labels:

@@ -3,6 +3,8 @@ from pathlib import Path
 
 import pytest
 
+from relaycore.cli.replaying.player import Player
+from relaycore.rooms.connected import Rooms
 from tests.support.processes import json_lines, relay, write_script
 
 DAY = [
@@ -87,3 +89,15 @@ def test_each_household_has_its_own_clock_and_times_are_local(monkeypatch):
 def test_the_switch_is_an_error_outside_the_demo():
     result = relay("replay", write_script(DAY))
     assert (result.exit_code, result.stdout.count("only in the demo")) == (1, 2)
+
+
+def test_replay_warms_up_as_a_server_does_before_its_first_line(monkeypatch):
+    order, play = [], Player._play
+
+    async def prepare(rooms):
+        order.append("warm")
+
+    monkeypatch.setattr(Rooms, "prepare", prepare)
+    monkeypatch.setattr(Player, "_play", lambda *given: order.append("line") or play(*given))
+    assert replay(write_script(DAY))[0] == 0
+    assert order == ["warm", "line", "line"]

@@ -21,6 +21,7 @@ from relaycore.household.schedule.alarm import logging_failure
 from relaycore.household.schedule.due_work import declared_jobs, next_due, record_jobs, run_once
 from relaycore.pipeline.host import Host, Outcome, Said
 from relaycore.protocols import Kind
+from relaycore.rooms.connected import Rooms
 from relaycore.rooms.listening_window import FOLLOW_UP
 from relaycore.rooms.recorded import Awaited, play_to_room
 from relaycore.server.mcp_tools import tools_connected
@@ -81,6 +82,8 @@ class Player:
 
         async def play_lines() -> None:
             async with tools_connected(self.host):
+                # As a server does, so that a line's times are those that a family would get.
+                await Rooms(self.host).prepare()
                 for number, line in self.script.items():
                     began = time.perf_counter()
                     result = await self._play(line, self.audio_out and self.audio_out / f"{number:03}.wav")
