@@ -10,10 +10,12 @@ import onnx
 import pytest
 from onnx import TensorProto, helper, numpy_helper
 
+from benchmarks.corpus import readers
 from benchmarks.speech import VOICES, spoken
 from relay_local import ge2e, sherpa
 from relay_local.ge2e_weights import read_checkpoint
 from relaycore import Audio, Setup, Unavailable
+from relaycore.calibration import unit
 from relaycore.settings import load_settings
 
 PARAKEET = Path("models/sherpa-onnx-nemo-parakeet_tdt_ctc_110m-en-36000-int8")
@@ -94,6 +96,17 @@ def test_a_speaker_model_tells_four_voices_apart(name, request):
     )
     cosines = first @ second.T
     assert cosines.diagonal().min() > cosines[~np.eye(4, dtype=bool)].max()
+
+
+@pytest.mark.models
+@pytest.mark.slow
+def test_long_speech_is_taken_in_stretches_that_give_the_voiceprint_of_the_whole(shared, monkeypatch):
+    Path("models").symlink_to(shared / "models")
+    speaker, lengths = load("campplus"), []
+    speech, at_once = Audio.join(list(readers()[0].recordings())).between(0, 20), speaker._print_of
+    monkeypatch.setattr(speaker, "_print_of", lambda audio: lengths.append(audio.seconds) or at_once(audio))
+    assert unit(speaker.voiceprint(speech)) @ unit(at_once(speech)) > 0.99
+    assert lengths == [10, 10]
 
 
 def test_ge2e_weights_must_have_the_pinned_hash():

@@ -1,4 +1,5 @@
 from itertools import accumulate
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -37,6 +38,13 @@ def test_the_pieces_are_the_samples_of_the_whole_sentence_about_as_loud(pieces):
 def test_the_first_piece_is_short_and_each_ends_quietly(pieces):
     assert 0.1 < pieces[0].seconds < 0.4 and len(pieces) > 3
     assert max(abs(each.samples[-1]) for each in pieces) < 0.02
+
+
+@pytest.mark.slow
+def test_a_cache_that_cannot_be_written_gives_the_same_speech(pieces):
+    Path("cache").touch()
+    again = piper_tts.Piper(Setup(piper_tts.Options(steady=True), Path("cache"))).speak(TEXT)
+    assert np.allclose(next(again).samples, pieces[0].samples, atol=1e-4)
 
 
 def test_text_with_nothing_to_say_gives_no_piece(voice):

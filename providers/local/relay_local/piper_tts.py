@@ -4,7 +4,10 @@ import hashlib
 import json
 import re
 from collections.abc import Iterator
+from functools import partial
 from itertools import islice
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 from pydantic import BaseModel, Field
@@ -23,8 +26,8 @@ _FIRST_CLAUSE = re.compile(rf"(?:{_WORD} ){{2,}}?{_WORD}[,;](?= {_WORD} {_WORD} 
 #: The most characters in one call to Piper, which takes about 2 MB of memory for each.
 _BREATH = 120
 #: Piper scales a whole sentence to its peak, which is not known until its end. The peak of this text stands in for it.
-#: Any language can say it.
-_SAMPLE = "1, 2, 3, 4, 5."
+#: Nearly any voice can say it, and the least peak is for one that cannot.
+_SAMPLE, _LEAST_PEAK = "1, 2, 3, 4, 5.", 0.1
 #: What is quieter than this before the first word is dropped, apart from so many seconds.
 _SILENT, _LEAD_IN = 0.005, 0.005
 
@@ -57,14 +60,13 @@ class Piper:
             described = PiperConfig.from_dict(json.loads(config.read_bytes()))
         except (ValueError, KeyError) as error:
             raise Unavailable(f"{config} is damaged. {remedy(config)}") from error
-        with model.open("rb") as file:
-            folder = setup.cache_dir / f"piper-{hashlib.file_digest(file, 'sha256').hexdigest()[:16]}"
-        build_once(folder, lambda out: convert("piper_weights", out, [model]))
+        folder = self._split(model, setup.cache_dir)
         with opening_built(folder):
             self._voice = PiperVoice(session=open_session(folder / "frames.onnx"), config=described)
             self._vocoder = Vocoder(folder / "vocoder.onnx")
         self._manner = SynthesisConfig(noise_scale=0, noise_w_scale=0)
-        self._usual_peak = max(float(np.abs(piece).max()) for each in self._sentences(_SAMPLE) for piece in each)
+        peaks = [float(np.abs(piece).max()) for each in self._sentences(_SAMPLE) for piece in each]
+        self._usual_peak = max([_LEAST_PEAK, *peaks])
         if not setup.options.steady:
             self._manner = SynthesisConfig()
 
@@ -74,6 +76,17 @@ class Piper:
             start = np.argmax(np.abs(first.samples) > _SILENT) / first.rate
             yield first.between(max(float(start) - _LEAD_IN, 0), first.seconds)
         yield from pieces
+
+    def _split(self, model: Path, cache: Path) -> Path:
+        """The folder of the voice's two halves. With a cache that cannot be written, they are made at each start."""
+        with model.open("rb") as file:
+            name = f"piper-{hashlib.file_digest(file, 'sha256').hexdigest()[:16]}"
+        build = partial(convert, "piper_weights", files=[model])
+        try:
+            return build_once(cache / name, build)
+        except OSError:
+            self._temporary = TemporaryDirectory()
+            return build_once(Path(self._temporary.name, name), build)
 
     def _levelled(self, text: str) -> Iterator[Audio]:
         for sentence in self._sentences(text):

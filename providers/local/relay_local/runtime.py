@@ -14,7 +14,8 @@ from relaycore import Unavailable, give_way
 #: Models this small gain nothing from more.
 _MOST_THREADS = 4
 #: glibc's settings, and the size from which memory goes straight back to the system when it is freed.
-_M_ARENA_MAX, _M_MMAP_THRESHOLD, _M_TRIM_THRESHOLD, _LARGE = -8, -3, -1, 4 * 2**20
+#: A request's largest arrays are under it, since fresh memory costs a page fault for every 4 kB.
+_M_ARENA_MAX, _M_MMAP_THRESHOLD, _M_TRIM_THRESHOLD, _LARGE = -8, -3, -1, 16 * 2**20
 #: Seconds between looks at whether a running model must give way.
 _LOOK_EVERY = 0.01
 
@@ -29,6 +30,8 @@ def open_session(model: Path, threads: int = _MOST_THREADS) -> Any:
     options.intra_op_num_threads = min(threads, int(os.environ.get("OMP_NUM_THREADS") or 0) or os.cpu_count() or 1)
     # By default a model's threads go on spinning after it has finished, on the core that the next one needs.
     options.add_session_config_entry("session.force_spinning_stop", "1")
+    # Nor do they spin for long within a run: the thread that they wait for may have lost its core to another model.
+    options.add_session_config_entry("session.intra_op.spin_duration_us", "50")
     # The arena and the memory pattern would keep, for good, all the memory that the longest input needed.
     options.enable_cpu_mem_arena = options.enable_mem_pattern = False
     try:
@@ -66,5 +69,5 @@ def remedy(*files: Path) -> str:
 def _keep_one_heap() -> None:
     """Limit glibc to one heap. With one for each thread, each would keep the memory that its largest call took."""
     if platform.libc_ver()[0] == "glibc":
-        for setting in [(_M_ARENA_MAX, 1), (_M_MMAP_THRESHOLD, _LARGE), (_M_TRIM_THRESHOLD, 8 * _LARGE)]:
+        for setting in [(_M_ARENA_MAX, 1), (_M_MMAP_THRESHOLD, _LARGE), (_M_TRIM_THRESHOLD, 4 * _LARGE)]:
             ctypes.CDLL(None).mallopt(*setting)

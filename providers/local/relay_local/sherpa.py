@@ -1,6 +1,7 @@
 """The models that run on sherpa-onnx: three recognisers and two speaker models."""
 
 import hashlib
+import math
 import subprocess
 import sys
 from collections.abc import Callable, Sequence
@@ -16,7 +17,10 @@ from pydantic import BaseModel, Field, HttpUrl
 from relay_local.calibrations import shipped_calibration
 from relay_local.fetch import ArchiveFiles, HubFiles
 from relay_local.runtime import remedy
-from relaycore import Audio, Calibration, Setup, Unavailable
+from relaycore import Audio, Calibration, Setup, Unavailable, give_way
+
+#: Seconds. Longer speech is taken in stretches, since sherpa-onnx keeps for good the 2 MB that each second needs.
+_LONGEST_PRINT = 15
 
 
 class NoOptions(BaseModel):
@@ -51,6 +55,12 @@ class Extractor:
         self.calibration = calibration
 
     def voiceprint(self, audio: Audio) -> NDArray[np.float32] | None:
+        stretches = np.array_split(audio.samples, max(math.ceil(audio.seconds / _LONGEST_PRINT), 1))
+        prints = [each for samples in stretches if (each := self._print_of(Audio(samples, audio.rate))) is not None]
+        return np.mean(prints, axis=0) if prints else None
+
+    def _print_of(self, audio: Audio) -> NDArray[np.float32] | None:
+        give_way()
         stream = self._extractor.create_stream()
         stream.accept_waveform(audio.rate, audio.samples)
         stream.input_finished()

@@ -84,7 +84,8 @@ class Utterance:
 
     def finish(self) -> str:
         words = self.so_far()
-        if self.hearing:
+        # The last part of a long utterance says nothing of the name at its start.
+        if self.hearing and not self._settled:
             self._keep(self.hearing)
         return words
 
