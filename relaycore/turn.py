@@ -93,6 +93,8 @@ class Turn:
     traffic: list[dict[str, Any]] = field(default_factory=list, repr=False)
     #: Moments to report beside the stages' timings, by `time.perf_counter`.
     clock_marks: dict[str, float] = field(default_factory=dict)
+    #: What has been worked out from the words: see `language/memo.py`.
+    memo: dict[Any, Any] = field(default_factory=dict, repr=False, compare=False)
 
     @property
     def reply(self) -> str:

@@ -13,8 +13,11 @@ from benchmarks.support.english import SKILLS
 from relaycore import Identity, Prompt, Setup, ToolCall
 from relaycore.hooks import NoOptions
 from relaycore.inputs import limits
+from relaycore.language import memo
 from relaycore.language.cues import find_cues
 from relaycore.language.grammar.responder import Sentences
+from relaycore.language.recipients.members import Member
+from relaycore.language.recipients.resolving import Resolver
 from relaycore.language.sentence import Sentence
 from relaycore.language.waking import Waking
 from relaycore.pipeline.definition import Pipeline, read_pipeline
@@ -72,9 +75,12 @@ def _grammar() -> Sentences:
 def understand(words: str) -> str | ToolCall | None:
     """All that a turn does with its words."""
     language = SKILLS.language
-    Waking("Relay", _NAMES, _NOW, SKILLS.grammar).request_in(words)
-    list(find_cues(Sentence(words, _NAMES, language)))
-    return _grammar().respond(Prompt(words, _NOW, Identity("confirmed", "Dad"), _NAMES))
+    prompt = Prompt(words, _NOW, Identity("confirmed", "Dad"), _NAMES, guessing="freely")
+    with memo.using({}):
+        Waking("Relay", _NAMES, _NOW, SKILLS.grammar).request_in(words)
+        list(find_cues(Sentence.of(words, _NAMES, language)))
+        resolver = Resolver(prompt, SKILLS.grammar, [Member((each,)) for each in _NAMES], is_spoken=True)
+        return _grammar().respond(resolver.resolve())
 
 
 def read_pipeline_text(text: str, path: Path, host: Host) -> Pipeline:

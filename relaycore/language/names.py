@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from difflib import SequenceMatcher
 
+from relaycore.language.memo import per_turn
 from relaycore.language.pack import Language, Title, rewrite
 from relaycore.language.phonetics import distance, syllables
 from relaycore.language.templates import fold
@@ -15,6 +16,7 @@ NEAR, CLOSE = 0.4, 0.3
 _FEWEST_SHARED = 4
 
 
+@per_turn
 def sound(name: str, language: Language) -> str:
     """A key for how a name is said: equal for Hanna and Hannah. Vowels are kept, so Mia and Maya differ."""
     return rewrite(language.homophone_of.get(fold(name), fold(name)), language.vocabulary.spellings)
@@ -24,6 +26,7 @@ def sound_alike(name: str, others: Iterable[str], language: Language) -> bool:
     return sound(name, language) in {sound(each, language) for each in others}
 
 
+@per_turn
 def title(name: str, language: Language) -> Title | None:
     word = fold(name)
     return next((each for each in language.vocabulary.titles if word in each.forms), None)
@@ -73,11 +76,22 @@ def _is_one_key_away(one: str, other: str) -> bool:
     return any(len(shared) >= _FEWEST_SHARED for shared in first & second)
 
 
+@per_turn
+def outline(word: str, language: Language) -> str:
+    """A much rougher key than `sound`."""
+    return rewrite(fold(word), language.vocabulary.outlines)
+
+
 def rough_likeness(heard: str, meant: str, language: Language) -> float:
     """How alike two words' rough outlines are, from 0 to 1. Mia and Maya are alike, so it never picks a recipient."""
-    first, second = (rewrite(fold(each), language.vocabulary.outlines) for each in (heard, meant))
+    first, second = outline(heard, language), outline(meant, language)
     # A shorter outline has lost a syllable: "real" is not "relay".
-    likeness = SequenceMatcher(None, first, second).ratio() * (len(first) >= min(len(second), 6))
+    if len(first) < min(len(second), 6):
+        return 0
+    # The letters that they share set a limit, which rules most words out cheaply.
+    if 2 * sum(letter in second for letter in first) < _ROUGHLY_ALIKE * (len(first) + len(second)):
+        return 0
+    likeness = SequenceMatcher(None, first, second).ratio()
     return likeness if likeness >= _ROUGHLY_ALIKE else 0
 
 

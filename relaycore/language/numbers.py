@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from text_to_num import alpha2digit, text2num
 
+from relaycore.language.memo import per_turn
 from relaycore.language.pack import Language
 
 if TYPE_CHECKING:
@@ -15,6 +16,7 @@ _WRITTEN = re.compile(r"(?<!\d)(-?\d{1,6}(?:[.,]\d\d?(?!\d))?)(?:/([1-9])(?!\d))
 _THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}(?!\d))")
 
 
+@per_turn
 def is_numeral(word: str, language: Language) -> bool:
     """Whether it is a number, such as "22", "twenty" or "twenty-two"."""
     try:

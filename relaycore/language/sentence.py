@@ -4,12 +4,13 @@ import itertools
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 from relaycore.language.matching import Capture, Part, Text, first_place
+from relaycore.language.memo import per_turn
 from relaycore.language.names import sound, title
 from relaycore.language.numbers import is_numeral
 from relaycore.language.pack import Language
@@ -62,6 +63,11 @@ class Sentence:
         #: It and those that were made from it, by their text. `readings` is what the grammar has made of it.
         self._kin = {text: self}
         self.readings: dict[object, Any] = {}
+
+    @staticmethod
+    def of(text: str, names: Iterable[str], language: Language) -> "Sentence":
+        """The one that this turn has already made of these words, if any, with all that has been matched in it."""
+        return _shared((text, tuple(names)), language)
 
     def __len__(self) -> int:
         return len(self.words)
@@ -240,15 +246,26 @@ class Sentence:
         return "known" not in first.classes and "likely_name" in second.classes
 
 
+@per_turn
+def _shared(said: tuple[str, tuple[str, ...]], language: Language) -> Sentence:
+    return Sentence(*said, language)
+
+
+@per_turn
+def _lemmas(word: str, language: Language) -> Mapping[str, tuple[str, ...]]:
+    return language.vocabulary.dictionary(word)
+
+
+@per_turn
 def _is_ordinary(spelt: str, language: Language) -> bool:
     vocabulary = language.vocabulary
     if vocabulary.never_names_like.search(spelt):
         return True
-    return all(vocabulary.dictionary(part) or part in vocabulary.never_names for part in spelt.lower().split("-"))
+    return all(_lemmas(part, language) or part in vocabulary.never_names for part in spelt.lower().split("-"))
 
 
 def _word_classes(folded: str, language: Language) -> Iterator[str]:
-    lemmas = language.vocabulary.dictionary(folded)
+    lemmas = _lemmas(folded, language)
     if folded in language.vocabulary.auxiliaries:
         yield "finite"
     elif folded not in language.vocabulary.never_names:

@@ -7,8 +7,7 @@ from datetime import datetime
 from difflib import SequenceMatcher
 
 from relaycore.language.grammar.parser import Grammar
-from relaycore.language.names import rough_likeness, same_names
-from relaycore.language.pack import rewrite
+from relaycore.language.names import outline, rough_likeness, same_names
 from relaycore.language.sentence import Sentence
 from relaycore.language.templates import fold
 from relaycore.values import Exchange, Prompt, Topics
@@ -139,7 +138,7 @@ class Waking:
         return likeness + _PAUSE_WEIGHT * (after[:1] != " ") + _SENSE_WEIGHT * leaves_sense
 
     def _outline(self, words: str) -> str:
-        return "".join(rewrite(fold(each), self._language.vocabulary.outlines) for each in _WORD.findall(words))
+        return "".join(outline(each, self._language) for each in _WORD.findall(words))
 
     def _likeness(self, heard: str) -> float:
         if not (likeness := rough_likeness(heard, self._wake_word, self._language)):
@@ -152,4 +151,4 @@ class Waking:
         return found if small_talk else found.difference(self._language.small_talk_intents)
 
     def _sentence(self, words: str) -> Sentence:
-        return Sentence(words, self._names, self._language)
+        return Sentence.of(words, self._names, self._language)

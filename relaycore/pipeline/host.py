@@ -54,15 +54,15 @@ class Said:
     sender: tuple[str, str] | None = None
     #: Where the reply's audio goes, if it is to be played while it is being made.
     stream: Speech | None = None
+    #: What an earlier run has worked out from the words.
+    memo: dict[Any, Any] | None = None
 
     def with_what_was(self, heard: "Outcome | None") -> "Said":
         """With the words and the voiceprint from an earlier run, so that they are not worked out again."""
         if heard is None:
             return self
-        turn = heard.turn
-        return replace(
-            self, words=turn.words, voiceprint=turn.voiceprint, voiceprint_timed_out=turn.voiceprint_timed_out
-        )
+        kept = ("words", "voiceprint", "voiceprint_timed_out", "memo")
+        return replace(self, **{name: getattr(heard.turn, name) for name in kept})
 
 
 @dataclass(frozen=True)
@@ -203,7 +203,7 @@ class Host:
             raise BadInput('"speaker" works only in the demo profile. Anywhere else, the voice says who is speaking')
         words = said.words and said.words.strip()
         now = self.homes.now(said.household)
-        turn = Turn(now=now, overheard=overheard, aloud=aloud, **vars(replace(said, words=words)))
+        turn = Turn(now=now, overheard=overheard, aloud=aloud, **vars(replace(said, words=words, memo=said.memo or {})))
         steps = self.pipelines[occasion]
         if is_trial:
             steps = list(takewhile(lambda step: all(_may_run_ahead(each.stage) for each in step), steps))

@@ -14,6 +14,7 @@ from relaycore.audio import RATE, Audio
 from relaycore.errors import RelayError, TimedOut, safe_to_show
 from relaycore.hooks import Changes, Stage
 from relaycore.inputs import limits
+from relaycore.language import memo
 from relaycore.pipeline.definition import Pipeline, PlannedStage
 from relaycore.turn import Turn
 
@@ -57,14 +58,15 @@ class Run:
 
 async def run_pipeline(pipeline: Pipeline, turn: Turn) -> Run:
     run, started = Run(turn), turn.ended_at or time.perf_counter()
-    for step in pipeline:
-        before = run.turn
-        async with anyio.create_task_group() as group:
-            for planned in step:
-                if all(_has(before, need) for need in planned.stage.needs):
-                    group.start_soon(_attempt, planned, before, run, group.cancel_scope)
-        if run.aborted_at or run.turn.finished:
-            break
+    with memo.using(turn.memo):
+        for step in pipeline:
+            before = run.turn
+            async with anyio.create_task_group() as group:
+                for planned in step:
+                    if all(_has(before, need) for need in planned.stage.needs):
+                        group.start_soon(_attempt, planned, before, run, group.cancel_scope)
+            if run.aborted_at or run.turn.finished:
+                break
     run.timings_ms |= {name: round((moment - started) * 1000) for name, moment in turn.clock_marks.items()}
     return run
 

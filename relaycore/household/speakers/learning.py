@@ -128,7 +128,7 @@ def _note_cues(
     home: Home, words: str, samples: list[Sample], voices: Voices, before: Utterance | None
 ) -> tuple[str, ...]:
     """Add what the words suggest to the last of `samples`, and to the one it answers. Returns who was called."""
-    sample, sentence = samples[-1], Sentence(words, people.all_names(home), home.language)
+    sample, sentence = samples[-1], Sentence.of(words, people.all_names(home), home.language)
     named: dict[str, CueKind] = {}
     answered_to = _names_answered_to(home, samples, before)
     for found in find_cues(sentence):

@@ -33,7 +33,7 @@ def refusal(prompt: Prompt, grammar: Grammar) -> str:
     language, cannot = grammar.language, grammar.language.say("cannot")
     if prompt.guessing == "never":
         return cannot
-    near = (each.kind for each in grammar.classifier.candidates(Sentence(prompt.words, prompt.names, language)))
+    near = (each.kind for each in grammar.classifier.candidates(Sentence.of(prompt.words, prompt.names, language)))
     kind = next((each for each in (*near, _HELP) if _is_worth_suggesting(each, prompt, grammar)), None)
     if kind is None:
         return cannot

@@ -52,7 +52,7 @@ class Grammar:
 
     def requests_in(self, sentence: Sentence, now: datetime, topics: Topics = Topics()) -> list[Request]:
         # Several skills split at the same "and", and each asks what the rest is. That would double at every one.
-        if (key := (self, now, id(topics))) not in sentence.readings:
+        if (key := (self, now, id(topics.names), topics.members)) not in sentence.readings:
             sentence.readings[key] = topics, self._requests_in(sentence, now, topics)
         return [*sentence.readings[key][1]]
 

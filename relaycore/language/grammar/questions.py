@@ -31,6 +31,15 @@ class _Open(NamedTuple):
 
 def requests_in(prompt: Prompt, grammar: Grammar) -> list[Request]:
     """What the prompt's words ask for, in the light of the conversation."""
+    # A turn asks again at each step. What its steps change has no bearing on the reading.
+    prompt = replace(prompt, results=(), audio=None, conversation="")
+    readings = Sentence.of(prompt.words, prompt.names, grammar.language).readings.setdefault(grammar, [])
+    if (requests := next((read for asked, read in readings if asked == prompt), None)) is None:
+        readings.append((prompt, requests := _read_after_history(prompt, grammar)))
+    return [*requests]
+
+
+def _read_after_history(prompt: Prompt, grammar: Grammar) -> list[Request]:
     before: list[Request] = []
     for index, exchange in enumerate(prompt.history):
         then = replace(prompt, words=exchange.words, history=prompt.history[:index], guessing=exchange.guessing)
@@ -61,7 +70,7 @@ def _left_open(requests: list[Request], exchange: Exchange, grammar: Grammar) ->
 
 def _read(prompt: Prompt, before: list[Request], grammar: Grammar) -> list[Request]:
     """`before` is what the last exchange's words were taken for."""
-    sentence, last = Sentence(prompt.words, prompt.names, grammar.language), next(reversed(prompt.history), None)
+    sentence, last = Sentence.of(prompt.words, prompt.names, grammar.language), next(reversed(prompt.history), None)
     guesses = offers.guessed(before)
     if last and guesses and (settled := offers.verdict(sentence, guesses, last, grammar)):
         return settled

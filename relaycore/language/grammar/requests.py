@@ -1,5 +1,6 @@
 """Finds the requests that are known by their opening words, wherever they stand in an utterance."""
 
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime
@@ -33,16 +34,16 @@ def _requests(sentence: Sentence, forms: Sequence[Form], now: datetime) -> list[
 
 
 def _read(sentence: Sentence, forms: list[Form], now: datetime) -> Iterator[Request]:
-    writing = [form for form in forms if form.dictates]
     openings = sorted(_openings(sentence, forms), key=lambda opening: opening[1].start)
+    writing = [found for form, found in openings if form.dictates]
     position, previous = 0, None
     for form, found in openings:
         if found.start < position:
             continue
-        if form not in writing:
+        if not form.dictates:
             request, position = addressed(form.intent, sentence, found.slots), found.end
         elif (preface := _preface(sentence, position, found.start)) is not None:
-            later = (each for kind, each in openings if kind in writing and each.start >= found.end)
+            later = writing[bisect_left(writing, found.end, key=lambda each: each.start) :]
             end, position, retracted = _end_of_message(sentence, found.end, later)
             request = Draft(sentence, form, found, now).read(preface, end)
             if request.pronoun and previous and not request.recipients and _names_somebody(previous):

@@ -14,7 +14,7 @@ _REFUSALS = ("cannot_repeat", "too_far_off", "unread_time", "say_it_alone", "say
 def undo_steps(prompt: Prompt, grammar: Grammar) -> list[str | ToolCall]:
     """The calls that undo the last thing done, or what to say in their place. Empty if only a message can be meant."""
     language = grammar.language
-    sentence = Sentence(prompt.words, prompt.names, language)
+    sentence = Sentence.of(prompt.words, prompt.names, language)
     if sentence.search("<cancels_a_message>"):
         return []
     standing, last = (
@@ -94,5 +94,5 @@ def _not_undone(prompt: Prompt, grammar: Grammar) -> list[Exchange]:
 
 
 def _asks_to_undo(exchange: Exchange, prompt: Prompt, grammar: Grammar) -> bool:
-    sentence = Sentence(exchange.words, prompt.names, grammar.language)
+    sentence = Sentence.of(exchange.words, prompt.names, grammar.language)
     return grammar.requests_in(sentence, prompt.now, prompt.topics) == [Request(UNDO)]

@@ -183,7 +183,7 @@ class Resolver:
         return [index for index in range(len(sentence)) if sentence.name(index) == version.name]
 
     def _sentence(self, words: str) -> Sentence:
-        return Sentence(words, self._prompt.names, self._language)
+        return Sentence.of(words, self._prompt.names, self._language)
 
 
 def _is_named(member: Member | None, sentence: Sentence) -> bool:

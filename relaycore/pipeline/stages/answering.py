@@ -105,7 +105,7 @@ class Answering:
         return changes | (await self._answer(prompt, members, audio, turn))._asdict()
 
     async def _answer(self, prompt: Prompt, members: list[Member], audio: Audio | None, turn: Turn) -> _Answer:
-        sentence = Sentence(prompt.words, prompt.names, self.homes.policy.language)
+        sentence = Sentence.of(prompt.words, prompt.names, self.homes.policy.language)
         if self._repeating and self._repeating.is_asked(sentence):
             return await self._repeat(self._repeating, turn)
         acting = await self._questions.rejoin(turn, prompt)
@@ -211,7 +211,7 @@ class Answering:
         if not (question := self.tools.question_at(turn.household, turn.device)):
             return None
         await self._guard_taps(turn)
-        sentence = Sentence(prompt.words, prompt.names, self.homes.policy.language)
+        sentence = Sentence.of(prompt.words, prompt.names, self.homes.policy.language)
         is_yes, is_no, is_half = (sentence.match(f"<{rule}> <end>") for rule in ("agrees", "disagrees", "half_agrees"))
         if prompt.words.endswith("?") if is_yes else is_half:
             return sentence.language.say("review_needs_yes")

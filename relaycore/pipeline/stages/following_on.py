@@ -45,7 +45,7 @@ class FollowingOn:
 
 def _adds_to_it(prompt: Prompt, grammar: Grammar) -> bool:
     """Another person may join in with "And eggs", but may not correct or erase what they did not ask for."""
-    following = grammar.follow_ups_in(Sentence(prompt.words, prompt.names, grammar.language), prompt)
+    following = grammar.follow_ups_in(Sentence.of(prompt.words, prompt.names, grammar.language), prompt)
     effects = {grammar.tools[each.call.name].effect if each.call else None for each in following}
     return bool(effects) and effects <= {"reads", "writes"}
 

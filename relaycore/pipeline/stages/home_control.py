@@ -155,7 +155,7 @@ class Handover:
 
     @cached_property
     def _sentence(self) -> Sentence:
-        return Sentence(self.prompt.words, self.prompt.names, self._language)
+        return Sentence.of(self.prompt.words, self.prompt.names, self._language)
 
     @property
     def _language(self) -> Language:

@@ -65,7 +65,7 @@ class Naming:
         grammar, is_spoken = self.homes.policy.skills.grammar, turn.audio is not None
         resolver = Resolver(prompt, grammar, members, is_spoken, self._ear(prompt, turn))
         resolved = await anyio.to_thread.run_sync(resolver.resolve)
-        sentence = Sentence(resolved.words, prompt.names, grammar.language)
+        sentence = Sentence.of(resolved.words, prompt.names, grammar.language)
         for cue in find_cues(sentence) if any(each.heard_as for each in members) else ():
             taken_for = remembered(cue.name, members, grammar.language)
             if taken_for and cue.kind in OWN_NAME and turn.speaker.name != taken_for.name:

@@ -68,7 +68,7 @@ class OpenQuestions:
             history = self.conversations.history(replace(turn, conversation=asked.conversation))
             for exchange in reversed([*takewhile(_is_open, reversed(history))]):
                 self.conversations.add(turn, exchange)
-        sentence = Sentence(prompt.words, prompt.names, self.homes.policy.language)
+        sentence = Sentence.of(prompt.words, prompt.names, self.homes.policy.language)
         is_a_verdict = asked.wants_yes_or_no and sentence.match(WHOLE("<affirms> | <none_of_them>"))
         is_a_name = asked.wants_a_name and sentence.match("<bare_names> <end>")
         if (is_a_verdict or is_a_name) and asked.speaker.state == "confirmed" != turn.speaker.state:

@@ -70,7 +70,7 @@ def _last_query(prompt: Prompt, grammar: Grammar) -> Query | None:
     """What the last exchange asked of the clock, which may itself lean on those before it."""
     query = None
     for exchange in prompt.history:
-        sentence = Sentence(exchange.words, prompt.names, grammar.language)
+        sentence = Sentence.of(exchange.words, prompt.names, grammar.language)
         own = _find_parts(sentence, prompt, grammar) if not (exchange.is_chat or exchange.results) else []
         query = _query_of(own[0]) if own else query and amended(query, sentence, prompt.now)
     return query
