@@ -1,7 +1,8 @@
 """One household at one moment: its records, and the changes that a rule makes to them."""
 
 import secrets
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, time, timedelta, tzinfo
 from typing import Any, TypeVar
@@ -11,7 +12,7 @@ from relaycore.household import kinds
 from relaycore.household.records import Announcement, Person, Preferences
 from relaycore.household.registry.skills import SkillRegistry
 from relaycore.household.signals import Signal
-from relaycore.household.tables import Reader, Table
+from relaycore.household.tables import Reader, Rows, Table
 from relaycore.inputs import limits
 from relaycore.language.moments import say_moment
 from relaycore.language.names import same_names, sound_alike
@@ -61,7 +62,14 @@ class Policy:
 class Home:
     """The core's tables are attributes, and a skill's are `home[KIND]`. Plugins know this class as `Household`."""
 
-    def __init__(self, policy: Policy, now: datetime, serial: int = 0, read: Reader = lambda kind, key: {}) -> None:
+    def __init__(
+        self,
+        policy: Policy,
+        now: datetime,
+        serial: int = 0,
+        read: Reader = lambda kind, key: {},
+        cached: Mapping[str, Rows[Any]] = {},
+    ) -> None:
         self.policy, self.skills, self.language = policy, policy.skills, policy.language
         self.now = now.astimezone(UTC)
         #: The store's revision of this household. It orders what happens, whatever the clock does.
@@ -72,6 +80,8 @@ class Home:
         self.needs_scrub = False
         #: Those that have been opened, by the name of their kind.
         self.tables: dict[str, Table[Any]] = {}
+        #: All the rows of some kinds, by their names, which then need not be read.
+        self.cached = cached
         self._read = read
         self.people, self.preferences, self.counts = self[kinds.PEOPLE], self[kinds.PREFERENCES], self[kinds.COUNTS]
         self.words, self.samples, self.tokens = self[kinds.WORDS], self[kinds.SAMPLES], self[kinds.TOKENS]
@@ -83,7 +93,10 @@ class Home:
         if kind.name not in self.tables:
             if kind.name not in self.skills.kinds and not isinstance(kind, kinds.Kind):
                 raise RelayError(f"the kind {kind.name} is not among its skill's `records`")
-            self.tables[kind.name] = Table(kind, self.now, self._read)
+            is_cached = isinstance(kind, kinds.Kind) and kind.is_cached
+            self.tables[kind.name] = Table(kind, self.now, self._read, is_read_whole=is_cached)
+            if kind.name in self.cached:
+                self.tables[kind.name].assume(self.cached[kind.name])
         return self.tables[kind.name]
 
     @property
@@ -104,9 +117,12 @@ class Home:
     def say_moment(self, moment: datetime) -> str:
         return say_moment(moment, self.local_now, self.language)
 
+    def person(self, id_: str | None) -> Person | None:
+        """By their id, or a former one."""
+        return self.people.derived(_by_every_id).get(id_)
+
     def name_of(self, person: str | None) -> str:
-        names = (each.name for each in self.people.values() if person in each.ids)
-        return next(names, self.language.replies["someone"])
+        return found.name if (found := self.person(person)) else self.language.replies["someone"]
 
     def id_of(self, name: str) -> str | None:
         members = [each for each in self.people.values() if not self.people.expiry(each.id)]
@@ -136,8 +152,21 @@ class Home:
         """Run each skill's listeners for the signal, within this rule's commit. Gives all that they return."""
         return [each for listener in self.skills.listeners_of(signal) for each in listener(self, signal) or ()]
 
+    @contextmanager
+    def noting_reads(self) -> Iterator[set[str]]:
+        """Gives a set that, once the block has ended, names the kinds that were read in it."""
+        for table in self.tables.values():
+            table.was_read = False
+        kinds: set[str] = set()
+        yield kinds
+        kinds.update(name for name, table in self.tables.items() if table.was_read)
+
     def changes(self) -> Changes:
         return {(kind, key): record for kind, table in self.tables.items() for key, record in table.changes.items()}
+
+
+def _by_every_id(people: Table[Person]) -> dict[str | None, Person]:
+    return {id_: each for each in reversed([*people.values()]) for id_ in each.ids}
 
 
 def new_id() -> str:

@@ -91,7 +91,10 @@ class Homes:
 
         def try_out() -> T:
             with self._locks.setdefault(household, threading.Semaphore()):
-                return rule(self._open(household), *args, **kwargs)
+                result = rule(home := self._open(household), *args, **kwargs)
+                if not home.changes():
+                    self._cache.keep(household, home)
+                return result
 
         return await anyio.to_thread.run_sync(try_out)
 
@@ -112,7 +115,7 @@ class Homes:
             kinds = {kind for name in self.store.households() for kind in self.purge(name)}
         else:
             kinds = self.store.purge(self.clock.now().timestamp())
-        self._cache.drop_stale()
+        self._cache.drop_stale(self.store.revision, self.now)
         if self._any_private(kinds):
             self._needs_scrub = True
         owed = {name: self.store.read(name, WIPE, 0) for name in self.store.households(WIPE)} if may_scrub else {}
@@ -147,8 +150,10 @@ class Homes:
     def _open(self, household: str) -> Home:
         now = self.now(household)
         revision = self.store.revision(household)
-        home = Home(
-            self.policy, now, revision, lambda kind, key: self.store.read(household, kind, now.timestamp(), key)
+        return Home(
+            self.policy,
+            now,
+            revision,
+            lambda kind, key: self.store.read(household, kind, now.timestamp(), key),
+            self._cache.tables_of(household, revision, now),
         )
-        self._cache.preload(household, home)
-        return home

@@ -58,7 +58,8 @@ class Kind(RecordKind[T]):
     in_backup: Callable[[T, datetime | None], bool] = never
     #: Whether the store's files are rewritten when one expires, to leave no trace of it.
     is_private: bool = False
-    #: Whether nearly every step of a turn reads them all, so that they are worth caching. Never for what was said.
+    #: Whether nearly every turn reads them, so that they are worth caching. They are read whole.
+    #: Never for what was said.
     is_cached: bool = False
     #: The kinds that hold more of the same thing under the same key, and are erased with it.
     parts: tuple[RecordKind[Any], ...] = ()
@@ -101,12 +102,12 @@ PEOPLE = Kind(
     is_cached=True,
     damage=lambda home, person: None if person.names else "it has no name",
 )
-PREFERENCES = Kind("preferences", Preferences, in_backup=always)
+PREFERENCES = Kind("preferences", Preferences, in_backup=always, is_cached=True)
 COUNTS = Kind("count", int, in_backup=always)
 WORDS = Kind("words", Words, is_private=True)
 SAMPLES = Kind("sample", Sample, in_backup=always, is_private=True, is_cached=True)
-OBSERVATIONS = Kind("observation", Observation)
-UTTERANCES = Kind("utterance", Utterance)
+OBSERVATIONS = Kind("observation", Observation, is_cached=True)
+UTTERANCES = Kind("utterance", Utterance, is_cached=True)
 # One-time codes and refresh tokens are in no backup: one that has been used since would work again.
 TOKENS = Kind("token", Token, in_backup=lambda token, expires: token.kind not in TRADED_FOR and not token.is_connection)
 REGISTRATIONS, CONSENTS = Kind("oauth_registration", Registration), Kind("oauth_consent", Consent)

@@ -11,7 +11,7 @@ from relaycore.language.recipients.members import Member
 
 
 def by_id(home: Home, person: str | None) -> Person | None:
-    return next((each for each in home.people.values() if person in each.ids), None)
+    return home.person(person)
 
 
 def name_of(home: Home, person: str | None) -> str | None:

@@ -46,7 +46,7 @@ class Alarm:
         return f"alarm-{self.trouble}-{self.at.timestamp():.0f}"
 
 
-ALARMS = Kind("emergency.alarm", Alarm, people=("by",), is_private=True)
+ALARMS = Kind("emergency.alarm", Alarm, people=("by",), is_private=True, is_cached=True)
 
 
 @tool(

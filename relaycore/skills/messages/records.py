@@ -169,7 +169,7 @@ def declined_key(person: str) -> str:
 
 
 #: By the message's id. Each fades with the words.
-MISSES = Kind("miss", Miss)
+MISSES = Kind("miss", Miss, is_cached=True)
 #: The words of each are in `home.words`, under its id.
 MESSAGES = Kind(
     "message",
@@ -180,7 +180,7 @@ MESSAGES = Kind(
     known_to=lambda home, message: () if message.is_reminder else message.known_to,
 )
 #: By the key of the turn's observation or, for a message that is opened in the app, by its reader's id and its own.
-PLAYBACKS = Kind("playback", Playback)
+PLAYBACKS = Kind("playback", Playback, is_cached=True)
 NOTICES = Kind("notice", Notice)
 #: By the member's id.
 BLOCKLISTS = Kind(

@@ -52,6 +52,7 @@ PLANS = Kind(
     "plan",
     Plan,
     in_backup=always,
+    is_cached=True,
     known_to=lambda home, plan: [plan.confirmed_by, *plan.terms.helping] if plan.confirmed_by else [],
 )
 REVIEWS = Kind("review", Review)
