@@ -41,10 +41,12 @@ def pooled(total_worth: Array) -> Array:
     return np.asarray(np.sqrt(total_worth / (1 + total_worth)))
 
 
-def group(points: Array, clarity: Array, given: Array, calibration: Calibration) -> Grouping:
-    """Cluster the points. `given` is utterances by names, with 1 where the speaker gave that name as their own."""
+def group(points: Array, clarity: Array, given: Array, labels: Labels, calibration: Calibration) -> Grouping:
+    """Cluster the points, starting from the `labels` of a first guess.
+
+    `given` is utterances by names, with 1 where the speaker gave that name as their own.
+    """
     weights = worth(clarity)
-    labels = first_guess(points, clarity, given, calibration)
     for _ in range(_ROUNDS):
         labels = _merge(points, weights, given, labels, calibration)
         grouping = _compare(points, clarity, given, labels, calibration)

@@ -77,11 +77,25 @@ class Recognition:
         # A member does not turn into a television by talking a lot.
         self._is_background = voices.is_background & ~(held.any(axis=1) & (voices.requests > 0))
         self._owned = (self._sure | (held & self._likely & ~calls_it)) & ~self._is_background[:, None]
+        #: By voice, since many utterances that still wait for a name are of the same one.
+        self._doubts: dict[int, Reason | None] = {}
 
     def verdict(self, sample: str, after: str | None = None) -> Verdict:
         """`after` is the sample of the request just before, if the two are one exchange with the device."""
         if (row := self.voices.rows.get(sample)) is None:
             return Verdict()
+        voice = int(self.voices.voice_of[row])
+        if voice not in self._doubts:
+            self._doubts[voice] = self._doubt(voice)
+        if (doubt := self._doubts[voice]) or not (people := self._confirmed(row, after)):
+            is_familiar = self.voices.heard[voice] > 1 or self._likely[voice].any()
+            return Verdict("tentative" if is_familiar else "unknown", reason=doubt or "unclear")
+        cues = {cue for cue, person in self._cues_of(voice) if person == people[0]}
+        reason: Reason = "familiar" if cues & RENEWALS else "introduced" if "introduced" in cues else "learned"
+        return Verdict("confirmed", people, reason)
+
+    def _confirmed(self, row: int, after: str | None) -> tuple[str, ...]:
+        """Whose the utterance plainly is, given that its voice's name is in no doubt."""
         voice = self.voices.voice_of[row]
         people = self._named(voice, self._sure[voice])
         claims = [(cue, person) for cue, person in self.samples[row].cues if cue in ("introduced", "contested")]
@@ -93,12 +107,7 @@ class Recognition:
         if any(cue == "announced" and person not in people for cue, person in self.samples[row].cues):
             # "It's Zoe" in Mia's voice may be Mia presenting her, or Zoe herself, who sounds alike.
             people = ()
-        if doubt := self._doubt(voice) or (None if people else "unclear"):
-            is_familiar = self.voices.heard[voice] > 1 or self._likely[voice].any()
-            return Verdict("tentative" if is_familiar else "unknown", reason=doubt)
-        cues = {cue for cue, person in self._cues_of(voice) if person == people[0]}
-        reason: Reason = "familiar" if cues & RENEWALS else "introduced" if "introduced" in cues else "learned"
-        return Verdict("confirmed", people, reason)
+        return people
 
     def owners(self) -> list[tuple[str, ...]]:
         """For each sample, whose it is now taken to be."""
@@ -156,8 +165,10 @@ class Recognition:
         # With a good model, the signs tell a child from a sibling better than a closer match would.
         needs_more = voices.weakness and voices.youth[voices.voice_of[row]] > 0.5
         matches = voices.matches_well(row) if needs_more else voices.matches(row, carried)
+        if not matches:
+            return False
         namesake_fit = voices.fit_among(row, earned > 0) + carried
-        if not (matches and namesake_fit >= _NAMESAKE_FIT and voices.shares_in(row, earned)):
+        if not (namesake_fit >= _NAMESAKE_FIT and voices.shares_in(row, earned)):
             return False
         return mistaking.log_odds(self._signs(row, namesake_fit)) < _TOO_RISKY - _RISK_OF_WEAKNESS * voices.weakness
 
@@ -198,5 +209,5 @@ class Recognition:
         evidence, sure = self._evidence, self._sure[voice]
         elsewhere = evidence.chances.sum(axis=0) - evidence.chances[voice] >= _LOST
         # Dad may also be turning out to be Mark.
-        same_kind = np.isin(evidence.is_title, evidence.is_title[sure])
+        same_kind = (evidence.is_title[:, None] == evidence.is_title[sure]).any(axis=1)
         return float(evidence.support[voice, same_kind & ~sure & ~elsewhere].max(initial=0))

@@ -50,15 +50,21 @@ class Voices:
         points, given = calibration.project(prints), _names_given(samples)
         clarity = calibration.clarity(prints, np.array([sample.seconds for sample in samples], np.float32))
         self._common: Array | float = 0.0
+        guess = clusters.first_guess(points, clarity, given, calibration)
         # Only a calibration says how alike two strangers should be.
         if is_calibrated:
-            guess = clusters.first_guess(points, clarity, given, calibration)
             self._common = common_part(points, clarity, guess, float(calibration.error_rate))
-        self._points = unit(points - self._common)
+        self._points = points
+        if np.any(self._common):
+            self._points = unit(points - self._common)
+            guess = clusters.first_guess(self._points, clarity, given, calibration)
         self.rows = {sample.id: row for row, sample in enumerate(samples)}
         self.worth = clusters.worth(clarity)
-        self.shares, self.fits = clusters.group(self._points, clarity, given, calibration)
+        self.shares, self.fits = clusters.group(self._points, clarity, given, guess, calibration)
         self.voice_of = self.shares.argmax(axis=1)
+        # By voice. Each is worked out once, however many of its utterances are judged.
+        self._adult_fits: dict[int, float] = {}
+        self._sides: dict[int, Mask] = {}
 
         count = self.shares.shape[1]
         self._centres = unit((self.shares.T * self.worth) @ self._points)
@@ -184,8 +190,11 @@ class Voices:
         return int(self.shares[unpinned if len(unpinned) >= _SEVERAL else rows].sum(axis=0).argmax())
 
     def _adult_fit(self, voice: int) -> float:
-        usual = np.median(self.fits[self.voice_of == voice, voice])
-        return float(np.clip(usual - _USUAL_SLACK, *(_ADULT_FIT + _FIT_PER_WEAKNESS * self.weakness)))
+        if voice not in self._adult_fits:
+            usual = np.median(self.fits[self.voice_of == voice, voice])
+            limits = _ADULT_FIT + _FIT_PER_WEAKNESS * self.weakness
+            self._adult_fits[voice] = float(np.clip(usual - _USUAL_SLACK, *limits))
+        return self._adult_fits[voice]
 
     def _as_parts(self, parts: Sequence[Array], seconds: float) -> tuple[Array, Array]:
         prints, lengths = np.array(parts), np.full(len(parts), seconds / len(parts))
@@ -198,12 +207,13 @@ class Voices:
 
     def _half_with(self, row: int, in_voice: Mask) -> Mask:
         """Cut a voice in two, across the direction in which its utterances differ most."""
-        centre, points = self._centres[self.voice_of[row]], self._points[in_voice]
-        spread = (points - np.outer(points @ centre, centre)) * np.sqrt(self.worth[in_voice])[:, None]
-        likeness = spread @ spread.T
-        np.fill_diagonal(likeness, 0)
-        side = np.zeros(len(in_voice), bool)
-        side[in_voice] = np.linalg.eigh(likeness)[1][:, -1] > 0
+        if (side := self._sides.get(voice := int(self.voice_of[row]))) is None:
+            centre, points = self._centres[voice], self._points[in_voice]
+            spread = (points - np.outer(points @ centre, centre)) * np.sqrt(self.worth[in_voice])[:, None]
+            likeness = spread @ spread.T
+            np.fill_diagonal(likeness, 0)
+            side = self._sides[voice] = np.zeros(len(in_voice), bool)
+            side[in_voice] = np.linalg.eigh(likeness)[1][:, -1] > 0
         return np.asarray(in_voice & (side == side[row]))
 
 
