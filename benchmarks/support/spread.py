@@ -35,3 +35,8 @@ def row(label: str, times: Times, beside: Times | None = None) -> None:
         interval = f" ({low:.2f} to {high:.2f})" if len(pairs) > 2 else ""
         line += f"{f'{ratio:.2f}x{interval}':>25}{np.percentile(these, 95) / np.percentile(those, 95):12.2f}x"
     click.echo(line)
+
+
+def median_and_95th(seconds: Sequence[float]) -> list[float]:
+    """In milliseconds."""
+    return [1000 * float(each) for each in np.percentile(seconds, [50, 95])]

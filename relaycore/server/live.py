@@ -8,7 +8,7 @@ from typing import Any
 
 import anyio
 from pydantic import BaseModel
-from pydantic_core import to_jsonable_python
+from pydantic_core import to_json
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from relaycore.errors import RelayError, TooLarge, parse, safe_to_show
@@ -44,17 +44,20 @@ class Live:
         look: Callable[[Token], Awaitable[Mapping[str, object]]],
         watches: Collection[str],
         answer: Callable[[Token, str], Awaitable[object]],
+        on_sweep: Callable[[], None] = lambda: None,
     ) -> None:
         """
         verify: checks the socket's token again, before each look and each answer.
-        look: gives the whole state. Only the keys whose values have changed are sent.
+        look: gives the whole state. Only the keys whose values have changed are sent. It alters no value later.
         watches: the kinds of record whose change calls for another look. Members and tokens always do.
         answer: does what a request's JSON asks, and gives the result.
+        on_sweep: is called before each look that is due to the passing of time, and not to a commit.
         """
         self._socket, self._homes, self._verify, self._look, self._answer = socket, homes, verify, look, answer
+        self._on_sweep = on_sweep
         self._household: str = socket.state.token.household
         self._watched = {*watches, kinds.PEOPLE.name, kinds.TOKENS.name}
-        self._sent: dict[str, object] = {}
+        self._sent: Mapping[str, object] = {}
         # A request's effect is sent with its answer and never ahead of it, or a page that predicts it would show both.
         self._turn = anyio.Lock()
 
@@ -81,6 +84,8 @@ class Live:
                 changed = await alarm.wait(math.inf)
                 if changed is None or changed & {self._household, tokens.KEYRING}:
                     async with self._turn:
+                        if changed is None:
+                            self._on_sweep()
                         if news := await self._news():
                             await self._send(changed=news)
 
@@ -99,18 +104,18 @@ class Live:
         try:
             if size > limits.TOOL_CALL_BYTES:
                 raise TooLarge(f"the request is larger than {limits.TOOL_CALL_BYTES} bytes")
-            return {"result": to_jsonable_python(await self._answer(await self._token(), json.dumps(request.body)))}
+            return {"result": await self._answer(await self._token(), json.dumps(request.body))}
         except RelayError as error:
             return {"error": for_the_family(safe_to_show(error).coded(), self._homes.policy.language)}
 
     async def _news(self) -> dict[str, object]:
         """What differs from the state that the page has. After a failure, the next look catches up."""
         try:
-            state = to_jsonable_python(await self._look(await self._token()))
+            state = await self._look(await self._token())
         except RelayError as error:
             log_failure("live", error)
             return {}
-        news = {key: value for key, value in state.items() if key not in self._sent or value != self._sent[key]}
+        news = {key: value for key, value in state.items() if (key, value) not in self._sent.items()}
         self._sent = state
         return news
 
@@ -120,6 +125,7 @@ class Live:
         raise _SignedOut
 
     async def _send(self, **fields: object) -> None:
+        now = self._homes.now(self._household).isoformat()
         # If the page has gone, `_answer_requests` is about to learn so.
         with suppress(WebSocketDisconnect, RuntimeError):
-            await self._socket.send_json({"now": self._homes.now(self._household).isoformat(), **fields})
+            await self._socket.send_text(to_json({"now": now, **fields}).decode())

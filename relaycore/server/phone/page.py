@@ -9,8 +9,9 @@ from typing import Any
 from mcp.server.mcpserver import Context
 from mcp_types import InputResponseRequestParams
 from pydantic import Field
+from pydantic_core import to_json
 from starlette.requests import Request
-from starlette.responses import JSONResponse, Response
+from starlette.responses import Response
 from starlette.routing import BaseRoute, Route, WebSocketRoute
 from starlette.websockets import WebSocket
 
@@ -21,7 +22,6 @@ from relaycore.household.home import Home
 from relaycore.household.homes import Homes
 from relaycore.household.records import Person, Token
 from relaycore.household.registry.app_parts import AppPart
-from relaycore.household.schedule.alarm import logging_failure
 from relaycore.inputs import limits
 from relaycore.pipeline.services import Endpoint, PageRequest
 from relaycore.server.auth.gate import find_person, find_token
@@ -29,6 +29,7 @@ from relaycore.server.bodies import read_body
 from relaycore.server.live import Live
 from relaycore.server.mcp import idempotency
 from relaycore.server.mcp_tools import build_mcp
+from relaycore.server.phone.parts import PartViews
 from relaycore.server.phone.shell import Shell
 from relaycore.settings import Settings
 from relaycore.skill import declared
@@ -74,21 +75,30 @@ class PhoneApp:
     async def live(self, socket: WebSocket) -> None:
         find = find_person if socket.state.token.kind == "person" else find_token
         verify = partial(find, self._homes, self._settings, socket)
-        await Live(
-            socket, self._homes, verify=verify, look=self._look, watches=self._watched, answer=self._call
-        ).serve()
+        with PartViews.watching(self._homes, socket.state.token.household) as views:
+            look = partial(self._look, views)
+            await Live(
+                socket,
+                self._homes,
+                verify=verify,
+                look=look,
+                watches=self._watched,
+                answer=self._call,
+                on_sweep=views.outdate,
+            ).serve()
 
     async def call(self, request: Request) -> Response:
         """For a page that is closing, and so can no longer use its socket."""
-        return JSONResponse(await self._call(request.state.token, await read_body(request, limits.TOOL_CALL_BYTES)))
+        result = await self._call(request.state.token, await read_body(request, limits.TOOL_CALL_BYTES))
+        return Response(to_json(result), media_type="application/json")
 
-    async def _look(self, token: Token) -> dict[str, object]:
+    async def _look(self, views: PartViews, token: Token) -> dict[str, object]:
         person = await self._homes.peek(token.household, people.by_id, token.member)
         sign_ins = await self._homes.peek(tokens.KEYRING, _sign_ins, token, person) if person else []
         return {
             "build": self._shell.build,
             "sign_ins": sign_ins,
-            **await self._homes.peek(token.household, _state, token),
+            **await self._homes.peek(token.household, _state, token, views),
         }
 
     async def _call(self, token: Token, body: bytes | str) -> dict[str, Any]:
@@ -104,7 +114,7 @@ class PhoneApp:
         return result.model_dump(mode="json", by_alias=True, exclude_none=True)
 
 
-def _state(home: Home, token: Token) -> dict[str, object]:
+def _state(home: Home, token: Token, views: PartViews) -> dict[str, object]:
     caller = callers.identify(home, credentials_at_board(token))
     viewer = {
         "id": token.member,
@@ -112,13 +122,8 @@ def _state(home: Home, token: Token) -> dict[str, object]:
         "role": access.role_of(caller),
         "sign_in": tokens.occasion_of(token) if token.kind == "person" else None,
     }
-    state: dict[str, object] = {"viewer": viewer, "zone": str(home.policy.zone)}
-    for part in home.skills.declared(AppPart):
-        # The part of a skill that fails is hidden, and the others go on.
-        state[f"part:{part.name}"] = None
-        with logging_failure(f"app part {part.name}"):
-            state[f"part:{part.name}"] = part.view(home, caller)
-    return state
+    parts = {f"part:{name}": view for name, view in views.current(home, caller).items()}
+    return {"viewer": viewer, "zone": str(home.policy.zone), **parts}
 
 
 def _sign_ins(keyring: Home, token: Token, person: Person) -> list[dict[str, object]]:

@@ -58,7 +58,7 @@ def of(home: Home, caller: Caller) -> RecentVoices | None:
         return RecentVoices([], is_agreed=False)
     members = sorted((each for each in people.expected(home) if each.learn_voice), key=lambda each: each.name)
     opted_out = {id_ for each in home.people.values() if not each.learn_voice for id_ in each.ids}
-    keys = sorted(key for key, each in home[TURNS].items() if opted_out.isdisjoint(TURNS.people_in(each)))
+    keys = sorted(key for key, each in home[TURNS].items() if not (opted_out and opted_out & TURNS.people_in(each)))
     return RecentVoices([_view(home, key, home[TURNS][key], members) for key in keys[::-1][:_SHOWN]], is_agreed=True)
 
 
@@ -73,7 +73,7 @@ def _view(home: Home, key: str, spoken: SpokenTurn, members: list[Person]) -> Tu
     return TurnView(
         sample_id=key,
         at=spoken.at,
-        is_just_now=key == max(home[TURNS]) and home.now - spoken.at < _JUST_NOW,
+        is_just_now=home.now - spoken.at < _JUST_NOW and key == max(home[TURNS]),
         device=spoken.device,
         taken_for=next(iter(names(spoken.taken_for)), None),
         resembles=names(spoken.resembles),

@@ -1,6 +1,6 @@
 """A signed-in adult says who spoke. That is a cue on the utterance's sample, which the next turn weighs."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from datetime import timedelta
 from typing import Annotated
@@ -57,8 +57,12 @@ def mistaken_for(home: Home, sample_id: str, person: Person | None) -> list[Pers
     if not is_wrong(home, spoken, person):
         return []
     # A voice that has been learned afresh since then had no part in the mistake.
-    older = {owner for each in home.samples.values() if each.id <= sample_id for owner in each.owners}
-    return [each for each in by_ids(home, spoken.taken_for) if each.id in older]
+    oldest = home.samples.derived(_oldest_by_owner)
+    return [each for each in by_ids(home, spoken.taken_for) if each.id in oldest and oldest[each.id] <= sample_id]
+
+
+def _oldest_by_owner(samples: Mapping[str, Sample]) -> dict[str, str]:
+    return {owner: id_ for id_ in sorted(samples, reverse=True) for owner in samples[id_].owners}
 
 
 def is_wrong(home: Home, spoken: SpokenTurn, person: Person | None) -> bool:

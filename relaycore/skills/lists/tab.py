@@ -1,6 +1,6 @@
 """What the phone app's Lists tab is sent."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from relaycore.household.callers import Caller
 from relaycore.household.home import Home
@@ -20,5 +20,4 @@ class ListsTab:
 
 
 def view(home: Home, caller: Caller) -> ListsTab:
-    lists = [replace(each, history=each.history[:_HISTORY_SHOWN]) for each in views.every_list(home, caller)]
-    return ListsTab(lists, board.showing(home, caller, []).member_ids)
+    return ListsTab(views.every_list(home, caller, _HISTORY_SHOWN), board.showing(home, caller, []).member_ids)

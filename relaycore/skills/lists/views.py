@@ -1,7 +1,6 @@
 """Lists as the board shows them. Counts and activity are made only of what the caller may see."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from relaycore.household import people
 from relaycore.household.callers import Caller, say_unconfirmed
@@ -20,22 +19,25 @@ from relaycore.skills.lists.signals import ThreadShown
 def panel(home: Home, signal: PanelsWanted) -> list[Panel]:
     caller, language = signal.caller, home.language
     live = threads.visible(home, caller)
+    shown = every_list(home, caller)
     every = live + threads.visible(home, caller, closed=True)
     events = [(each, thread.name) for thread in every for each in _history_seen(home, caller, thread)[::-1]]
     none = language.say("no_threads") if caller.people else say_unconfirmed(home, caller)
     return [
         Panel(
             [language.say("board_threads", names=language.series([each.name for each in live])) if live else none],
-            every_list(home, caller),
+            shown,
             activity=latest_activity(home, events),
             counts={"threads": len(live)},
         )
     ]
 
 
-def every_list(home: Home, caller: Caller) -> list[ThreadView]:
+def every_list(home: Home, caller: Caller, most_events: int | None = None) -> list[ThreadView]:
     """All that the caller may see, the open ones first."""
-    return [_thread(home, caller, each) for closed in (False, True) for each in threads.visible(home, caller, closed)]
+    home[THREAD_STATES].read_whole()
+    seen = (each for closed in (False, True) for each in threads.visible(home, caller, closed))
+    return [_thread(home, caller, each, most_events) for each in seen]
 
 
 def of_thread(home: Home, caller: Caller, thread: Thread, said: list[str]) -> Board:
@@ -59,7 +61,7 @@ def may_hear(home: Home, signal: MayHear) -> list[bool]:
 
 def as_it_stands(home: Home, caller: Caller, thread: Thread) -> ThreadView:
     """For `Board.before`, so it is taken ahead of a change."""
-    return replace(_thread(home, caller, thread), history=[])
+    return _thread(home, caller, thread, most_events=0)
 
 
 def latest_activity(home: Home, events: list[tuple[Event, str]]) -> list[tuple[int, Happening]]:
@@ -74,7 +76,7 @@ def audience_told(home: Home, rule: Access, named: Sequence[str]) -> str:
     return home.language.replies[f"access_{rule}"].format(names=home.language.series([*names]))
 
 
-def _thread(home: Home, caller: Caller, thread: Thread) -> ThreadView:
+def _thread(home: Home, caller: Caller, thread: Thread, most_events: int | None = None) -> ThreadView:
     state = home[THREAD_STATES][thread.id]
     return ThreadView(
         thread.id,
@@ -88,7 +90,7 @@ def _thread(home: Home, caller: Caller, thread: Thread) -> ThreadView:
         visibility.may_manage(caller, thread),
         [ItemView(row_id(each.text), each.text, each.is_done) for each in state.items],
         state.note,
-        [_happening(home, each, thread.name) for each in _history_seen(home, caller, thread)],
+        [_happening(home, each, thread.name) for each in _history_seen(home, caller, thread)[:most_events]],
         caller.is_person(thread.owner),
     )
 

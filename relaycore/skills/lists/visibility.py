@@ -33,11 +33,12 @@ def may_manage(caller: Caller, thread: Thread) -> bool:
 
 def history_seen(caller: Caller, thread: Thread, state: ThreadState) -> list[Event]:
     """The events that the caller may see, newest first. Sharing a thread does not reveal what happened before."""
-    seen, audience = [], thread
+    seen, is_seen = [], may_see(caller, thread)
     for event in reversed(state.history):
-        if may_see(caller, audience):
+        if is_seen:
             seen.append(event)
-        audience = audience_before(event, audience)
+        if event.was:
+            is_seen = may_see(caller, audience_before(event, thread))
     return seen
 
 

@@ -25,6 +25,7 @@ class WaitingMessage:
 
 def of(home: Home, caller: Caller) -> list[WaitingMessage]:
     own = sent_by(home, caller) if caller.is_signed_in else []
+    home.words.read_whole()
     return [_view(home, caller, each) for each in own if not each.hearings and each.id in home.words]
 
 

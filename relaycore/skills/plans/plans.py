@@ -172,14 +172,18 @@ def unplanned(home: Home, plan: Plan) -> list[str]:
     """
     routine = home[ROUTINES].get(plan.terms.routine)
     tasks = [*(each.name for each in (routine.tasks if routine else ())), *(e.task for e in plan.schedule.assignments)]
-    known = {*(each.task for each in assignments(home, plan)), *plan.schedule.deferred, *plan.done}
+    known = {*_assigned(home, plan), *plan.schedule.deferred, *plan.done}
     return [each for each in dict.fromkeys(tasks) if each not in known] if plan.schedule.feasible else []
 
 
 def also_done(home: Home, plan: Plan) -> list[str]:
     """The tasks that are done and that nobody has in the plan, such as those from before a redraft."""
-    assigned = {each.task for each in assignments(home, plan)}
+    assigned = _assigned(home, plan)
     return [each for each in plan.done if each not in assigned]
+
+
+def _assigned(home: Home, plan: Plan) -> set[str]:
+    return {each.task for each in plan.schedule.assignments if home.person(each.person)}
 
 
 def assignments(home: Home, plan: Plan) -> tuple[Assignment, ...]:

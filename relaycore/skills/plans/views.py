@@ -83,6 +83,7 @@ def standing_of(caller: Caller) -> Standing:
 
 
 def of_routines(home: Home) -> list[RoutineView]:
+    home.counts.read_whole()
     return sorted((_of_routine(home, key) for key in home[ROUTINES]), key=lambda each: each.name.casefold())
 
 

@@ -90,6 +90,7 @@ class Mailbox:
 def view(home: Home, caller: Caller) -> Mailbox | None:
     if not caller.is_signed_in_member:
         return None
+    home.words.read_whole()
     # A reminder is shown by its own skill.
     messages = [each for each in reversed(in_order(home)) if not each.is_reminder]
     replies: dict[str, list[Message]] = defaultdict(list)
