@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from relaycore.cli import garbage_collection
 from relaycore.errors import ConfigError, RelayError
 
 _COMMANDS = {
@@ -28,6 +29,10 @@ _COMMANDS = {
 
 
 class _Relay(click.Group):
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        garbage_collection.begin_start_up()
+        return super().__call__(*args, **kwargs)
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(_COMMANDS)
 

@@ -12,6 +12,7 @@ import click
 import structlog
 from threadpoolctl import threadpool_limits
 
+from relaycore.cli import garbage_collection
 from relaycore.cli.logs import configure_logging
 from relaycore.errors import Refusal, Unavailable
 from relaycore.hooks import require_modules
@@ -146,6 +147,7 @@ def host_for_its_models(settings: Settings) -> "Host":
 def load_models(host: "Host", kinds: Iterable[Kind] = PROTOCOLS) -> None:
     for kind in filter(host.uses, kinds):
         host.providers.load(kind)
+    garbage_collection.end_start_up()
 
 
 def speaker_model_in_use(homes: Homes) -> str | None:

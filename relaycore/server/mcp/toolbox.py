@@ -8,6 +8,7 @@ from typing import Annotated, Any, get_args, get_origin
 
 import anyio.to_thread
 from mcp.server.mcpserver.tools import Tool
+from mcp.server.mcpserver.utilities.func_metadata import FuncMetadata, func_metadata
 from mcp_types import CallToolResult, InputRequiredResult, ToolAnnotations
 
 from relaycore.household import access
@@ -35,7 +36,7 @@ class Reply:
 
 @cache
 def as_mcp_tool(declared: SkillTool) -> Tool:
-    """Deriving every tool's schemas takes about a second, so a process does it once."""
+    """Deriving every tool's schemas takes a while, so a process does it once."""
     signature = inspect.signature(declared.function, eval_str=True)
 
     async def handle(**arguments: Any) -> CallToolResult | InputRequiredResult:
@@ -48,7 +49,20 @@ def as_mcp_tool(declared: SkillTool) -> Tool:
     handle.__name__, handle.__doc__ = declared.name, declared.function.__doc__
     handle.__annotations__ = {each.name: each.annotation for each in parameters} | {"return": gives}
     vars(handle)["__signature__"] = signature.replace(parameters=parameters, return_annotation=gives)
-    return Tool.from_function(handle, annotations=_ANNOTATIONS[declared.effect], meta=cards.meta(declared))
+    hints, meta = _ANNOTATIONS[declared.effect], cards.meta(declared)
+    tool = Tool.from_function(handle, annotations=hints, meta=meta, structured_output=False)
+    tool.fn_metadata = _metadata_of_result(gives).model_copy(update={"arg_model": tool.fn_metadata.arg_model})
+    return tool
+
+
+@cache
+def _metadata_of_result(gives: Any) -> FuncMetadata:
+    """A result's schema is most of the work, and many tools give the same type."""
+
+    def result() -> None: ...
+
+    result.__annotations__ = {"return": gives}
+    return func_metadata(result)
 
 
 def _result_type(annotation: Any) -> Any:
