@@ -3,9 +3,10 @@
 The history is `benchmarks.year`'s, with more messages, and with the television only in its last week.
 """
 
-import statistics
+import gc
 import tempfile
 import time
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import replace
@@ -20,6 +21,7 @@ from benchmarks.support.days import Spoken
 from benchmarks.support.ears import Ears
 from benchmarks.support.folds import FOLDS
 from benchmarks.support.playing import Player, player
+from benchmarks.support.spread import median_and_95th
 from benchmarks.year import MEMBERS, Talk
 from relaycore.pipeline.calibrating import Recording, gather
 from relaycore.store import Store
@@ -56,10 +58,15 @@ def to(household: str, spoken: Spoken) -> Spoken:
     return replace(spoken, line=spoken.line | {"household": household})
 
 
-async def timed(playing: Player, spoken: Spoken) -> float:
+def hands_free(spoken: Spoken) -> Spoken:
+    return replace(spoken, line=spoken.line | {"text": f"Hey Relay. {spoken.line['text']}", "hands_free": True})
+
+
+async def timed(playing: Player, spoken: Spoken) -> tuple[float, float]:
+    """Seconds until the reply is ready to be spoken, and until its playback has been recorded too."""
     started = time.perf_counter()
     await playing.play(spoken)
-    return time.perf_counter() - started
+    return playing.answered_at - started, time.perf_counter() - started
 
 
 async def turns_a_second(playing: Player, households: list[str], day: list[Spoken]) -> float:
@@ -86,11 +93,13 @@ async def measure(talk: Talk, ears: Ears, days: int, crowd: int, folder: Path, p
             await playing.play_all(day_of(talk, number, has_television=number >= days - 7))
         early, late = ([each for each in day_of(talk, n) if not each.line["overheard"]] for n in (1, days))
         playing.purges = False
+        # As `relay serve` does once it has started.
+        gc.freeze()
 
-        click.echo(f"{'':12}{'a day, ms':>10}{'a year':>16}{f'{crowd:,} households':>20}{'turns a second':>16}")
+        click.echo(f"{'ms: median, 95th':42}{'to the reply':>14}{'whole turn':>14}")
         for kind in ["SQLite", "PostgreSQL"] if postgres else ["SQLite"]:
-            names = [f"home {number}" for number in range(crowd)]
-            times: list[list[float]] = [[], [], []]
+            names = [f"{kind} {number}" for number in range(crowd)]
+            times: dict[str, list[tuple[float, float]]] = defaultdict(list)
             with closing(open_store(kind, "crowded")) as crowded:
                 copy(year, kinds, crowded, names)
                 for round_ in range(_TIMED_DAYS):
@@ -98,20 +107,24 @@ async def measure(talk: Talk, ears: Ears, days: int, crowd: int, folder: Path, p
                         closing(open_store(kind, f"new{round_}")) as new,
                         closing(open_store(kind, f"old{round_}")) as old,
                     ):
-                        copy(day, kinds, new, [f"new {round_}"])
-                        copy(year, kinds, old, [f"old {round_}"])
-                        places = [(new, f"new {round_}"), (old, f"old {round_}"), (crowded, names[round_])]
-                        # Turn and turn about, so that all three meet the same machine.
+                        own = [f"{kind} {each} {round_}" for each in ("new", "old", "open")]
+                        copy(day, kinds, new, own[:1])
+                        copy(year, kinds, old, own[1:])
+                        # Turn and turn about, so that all meet the same machine.
                         for first, second in zip(early, late, strict=False):
-                            for taken, (store, name), spoken in zip(
-                                times, places, (first, second, second), strict=True
+                            for label, store, name, spoken in (
+                                ("a day's history", new, own[0], first),
+                                (f"{days} days'", old, own[1], second),
+                                ("the same, hands-free", old, own[2], hands_free(second)),
+                                (f"among {crowd:,} households", crowded, names[round_], second),
                             ):
                                 homes.store = store
-                                taken.append(await timed(playing, to(name, spoken)))
+                                times[label].append(await timed(playing, to(name, spoken)))
                 rate = await turns_a_second(playing, list(islice(reversed(names), 4 * _AT_ONCE)), late)
-            a_day, a_year, among_many = (1000 * statistics.median(each) for each in times)
-            row = f"{kind:12}{a_day:10.1f}{a_year:9.1f}{a_year / a_day:6.2f}x"
-            click.echo(f"{row}{among_many:13.1f}{among_many / a_year:6.2f}x{rate:16.0f}")
+            for label, taken in times.items():
+                figures = (each for column in zip(*taken, strict=True) for each in median_and_95th(column))
+                click.echo(f"{kind:12}{label:30}{''.join(f'{each:7.1f}' for each in figures)}")
+            click.echo(f"{kind:12}{rate:.0f} turns a second, {_AT_ONCE} at once. {len(taken)} turns in each row.")
 
 
 @click.command()

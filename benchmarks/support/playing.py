@@ -1,5 +1,6 @@
 """Plays utterances as `relay replay --profile local` does, except that their voiceprints are already taken."""
 
+import time
 from collections.abc import AsyncIterator, Iterable
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field, replace
@@ -14,7 +15,7 @@ from relaycore.cli import assembly
 from relaycore.pipeline.host import Host, Said
 from relaycore.server.mcp_tools import tools_connected
 from relaycore.settings import load_settings
-from relaycore.values import Voiceprint
+from relaycore.values import HandsFree, Voiceprint
 
 _ANY_AUDIO = Audio(np.zeros(1, np.float32))
 
@@ -27,6 +28,8 @@ class Player:
     voiceprints: dict[str, Voiceprint] = field(default_factory=dict)
     #: Replay erases what has expired before each line. A server does that apart from its turns.
     purges: bool = True
+    #: By `time.perf_counter`, when the latest reply was ready to be spoken. Its playback is reported after that.
+    answered_at: float = 0
 
     async def play(self, spoken: Spoken) -> dict[str, Any]:
         """One line of `relay replay --json`."""
@@ -37,10 +40,15 @@ class Player:
         if self.purges:
             host.homes.purge(line["household"])
         said = Said(line["household"], "replay", _ANY_AUDIO, line["text"])
+        if line.get("hands_free"):
+            said = replace(said, hands_free=HandsFree())
+            said = said.with_what_was(heard := await host.listen(said, overheard=True))
+            assert heard.turn.address == "request"
         if line["overheard"]:
             outcome = await host.listen(said, overheard=True)
         else:
             outcome = await host.answer(said, aloud=False)
+            self.answered_at = time.perf_counter()
             await host.report_playback(said.household, outcome.turn.observation, played=True)
         if outcome.error:
             raise RuntimeError(outcome.error)
@@ -50,7 +58,7 @@ class Player:
         return [await self.play(each) for each in utterances]
 
     async def speaker(self, turn: Turn) -> dict[str, Voiceprint | None]:
-        return {"voiceprint": self.voiceprints.pop(turn.household, None)}
+        return {"voiceprint": self.voiceprints.pop(turn.household, turn.voiceprint)}
 
 
 @asynccontextmanager
