@@ -14,7 +14,7 @@ from relay_local import piper_tts, runtime, whisper
 from relay_local.fetch import HubFiles
 from relay_local.whisper_decoding import Decoder, Reading
 from relay_local.whisper_hearing import is_improvement
-from relay_local.whisper_search import Search, log_softmax, looped
+from relay_local.whisper_search import Search, log_softmax, looped, with_guesses
 from relaycore import Audio, Setup, Unavailable
 from relaycore.settings import load_settings
 
@@ -138,6 +138,12 @@ def test_what_was_heard_is_let_go_within_a_minute_though_nothing_more_is_said(mo
         assert timer.interval <= 60 and timer.daemon
         timer.function()
     assert [each() for each in kept] == [None] * 3
+
+
+@pytest.mark.parametrize(("path", "guessed"), [((9, 2), (3, 4)), ((9, 9, 9, 9, 9, 2), (5,)), ((1, 9), ()), ((), ())])
+def test_a_path_that_comes_back_to_its_draft_is_guessed_to_go_on_as_that_did(path, guessed):
+    tried = with_guesses(path, (1, 2, 3, 4, 2, 5))
+    assert (tried[0], tried[-1], len(tried)) == (path, path + guessed, len(guessed) + 1)
 
 
 def pieces_of(audio, seconds=0.5):

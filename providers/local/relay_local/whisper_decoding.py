@@ -14,7 +14,7 @@ from pathlib import Path
 import numpy as np
 
 from relay_local.runtime import Tensors, open_session, run, run_interruptibly
-from relay_local.whisper_search import Logits, Search, Tokens, log_softmax, looped
+from relay_local.whisper_search import Logits, Search, Tokens, log_softmax, looped, with_guesses
 from relaycore import Audio, give_way
 
 _WINDOW_SECONDS, _FRAMES_A_SECOND = 30, 50
@@ -109,7 +109,9 @@ class Decoder:
         words, most = self._words, min(10 + round(_TOKENS_PER_SECOND * seconds), _MOST_TOKENS)
         searches = {self._opening(prompt): Search(words.eot, most) for prompt in prompts}
         wanted = [(opening, Tokens()) for opening in searches]
+        longest = dict.fromkeys(searches, Tokens())
         for opening, draft in zip(searches, drafts, strict=False):
+            longest[opening] = max(draft.paths, key=len, default=())
             wanted += [(opening, path) for path in draft.paths if path]
         past, start = _Past(self._no_past), wanted[0][0][: -len(words.sot_sequence)]
         silence, stop_chances = None, {opening: dict[Tokens, float]() for opening in searches}
@@ -125,7 +127,12 @@ class Decoder:
                 odds = log_softmax(row[: len(self._barred)] + self._barred)
                 searches[opening].learn(path, odds)
                 stop_chances[opening][path] = float(np.exp(odds[self._stops]).sum())
-            wanted = wanted or [(opening, path) for opening, search in searches.items() for path in search.advance()]
+            wanted = wanted or [
+                (opening, guess)
+                for opening, search in searches.items()
+                for path in search.advance()
+                for guess in with_guesses(path, longest[opening])
+            ]
         return [self._reading(search, silence or 0.0, stop_chances[each]) for each, search in searches.items()]
 
     def likelihoods(self, heard: Tensors, texts: Sequence[str], prompt: str = "") -> list[Logits]:

@@ -11,6 +11,8 @@ from numpy.typing import NDArray
 _BEAM, _FAR_BEHIND = 4, 4.0
 #: A phrase that comes this often in a row, over at least this many tokens, is a loop. "No, no, no" is not.
 _LOOP_REPEATS, _LOOP_TOKENS = 3, 12
+#: The most tokens that are guessed beyond a path.
+_GUESSES = 2
 
 Logits = NDArray[np.float32]
 Tokens = tuple[int, ...]
@@ -79,6 +81,14 @@ class Search:
 
     def best(self) -> Guess:
         return max(self._closed, key=lambda path: (self.has_ended(path), path.score))
+
+
+def with_guesses(path: Tokens, draft: Tokens) -> list[Tokens]:
+    """The path, and how it may go on. One that has left a draft, over a comma or a name, tends to come back to it."""
+    places = [place + 1 for place, token in enumerate(draft) if (token,) == path[-1:]]
+    place = min(places, key=lambda each: abs(each - len(path)), default=len(draft))
+    rest = draft[place : place + _GUESSES]
+    return [path + rest[:length] for length in range(len(rest) + 1)]
 
 
 def log_softmax(logits: Logits) -> Logits:
