@@ -1,6 +1,7 @@
 """What a turn costs apart from its models, as a home's history and a server's households grow.
 
-The history is `benchmarks.year`'s, with more messages, and with the television only in its last week.
+The history is `benchmarks.year`'s, with more messages, and with the television only in its last week. Two of three
+timed requests leave a message, and the rest ask the time. A hands-free one goes through both pipelines.
 """
 
 import gc
