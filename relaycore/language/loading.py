@@ -21,7 +21,7 @@ _BUILT_IN = Path(__file__).parent
 #: The language that shows which replies, slots and rules the code uses.
 _ENGLISH = "en"
 #: The fields of a language that the loader works out.
-_DERIVED = ("classifier", "kinds_with_examples", "skill_faults")
+_DERIVED = ("classifier", "endings", "kinds_with_examples", "skill_faults")
 #: The sections that only the core's files may hold.
 _TABLES = tuple(name for name in Language.model_fields if name not in (*Grammar.model_fields, *_DERIVED))
 _NOUNS = {"rules": "rule", "replies": "reply"}
@@ -249,7 +249,8 @@ class _Loader:
                 for skill, own in self._files.items()
                 if skill
             },
-            "classifier": self._classifier(),
+            "classifier": self._fitted("classifier"),
+            "endings": self._fitted("endings"),
             "skill_faults": {skill: self._faults[skill] for skill in self._skills if skill in self._faults},
         }
         try:
@@ -261,9 +262,9 @@ class _Loader:
             problem = fault["msg"].removeprefix("Value error, ")
             raise ConfigError(f"{setters[-1]}: {'.'.join(map(str, fault['loc']))}: {problem}") from error
 
-    def _classifier(self) -> Path | None:
+    def _fitted(self, model: str) -> Path | None:
         """Its name holds the language's code, so that a translation which began as a copy does not use English's."""
-        paths = (folder / self._code / f"classifier-{self._code}.npz" for folder in reversed(self._folders))
+        paths = (folder / self._code / f"{model}-{self._code}.npz" for folder in reversed(self._folders))
         return next(filter(Path.is_file, paths), None)
 
 

@@ -234,8 +234,9 @@ class Language(_Section):
     kinds_with_examples: dict[str, list[str]] = {}
     #: By tool or intent, the phrases for "Do you want me to…?", from the most detailed.
     offers: dict[str, list[str]] = {}
-    #: The fitted classifier, if the language has one.
+    #: The fitted classifier, and the fitted model of where requests end, if the language has them.
     classifier: Path | None = None
+    endings: Path | None = None
     #: Why each skill that was left out is "unavailable, because…".
     skill_faults: dict[str, str] = {}
 

@@ -8,18 +8,12 @@ import click
 import relaycore.language
 from relaycore.language.classifier.features import features_of
 from relaycore.language.classifier.model import FOREIGN
-from relaycore.language.loading import load_language
 from relaycore.language.sentence import Sentence
-from relaycore.plugins import Plugins
 from scripts.classifier import data
-from scripts.classifier.data import FOLDS, REQUESTS, Case
+from scripts.classifier.data import FOLDS, NAMES, REPEATS, REQUESTS, Case
 from scripts.classifier.training import Sample, fit
 
 _SHIPPED = Path(relaycore.language.__file__).with_name("en") / "classifier-en.npz"
-#: The members in the skills' examples. A household's own names become the same placeholder.
-_NAMES = ("Alex", "Ben", "Hannah", "Leo", "Lily", "Maria", "Mia", "Robin", "Sam")
-#: How many times an example counts. There are few of them, and they are in the wording of a home.
-_REPEATS = 3
 _LIMITS = (0.1, 0.3, 0.45, 0.6, 0.8, 0.9)
 _PATH = click.Path(exists=True, path_type=Path)
 
@@ -31,21 +25,15 @@ _PATH = click.Path(exists=True, path_type=Path)
 @click.option("--without-fold", type=click.IntRange(0, FOLDS - 1), help="Leave out a fold too, to test on it.")
 @click.option("--cross-validate", is_flag=True, help="Write nothing, and print what each limit on the chance gives.")
 def main(requests: Path, labels: Path, out: Path, without_fold: int | None, cross_validate: bool) -> None:
-    plugins = Plugins.installed()
-    language = load_language(
-        "en", (), {name: plugins.skills[name].languages for name in sorted(plugins.built_in_skills)}
-    )
-    if language.skill_faults:
-        raise click.ClickException(f"a skill's examples cannot be read: {language.skill_faults}")
+    language = data.english()
     theirs = sorted(each for each in data.written_by_people(requests, labels) if not each.is_held_out)
     own = sorted(data.written_for_the_house(language))
     samples = {
-        each: Sample(features_of(Sentence(each.words, _NAMES, language)), each.label, each.kind)
-        for each in theirs + own
+        each: Sample(features_of(Sentence(each.words, NAMES, language)), each.label, each.kind) for each in theirs + own
     }
 
     def without(fold: int | None) -> list[Sample]:
-        return [samples[each] for each in [each for each in theirs if each.fold != fold] + own * _REPEATS]
+        return [samples[each] for each in [each for each in theirs if each.fold != fold] + own * REPEATS]
 
     if cross_validate:
         models = [fit(without(fold)) for fold in range(FOLDS)]

@@ -7,11 +7,19 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import click
+
 from relaycore.language.classifier.model import FOREIGN
+from relaycore.language.loading import load_language
 from relaycore.language.pack import Language
+from relaycore.plugins import Plugins
 
 REQUESTS = Path(__file__).resolve().parents[3] / "shared" / "requests" / "requests.tsv"
 FOLDS = 5
+#: The members in the skills' examples. A household's own names become the same placeholder.
+NAMES = ("Alex", "Ben", "Hannah", "Leo", "Lily", "Maria", "Mia", "Robin", "Sam")
+#: How many times an example counts. There are few of them, and they are in the wording of a home.
+REPEATS = 3
 _HELD_OUT_ONE_IN = 6
 #: Labels that `labels.json` leaves unscored and that are ours after all, if the sentence has this word. The rest of
 #: the unscored are fitted as foreign.
@@ -40,8 +48,24 @@ class Case:
         return zlib.crc32(self.words.encode()) % _HELD_OUT_ONE_IN == 0
 
     @property
+    def is_for_tuning(self) -> bool:
+        """The model of endings is not fitted to these, so that its weight among other signs can be chosen on them."""
+        return not self.is_held_out and self.fold == 0
+
+    @property
     def fold(self) -> int:
         return zlib.crc32(self.words.encode()) // _HELD_OUT_ONE_IN % FOLDS
+
+
+def english() -> Language:
+    """With the built-in skills' files."""
+    plugins = Plugins.installed()
+    language = load_language(
+        "en", (), {name: plugins.skills[name].languages for name in sorted(plugins.built_in_skills)}
+    )
+    if language.skill_faults:
+        raise click.ClickException(f"a skill's examples cannot be read: {language.skill_faults}")
+    return language
 
 
 def labels(folder: Path = REQUESTS.parent) -> dict[str, Any]:
