@@ -35,6 +35,17 @@ class Wake(Protocol):
 
 
 @runtime_checkable
+class EndOfTurn(Protocol):
+    """Hears whether a speaker has finished: the provider of the kind `end_of_turn`. Without one, a long pause does."""
+
+    def completeness(self, audio: Audio) -> float:
+        """The chance, from 0 to 1, that no more is coming. It gets a request so far, early in a pause.
+
+        The core also weighs the words, and the length of the pause.
+        """
+
+
+@runtime_checkable
 class STT(Protocol):
     """Speech to text: the provider of the kind `stt`."""
 
@@ -166,18 +177,19 @@ class Doorbell(Protocol):
 
 
 #: The kinds of provider that a pipeline's stages call.
-Kind = Literal["vad", "stt", "wake", "speaker", "overlap", "llm", "tts"]
+Kind = Literal["vad", "stt", "wake", "end_of_turn", "speaker", "overlap", "llm", "tts"]
 PROTOCOLS: dict[Kind, type] = {
     "vad": VAD,
     "stt": STT,
     "wake": Wake,
+    "end_of_turn": EndOfTurn,
     "speaker": Speaker,
     "overlap": Overlap,
     "llm": LLM,
     "tts": TTS,
 }
 #: The kinds that a profile may leave out. Their stages do without one that is missing, or may not be given the audio.
-OPTIONAL_KINDS: frozenset[Kind] = frozenset({"wake", "overlap"})
+OPTIONAL_KINDS: frozenset[Kind] = frozenset({"wake", "end_of_turn", "overlap"})
 #: Every kind of provider. No stage calls a channel, and no profile lists them.
 ProviderKind = Kind | Literal["channel"]
 KINDS: dict[ProviderKind, type] = dict([*PROTOCOLS.items(), ("channel", Channel)])

@@ -167,6 +167,8 @@ class Settings(BaseSettings):
     """Speech to text providers, likewise."""
     wake: OptionalChoices = []
     """Providers that hear the [wake word](display.md#the-wake-word), likewise. With `none`, the transcript decides."""
+    end_of_turn: OptionalChoices = []
+    """Providers that hear [when a speaker has finished](display.md#when-it-answers), likewise, or `none`."""
     speaker: Choices
     """Speaker models, likewise."""
     overlap: OptionalChoices = []

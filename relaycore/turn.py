@@ -1,6 +1,6 @@
 """One utterance on its way through a pipeline."""
 
-from collections.abc import Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
@@ -54,10 +54,16 @@ class Turn:
     announces: Announces = "here"
     #: None unless it came from an open microphone.
     hands_free: HandsFree | None = None
+    #: The turn that was taken on the first part of this request, when its speaker had only paused.
+    continues: "Turn | None" = field(default=None, repr=False)
+    #: Gives the words of a request that was transcribed as it was spoken, or None if that failed.
+    live_words: Callable[[], Awaitable[str | None]] | None = None
     #: From `wake`: what the utterance wants of the device.
     address: Address = "none"
     #: From `vad`: the speech without its pauses.
     voiced: Audio | None = None
+    #: From `vad`: `audio` and `voiced` as it gave them, so that another run need not find the speech again.
+    trimmed: tuple[Audio, Audio] | None = None
     #: From `speaker`. None if the speech was too short to give one.
     voiceprint: Voiceprint | None = None
     #: Whether `speaker` has timed out on this utterance already, and so is not tried again.

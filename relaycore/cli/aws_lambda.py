@@ -28,7 +28,7 @@ def handler(event: dict[str, Any], context: Any) -> dict[str, Any]:
     # An agent's calls need no model, so they need not wait for one.
     if event["rawPath"] in ("/turn", "/speaker/observe"):
         # There is no open microphone here.
-        assembly.load_models(host, [kind for kind in PROTOCOLS if kind != "wake"])
+        assembly.load_models(host, [kind for kind in PROTOCOLS if kind not in ("wake", "end_of_turn")])
     # Mangum starts and stops the app for each request, and MCP's session manager can be started only once.
     app: Any = build_stateless_app(host, event["requestContext"]["domainName"])
     return Mangum(app, lifespan="on")(event, context)

@@ -7,6 +7,7 @@ from datetime import datetime
 from difflib import SequenceMatcher
 
 from relaycore.language.grammar.parser import Grammar
+from relaycore.language.grammar.understanding import WHOLE
 from relaycore.language.names import outline, rough_likeness, same_names
 from relaycore.language.sentence import Sentence
 from relaycore.language.templates import fold
@@ -94,6 +95,9 @@ class Waking:
 
     def hushes(self, words: str) -> bool:
         return self._sentence(words).match("<hush>") is not None
+
+    def is_yes_or_no(self, words: str) -> bool:
+        return self._sentence(words).match(WHOLE("<affirms> | <disagrees>")) is not None
 
     def _candidates(self, words: str) -> Iterator[tuple[str, bool, str]]:
         """For all that sounds like the wake word, at either end: the text before, whether it is exact, and the rest."""

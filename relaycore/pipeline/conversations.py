@@ -15,6 +15,8 @@ _EXCHANGES = 4
 _ECHOED = 0.75
 #: Two devices that report words this alike within this time have heard one utterance.
 _SAME_WORDS, _SAME_TIME = 0.6, timedelta(seconds=4)
+#: So have two, if one's words begin with this share of the other's. Fewer words could begin any request.
+_SAME_START, _FEWEST_OF_A_START = 0.85, 4
 
 
 @dataclass(frozen=True)
@@ -66,6 +68,13 @@ class Conversations:
             self._by_device[turn.household, turn.device] = replace(own, id=turn.conversation)
         return self.history(turn)
 
+    def retract(self, turn: Turn) -> None:
+        """Forget a turn's exchange, if it is the last, so that any question before it is open again."""
+        if self.has_noted(turn):
+            noted = self._by_device[place := (turn.household, turn.device)]
+            self._by_device[place] = without = replace(noted, exchanges=noted.exchanges[:-1], observation=None)
+            self._by_speaker = {key: without if each is noted else each for key, each in self._by_speaker.items()}
+
     def has_noted(self, turn: Turn) -> bool:
         current = self._by_device.get((turn.household, turn.device))
         return current is not None and current.observation == turn.observation
@@ -109,10 +118,14 @@ class Conversations:
 
     def is_first_to_hear(self, turn: Turn, is_addressed: bool) -> bool:
         """False if another device has just heard the same words. Only one may answer them, or learn from them."""
-        heard = _words(turn.words or "")
+        heard, length = _words(turn.words or ""), timedelta(seconds=turn.audio.seconds if turn.audio else 0)
         for (household, device), (at, words, was_addressed) in self._heard.items():
-            is_rival = household == turn.household and device != turn.device and was_addressed >= is_addressed
-            if is_rival and abs(turn.now - at) < _SAME_TIME and _shared(heard, words) > _SAME_WORDS * len(heard):
+            if household != turn.household or device == turn.device or was_addressed < is_addressed:
+                continue
+            if abs(turn.now - at) < _SAME_TIME and _shared(heard, words) > _SAME_WORDS * len(heard):
+                return False
+            # The other may have ended the request at a pause. It then hears the rest as well, or has begun its reply.
+            if was_addressed and -_SAME_TIME < turn.now - at < length + _SAME_TIME and _begins_with(heard, words):
                 return False
         self._heard[turn.household, turn.device] = turn.now, heard, is_addressed
         return True
@@ -142,6 +155,10 @@ class Conversations:
         self._heard = {key: each for key, each in self._heard.items() if is_recent(key[0], each[0])}
         self._by_speaker = {key: each for key, each in self._by_speaker.items() if is_recent(key[0], each.at)}
         self._by_device = {key: each for key, each in self._by_device.items() if is_recent(key[0], each.at)}
+
+
+def _begins_with(heard: list[str], start: list[str]) -> bool:
+    return len(start) >= _FEWEST_OF_A_START and _shared(heard[: len(start) + 1], start) >= _SAME_START * len(start)
 
 
 def _shared(first: list[str], second: list[str]) -> int:

@@ -1,5 +1,6 @@
 """Takes a turn from start to finish. Speech and text from every source come through here."""
 
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
 from itertools import takewhile
 from typing import Any, get_args
@@ -16,7 +17,7 @@ from relaycore.household.signals import PlaybackEnded
 from relaycore.inputs import limits
 from relaycore.pipeline.definition import Occasion, load_pipeline
 from relaycore.pipeline.metrics import Metrics
-from relaycore.pipeline.providers import Providers
+from relaycore.pipeline.providers import Loaded, Providers
 from relaycore.pipeline.runner import Run, run_pipeline
 from relaycore.pipeline.stages.answering import Answering
 from relaycore.pipeline.stages.built_in import BuiltInStage
@@ -24,6 +25,8 @@ from relaycore.pipeline.stages.hearing import Hearing
 from relaycore.pipeline.stages.speaking import Speaking
 from relaycore.pipeline.stages.waking import WakeStage
 from relaycore.pipeline.stages.weaving import WeaveStage
+from relaycore.pipeline.turn_ending import TurnEnding
+from relaycore.protocols import StreamingSTT
 from relaycore.settings import Settings
 from relaycore.speech import Speech
 from relaycore.turn import Turn
@@ -44,7 +47,10 @@ class Said:
     needs_consent: bool = False
     announces: Announces = "here"
     hands_free: HandsFree | None = None
-    #: Set if the voiceprint was taken before the turn began.
+    continues: Turn | None = None
+    live_words: Callable[[], Awaitable[str | None]] | None = None
+    #: Set if the speech was found, and the voiceprint taken, before the turn began.
+    trimmed: tuple[Audio, Audio] | None = None
     voiceprint: Voiceprint | None = None
     #: Whether taking it has timed out already, and is not worth waiting for again.
     voiceprint_timed_out: bool = False
@@ -61,8 +67,12 @@ class Said:
         """With the words and the voiceprint from an earlier run, so that they are not worked out again."""
         if heard is None:
             return self
-        kept = ("words", "voiceprint", "voiceprint_timed_out", "memo")
+        kept = ("words", "trimmed", "voiceprint", "voiceprint_timed_out", "memo")
         return replace(self, **{name: getattr(heard.turn, name) for name in kept})
+
+    def unheard(self) -> "Said":
+        """Without what was made of its audio."""
+        return replace(self, words=None, live_words=None, trimmed=None, voiceprint=None)
 
 
 @dataclass(frozen=True)
@@ -106,6 +116,7 @@ class Host:
         self.hearing = Hearing(self.providers, homes, self.conversations)
         self.metrics = Metrics()
         self.waking = WakeStage(self.hearing, self.metrics)
+        self.turn_ending = TurnEnding(self.hearing, self.metrics)
         self.speaking = Speaking(self.providers, homes.policy.language)
         weaving = WeaveStage(self.skills, self.tools)
         built_in = [
@@ -119,6 +130,14 @@ class Host:
         """Whether any pipeline calls this kind of provider."""
         stages = (each.stage for pipeline in self.pipelines.values() for step in pipeline for each in step)
         return any(isinstance(stage, BuiltInStage) and provider in (stage.provider, *stage.beside) for stage in stages)
+
+    @property
+    def streaming_stt(self) -> Loaded | None:
+        """The recogniser, if it can work while a request is spoken, and no plugin's stage must have the audio first."""
+        model = self.providers.optional("stt")
+        is_plain = self._audio_stages("overheard") == self._audio_stages("spoken") == [self._giver_of["voiced"]]
+        is_asked = any(each.stage.name == self._giver_of["words"] for step in self.pipelines["spoken"] for each in step)
+        return model if model and is_plain and is_asked and isinstance(model.instance, StreamingSTT) else None
 
     def drop_ended(self) -> None:
         """Drop from memory the conversations and questions that are over, since they hold what was said."""
@@ -162,8 +181,7 @@ class Host:
         """Answer what `listen` or `hear_ahead` may have heard already, without hearing it twice."""
         if heard and heard.turn.overheard and self._audio_stages("overheard") != self._audio_stages("spoken"):
             # The two pipelines process audio differently, so the words and the voiceprint must be taken again.
-            said = replace(said, words=None, voiceprint=None)
-            return (await self.answer(said, aloud)).after(heard)
+            return (await self.answer(said.unheard(), aloud)).after(heard)
         said = said.with_what_was(heard)
         if heard and heard.turn.overheard:
             # If a local recogniser stood in for a cloud one, transcribe again: a request may go to the cloud.
@@ -212,7 +230,7 @@ class Host:
             log.debug("turn_finished", speaker=run.turn.speaker.state, tools=len(turn.calls), timings_ms=run.timings_ms)
         if isinstance(run.failures.get(self._giver_of["voiceprint"]), TimedOut):
             run.turn = replace(run.turn, voiceprint_timed_out=True)
-        given = (field for field in ("words", "voiceprint") if getattr(said, field) is not None)
+        given = (field for field in ("trimmed", "words", "voiceprint") if getattr(said, field) is not None)
         self.metrics.count(occasion, run, [self._giver_of[field] for field in given])
         return run
 

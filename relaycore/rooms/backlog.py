@@ -43,6 +43,8 @@ class QueuedUtterance:
     is_ready: bool = False
     #: Its words and voiceprint, if they could be had.
     heard: Outcome | None = None
+    #: How long a pause ends it, if it was judged as a request before it had ended.
+    pause: float | None = None
     scope: anyio.CancelScope = field(default_factory=anyio.CancelScope)
 
     async def wake_word(self) -> str | None:
@@ -62,10 +64,11 @@ class Backlog:
         window: ListeningWindow,
         check: Callable[[Utterance], Check],
         on_ready: Callable[[], None],
+        on_verdict: Callable[[Utterance, float], Awaitable[None]],
         tasks: anyio.abc.TaskGroup,
     ) -> None:
         self._hear, self._window, self._on_ready, self._tasks = hear, window, on_ready, tasks
-        self._check = check
+        self._check, self._on_verdict = check, on_verdict
         #: The utterance that is still under way, and is being transcribed in case its present pause ends it.
         self._draft: QueuedUtterance | None = None
         self._ended: deque[QueuedUtterance] = deque()
@@ -82,12 +85,19 @@ class Backlog:
     def has_request(self) -> bool:
         return any(each.is_request for each in self._ended)
 
-    def expect(self, draft: Utterance | None) -> None:
-        """Start on the utterance under way, as it will be if no more is said. Cancel the work on any earlier draft."""
+    @property
+    def draft(self) -> QueuedUtterance | None:
+        return self._draft
+
+    def expect(self, draft: Utterance | None, is_streamed: bool = False) -> None:
+        """Start on the utterance under way, as it will be if no more is said. Cancel the work on any earlier draft.
+
+        If it `is_streamed`, most of it has been heard already, however long it is.
+        """
         if self._draft and self._draft.utterance is not draft:
             self._draft.scope.cancel()
             self._draft = None
-        if draft and not self._draft and draft.audio.seconds <= _LONGEST_DRAFT:
+        if draft and not self._draft and (is_streamed or draft.audio.seconds <= _LONGEST_DRAFT):
             self._draft = self._begin(self._waiting(draft))
 
     def add(self, utterance: Utterance) -> QueuedUtterance:
@@ -130,9 +140,8 @@ class Backlog:
     def _waiting(self, utterance: Utterance) -> QueuedUtterance:
         invitation = self._window.at(utterance.start)
         check = None if invitation == "woken" else self._check(utterance)
-        return QueuedUtterance(
-            utterance, invitation == "woken", invitation in ("woken", "answer"), invitation != "none", check
-        )
+        is_request = invitation in ("woken", "answer") or bool(check and check.wake_word)
+        return QueuedUtterance(utterance, invitation == "woken", is_request, invitation != "none", check)
 
     def _begin(self, waiting: QueuedUtterance) -> QueuedUtterance:
         self._tasks.start_soon(self._prepare, waiting)
@@ -142,6 +151,8 @@ class Backlog:
         with waiting.scope:
             await self._hear(waiting)
             waiting.is_ready = True
+        if waiting.pause is not None:
+            await self._on_verdict(waiting.utterance, waiting.pause)
         self._on_ready()
 
     def _put_aside(self, waiting: QueuedUtterance) -> None:

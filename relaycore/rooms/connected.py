@@ -10,6 +10,7 @@ from relaycore.audio import RATE
 from relaycore.errors import safe_to_show
 from relaycore.pipeline.host import Host, Said
 from relaycore.rooms.output import Output
+from relaycore.rooms.precedence import Precedence
 from relaycore.rooms.responder import STALLS
 from relaycore.rooms.room import Room
 from relaycore.voices import clusters
@@ -21,6 +22,7 @@ class Rooms:
     def __init__(self, host: Host) -> None:
         self.host = host
         self._households: dict[str, dict[str, Room]] = {}
+        self._precedence = Precedence()
 
     async def prepare(self) -> None:
         """Do ahead what would slow the first turn.
@@ -55,7 +57,7 @@ class Rooms:
             if device in rooms:
                 rooms[device].close()
             template = Said(household, device, needs_consent=True)
-            room = rooms[device] = Room(self.host, template, output, rooms.values(), tasks)
+            room = rooms[device] = Room(self.host, template, output, rooms.values(), tasks, precedence=self._precedence)
             tasks.start_soon(room.announcer.run, room)
             try:
                 yield room

@@ -19,7 +19,7 @@ class Output(Protocol):
         """The wake word has been heard. Its speaker may still be talking."""
 
     async def caption(self, words: str) -> None:
-        """The words so far of a request that is being spoken. "" takes them back. Overheard talk never comes here."""
+        """The words so far of a request that is being spoken. Overheard talk never comes here."""
 
     async def present(self, outcome: Outcome) -> None:
         """A turn is over, whether it was answered or only overheard."""

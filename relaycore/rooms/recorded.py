@@ -9,7 +9,7 @@ import numpy as np
 from relaycore.audio import RATE, Audio
 from relaycore.errors import BadInput, RelayError
 from relaycore.pipeline.host import Host, Outcome, Said
-from relaycore.rooms.endpointing import PAUSE
+from relaycore.pipeline.turn_ending import PAUSE
 from relaycore.rooms.output import Activity
 from relaycore.rooms.room import Room
 from relaycore.speech import Speech

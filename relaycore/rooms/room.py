@@ -13,16 +13,21 @@ from relaycore.errors import RelayError, Unavailable
 from relaycore.household import preferences
 from relaycore.inputs import limits
 from relaycore.pipeline.host import Host, Outcome, Said
+from relaycore.pipeline.turn_ending import PAUSE
 from relaycore.rooms.announcer import Announcer
+from relaycore.rooms.attention import Attention, HeldButton
 from relaycore.rooms.backlog import Backlog, QueuedUtterance
 from relaycore.rooms.barge_in import BargeIn
+from relaycore.rooms.continuation import Answered
 from relaycore.rooms.endpointing import Endpointer, Utterance
 from relaycore.rooms.listening_window import FOLLOW_UP, ListeningWindow, Reason
 from relaycore.rooms.loudspeaker import Loudspeaker
 from relaycore.rooms.output import Activity, Output
+from relaycore.rooms.precedence import Precedence
 from relaycore.rooms.recognisers import Recognisers
 from relaycore.rooms.responder import Responder
 from relaycore.rooms.wake_listener import WakeListener
+from relaycore.turn import Turn
 
 _WAITING_REQUESTS = 3
 _IN_A_TURN: tuple[Activity, ...] = ("thinking", "speaking")
@@ -44,26 +49,30 @@ class Room:
         all_rooms: Iterable["Room"],
         tasks: anyio.abc.TaskGroup,
         aloud: bool = True,
+        precedence: Precedence | None = None,
     ) -> None:
         self._host, self._template, self._output, self._tasks = host, template, output, tasks
         self._loudspeaker = Loudspeaker(
             output.play, lambda: [room.endpointer for room in all_rooms if room._is_streaming], self._refresh, tasks
         )
-        self._recognisers = recognisers = Recognisers(host, template)
-        self.endpointer = Endpointer(recognisers.find_speech)
-        self.announcer = Announcer(host, template.household, template.device)
         self._window, self._barge_in = ListeningWindow(lambda: self.endpointer.now), BargeIn()
+        self._attention = Attention(host, template.household, output.caption, tasks)
+        recognisers = Recognisers(host, template, self._window, self._attention, precedence or Precedence())
+        self._recognisers = recognisers
+        self.endpointer: Endpointer = Endpointer(recognisers.find_speech)
+        self.announcer = Announcer(host, template.household, template.device)
         self._responder = Responder(host, template, self._loudspeaker, self._window, tasks, aloud)
-        #: What has been said since the button was pressed.
-        self._held: list[Audio] | None = None
-        self._requests: deque[tuple[Said, OnDone | None]] = deque()
+        self._held: HeldButton | None = None
+        self._requests: deque[tuple[Said, OnDone | None, HeldButton | None]] = deque()
         self._wake_listener = WakeListener(recognisers.find_wake_word, self._wake, tasks)
         self._backlog = Backlog(
-            recognisers.hear_ahead, self._window, self._wake_listener.check, self._start_work, tasks
+            recognisers.hear_ahead, self._window, self._wake_listener.check, self._start_work, self._end_after, tasks
         )
         #: When the last utterance began that was given a chime.
         self._chimed_for: float | None = None
-        self._being_judged: Utterance | None = None
+        self._being_judged: QueuedUtterance | None = None
+        #: The last request, for as long as its speaker may turn out to have only paused.
+        self._answered: Answered | None = None
         self._is_streaming = self._is_working = self._is_thinking = self._is_closed = False
         self._work_done = anyio.Event()
         self._shown: Activity = "resting"
@@ -104,6 +113,7 @@ class Room:
         """End the room's tasks. The requests that it has taken are carried out first, so that none is half done."""
         self._is_closed, self._is_streaming = True, False
         self._backlog.clear()
+        self._recognisers.hurry(False)
         if not (self._requests or self._is_thinking):
             self._tasks.cancel_scope.cancel()
 
@@ -113,7 +123,7 @@ class Room:
             return
         self._is_streaming = is_open
         self._window.close()
-        self.endpointer.forget()
+        self._forget()
         if not is_open:
             self._backlog.clear()
             self._wake_listener.clear()
@@ -122,7 +132,7 @@ class Room:
     async def woken(self) -> None:
         """The microphone has heard its own wake word, and will send one request."""
         await self.hush()
-        self.endpointer.forget()
+        self._forget()
         self._is_streaming, self._last_sound = False, anyio.current_time()
         self._window.open("woken")
         await self._refresh()
@@ -138,17 +148,18 @@ class Room:
 
     async def feed(self, audio: Audio) -> None:
         if self._held is not None:
-            self._held.append(audio)
-            if sum(each.seconds for each in self._held) >= limits.AUDIO_SECONDS:
+            self._held.add(audio)
+            if self._held.seconds >= limits.AUDIO_SECONDS:
                 await self.release()
             return
         if not (self._is_streaming or self._is_invited()) or not self._recognisers.can_find_speech:
             return
-        self._last_sound = anyio.current_time()
-        for utterance in await self.endpointer.feed(audio):
-            if self._backlog.add(utterance).is_woken:
-                await self.hush()
-        self._backlog.expect(self.endpointer.draft)
+        self._last_sound, before = anyio.current_time(), self.endpointer.now
+        await self._queue(await self.endpointer.feed(audio))
+        if self.endpointer.now == before:
+            return
+        await self._attend()
+        self._backlog.expect(draft := self.endpointer.draft, bool(draft and self._attention.transcript_of(draft.start)))
         if (so_far := self.endpointer.so_far) and self._window.at(so_far.start) != "woken":
             self._wake_listener.check(so_far)
         if self._loudspeaker.is_playing and self._barge_in.interrupts(self.endpointer.onset, self.endpointer.now):
@@ -157,17 +168,21 @@ class Room:
 
     async def hold(self) -> None:
         """Push-to-talk: what is fed from now until `release` is a request."""
-        self._held = []
-        self.endpointer.forget()
+        if self._held:
+            self._held.close()
+        self._held = HeldButton(self._attention.open_transcript())
+        self._forget()
         await self.hush()
 
     async def release(self, is_meant: bool = True, on_done: OnDone | None = None) -> bool:
         """Gives whether there was a request."""
-        held, self._held = self._held if is_meant else None, None
-        if held:
-            await self.ask(Audio.join(held), on_done=on_done)
+        held, self._held = self._held, None
+        if audio := held and is_meant and held.release():
+            await self._request(replace(self._template, audio=audio), on_done, held)
+        elif held:
+            held.close()
         await self._refresh()
-        return bool(held)
+        return bool(audio)
 
     async def ask(
         self,
@@ -177,12 +192,7 @@ class Room:
         on_done: OnDone | None = None,
     ) -> None:
         """Queue a request. `who` is the demo's "Speaking now"."""
-        if len(self._requests) >= _WAITING_REQUESTS:
-            raise Unavailable(self._host.homes.policy.language.say("requests_waiting"))
-        self._requests.append((replace(self._template, audio=audio, words=words, speaking_now=who), on_done))
-        self._backlog.make_way()
-        await self.hush()
-        self._start_work()
+        await self._request(replace(self._template, audio=audio, words=words, speaking_now=who), on_done)
 
     async def hush(self) -> None:
         """Stop speaking or ringing, and stop listening for a follow-up."""
@@ -194,9 +204,49 @@ class Room:
     async def settle(self) -> None:
         """Wait until every utterance that has ended is dealt with, and its reply is played."""
         await self._wake_listener.settle()
-        while self._is_working or self._backlog:
+        while self._is_working or self._backlog or (self._backlog.draft and not self._backlog.draft.is_ready):
             await self._work_done.wait()
         await self._loudspeaker.finish()
+
+    async def _request(self, said: Said, on_done: OnDone | None, held: HeldButton | None = None) -> None:
+        if len(self._requests) >= _WAITING_REQUESTS:
+            if held:
+                held.close()
+            raise Unavailable(self._host.homes.policy.language.say("requests_waiting"))
+        live_words = held.transcript.words if held and held.transcript else None
+        self._requests.append((replace(said, live_words=live_words), on_done, held))
+        self._backlog.make_way()
+        await self.hush()
+        self._start_work()
+
+    def _forget(self) -> None:
+        """The stream has a gap here, so nothing after it carries on what came before."""
+        self.endpointer.forget()
+        self._answered = None
+
+    async def _queue(self, ended: list[Utterance]) -> None:
+        for utterance in ended:
+            if self._backlog.add(utterance).is_woken:
+                await self.hush()
+
+    async def _attend(self) -> None:
+        """Listen to the utterance under way as closely as it deserves."""
+        if (onset := self.endpointer.onset) is None:
+            return
+        reason = self._window.at(onset)
+        if self._answered and self._answered.may_go_on_at(onset):
+            self.endpointer.manner = "patient"
+        elif self._chimed_for == onset or reason == "woken" or (reason == "answer" and await self._may_follow(onset)):
+            self._attention.follow(self.endpointer, self._recognisers.judges_pauses)
+
+    async def _may_follow(self, onset: float) -> bool:
+        return self._attention.follows(onset) or (
+            await self._recognisers.may_overhear() and self.endpointer.onset == onset
+        )
+
+    async def _end_after(self, draft: Utterance, pause: float) -> None:
+        await self._queue(self.endpointer.end_after(draft, pause))
+        await self._refresh()
 
     async def _notice_silence(self) -> None:
         """Close the listening window if audio stops arriving. It is timed by the stream, so it would never end."""
@@ -206,7 +256,7 @@ class Room:
                 self._last_sound = anyio.current_time()
             elif anyio.current_time() - self._last_sound > FOLLOW_UP:
                 self._window.close()
-                self.endpointer.forget()
+                self._forget()
                 await self._refresh()
 
     def _start_work(self) -> None:
@@ -216,17 +266,19 @@ class Room:
 
     async def _work(self) -> None:
         while self._requests or (waiting := self._backlog.take()):
-            said, on_done = self._requests.popleft() if self._requests else (None, None)
+            said, on_done, held = self._requests.popleft() if self._requests else (None, None, None)
             try:
                 if said:
                     await self._answer(said, on_done=on_done)
                 elif waiting:
-                    self._being_judged = waiting.utterance
+                    self._being_judged = waiting
                     await self._judge(waiting)
             except RelayError as error:
                 if on_done:
                     on_done(error)
                 await self._output.complain(error)
+            if held:
+                held.close()
             self._being_judged, self._is_thinking = None, False
             await self._refresh()
         self._is_working = False
@@ -248,8 +300,7 @@ class Room:
 
     async def _judge(self, waiting: QueuedUtterance) -> None:
         """Decide whether an utterance is a request, and answer it or only learn from it."""
-        utterance = waiting.utterance
-        said = replace(self._template, audio=utterance.audio, ended_at=waiting.ended_at).with_what_was(waiting.heard)
+        utterance, said = waiting.utterance, self._recognisers.said_in(waiting)
         if waiting.is_overtaken:
             # It was said before that reply, so it is no interruption.
             await self._loudspeaker.finish()
@@ -258,17 +309,19 @@ class Room:
             return
         if not await self._recognisers.may_overhear():
             return
-        reason = self._window.at(utterance.start)
-        self._is_thinking = reason == "answer"
+        if self._answered and (whole := await self._answered.continued_by(waiting, self._host)):
+            await self._answer_hands_free(whole, None, utterance)
+            return
+        self._is_thinking = self._window.at(utterance.start) == "answer"
         await self._refresh()
-        said, heard = await self._recognisers.overhear(said, waiting, reason, self._window.is_summons)
+        said, heard = await self._recognisers.overhear(said, waiting)
         words = heard.turn.words or ""
         if heard.turn.address in ("request", "summons") and await self._recognisers.has_wake_word(words):
             await self.hush()
             await self._chime(utterance)
         match heard.turn.address:
             case "request":
-                await self._answer(said, heard)
+                await self._answer_hands_free(said, heard, utterance)
             case "summons" if self._is_streaming:
                 await self.summon(since=utterance.end)
             case "hush":
@@ -280,8 +333,15 @@ class Room:
         if heard.turn.address != "request":
             await self._output.present(heard)
 
-    async def _answer(self, said: Said, heard: Outcome | None = None, on_done: OnDone | None = None) -> None:
-        self._is_thinking = True
+    async def _answer_hands_free(self, said: Said, heard: Outcome | None, utterance: Utterance) -> None:
+        turn = await self._answer(said, heard)
+        if self._recognisers.judges_pauses and self._host.answering.taking_back.is_possible(turn):
+            self._answered = Answered(said, turn, utterance.end)
+            # Its speaker may have gone on already, and the reply must not talk over them.
+            self._barge_in.since = min(self._barge_in.since, utterance.end)
+
+    async def _answer(self, said: Said, heard: Outcome | None = None, on_done: OnDone | None = None) -> Turn:
+        self._is_thinking, self._answered = True, None
         await self.hush()
         outcome, speech = await self._responder.think(said, heard, may_stall=lambda: self._held is None)
         turn = outcome.turn
@@ -292,15 +352,16 @@ class Room:
         await self._loudspeaker.finish()
         if not turn.reply or self._is_closed or self._held is not None or self._requests:
             await self._responder.withhold(turn, speech)
-            return
+            return turn
         reason: Reason = "answer" if turn.answer.endswith("?") else "none" if mode == "wake_word" else "follow_up"
         self._window.hold_open(reason if self._is_streaming else "none")
         self._barge_in.since = self.endpointer.now
         self._responder.say(turn, speech)
+        return turn
 
     def _onsets(self) -> list[float]:
         """When each utterance began that has not been judged yet."""
-        starts = [each.start for each in (self._being_judged, *self._backlog) if each]
+        starts = [each.start for each in (self._being_judged and self._being_judged.utterance, *self._backlog) if each]
         return starts if self.endpointer.onset is None else [*starts, self.endpointer.onset]
 
     def _is_invited(self) -> bool:
@@ -316,7 +377,17 @@ class Room:
         is_called = self._chimed_for in self._onsets()
         return "listening" if is_called or self._is_invited() else "hearing" if self._onsets() else "resting"
 
+    def _is_awaited(self) -> bool:
+        """Whether somebody is waiting for an answer, or will be as soon as their pause is found to end the request."""
+        draft, judged = self._backlog.draft, self._being_judged
+        may_end = bool(draft and draft.is_request and (draft.pause or 0) < PAUSE / 2)
+        return may_end or self._activity() == "thinking" or bool(judged and judged.is_request)
+
     async def _refresh(self) -> None:
+        self._attention.keep_only(onsets := self._onsets())
+        self._recognisers.hurry(self._is_awaited() and not self._is_closed)
+        if self._answered and self._answered.is_over(self.endpointer.now, onsets):
+            self._answered = None
         if (activity := self._activity()) != self._shown:
             self._shown = activity
             await self._output.show(activity)

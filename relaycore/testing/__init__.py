@@ -7,6 +7,7 @@ class TestMyRecogniser(STTContract):
 
 from relaycore.testing.contracts import (
     ChannelContract,
+    EndOfTurnContract,
     LLMContract,
     OverlapContract,
     SpeakerContract,
@@ -20,6 +21,7 @@ from relaycore.testing.streaming_contract import StreamingSTTContract
 
 __all__ = [
     "ChannelContract",
+    "EndOfTurnContract",
     "LLMContract",
     "OverlapContract",
     "STTContract",

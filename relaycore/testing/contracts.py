@@ -16,7 +16,7 @@ from relaycore.hooks import Provider, Setup
 from relaycore.plugins import Plugins
 from relaycore.protocols import KINDS, ProviderKind
 from relaycore.settings import load_settings
-from relaycore.testing.recordings import QUESTION, WAKE_PHRASES, recording, two_at_once
+from relaycore.testing.recordings import QUESTION, WAKE_PHRASES, broken_off, recording, two_at_once
 from relaycore.values import Exchange, Letter, Prompt, Tool, ToolCall, ToolResult
 from relaycore.voices.recognition import OVERLAPPED
 
@@ -140,6 +140,28 @@ class WakeContract(_Contract):
         """Its samples are not changed in place."""
         self.instance.is_called(audio := recording("call"), WAKE_PHRASES, ())
         assert np.array_equal(audio.samples, recording("call").samples), "it is still to be transcribed"
+
+
+class EndOfTurnContract(_Contract):
+    """The tests of an `EndOfTurn`, on recordings in English."""
+
+    kind = "end_of_turn"
+
+    def test_it_tells_a_whole_sentence_from_half_of_it(self) -> None:
+        """What came before makes no difference, however long it was."""
+        for before in (_silence(0), Audio.join([recording("other_voice")] * 8)):
+            half, whole = (Audio.join([before, each]) for each in (broken_off(), recording("same_voice")))
+            assert 0 <= self.instance.completeness(half) < 0.5, "it took half a sentence for finished"
+            assert 0.5 <= self.instance.completeness(whole) <= 1, "it took a whole sentence for unfinished"
+
+    def test_silence_and_a_very_short_clip_give_a_chance(self) -> None:
+        for audio in (_silence(2), recording("question").between(0.2, 0.35)):
+            assert 0 <= self.instance.completeness(audio) <= 1, "a chance is from 0 to 1"
+
+    def test_the_audio_is_left_alone(self) -> None:
+        """Its samples are not changed in place."""
+        self.instance.completeness(audio := recording("question"))
+        assert np.array_equal(audio.samples, recording("question").samples), "it is being transcribed at the same time"
 
 
 class SpeakerContract(_Contract):

@@ -27,3 +27,9 @@ def two_at_once() -> Audio:
     first, second = recording("same_voice").samples, recording("other_voice").samples
     length = min(len(first), len(second))
     return Audio((first[:length] + second[:length]) / 2)
+
+
+def broken_off() -> Audio:
+    """The first half of "same_voice"."""
+    whole = recording("same_voice")
+    return whole.between(0, whole.seconds / 2)

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from relaycore.calibration import Array, Calibration, unit
+from relaycore.values import Voiceprint
 from relaycore.voices import clusters
 from relaycore.voices.common import common_part
 from relaycore.voices.samples import PINS, Sample, unpack
@@ -230,3 +231,12 @@ def _names_given(samples: Sequence[Sample]) -> Array:
 def _spread(samples: Sequence[Sample]) -> float:
     measured = [1 - sample.steadiness for sample in samples if sample.steadiness is not None]
     return float(np.clip(np.median(measured or [0]), _LEAST_SPREAD, 0.8))
+
+
+def are_two_voices(first: Voiceprint | None, second: Voiceprint | None) -> bool:
+    """Whether two utterances are plainly different people's. It takes a calibration to be that sure."""
+    if not (first and second and first.model == second.model and (calibration := first.calibration)):
+        return False
+    prints = np.array([first.vector, second.vector])
+    expected = calibration.clarity(prints, np.array([first.seconds, second.seconds])).prod()
+    return bool(calibration.log_odds(np.dot(*calibration.project(prints)), expected) < _UNLIKE_PARTS)

@@ -9,6 +9,7 @@ from benchmarks.speech import spoken
 from relaycore import Audio, Provider
 from relaycore.plugins import Plugins
 from relaycore.testing import (
+    EndOfTurnContract,
     LLMContract,
     OverlapContract,
     SpeakerContract,
@@ -37,6 +38,10 @@ class TestSilero(VADContract):
 
 class TestWhisper(StreamingSTTContract):
     name = "whisper"
+
+
+class TestSmartTurn(EndOfTurnContract):
+    name = "smart_turn"
 
 
 class TestPyannote(OverlapContract):

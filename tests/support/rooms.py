@@ -57,6 +57,11 @@ class Hiss:
         yield Audio(np.random.default_rng(0).normal(0, 0.1, RATE).astype(np.float32))
 
 
+def lines_in(audio):
+    """Each stretch of humming, for a request that has pauses in it."""
+    return [line_in(audio.between(*span)) for span in Loudness().find_speech(audio) if span[1] - span[0] > 0.1]
+
+
 def hummed(*more):
     return plugin(
         [

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from relay_local import ge2e, piper_tts, pyannote, sherpa, silero, wake, whisper
+from relay_local import ge2e, piper_tts, pyannote, sherpa, silero, smart_turn, wake, whisper
 from relaycore import Provider, Setup, hookimpl, require_modules
 
 _INSTALL = '`scripts/install local` in the checkout, or install "family-relay[local] @ git+URL" with uv, pipx or pip'
@@ -47,6 +47,12 @@ def relay_providers() -> list[Provider]:
             "pyannote",
             pyannote.Segmentation,
             check=_check(["onnxruntime", "huggingface_hub"], pyannote.FILES.on_disk),
+        ),
+        Provider(
+            "end_of_turn",
+            "smart_turn",
+            smart_turn.SmartTurn,
+            check=_check(["faster_whisper", "onnxruntime", "filelock", "unearth"], smart_turn.on_disk),
         ),
         Provider(
             "tts",

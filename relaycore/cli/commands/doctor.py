@@ -22,7 +22,7 @@ from relaycore.settings import Settings
 from relaycore.skills.emergency.numbers import EmergencyNumber
 from relaycore.skills.errands.shops.browsers import Browsers, Profile, find_chromium
 from relaycore.skills.errands.shops.shop_files import load_shops
-from relaycore.testing.recordings import QUESTION, WAKE_PHRASES, recording, two_at_once
+from relaycore.testing.recordings import QUESTION, WAKE_PHRASES, broken_off, recording, two_at_once
 from relaycore.values import Prompt, Tool, ToolCall
 from relaycore.voices.recognition import OVERLAPPED
 
@@ -146,6 +146,7 @@ def _try(host: Host, slot: Slot, model: Loaded) -> str:
         "stt": _stt,
         "local_stt": _stt,
         "wake": _wake,
+        "end_of_turn": _end_of_turn,
         "speaker": _speaker,
         "overlap": _overlap,
         "llm": _llm,
@@ -176,6 +177,13 @@ def _wake(host: Host, model: Loaded) -> str:
     if model.instance.is_called(recording("question").between(0, 2), WAKE_PHRASES, ()):
         raise Unavailable(f"it woke for {QUESTION!r}")
     return f"woke for {WAKE_PHRASES[-1]!r}, and not for other words"
+
+
+def _end_of_turn(host: Host, model: Loaded) -> str:
+    whole, half = (model.instance.completeness(each) for each in (recording("same_voice"), broken_off()))
+    if not 0 <= half < 0.5 <= whole <= 1:
+        raise Unavailable(f"it gave {whole:.2f} for a whole sentence, and {half:.2f} for one that breaks off")
+    return "told a whole sentence from one that breaks off"
 
 
 def _speaker(host: Host, model: Loaded) -> str:

@@ -68,6 +68,7 @@ class Player:
             "vad": spoken,
             "stt": any(line.text is None for line in spoken),
             "wake": any(line.hands_free for line in spoken),
+            "end_of_turn": any(line.hands_free for line in spoken),
             "speaker": spoken,
             "overlap": spoken,
             "llm": True,
@@ -179,13 +180,17 @@ def _play_announcements(home: Home) -> list[str]:
 
 
 def _as_one(outcomes: list[Outcome]) -> Result:
-    """One result for a clip that held several utterances. Its speaker and times are those of the last request."""
-    parts = [each.as_json() for each in outcomes]
+    """One result for a clip that held several utterances. Its speaker and times are those of the last request.
+
+    A turn that was taken at a pause, and taken back when the request went on, leaves only the messages that it played.
+    """
+    taken_back = {each.turn.continues.observation for each in outcomes if each.turn.continues}
+    parts = [each.as_json() for each in outcomes if each.turn.observation not in taken_back]
     main = next((each for each in reversed(outcomes) if not each.turn.overheard), outcomes[-1])
     return main.as_json() | {
         "transcript": " ".join(each["transcript"] for each in parts if each["transcript"]),
         "tools": [call for each in parts for call in each["tools"]],
-        "delivered": [message for each in parts for message in each["delivered"]],
+        "delivered": [message for each in outcomes for message in each.as_json()["delivered"]],
         "reply": " ".join(each["reply"] for each in parts if each["reply"]) or None,
         "error": next((each["error"] for each in parts if each["error"]), None),
     }

@@ -21,7 +21,7 @@ _SAME_VOICE, _NOT_PLAINLY_ANOTHER = 0.9, 0.05
 #: An unconfirmed utterance resembles a person from this chance that it is in their voice.
 _RESEMBLES = 0.25
 #: Stands in for words from which no name may be learned.
-_NO_CUES = "…"
+NO_CUES = "…"
 
 
 @dataclass(frozen=True)
@@ -54,7 +54,7 @@ def observe(home: Home, heard: Heard) -> Observed:
     before = None if heard.overheard else home.utterances.get(last_directed_key)
     if before and before.drew_question and heard.words:
         # "Who is that for?" "It's Hannah." That says nothing of who is speaking.
-        heard = replace(heard, words=_NO_CUES)
+        heard = replace(heard, words=NO_CUES)
     if heard.speaking_now:
         learned = Learned(Verdict("confirmed", (people.pretend(home, heard.speaking_now).id,), "switch"))
     elif heard.sender and (contact := contacts.at(home, *heard.sender)):

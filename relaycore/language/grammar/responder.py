@@ -36,7 +36,7 @@ class Sentences:
                 answers.append(offer)
                 break
             request = requests.pop(0)
-            for step in self._steps(request, prompt):
+            for step in steps_of(request, prompt, self._grammar):
                 if isinstance(step, Ask):
                     # With two things open, an answer could be taken for the wrong one. So neither is asked about.
                     may_ask &= not requests
@@ -59,20 +59,21 @@ class Sentences:
                     break
         return " ".join(filter(None, dict.fromkeys(answers))) if answers else None
 
-    def _steps(self, request: Request, prompt: Prompt) -> Iterable[Step]:
-        grammar, language = self._grammar, self._language
-        if request.call:
-            question = grammar.about_what_is_missing(request)
-            return [Ask(language.say(question.reply)) if question and question.reply else request.call]
-        if request == Request(UNDO) and (undone := undo_steps(prompt, grammar)):
-            return undone
-        if steps := grammar.intents.get(request.intent):
-            return steps(request, prompt, grammar)
-        return [language.say("cannot_undo" if request.intent == UNDO else request.intent, time=request.when.vague)]
-
     def _question(self, ask: Ask, request: Request, may_ask: bool, is_alone: bool) -> str:
         language, text = self._language, retelling.gist(request.message, self._language)
         if not may_ask:
             return language.say("say_it_alone", text=text) if text else language.say("say_part_alone")
         is_vague = text and not is_alone and ask.text == language.say("ask_who")
         return language.say("ask_who_for", text=text) if is_vague else ask.text
+
+
+def steps_of(request: Request, prompt: Prompt, grammar: Grammar) -> Iterable[Step]:
+    language = grammar.language
+    if request.call:
+        question = grammar.about_what_is_missing(request)
+        return [Ask(language.say(question.reply)) if question and question.reply else request.call]
+    if request == Request(UNDO) and (undone := undo_steps(prompt, grammar)):
+        return undone
+    if steps := grammar.intents.get(request.intent):
+        return steps(request, prompt, grammar)
+    return [language.say("cannot_undo" if request.intent == UNDO else request.intent, time=request.when.vague)]

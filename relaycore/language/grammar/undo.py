@@ -1,14 +1,42 @@
 """ "Cancel that", for every skill. It undoes what was just done, and a second one what that skill did before."""
 
+from collections.abc import Callable
+from dataclasses import dataclass
+
 from relaycore.language.grammar.dictation import Request
 from relaycore.language.grammar.parser import Grammar
 from relaycore.language.sentence import Sentence
+from relaycore.skill import SkillTool
 from relaycore.values import Exchange, Prompt, ToolCall, ToolResult
 
 #: The intent of "cancel that".
 UNDO = "cancel"
 #: The replies that turn a request down without calling a tool.
 _REFUSALS = ("cannot_repeat", "too_far_off", "unread_time", "say_it_alone", "say_part_alone", "was_not_saved")
+
+
+Inverse = Callable[[ToolResult], ToolCall | None]
+
+
+@dataclass(frozen=True, eq=False)
+class LooseUndo:
+    """The `undo` of a tool after which "cancel that" means something other than reversing that very call."""
+
+    call: ToolCall
+    #: What does reverse it. It gives None if nothing was changed, and is None if nothing can.
+    inverse: Inverse | None = None
+
+    def __call__(self, done: ToolResult) -> ToolCall:
+        return self.call
+
+
+def inverse_of(tool: SkillTool) -> Inverse | None:
+    """What reverses a call of the tool exactly, if anything does."""
+    if isinstance(tool.undo, LooseUndo):
+        return tool.undo.inverse
+    if tool.effect == "reads":
+        return lambda done: None
+    return None if tool.effect == "reaches_out" else tool.undo
 
 
 def undo_steps(prompt: Prompt, grammar: Grammar) -> list[str | ToolCall]:

@@ -30,7 +30,12 @@ class Hearing:
     def stages(self) -> list[Stage]:
         return [
             BuiltInStage(
-                "vad", self.vad, needs=("audio",), gives=("audio", "voiced"), provider="vad", may_run_ahead=True
+                "vad",
+                self.vad,
+                needs=("audio",),
+                gives=("audio", "voiced", "trimmed"),
+                provider="vad",
+                may_run_ahead=True,
             ),
             BuiltInStage(
                 "stt",
@@ -77,6 +82,7 @@ class Hearing:
         trials: dict[Slot, Callable[[Any], object]] = {
             "vad": lambda vad: vad.find_speech(speech),
             "stt": lambda stt: stt.transcribe(speech, ()),
+            "end_of_turn": lambda judge: judge.completeness(speech),
             "speaker": lambda speaker: speaker.voiceprint(speech),
             "overlap": lambda judge: judge.overlap(speech),
         }
@@ -89,8 +95,8 @@ class Hearing:
         audio = turn.audio
         assert audio
         model = await self.provider("vad", turn.household, turn.overheard)
-        around, voiced = await model.call(lambda vad: find_speech(vad, audio), _rank(turn))
-        return {"audio": around, "voiced": voiced}
+        around, voiced = turn.trimmed or await model.call(lambda vad: find_speech(vad, audio), _rank(turn))
+        return {"audio": around, "voiced": voiced, "trimmed": (around, voiced)}
 
     async def stt(self, turn: Turn) -> Changes:
         words = await self._transcribe(turn) if turn.words is None else turn.words
@@ -104,9 +110,10 @@ class Hearing:
         assert audio
         if not audio.seconds:
             return ""
-        names = await self.homes.run(turn.household, people.likely_names)
-        model = await self.provider("stt", turn.household, turn.overheard)
-        words: str = await model.call(lambda stt: stt.transcribe(audio, names), _rank(turn))
+        if (words := await turn.live_words() if turn.live_words else None) is None:
+            names = await self.homes.run(turn.household, people.likely_names)
+            model = await self.provider("stt", turn.household, turn.overheard)
+            words = await model.call(lambda stt: stt.transcribe(audio, names), _rank(turn))
         return words.strip() if any(map(str.isalnum, words)) else ""
 
     async def speaker(self, turn: Turn) -> Changes | None:
@@ -138,7 +145,8 @@ class Hearing:
         words, voiceprint = ("", None) if is_nobody else (turn.words or "", turn.voiceprint)
         heard = observing.Heard(
             turn.device,
-            words,
+            # Its first part has been learned from, as the answer to any question that came before.
+            observing.NO_CUES if words and turn.continues else words,
             voiceprint,
             turn.overheard,
             not turn.audio,

@@ -21,12 +21,23 @@ from relaycore.turn import Turn
 from relaycore.values import Prompt
 
 
+class Recalled(Ear, Protocol):
+    @property
+    def stop_chance(self) -> float | None:
+        """The chance that a sentence ends with the last word. None if there are no words."""
+
+
 @runtime_checkable
 class Recalls(Protocol):
     """A recogniser that can be asked more about what it has transcribed. It is not part of the plugin API."""
 
-    def recall(self, audio: Audio) -> Ear | None:
+    def recall(self, audio: Audio) -> Recalled | None:
         """None unless it has just transcribed this. Neither this nor the `Ear` waits for its other calls."""
+
+
+def ear_for(turn: Turn, providers: Providers) -> Recalled | None:
+    recognisers = (each.instance for each in providers.loaded.get("stt", ()))
+    return next((each.recall(turn.audio) for each in recognisers if turn.audio and isinstance(each, Recalls)), None)
 
 
 @dataclass(frozen=True, repr=False)
@@ -95,7 +106,5 @@ class Naming:
             del self._lessons[place]
 
     def _ear(self, prompt: Prompt, turn: Turn) -> Ear | None:
-        recognisers = (each.instance for each in self.providers.loaded.get("stt", ()))
-        ears = (each.recall(turn.audio) for each in recognisers if turn.audio and isinstance(each, Recalls))
         wake_word, found, _ = (turn.words or "").partition(prompt.words) if prompt.words else ("", "", "")
-        return _AfterTheWakeWord(ear, wake_word) if found and (ear := next(ears, None)) else None
+        return _AfterTheWakeWord(ear, wake_word) if found and (ear := ear_for(turn, self.providers)) else None

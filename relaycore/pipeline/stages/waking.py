@@ -37,6 +37,7 @@ class WakeStage:
                 follows=("voiceprint",),
                 gives=("address", "finished"),
                 provider="wake",
+                beside=("end_of_turn",),
             )
         ]
 

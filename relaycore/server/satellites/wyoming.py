@@ -19,8 +19,8 @@ from wyoming.wake import Detection
 from relaycore.audio import RATE, Audio, PcmStream
 from relaycore.errors import BadInput, RelayError, safe_to_show
 from relaycore.pipeline.host import Outcome
+from relaycore.pipeline.turn_ending import PAUSE
 from relaycore.rooms.connected import Rooms
-from relaycore.rooms.endpointing import PAUSE
 from relaycore.rooms.output import Activity
 from relaycore.rooms.room import Room
 from relaycore.speech import Speech

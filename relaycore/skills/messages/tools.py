@@ -9,6 +9,7 @@ from pydantic import Field
 from relaycore.household.callers import Caller
 from relaycore.household.home import Home
 from relaycore.inputs import limits
+from relaycore.language.grammar.undo import LooseUndo
 from relaycore.skill import Card, tool
 from relaycore.skills.messages import delivery, messages, relations, status, withdrawing
 from relaycore.skills.messages.delivery import News
@@ -39,11 +40,20 @@ _tool = partial(
     tool,
     for_models=True,
     model_sees=("messages", "message_id", "sender", "recipient"),
-    undo=lambda done: WITHDRAW_LATEST,
+    undo=LooseUndo(WITHDRAW_LATEST),
 )
+_saving_tool = partial(
+    _tool,
+    visibility=("model",),
+    card=MESSAGE_CARD,
+    request=LEAVE,
+    undo=LooseUndo(WITHDRAW_LATEST, lambda done: ToolCall("cancel_message", {"message_id": done.data["message_id"]})),
+)
+# What these give counts as heard only once it has been played, so they leave nothing to reverse.
+_reading_tool = partial(_tool, request=READ, undo=LooseUndo(WITHDRAW_LATEST, lambda done: None))
 
 
-@_tool(who="anyone", visibility=("model",), card=MESSAGE_CARD, request=LEAVE)
+@_saving_tool(who="anyone")
 def leave_message(
     home: Home,
     caller: Caller,
@@ -64,19 +74,19 @@ def leave_message(
     )
 
 
-@_tool(who="anyone", visibility=("model",), card=MESSAGE_CARD, request=READ)
+@_reading_tool(who="anyone", visibility=("model",), card=MESSAGE_CARD)
 def get_pending_messages(home: Home, caller: Caller) -> News:
     """The caller's new messages, and receipts for those they left. Each is given once."""
     return delivery.pending(home, caller)
 
 
-@_tool(who="confirmed", visibility=("model",), card=MESSAGE_CARD, request=LEAVE)
+@_saving_tool(who="confirmed")
 def reply_to_message(home: Home, caller: Caller, reply: _Words, message_id: str | None = None) -> Saved:
     """Answer a message that the caller has heard: by default, the last one."""
     return messages.reply(home, caller, reply, message_id)
 
 
-@_tool(who="confirmed", visibility=("model",), card=MESSAGE_CARD, request=READ)
+@_reading_tool(who="confirmed", visibility=("model",), card=MESSAGE_CARD)
 def ask_status(
     home: Home,
     caller: Caller,
@@ -100,7 +110,7 @@ def cancel_message(
     return withdrawing.cancel(home, caller, message_id, recipient)
 
 
-@_tool(who="confirmed", effect="reads", card=TIMELINE_CARD, request=READ)
+@_reading_tool(who="confirmed", effect="reads", card=TIMELINE_CARD)
 def get_family_memory(home: Home, caller: Caller) -> Memory:
     """The recent messages that the caller left or was left, and what became of each."""
     return status.memory(home, caller)

@@ -10,6 +10,7 @@ from relaycore.household.callers import Caller
 from relaycore.household.home import Home
 from relaycore.household.registry.declarations import AskedToConfirm, Slow
 from relaycore.inputs import limits
+from relaycore.language.grammar.undo import LooseUndo
 from relaycore.skill import Card, Visibility, tool
 from relaycore.skills.messages.tools import WITHDRAW_LATEST
 from relaycore.skills.plans import jobs, plans, reviews, routines, snapshot
@@ -92,7 +93,7 @@ def withdraw_plan(home: Home, caller: Caller, plan_id: _Plan = None) -> Snapshot
     return snapshot.saying(home, caller, plans.withdraw(home, caller, plan_id))
 
 
-@tool(who="anyone", for_models=True, undo=lambda done: WITHDRAW_LATEST, card=PLAN_CARD, request="plans.change")
+@tool(who="anyone", for_models=True, undo=LooseUndo(WITHDRAW_LATEST), card=PLAN_CARD, request="plans.change")
 def send_plan(
     home: Home, caller: Caller, to: Annotated[str, Field(description='A name, or "everyone".')], plan_id: _Plan = None
 ) -> Snapshot:
