@@ -50,21 +50,28 @@ def family(count: int, tuning: bool = False) -> list[Clip]:
 
 
 def requests(count: int, tuning: bool = False, call: str = "") -> list[Request]:
-    """In turn one of the family's sentences and one that people wrote, each after `call`, in Piper's voices.
+    """Those of `script`, each after `call`."""
+    return [
+        Request(spoken(voice, call + words), words, is_message) for voice, words, is_message in script(count, tuning)
+    ]
 
-    The people's are of kinds that the house serves. Unless `tuning`, the classifier was not fitted to them.
+
+def script(count: int, tuning: bool = False) -> list[tuple[str, str, bool]]:
+    """Each request's voice and words, and whether it is a message: in turn the family's, and one that people wrote.
+
+    The people's are of kinds that the house serves. Unless `tuning`, no model or constant was fitted to them.
     """
     own = [(line["text"], line["intent"] in ("leave_message", "reply")) for line in _family_lines(tuning)]
     written = [
         (each.words, each.kind == "messages.leave")
         for each in data.written_by_people(data.REQUESTS, data.REQUESTS.parent)
-        if each.is_scored and each.kind != FOREIGN and each.is_held_out != tuning
+        if each.is_scored and each.kind != FOREIGN and (each.is_for_tuning if tuning else each.is_held_out)
     ]
     for each in (own, written):
         random.Random(1).shuffle(each)
     voices = itertools.cycle(voice for voice in VOICES.values() for _ in range(2))
     chosen = itertools.islice(itertools.chain(*zip(own, written, strict=False)), count)
-    return [Request(spoken(next(voices), call + _ended(words)), words, is_message) for words, is_message in chosen]
+    return [(next(voices), _ended(words), is_message) for words, is_message in chosen]
 
 
 def _ended(words: str) -> str:
@@ -109,10 +116,10 @@ def read_by(speakers: Sequence[Reader], count: int) -> list[Clip]:
     return random.Random(1).sample(clips, count)
 
 
-def across_a_room(clips: Sequence[Clip], homes: Sequence[str]) -> list[Clip]:
+def across_a_room(clips: Sequence[Clip], homes: Sequence[str], seed: int = 1) -> list[Clip]:
     """The clips as a device hears them from across the measured rooms of these homes, with an appliance running."""
     folder = SHARED / "kitchen"
-    kitchen = runpy.run_path(str(folder / "kitchen.py"))["Kitchen"](folder, np.random.default_rng(1))
+    kitchen = runpy.run_path(str(folder / "kitchen.py"))["Kitchen"](folder, np.random.default_rng(seed))
     kitchen._places = sorted(place for home in homes for place in (folder / "homes" / home).iterdir())
     return [replace(clip, audio=Audio(kitchen.hear(clip.audio.samples).astype(np.float32))) for clip in clips]
 
