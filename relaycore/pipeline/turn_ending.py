@@ -14,6 +14,7 @@ from relaycore.errors import RelayError, TimedOut, safe_to_show
 from relaycore.household import callers, people, preferences
 from relaycore.household.home import Home
 from relaycore.household.speakers import addressing
+from relaycore.language import memo
 from relaycore.language.grammar.completeness import Completeness, Reading, read_at_a_pause
 from relaycore.pipeline.metrics import Metrics
 from relaycore.pipeline.stages.hearing import Hearing
@@ -67,9 +68,11 @@ class TurnEnding:
     async def by_words(self, heard: Turn, hands_free: HandsFree) -> Reading | None:
         """None unless the words ask something of the device. Nothing is stored."""
         history = self.hearing.conversations.latest(heard)
-        prompt = await self.hearing.homes.peek(heard.household, _prompt, heard, hands_free, history)
         grammar = self.hearing.homes.policy.skills.grammar
-        return await anyio.to_thread.run_sync(read_at_a_pause, prompt, grammar) if prompt else None
+        # The turn that follows reads the same words, and so finds much of its work done.
+        with memo.using(heard.memo):
+            prompt = await self.hearing.homes.peek(heard.household, _prompt, heard, hands_free, history)
+            return await anyio.to_thread.run_sync(read_at_a_pause, prompt, grammar) if prompt else None
 
     def pause_after(self, heard: Turn, reading: Reading, by_sound: float | None) -> float:
         """Only a request that can be taken back ends early, since its speaker may yet go on."""

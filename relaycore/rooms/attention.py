@@ -4,7 +4,6 @@ from collections.abc import Awaitable, Callable, Collection
 
 import anyio.abc
 
-from relaycore.audio import Audio
 from relaycore.pipeline.host import Host
 from relaycore.rooms.endpointing import Endpointer
 from relaycore.rooms.live_transcript import LiveTranscript
@@ -50,27 +49,3 @@ class Attention:
         for onset in self._transcripts.keys() - onsets:
             if transcript := self._transcripts.pop(onset):
                 transcript.close()
-
-
-class HeldButton:
-    """What has been said since the talk button was pressed."""
-
-    def __init__(self, transcript: LiveTranscript | None) -> None:
-        self.transcript, self.seconds = transcript, 0.0
-        self._pieces: list[Audio] = []
-
-    def add(self, audio: Audio) -> None:
-        self._pieces.append(audio)
-        self.seconds += audio.seconds
-        if self.transcript and self.transcript.is_due(self.seconds):
-            self.transcript.show(Audio.join(self._pieces))
-
-    def release(self) -> Audio | None:
-        if not self._pieces:
-            return None
-        whole = Audio.join(self._pieces)
-        return self.transcript.extend(whole, is_whole=True) if self.transcript else whole
-
-    def close(self) -> None:
-        if self.transcript:
-            self.transcript.close()

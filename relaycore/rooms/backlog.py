@@ -10,6 +10,7 @@ import anyio.abc
 import structlog
 
 from relaycore.pipeline.host import Outcome
+from relaycore.pipeline.turn_ending import PAUSE
 from relaycore.rooms.endpointing import Utterance
 from relaycore.rooms.listening_window import ListeningWindow
 from relaycore.rooms.wake_listener import Check
@@ -86,8 +87,13 @@ class Backlog:
         return any(each.is_request for each in self._ended)
 
     @property
-    def draft(self) -> QueuedUtterance | None:
-        return self._draft
+    def may_soon_have_request(self) -> bool:
+        """Whether a request has paused, and has not been found to need a long wait."""
+        return bool(self._draft and self._draft.is_request and (self._draft.pause or 0) < PAUSE)
+
+    @property
+    def is_hearing_a_draft(self) -> bool:
+        return bool(self._draft and not self._draft.is_ready)
 
     def expect(self, draft: Utterance | None, is_streamed: bool = False) -> None:
         """Start on the utterance under way, as it will be if no more is said. Cancel the work on any earlier draft.

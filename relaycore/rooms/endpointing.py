@@ -16,8 +16,8 @@ from relaycore.rooms.echoes import TAIL, Playing
 
 #: Seconds. After each hop of audio, the VAD is run on the latest window.
 _HOP, _WINDOW = 0.25, 1.25
-#: The shortest hop, for noticing at once that a request has come to a pause.
-_KEEN_HOP = 0.04
+#: The hop for noticing at once that a request has come to a pause, and the one in that pause, when the models are busy.
+_KEEN_HOP, _PAUSED_HOP = 0.04, 0.14
 #: A VAD bridges short gaps, and so reports no pause until it has lasted this long, unless silence is put after it.
 _BRIDGED = Audio(np.zeros(round(0.32 * RATE), np.float32))
 #: Seconds of audio that are kept on either side of an utterance.
@@ -163,7 +163,8 @@ class Endpointer:
         """In samples. The last of a pause is short, so that an utterance ends when its pause does."""
         left = self._closing_pause - self._silence if self.draft else _HOP
         most = max(min(math.ceil(left * RATE) + 1, round(_HOP * RATE)), 1)
-        return min(most, max(len(self._waiting), round(_KEEN_HOP * RATE))) if self._is_keen else most
+        least = round((_PAUSED_HOP if self.draft else _KEEN_HOP) * RATE)
+        return min(most, max(len(self._waiting), least)) if self._is_keen else most
 
     async def _look(self) -> None:
         window = self._since(self.now - _WINDOW)

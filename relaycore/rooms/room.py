@@ -1,24 +1,22 @@
 """One microphone and its loudspeaker: when to listen, when to answer, and when to stop talking."""
 
 import math
-from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import replace
 
 import anyio
 import anyio.abc
 
 from relaycore.audio import Audio
-from relaycore.errors import RelayError, Unavailable
+from relaycore.errors import RelayError
 from relaycore.household import preferences
-from relaycore.inputs import limits
 from relaycore.pipeline.host import Host, Outcome, Said
-from relaycore.pipeline.turn_ending import PAUSE
 from relaycore.rooms.announcer import Announcer
-from relaycore.rooms.attention import Attention, HeldButton
+from relaycore.rooms.attention import Attention
 from relaycore.rooms.backlog import Backlog, QueuedUtterance
 from relaycore.rooms.barge_in import BargeIn
 from relaycore.rooms.continuation import Answered
+from relaycore.rooms.direct_requests import DirectRequest, DirectRequests, OnDone
 from relaycore.rooms.endpointing import Endpointer, Utterance
 from relaycore.rooms.listening_window import FOLLOW_UP, ListeningWindow, Reason
 from relaycore.rooms.loudspeaker import Loudspeaker
@@ -29,10 +27,7 @@ from relaycore.rooms.responder import Responder
 from relaycore.rooms.wake_listener import WakeListener
 from relaycore.turn import Turn
 
-_WAITING_REQUESTS = 3
 _IN_A_TURN: tuple[Activity, ...] = ("thinking", "speaking")
-#: Is told what came of a request that was typed, or spoken with the button held.
-OnDone = Callable[[Outcome | RelayError], None]
 
 
 class Room:
@@ -62,8 +57,7 @@ class Room:
         self.endpointer: Endpointer = Endpointer(recognisers.find_speech)
         self.announcer = Announcer(host, template.household, template.device)
         self._responder = Responder(host, template, self._loudspeaker, self._window, tasks, aloud)
-        self._held: HeldButton | None = None
-        self._requests: deque[tuple[Said, OnDone | None, HeldButton | None]] = deque()
+        self._direct = DirectRequests(template, host.homes.policy.language)
         self._wake_listener = WakeListener(recognisers.find_wake_word, self._wake, tasks)
         self._backlog = Backlog(
             recognisers.hear_ahead, self._window, self._wake_listener.check, self._start_work, self._end_after, tasks
@@ -91,7 +85,7 @@ class Room:
     @property
     def is_free(self) -> bool:
         """Whether an announcement would break into no request, reply or question."""
-        is_in_use = self._held is not None or self._chimed_for in self._onsets() or self._activity() in _IN_A_TURN
+        is_in_use = self._direct.is_held or self._chimed_for in self._onsets() or self._activity() in _IN_A_TURN
         is_asked = any(self._window.at(at) in ("answer", "woken") for at in (self.endpointer.now, *self._onsets()))
         return not (is_in_use or is_asked)
 
@@ -114,7 +108,7 @@ class Room:
         self._is_closed, self._is_streaming = True, False
         self._backlog.clear()
         self._recognisers.hurry(False)
-        if not (self._requests or self._is_thinking):
+        if not (self._direct.waiting or self._is_thinking):
             self._tasks.cancel_scope.cancel()
 
     async def stream(self, is_open: bool) -> None:
@@ -147,9 +141,8 @@ class Room:
         self._window.open("answer")
 
     async def feed(self, audio: Audio) -> None:
-        if self._held is not None:
-            self._held.add(audio)
-            if self._held.seconds >= limits.AUDIO_SECONDS:
+        if self._direct.is_held:
+            if not self._direct.feed(audio):
                 await self.release()
             return
         if not (self._is_streaming or self._is_invited()) or not self._recognisers.can_find_speech:
@@ -168,21 +161,16 @@ class Room:
 
     async def hold(self) -> None:
         """Push-to-talk: what is fed from now until `release` is a request."""
-        if self._held:
-            self._held.close()
-        self._held = HeldButton(self._attention.open_transcript())
+        self._direct.hold(self._attention.open_transcript())
         self._forget()
         await self.hush()
 
     async def release(self, is_meant: bool = True, on_done: OnDone | None = None) -> bool:
         """Gives whether there was a request."""
-        held, self._held = self._held, None
-        if audio := held and is_meant and held.release():
-            await self._request(replace(self._template, audio=audio), on_done, held)
-        elif held:
-            held.close()
+        if is_request := self._direct.release(is_meant, on_done):
+            await self._put_first()
         await self._refresh()
-        return bool(audio)
+        return is_request
 
     async def ask(
         self,
@@ -192,7 +180,8 @@ class Room:
         on_done: OnDone | None = None,
     ) -> None:
         """Queue a request. `who` is the demo's "Speaking now"."""
-        await self._request(replace(self._template, audio=audio, words=words, speaking_now=who), on_done)
+        self._direct.add(DirectRequest(replace(self._template, audio=audio, words=words, speaking_now=who), on_done))
+        await self._put_first()
 
     async def hush(self) -> None:
         """Stop speaking or ringing, and stop listening for a follow-up."""
@@ -204,17 +193,12 @@ class Room:
     async def settle(self) -> None:
         """Wait until every utterance that has ended is dealt with, and its reply is played."""
         await self._wake_listener.settle()
-        while self._is_working or self._backlog or (self._backlog.draft and not self._backlog.draft.is_ready):
+        while self._is_working or self._backlog or self._backlog.is_hearing_a_draft:
             await self._work_done.wait()
         await self._loudspeaker.finish()
 
-    async def _request(self, said: Said, on_done: OnDone | None, held: HeldButton | None = None) -> None:
-        if len(self._requests) >= _WAITING_REQUESTS:
-            if held:
-                held.close()
-            raise Unavailable(self._host.homes.policy.language.say("requests_waiting"))
-        live_words = held.transcript.words if held and held.transcript else None
-        self._requests.append((replace(said, live_words=live_words), on_done, held))
+    async def _put_first(self) -> None:
+        """A direct request has been made, and it waits for no talk and no reply."""
         self._backlog.make_way()
         await self.hush()
         self._start_work()
@@ -265,20 +249,20 @@ class Room:
             self._tasks.start_soon(self._work)
 
     async def _work(self) -> None:
-        while self._requests or (waiting := self._backlog.take()):
-            said, on_done, held = self._requests.popleft() if self._requests else (None, None, None)
+        while self._direct.waiting or (waiting := self._backlog.take()):
+            request = self._direct.waiting.popleft() if self._direct.waiting else None
             try:
-                if said:
-                    await self._answer(said, on_done=on_done)
+                if request:
+                    await self._answer(request.said, on_done=request.on_done)
                 elif waiting:
                     self._being_judged = waiting
                     await self._judge(waiting)
             except RelayError as error:
-                if on_done:
-                    on_done(error)
+                if request and request.on_done:
+                    request.on_done(error)
                 await self._output.complain(error)
-            if held:
-                held.close()
+            if request:
+                request.close()
             self._being_judged, self._is_thinking = None, False
             await self._refresh()
         self._is_working = False
@@ -343,14 +327,14 @@ class Room:
     async def _answer(self, said: Said, heard: Outcome | None = None, on_done: OnDone | None = None) -> Turn:
         self._is_thinking, self._answered = True, None
         await self.hush()
-        outcome, speech = await self._responder.think(said, heard, may_stall=lambda: self._held is None)
+        outcome, speech = await self._responder.think(said, heard, may_stall=lambda: not self._direct.is_held)
         turn = outcome.turn
         await self._output.present(outcome)
         if on_done:
             on_done(outcome)
         mode = await self._host.homes.run(turn.household, preferences.wake_mode, turn.speaker.name)
         await self._loudspeaker.finish()
-        if not turn.reply or self._is_closed or self._held is not None or self._requests:
+        if not turn.reply or self._is_closed or self._direct.is_held or self._direct.waiting:
             await self._responder.withhold(turn, speech)
             return turn
         reason: Reason = "answer" if turn.answer.endswith("?") else "none" if mode == "wake_word" else "follow_up"
@@ -368,9 +352,9 @@ class Room:
         return any(self._window.at(moment) != "none" for moment in (self.endpointer.now, *self._onsets()))
 
     def _activity(self) -> Activity:
-        if self._held is not None:
+        if self._direct.is_held:
             return "listening"
-        if self._is_thinking or self._requests or self._backlog.has_request:
+        if self._is_thinking or self._direct.waiting or self._backlog.has_request:
             return "thinking"
         if self._loudspeaker.is_playing:
             return "speaking"
@@ -379,9 +363,8 @@ class Room:
 
     def _is_awaited(self) -> bool:
         """Whether somebody is waiting for an answer, or will be as soon as their pause is found to end the request."""
-        draft, judged = self._backlog.draft, self._being_judged
-        may_end = bool(draft and draft.is_request and (draft.pause or 0) < PAUSE / 2)
-        return may_end or self._activity() == "thinking" or bool(judged and judged.is_request)
+        is_judging_one = bool(self._being_judged and self._being_judged.is_request)
+        return is_judging_one or self._backlog.may_soon_have_request or self._activity() == "thinking"
 
     async def _refresh(self) -> None:
         self._attention.keep_only(onsets := self._onsets())

@@ -26,6 +26,8 @@ _TOKENS_PER_SECOND = 10
 _MOST_TOKENS = 220
 #: Paths in one step of the decoder. The logits of each take 0.2 MB.
 _MOST_PATHS = 64
+#: A step of more rows than this takes long enough to be worth interrupting.
+_QUICK_ROWS = 24
 #: The size of the English-only models' vocabulary.
 _ENGLISH_VOCABULARY = 51864
 
@@ -181,7 +183,7 @@ class Decoder:
             "wanted": np.array([past.rows[each][-1] - first for each in contexts]),
             "mask": mask,
         }
-        results = run(self._decoder, heard | past.tensors | given)
+        results = (run_interruptibly if len(added) > _QUICK_ROWS else run)(self._decoder, heard | past.tensors | given)
         logits = results.pop("logits")
         past.tensors = {f"past_{name}": each for name, each in results.items()}
         return logits

@@ -38,7 +38,7 @@ class Reading:
 
 
 def read_at_a_pause(prompt: Prompt, grammar: Grammar) -> Reading:
-    sentence, requests = Sentence(prompt.words, prompt.names, grammar.language), requests_in(prompt, grammar)
+    sentence, requests = Sentence.of(prompt.words, prompt.names, grammar.language), requests_in(prompt, grammar)
     first_steps = [next(iter(steps_of(each, prompt, grammar)), "") for each in requests]
     # An answer is often a fragment, which is not how a request ends.
     is_answer = any(each.answer.endswith("?") for each in prompt.history[-1:])
