@@ -6,6 +6,7 @@ from dataclasses import replace
 from datetime import datetime
 from difflib import SequenceMatcher
 
+from relaycore.language.fluency import fluent
 from relaycore.language.grammar.parser import Grammar
 from relaycore.language.grammar.understanding import WHOLE
 from relaycore.language.names import outline, rough_likeness, same_names
@@ -83,12 +84,13 @@ class Waking:
 
     def asks(self, words: str, small_talk: bool = False) -> bool:
         """Whether the words ask for something that the device can do, and do not ask it of a person."""
-        sentence = self._sentence(words)
+        sentence = fluent(self._sentence(words))
         return bool(self._intents(sentence, small_talk)) and not sentence.match("<speaks_to_a_person>")
 
     def follows_on(self, words: str, history: tuple[Exchange, ...]) -> bool:
         """Whether the words carry the last request on, as "And eggs" does. A mere "okay" is left unanswered."""
-        sentence, prompt = self._sentence(words), Prompt(words, self._now, names=self._names, topics=self._topics)
+        sentence = fluent(self._sentence(words))
+        prompt = Prompt(sentence.text, self._now, names=self._names, topics=self._topics)
         requests = self._grammar.follow_ups_in(sentence, replace(prompt, history=history)) if history else []
         acts = any(each.call or each.intent in self._grammar.intents for each in requests)
         return acts and not sentence.match("<speaks_to_a_person>")
@@ -125,7 +127,8 @@ class Waking:
         """What the words ask of the device, if anything."""
         if self.hushes(words):
             return ["hush"]
-        return [*self._grammar.requests_in(self._sentence(words), self._now, self._topics)] if self.asks(words) else []
+        sentence = fluent(self._sentence(words))
+        return [*self._grammar.requests_in(sentence, self._now, self._topics)] if self.asks(words) else []
 
     def _start_of_answer(self, words: str) -> int:
         """Where a yes, a no or a hush begins, or else the end. "Okay" alone is as likely to be the wake word."""

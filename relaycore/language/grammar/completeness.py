@@ -1,11 +1,12 @@
 """How finished a request is by its words alone, when its speaker has come to a pause."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import Literal
 
 from relaycore.language.classifier.endings import Endings
+from relaycore.language.fluency import fluent
 from relaycore.language.grammar.dictation import Request
 from relaycore.language.grammar.parser import Grammar
 from relaycore.language.grammar.questions import requests_in
@@ -38,7 +39,8 @@ class Reading:
 
 
 def read_at_a_pause(prompt: Prompt, grammar: Grammar) -> Reading:
-    sentence, requests = Sentence.of(prompt.words, prompt.names, grammar.language), requests_in(prompt, grammar)
+    sentence = Sentence.of(prompt.words, prompt.names, grammar.language)
+    requests = requests_in(replace(prompt, words=fluent(sentence).text), grammar)
     first_steps = [next(iter(steps_of(each, prompt, grammar)), "") for each in requests]
     # An answer is often a fragment, which is not how a request ends.
     is_answer = any(each.answer.endswith("?") for each in prompt.history[-1:])

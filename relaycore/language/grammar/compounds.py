@@ -11,7 +11,7 @@ from relaycore.values import Prompt
 
 _JOINTS_TRIED = 3
 #: The reply that owns up to a request which was made beside another, and which no skill serves.
-_PART_NOT_DONE = "part_not_done"
+PART_NOT_DONE = "part_not_done"
 
 
 def understand(sentence: Sentence, known: list[Request], prompt: Prompt, grammar: Grammar) -> list[Request]:
@@ -28,7 +28,7 @@ def understand(sentence: Sentence, known: list[Request], prompt: Prompt, grammar
         is_apart = _outdoes(first, second, whole, grammar) or (not first and _works_a_device(parts[0], second, whole))
         if unread and is_apart and _asks_for_more(unread, prompt, grammar):
             # It goes first, since only the last request may ask a question.
-            return [Request(_PART_NOT_DONE, kind=grammar.kind_of((first + second)[-1])), *first, *second]
+            return [Request(PART_NOT_DONE, kind=grammar.kind_of((first + second)[-1])), *first, *second]
         kinds = [{*map(grammar.kind_of, each)} for each in (first, second)]
         if not (first and second) or kinds[0] & kinds[1] or kinds[0] | kinds[1] <= {*map(grammar.kind_of, known)}:
             continue

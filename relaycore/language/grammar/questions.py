@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from relaycore.language import titles
-from relaycore.language.grammar import compounds, offers
+from relaycore.language.grammar import additions, offers
 from relaycore.language.grammar.dictation import Request
 from relaycore.language.grammar.guesses import guess
 from relaycore.language.grammar.parser import Grammar
@@ -83,7 +83,7 @@ def _read(prompt: Prompt, before: list[Request], grammar: Grammar) -> list[Reque
     following = [] if question else grammar.follow_ups_in(sentence, prompt)
     requests = following or grammar.requests_in(sentence, prompt.now, prompt.topics)
     if not question or any(each.is_pressing for each in requests):
-        return following or compounds.understand(sentence, requests, prompt, grammar)
+        return following or additions.understand(sentence, requests, prompt, grammar)
     requests = requests or _plainly_another(sentence, question.about, prompt, grammar)
     answered = _answered(Answer(*question, sentence, requests, prompt, grammar))
     continued = [each if each in requests else _continuing(question.about, each, grammar) for each in answered]

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 
+from relaycore.language.fluency import fluent
 from relaycore.language.grammar import questions
 from relaycore.language.grammar.dictation import Request
 from relaycore.language.grammar.parser import Grammar
@@ -37,7 +38,20 @@ class Resolver:
         self._parsed: dict[str, list[Request]] = {}
 
     def resolve(self) -> Prompt:
-        words, offers = self._prompt.words, dict[str, tuple[str, ...]]()
+        """The words are also made fluent. That comes second, since the sound that names are judged by has the pauses."""
+        heard = self._resolved(self._prompt.words)
+        words = fluent(self._sentence(heard.words)).text
+        before, after = ({name for name, _ in self._addressed(each)} for each in (heard.words, words))
+        if before == after:
+            return replace(heard, words=words)
+        if not before < after:
+            # A pause that decides who is meant was a correction.
+            return heard
+        self._ear = None
+        return self._resolved(fluent(self._sentence(self._prompt.words)).text)
+
+    def _resolved(self, words: str) -> Prompt:
+        offers = dict[str, tuple[str, ...]]()
         for place in range(max(len(self._addressed(words)), 1) if self._members else 0):
             choice = self._choose(self._version(words, place), place)
             version = self._with_own_spelling(choice.version)
