@@ -1,7 +1,7 @@
 """Takes a speaker's pauses out of a request: "Add cheese to the... um... shopping list"."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from relaycore.language.sentence import Sentence
@@ -13,10 +13,11 @@ _MARKS = " ,.?…–—"
 _LOOK_BACK = 5
 #: A pause between two of a kind may set off a correction, so it stays as it was heard.
 _TWO_OF_A_KIND = (
-    ("<a_person>", "<another_person>"),
-    ("<a_quantity>", "<another_quantity>"),
-    ("<a_day>", "<another_day>"),
+    ("<pause_person>", "<pause_another_person>"),
+    ("<pause_quantity>", "<pause_another_quantity>"),
+    ("<pause_day>", "<pause_another_day>"),
 )
+_HALVES_OF_A_NUMBER = (("<pause_some_tens>", "<pause_its_ones>"), ("<pause_hour>", "<pause_its_minutes>"))
 
 
 def fluent(sentence: Sentence) -> Sentence:
@@ -51,33 +52,42 @@ class _Gap:
         marks = self.marks
         is_hesitant = self.start < self.end or _ELLIPSIS.search(marks)
         stop = re.search(r"[.?]", _ELLIPSIS.sub("", marks))
-        if not (is_hesitant or stop) or self._precedes("<corrects_itself>"):
+        if not (is_hesitant or stop) or self._precedes("<pause_corrects_itself>"):
             return None
-        if any(self._precedes(second) and self._follows(first) for first, second in _TWO_OF_A_KIND):
+        if is_hesitant and self._parts(_HALVES_OF_A_NUMBER):
+            return " "
+        if self._parts(_TWO_OF_A_KIND):
             return None
         if marks.strip(_MARKS):
             # A colon, a quotation mark or a currency sign still belongs with its word.
             left, right = self._marks_before(self.start).rstrip(_MARKS), self._marks_before(self.end).lstrip(_MARKS)
             return f"{left} {right}" if self.start < self.end else None
-        if self._follows("<leads_on>") and not _is_in_capitals(self.sentence, self.start - 1):
+        if self._follows("<pause_leads_on>") and not _is_in_capitals(self.sentence, self.start - 1):
             return " "
         if stop and not self._reads_on():
             return f"{stop[0]} " if is_hesitant else None
-        parts_things = self._follows("<a_thing>") and self._precedes("<another_thing>")
-        parts_clauses = marks.strip() and self._precedes("<opens_a_clause>") and not self._follows("<needs_a_verb>")
+        parts_things = self._follows("<pause_thing>") and self._precedes("<pause_another_thing>")
+        parts_clauses = (
+            marks.strip() and self._precedes("<pause_opens_a_clause>") and not self._follows("<pause_needs_a_verb>")
+        )
         return ", " if parts_things or parts_clauses else " "
 
     def initial(self) -> str:
         """The next word's first letter, less any capital that only the pause gave it."""
         letter = self.sentence.text[self.sentence.words[self.end].start]
-        keeps = self._precedes("<keeps_its_capital>") or _is_in_capitals(self.sentence, self.end)
+        keeps = self._precedes("<pause_keeps_its_capital>") or _is_in_capitals(self.sentence, self.end)
         return letter if keeps else letter.lower()
 
     def _reads_on(self) -> bool:
         """Whether a full stop here is only a pause. Within a message's own words it seldom is."""
         if self.sentence.search("<dictates> <word>", 0, self.start):
-            return self._precedes("<carries_on_a_message>")
-        return self._precedes("<carries_on>") or (self._precedes("<a_fragment>") and self._follows("<may_lead_on>"))
+            return self._precedes("<pause_carries_on_a_message>")
+        return self._precedes("<pause_carries_on>") or (
+            self._precedes("<pause_fragment>") and self._follows("<pause_may_lead_on>")
+        )
+
+    def _parts(self, pairs: Iterable[tuple[str, str]]) -> bool:
+        return any(self._precedes(second) and self._follows(first) for first, second in pairs)
 
     def _follows(self, rule: str) -> bool:
         return self.sentence.search(f"{rule} <end>", max(self.start - _LOOK_BACK, 0), self.start) is not None
@@ -91,7 +101,7 @@ class _Gap:
 
 def _gaps(sentence: Sentence) -> Iterator[_Gap]:
     """Hesitations before the first word are left out, since every form allows for those."""
-    found = sentence.search_all("<filled_pause>")
+    found = sentence.search_all("<pause_filler>")
     hesitations = {each.start for each in found if not _is_in_capitals(sentence, each.start)}
     end = -1
     for start in sorted(hesitations | {each.start for each in sentence.search_all("<pause>")}):

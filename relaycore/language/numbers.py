@@ -34,7 +34,9 @@ def amount_in(sentence: "Sentence", start: int, end: int) -> float | None:
     digits = alpha2digit(sentence.said(start, end), vocabulary.numbers_in, threshold=0)
     written = _WRITTEN.findall(_THOUSANDS.sub("", digits))
     numbers = [float(top.replace(",", ".")) / int(bottom or 1) for top, bottom in written]
-    if written and written[-1][1]:
+    # A pause in "twenty five" leaves "twenty, five", which is no range.
+    is_split = len(numbers) == 2 and numbers[0] in range(20, 100, 10) and numbers[1] in range(1, 10)
+    if is_split or (written and written[-1][1]):
         return sum(numbers)
     named = [vocabulary.amounts[word.folded] for word in sentence.words[start:end] if word.folded in vocabulary.amounts]
     if not numbers and not named:

@@ -8,6 +8,7 @@ from typing import Any
 from relaycore.language.grammar import compounds
 from relaycore.language.grammar.dictation import Request
 from relaycore.language.grammar.parser import Grammar
+from relaycore.language.grammar.undo import UNDO
 from relaycore.language.sentence import Sentence
 from relaycore.language.templates import fold
 from relaycore.values import Exchange, Prompt, ToolCall, ToolResult
@@ -18,27 +19,46 @@ _JOINTS_TRIED = 3
 def understand(sentence: Sentence, known: list[Request], prompt: Prompt, grammar: Grammar) -> list[Request]:
     """An addition that made no difference to the reading is taken as a follow-up, or else the reply owns up to it."""
     whole = compounds.understand(sentence, known, prompt, grammar)
-    if any(each.is_pressing or each.message for each in whole):
+    if any(each.is_pressing for each in whole):
         return whole
-    joints = sentence.search_all("&<opens_an_addition> | <start> !<an_aside>", min(1, len(sentence)))
+    if kept := _less_what_is_taken_back(sentence, prompt, grammar):
+        return kept
+    if any(each.message for each in whole):
+        return whole
+    joints = sentence.search_all("&<pause_opens_an_addition> | <start> !<pause_aside>", min(1, len(sentence)))
     for joint in (each.start for each in islice(joints, _JOINTS_TRIED) if 0 < each.start < len(sentence)):
         if _is_in_the_arguments(sentence, joint, whole):
             continue
         head, tail = sentence.alone(sentence.said(0, joint)), sentence.after(joint)
-        first = compounds.understand(head, grammar.requests_in(head, prompt.now, prompt.topics), prompt, grammar)
+        first = _on_its_own(head, prompt, grammar)
         if not (first and _does_something(first[-1], grammar)) or (whole and not _are_alike(whole, first)):
             continue
-        is_a_change = sentence.match("<opens_a_change>", joint) is not None
-        if more := _follow_up(first[-1], head, tail, prompt, grammar):
-            if both := _changed(first[-1], more) if is_a_change else _extended(first[-1], more):
-                return [*first[:-1], *both]
-        if whole and sentence.match("<opens_an_addition>", joint):
+        is_a_change = sentence.match("<pause_opens_a_change>", joint) is not None
+        more = _follow_up(first[-1], head, tail, prompt, grammar)
+        if more and (both := (_changed if is_a_change else _extended)(first[-1], more)):
+            return [*first[:-1], *both]
+        if whole and sentence.match("<pause_opens_an_addition>", joint):
             # The rest may be the opposite of what is wanted, so it waits for a yes.
-            if is_a_change or sentence.match("<opens_an_exception>", joint):
+            if is_a_change or sentence.match("<pause_opens_an_exception>", joint):
                 whole = [replace(each, guess="unsure", kind=grammar.kind_of(each)) for each in whole]
             # It goes first, since only the last request may ask a question.
             return [Request(compounds.PART_NOT_DONE, kind=grammar.kind_of(whole[-1])), *whole]
     return whole
+
+
+def _on_its_own(head: Sentence, prompt: Prompt, grammar: Grammar) -> list[Request]:
+    return compounds.understand(head, grammar.requests_in(head, prompt.now, prompt.topics), prompt, grammar)
+
+
+def _less_what_is_taken_back(sentence: Sentence, prompt: Prompt, grammar: Grammar) -> list[Request]:
+    """In "Set a timer. Cancel that", "that" is the timer, and not whatever an earlier turn did."""
+    if not (len(sentence) and (found := sentence.search("<pause_takes_it_back>", 1))):
+        return []
+    head = sentence.alone(sentence.said(0, found.start))
+    first = _on_its_own(head, prompt, grammar)
+    if not first or first[-1].intent == UNDO or grammar.effects_of(grammar.kind_of(first[-1])) <= {"reads"}:
+        return []
+    return first[:-1] or [Request("never_mind", message=head.text)]
 
 
 def _does_something(request: Request, grammar: Grammar) -> bool:

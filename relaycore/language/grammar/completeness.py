@@ -56,7 +56,7 @@ def read_at_a_pause(prompt: Prompt, grammar: Grammar) -> Reading:
 def _completeness(words: str, sentence: Sentence, requests: list[Request], first_steps: list[Step]) -> Completeness:
     if not len(sentence) or words.rstrip().endswith(_BROKEN_OFF):
         return "unfinished"
-    if sentence.search("<trails_off> <end>", max(len(sentence) - 2, 0)):
+    if sentence.search("<pause_trails_off> <end>", max(len(sentence) - 2, 0)):
         return "unfinished"
     if not requests:
         return "unknown"

@@ -199,6 +199,8 @@ class Draft:
                 self._needs_asking = True
             else:
                 self._slots, end = corrected.slots, corrected.start
+        elif (doubt := sentence.search("<late_doubt> <end>", start + 1, end)) and self._names_another(doubt):
+            self._needs_asking, end = True, doubt.start
         if more := sentence.search("<one_more_recipient> <end>", start + 1, end):
             # In "Tell Leo I love him, and Hannah too", she may be a recipient or part of the message.
             self._needs_asking, self._also, end = True, self._addressees(), more.start
@@ -237,6 +239,9 @@ class Draft:
     def _addressees(self) -> tuple[str, ...]:
         request = self._addressed()
         return (*request.recipients, *request.described)
+
+    def _names_another(self, found: Found) -> bool:
+        return not same_names(self._sentence.name(found.slots["to"][0]), self._addressees(), self._sentence.language)
 
     def _could_be(self, pronoun: str, names: tuple[str, ...]) -> tuple[str, ...]:
         return tuple(name for name in names if fits(pronoun, name, self._sentence.language))

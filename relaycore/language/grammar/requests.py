@@ -129,7 +129,7 @@ def _end_of_message(sentence: Sentence, start: int, later: Iterable[Found]) -> t
             else None
         )
         end = sentence.skip_back("<courtesy> | <correction>", start, hold.start if hold else opening.start)
-        if sentence.search("<sure_correction>", end, opening.start):
+        if sentence.search("<sure_correction>", end, opening.start) or sentence.match("<readdresses>", end):
             return end, opening.start, True
         if end > start and opening.slots.keys() & _ADDRESSEES and _opens_another(sentence, start, end, opening):
             return sentence.skip_back("<conjunction>", start, end), end, False

@@ -38,7 +38,7 @@ class Resolver:
         self._parsed: dict[str, list[Request]] = {}
 
     def resolve(self) -> Prompt:
-        """The words are also made fluent. That comes second, since the sound that names are judged by has the pauses."""
+        """The words are also made fluent, but only afterwards: the sound that names are judged by has the pauses."""
         heard = self._resolved(self._prompt.words)
         words = fluent(self._sentence(heard.words)).text
         before, after = ({name for name, _ in self._addressed(each)} for each in (heard.words, words))
