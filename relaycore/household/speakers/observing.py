@@ -13,6 +13,7 @@ from relaycore.household.speakers import learning, voice_counts
 from relaycore.household.speakers.learning import Learned
 from relaycore.values import Announces, Identity, Voiceprint
 from relaycore.voices.recognition import Reason, Verdict
+from relaycore.voices.samples import Sample
 
 OBSERVATION_LIFE = timedelta(minutes=5)
 CONVERSATION_PAUSE = timedelta(minutes=2)
@@ -21,7 +22,18 @@ _SAME_VOICE, _NOT_PLAINLY_ANOTHER = 0.9, 0.05
 #: An unconfirmed utterance resembles a person from this chance that it is in their voice.
 _RESEMBLES = 0.25
 #: Stands in for words from which no name may be learned.
-NO_CUES = "…"
+_NO_CUES = "…"
+
+
+@dataclass(frozen=True, repr=False)
+class Trace:
+    """What an utterance left in the records, and what was there before it."""
+
+    sample: str | None
+    #: The device's last utterances until then, by their keys.
+    utterances: dict[str, Utterance | None]
+    #: The sample of the utterance before, to which a "Thanks, Leo" adds a cue.
+    answered: Sample | None
 
 
 @dataclass(frozen=True)
@@ -37,6 +49,8 @@ class Heard:
     #: The channel and the address that it was written from.
     sender: tuple[str, str] | None = None
     announces: Announces = "here"
+    #: That of its own first part, if that was taken for a whole utterance.
+    replaces: Trace | None = None
 
 
 @dataclass(frozen=True)
@@ -46,15 +60,19 @@ class Observed:
     reason: Reason
     conversation: str
     expires_at: datetime
+    trace: Trace
 
 
 def observe(home: Home, heard: Heard) -> Observed:
     last_key, last_directed_key = f"{heard.device} heard", f"{heard.device} answered"
+    if heard.replaces:
+        _unlearn(home, heard.replaces)
     last = home.utterances.get(last_key)
     before = None if heard.overheard else home.utterances.get(last_directed_key)
+    answered = home.samples.get(last.sample) if last and last.sample else None
     if before and before.drew_question and heard.words:
         # "Who is that for?" "It's Hannah." That says nothing of who is speaking.
-        heard = replace(heard, words=NO_CUES)
+        heard = replace(heard, words=_NO_CUES)
     if heard.speaking_now:
         learned = Learned(Verdict("confirmed", (people.pretend(home, heard.speaking_now).id,), "switch"))
     elif heard.sender and (contact := contacts.at(home, *heard.sender)):
@@ -102,7 +120,9 @@ def observe(home: Home, heard: Heard) -> Observed:
         if heard.words or heard.voiceprint:
             home.utterances.put(last_directed_key, now, home.now + CONVERSATION_PAUSE)
     name = people.name_of(home, verdict.people[0]) if verdict.people else None
-    return Observed(secret, Identity(verdict.state, name), verdict.reason, conversation, home.now + OBSERVATION_LIFE)
+    speaker = Identity(verdict.state, name)
+    trace = Trace(learned.sample, {last_key: last, last_directed_key: before}, answered)
+    return Observed(secret, speaker, verdict.reason, conversation, home.now + OBSERVATION_LIFE, trace)
 
 
 def note_question(home: Home, device: str) -> None:
@@ -118,6 +138,20 @@ def may_be_one_voice(home: Home, first: str | None, second: str | None) -> bool:
         return False
     # Words with no voice to go by could be anybody's.
     return bool({*earlier.people} & {*later.people}) if later.people else later.follows and later.sample is not None
+
+
+def _unlearn(home: Home, trace: Trace) -> None:
+    """Or the same sound would count twice towards confirming a voice."""
+    if trace.sample and trace.sample in home.samples:
+        home.samples.delete(trace.sample)
+    if trace.answered and (stored := home.samples.get(trace.answered.id)):
+        cues = tuple(each for each in trace.answered.cues if each in stored.cues)
+        home.samples.update(stored.id, replace(stored, cues=cues))
+    for key, utterance in trace.utterances.items():
+        if utterance:
+            home.utterances.put(key, utterance, utterance.at + CONVERSATION_PAUSE)
+        else:
+            home.utterances.delete(key)
 
 
 def _resembled(home: Home, learned: Learned) -> tuple[str, ...]:

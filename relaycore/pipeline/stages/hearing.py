@@ -20,6 +20,9 @@ from relaycore.protocols import Kind
 from relaycore.turn import Turn
 from relaycore.values import Voiceprint
 
+#: The note in which a turn keeps what was learned from it, in case its speaker had only paused.
+_TRACE = "speaker_trace"
+
 
 @dataclass(frozen=True)
 class Hearing:
@@ -60,7 +63,7 @@ class Hearing:
                 "identify",
                 self.identify,
                 follows=("words", "voiceprint", "address"),
-                gives=("speaker", "reason", "observation", "conversation", "finished"),
+                gives=("speaker", "reason", "observation", "conversation", "finished", _TRACE),
             ),
         ]
 
@@ -145,8 +148,7 @@ class Hearing:
         words, voiceprint = ("", None) if is_nobody else (turn.words or "", turn.voiceprint)
         heard = observing.Heard(
             turn.device,
-            # Its first part has been learned from, as the answer to any question that came before.
-            observing.NO_CUES if words and turn.continues else words,
+            words,
             voiceprint,
             turn.overheard,
             not turn.audio,
@@ -154,6 +156,7 @@ class Hearing:
             turn.needs_consent,
             turn.sender,
             turn.announces,
+            turn.continues.notes.get(_TRACE) if turn.continues else None,
         )
         observed = await self.homes.run(turn.household, observing.observe, heard)
         return {
@@ -161,6 +164,7 @@ class Hearing:
             "reason": observed.reason,
             "observation": observed.id,
             "conversation": observed.conversation,
+            _TRACE: observed.trace,
         }
 
 

@@ -1,0 +1,35 @@
+"""A request that goes on after it was answered: what is taken back, and what nobody may be told meanwhile."""
+
+import pytest
+
+from tests.rooms import test_turn_ending
+from tests.rooms.test_turn_ending import GOING_ON, hear
+from tests.support.rooms import hum, silence
+
+make = test_turn_ending.make
+DINNER = "Relay, tell Leo that dinner is ready."
+
+
+def go_on(kitchen, rest, who="Dad"):
+    hear(kitchen, hum(who, rest, 1), silence(1.7))
+    return kitchen.turns[-1]
+
+
+def samples(kitchen):
+    return kitchen.family.apply(
+        lambda home: [[cue for cue, _ in each.cues] for _, each in sorted(home.samples.items())]
+    )
+
+
+@pytest.mark.parametrize(
+    ("first", "rest"), [(DINNER, "And wash your hands."), ("Relay, what time is it?", "It's Dad.")]
+)
+def test_a_voice_and_a_name_are_learned_from_it_as_from_one_utterance(make, first, rest):
+    results = []
+    for mark, turns in (("", 2), (GOING_ON, 1)):
+        kitchen = make(data_dir=f"home{turns}")
+        hear(kitchen, hum("Dad", first + mark), silence(1))
+        turn = go_on(kitchen, rest)
+        assert len(kitchen.turns) == turns
+        results.append((samples(kitchen), turn.speaker))
+    assert results[0] == results[1]
