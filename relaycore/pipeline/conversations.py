@@ -68,12 +68,18 @@ class Conversations:
             self._by_device[turn.household, turn.device] = replace(own, id=turn.conversation)
         return self.history(turn)
 
-    def retract(self, turn: Turn) -> None:
-        """Forget a turn's exchange, if it is the last, so that any question before it is open again."""
-        if self.has_noted(turn):
-            noted = self._by_device[place := (turn.household, turn.device)]
-            self._by_device[place] = without = replace(noted, exchanges=noted.exchanges[:-1], observation=None)
-            self._by_speaker = {key: without if each is noted else each for key, each in self._by_speaker.items()}
+    def checkpoint(self, turn: Turn) -> Callable[[], None]:
+        """Gives what puts the conversations at the turn's device back as they are now."""
+        place = turn.household, turn.device
+        current = self._by_device.get(place)
+        own = {key: each for key, each in self._by_speaker.items() if key[:2] == place}
+
+        def restore() -> None:
+            self._by_device.pop(place, None)
+            self._by_device |= {place: current} if current else {}
+            self._by_speaker = {key: each for key, each in self._by_speaker.items() if key[:2] != place} | own
+
+        return restore
 
     def has_noted(self, turn: Turn) -> bool:
         current = self._by_device.get((turn.household, turn.device))

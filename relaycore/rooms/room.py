@@ -109,6 +109,7 @@ class Room:
         self._backlog.clear()
         self._recognisers.hurry(False)
         if not (self._direct.waiting or self._is_thinking):
+            self._settle_last_turn()
             self._tasks.cancel_scope.cancel()
 
     async def stream(self, is_open: bool) -> None:
@@ -207,6 +208,9 @@ class Room:
         """The stream has a gap here, so nothing after it carries on what came before."""
         self.endpointer.forget()
         self._answered = None
+
+    def _settle_last_turn(self) -> None:
+        self._host.answering.taking_back.settle(self._template.household, self._template.device)
 
     async def _queue(self, ended: list[Utterance]) -> None:
         for utterance in ended:
@@ -371,6 +375,8 @@ class Room:
         self._recognisers.hurry(self._is_awaited() and not self._is_closed)
         if self._answered and self._answered.is_over(self.endpointer.now, onsets):
             self._answered = None
+        if not (self._answered or self._is_thinking):
+            self._settle_last_turn()
         if (activity := self._activity()) != self._shown:
             self._shown = activity
             await self._output.show(activity)

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.rooms import test_turn_ending
-from tests.rooms.test_turn_ending import GOING_ON, hear
+from tests.rooms.test_turn_ending import GOING_ON, hear, messages, say
 from tests.support.rooms import hum, silence
 
 make = test_turn_ending.make
@@ -33,3 +33,13 @@ def test_a_voice_and_a_name_are_learned_from_it_as_from_one_utterance(make, firs
         assert len(kitchen.turns) == turns
         results.append((samples(kitchen), turn.speaker))
     assert results[0] == results[1]
+
+
+def test_taking_back_a_repeat_leaves_the_conversation_as_it_was(make):
+    kitchen = make()
+    say(kitchen, "Relay, it's Dad. Tell Leo that dinner is ready.")
+    say(kitchen, "Relay, add jam to the shopping list.")
+    hear(kitchen, silence(1), hum("Dad", "Relay, say that again"), silence(1))
+    assert go_on(kitchen, "please.").continues
+    say(kitchen, "Relay, cancel that.")
+    assert messages(kitchen) == ["dinner is ready"]

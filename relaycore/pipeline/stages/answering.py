@@ -75,7 +75,7 @@ class Answering:
 
     @cached_property
     def taking_back(self) -> TakingBack:
-        return TakingBack(self.homes.policy.skills.grammar, self.tools, self.conversations)
+        return TakingBack(self.homes.policy.skills.grammar, self.tools, self.conversations, self._questions)
 
     @cached_property
     def _repeating(self) -> Repeating | None:
@@ -108,6 +108,8 @@ class Answering:
         if turn.words == "" or not (turn.words or audio):
             return changes
         has_undone = turn.continues and await self.taking_back.take_back(turn.continues)
+        if turn.hands_free:
+            self.taking_back.begin(turn)
         result = await self._answer(prompt, members, audio, turn)
         if has_undone and all(each.refusal for each in turn.results):
             # They may have heard "Okay", and nothing has taken the place of what it promised.

@@ -1,5 +1,6 @@
 """Keeps a question open for an answer that is too short or unclear to be matched to the voice that was asked."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from itertools import takewhile
 
@@ -40,6 +41,16 @@ class OpenQuestions:
             wants_a_name = self.homes.policy.language.ends_with("ask_relation", answer) is not None
             asked = _Asked(turn.conversation, turn.observation, turn.speaker, wants_yes_or_no, wants_a_name)
             self._asked[turn.household, turn.device] = asked
+
+    def checkpoint(self, turn: Turn) -> Callable[[], None]:
+        """Gives what puts the question at the turn's device back as it is now."""
+        asked = self._asked.get(place := (turn.household, turn.device))
+
+        def restore() -> None:
+            self._asked.pop(place, None)
+            self._asked.update({place: asked} if asked else {})
+
+        return restore
 
     def drop_ended(self) -> None:
         for place in [each for each in self._asked if not self.conversations.is_under_way(*each)]:

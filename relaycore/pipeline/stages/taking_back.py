@@ -1,15 +1,26 @@
 """Undoes a turn whose speaker had only paused, before the whole of their request is carried out."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
 
 import anyio
 
 from relaycore.language.grammar.parser import Grammar
 from relaycore.language.grammar.undo import inverse_of
 from relaycore.pipeline.conversations import Conversations
+from relaycore.pipeline.stages.open_questions import OpenQuestions
 from relaycore.pipeline.tools import Tools
 from relaycore.turn import Turn
 from relaycore.values import ToolCall
+
+
+@dataclass(frozen=True, repr=False)
+class _Unsettled:
+    """A turn whose speaker may yet go on."""
+
+    turn: Turn
+    #: Each puts something back as it was before the turn.
+    restorers: tuple[Callable[[], None], ...]
 
 
 @dataclass(frozen=True)
@@ -17,6 +28,17 @@ class TakingBack:
     grammar: Grammar
     tools: Tools
     conversations: Conversations
+    questions: OpenQuestions
+    _unsettled: dict[tuple[str, str], _Unsettled] = field(default_factory=dict)
+
+    def begin(self, turn: Turn) -> None:
+        """For a hands-free turn that is about to be answered. Its room must `settle` it."""
+        restorers = self.conversations.checkpoint(turn), self.questions.checkpoint(turn)
+        self._unsettled[turn.household, turn.device] = _Unsettled(turn, restorers)
+
+    def settle(self, household: str, device: str) -> None:
+        """The device's last turn can no longer be taken back."""
+        self._unsettled.pop((household, device), None)
 
     def is_possible(self, turn: Turn) -> bool:
         """For the turn that has just been taken at its device."""
@@ -26,7 +48,9 @@ class TakingBack:
 
     async def take_back(self, turn: Turn) -> bool:
         """Gives whether that changed anything. The calls are made as that turn's speaker."""
-        self.conversations.retract(turn)
+        unsettled = self._unsettled.pop((turn.household, turn.device), None)
+        for restore in unsettled.restorers if unsettled else ():
+            restore()
         calls: list[ToolCall] = []
         for result in reversed(turn.results):
             inverse = None if result.refusal else inverse_of(self.grammar.tools[result.call.name])
