@@ -67,6 +67,8 @@ class Room:
         self._being_judged: QueuedUtterance | None = None
         #: The last request, for as long as its speaker may turn out to have only paused.
         self._answered: Answered | None = None
+        #: When the stream last had a gap.
+        self._gap_at = -math.inf
         self._is_streaming = self._is_working = self._is_thinking = self._is_closed = False
         self._work_done = anyio.Event()
         self._shown: Activity = "resting"
@@ -207,7 +209,7 @@ class Room:
     def _forget(self) -> None:
         """The stream has a gap here, so nothing after it carries on what came before."""
         self.endpointer.forget()
-        self._answered = None
+        self._answered, self._gap_at = None, self.endpointer.now
 
     def _settle_last_turn(self) -> None:
         self._host.answering.taking_back.settle(self._template.household, self._template.device)
@@ -323,7 +325,8 @@ class Room:
 
     async def _answer_hands_free(self, said: Said, heard: Outcome | None, utterance: Utterance) -> None:
         turn = await self._answer(said, heard)
-        if self._recognisers.judges_pauses and self._host.answering.taking_back.is_possible(turn):
+        may_go_on = self._recognisers.judges_pauses and self._gap_at < utterance.end
+        if may_go_on and self._host.answering.taking_back.is_possible(turn):
             self._answered = Answered(said, turn, utterance.end)
             # Its speaker may have gone on already, and the reply must not talk over them.
             self._barge_in.since = min(self._barge_in.since, utterance.end)

@@ -1,10 +1,13 @@
 """A request that goes on after it was answered: what is taken back, and what nobody may be told meanwhile."""
 
+import threading
+
 import pytest
 
+from relaycore import Provider
 from tests.rooms import test_turn_ending
 from tests.rooms.test_turn_ending import GOING_ON, hear, messages, say
-from tests.support.rooms import hum, silence
+from tests.support.rooms import Hiss, hum, silence
 
 make = test_turn_ending.make
 DINNER = "Relay, tell Leo that dinner is ready."
@@ -42,4 +45,27 @@ def test_taking_back_a_repeat_leaves_the_conversation_as_it_was(make):
     hear(kitchen, silence(1), hum("Dad", "Relay, say that again"), silence(1))
     assert go_on(kitchen, "please.").continues
     say(kitchen, "Relay, cancel that.")
+    assert messages(kitchen) == ["dinner is ready"]
+
+
+def test_speech_after_the_microphone_was_off_during_the_turn_carries_nothing_on(make):
+    has_begun, may_end = threading.Event(), threading.Event()
+
+    class Slow(Hiss):
+        def speak(self, text):
+            has_begun.set()
+            assert may_end.wait(30)
+            return super().speak(text)
+
+    kitchen = make(Provider("tts", "slow", lambda setup: Slow()), tts="slow")
+    hear(kitchen, hum("Dad", DINNER))
+    for _ in range(6):
+        kitchen.family.portal.call(kitchen.room.feed, silence(0.05))
+    assert has_begun.wait(30)
+    kitchen.family.portal.call(kitchen.room.stream, False)
+    may_end.set()
+    kitchen.settle()
+    kitchen.do("stream", True)
+    hear(kitchen, silence(0.5))
+    go_on(kitchen, "Where are my keys?")
     assert messages(kitchen) == ["dinner is ready"]
