@@ -1,10 +1,12 @@
 """A request that goes on after it was answered: what is taken back, and what nobody may be told meanwhile."""
 
 import threading
+from dataclasses import replace
 
 import pytest
 
 from relaycore import Provider
+from relaycore.skills.messages.records import MESSAGES, Hearing
 from tests.rooms import test_turn_ending
 from tests.rooms.test_turn_ending import GOING_ON, hear, messages, say
 from tests.support.rooms import Hiss, hum, silence
@@ -69,3 +71,15 @@ def test_speech_after_the_microphone_was_off_during_the_turn_carries_nothing_on(
     hear(kitchen, silence(0.5))
     go_on(kitchen, "Where are my keys?")
     assert messages(kitchen) == ["dinner is ready"]
+
+
+def test_if_the_first_part_can_no_longer_be_undone_its_speaker_is_told(make):
+    kitchen = make()
+    hear(kitchen, hum("Dad", DINNER), silence(1))
+    kitchen.family.apply(_is_heard)
+    assert go_on(kitchen, "And wash your hands.").reply.startswith("It's too late to withdraw that")
+
+
+def _is_heard(home):
+    for key, each in home[MESSAGES].items():
+        home[MESSAGES].update(key, replace(each, hearings=(Hearing(each.recipient.person, home.now, home.serial),)))

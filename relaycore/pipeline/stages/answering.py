@@ -32,7 +32,7 @@ from relaycore.pipeline.stages.naming import Naming
 from relaycore.pipeline.stages.open_questions import OpenQuestions
 from relaycore.pipeline.stages.repeating import Repeating, repeatable
 from relaycore.pipeline.stages.speaking import RESPELLINGS
-from relaycore.pipeline.stages.taking_back import TakingBack
+from relaycore.pipeline.stages.taking_back import TakenBack, TakingBack
 from relaycore.pipeline.tools import Tools
 from relaycore.turn import Turn
 from relaycore.values import Exchange, Guessing, Prompt, Reply, ToolCall, ToolResult
@@ -107,14 +107,11 @@ class Answering:
         changes: dict[str, object] = {RESPELLINGS: {each.name: each.said_as for each in members if each.said_as}}
         if turn.words == "" or not (turn.words or audio):
             return changes
-        has_undone = turn.continues and await self.taking_back.take_back(turn.continues)
+        taken_back = await self.taking_back.take_back(turn.continues) if turn.continues else TakenBack()
         if turn.hands_free:
-            self.taking_back.begin(turn)
+            self.taking_back.begin(turn, taken_back)
         result = await self._answer(prompt, members, audio, turn)
-        if has_undone and all(each.refusal for each in turn.results):
-            # They may have heard "Okay", and nothing has taken the place of what it promised.
-            result = result._replace(answer=f"{self.homes.policy.language.say('taken_back')} {result.answer}")
-        return changes | result._asdict()
+        return changes | result._asdict() | {"answer": self.taking_back.told(taken_back, turn, result.answer)}
 
     async def _answer(self, prompt: Prompt, members: list[Member], audio: Audio | None, turn: Turn) -> _Answer:
         sentence = Sentence.of(prompt.words, prompt.names, self.homes.policy.language)
