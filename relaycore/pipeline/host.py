@@ -150,6 +150,10 @@ class Host:
         # A reply that could not be spoken can still be shown.
         if error and run.aborted_at != self._failed_to_give("speech", run):
             turn = replace(turn, answer=turn.answer or self.homes.policy.language.say("failed"), woven="")
+        if turn.continues and (taking_back := self.answering.taking_back).is_unsettled(turn.continues):
+            # The whole never reached the `llm` stage, and its first part must not stand for it.
+            taken_back = await taking_back.take_back(turn.continues)
+            turn = replace(turn, answer=taking_back.told(taken_back, turn, turn.answer).strip())
         if (turn.words or error) and not self.conversations.has_noted(turn):
             # A request that failed or was ended early still closes the question before it.
             self.conversations.end(turn)

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import pytest
 
-from relaycore import Provider
+from relaycore import Provider, Unavailable
 from relaycore.skills.messages.records import MESSAGES, Hearing
 from tests.rooms import test_turn_ending
-from tests.rooms.test_turn_ending import GOING_ON, hear, messages, say
+from tests.rooms.test_turn_ending import GOING_ON, Stretches, hear, messages, say
 from tests.support.rooms import Hiss, hum, silence
 
 make = test_turn_ending.make
@@ -83,3 +83,21 @@ def test_if_the_first_part_can_no_longer_be_undone_its_speaker_is_told(make):
 def _is_heard(home):
     for key, each in home[MESSAGES].items():
         home[MESSAGES].update(key, replace(each, hearings=(Hearing(each.recipient.person, home.now, home.serial),)))
+
+
+def test_if_the_whole_cannot_be_transcribed_the_first_part_does_not_stand(make):
+    class Failing(Stretches):
+        def transcribe(self, audio, names):
+            if (words := super().transcribe(audio, names)).endswith("ready. No, Hannah."):
+                raise Unavailable("broken")
+            return words
+
+    kitchen, outcomes = make(Provider("stt", "failing", lambda setup: Failing()), stt="failing"), []
+
+    async def present(outcome):
+        outcomes.append(outcome)
+
+    kitchen.present = present
+    hear(kitchen, hum("Dad", DINNER), silence(1), hum("Dad", "No, Hannah.", 1), silence(1.7))
+    assert outcomes[-1].error and messages(kitchen) == []
+    assert outcomes[-1].turn.reply.startswith("I've undone that")

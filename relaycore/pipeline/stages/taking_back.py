@@ -45,6 +45,10 @@ class TakingBack:
         restorers = self.conversations.checkpoint(turn), self.questions.checkpoint(turn)
         self._unsettled[turn.household, turn.device] = _Unsettled(turn, restorers, earlier)
 
+    def is_unsettled(self, turn: Turn) -> bool:
+        unsettled = self._unsettled.get((turn.household, turn.device))
+        return unsettled is not None and unsettled.turn.observation == turn.observation
+
     def settle(self, household: str, device: str) -> None:
         """The device's last turn can no longer be taken back."""
         self._unsettled.pop((household, device), None)
