@@ -118,7 +118,7 @@ class Host:
         self.waking = WakeStage(self.hearing, self.metrics)
         self.turn_ending = TurnEnding(self.hearing, self.metrics)
         self.speaking = Speaking(self.providers, homes.policy.language)
-        weaving = WeaveStage(self.skills, self.tools)
+        weaving = WeaveStage(self.skills, self.tools, answering.taking_back)
         built_in = [
             stage for each in (self.hearing, self.waking, answering, weaving, self.speaking) for stage in each.stages()
         ]

@@ -101,3 +101,24 @@ def test_if_the_whole_cannot_be_transcribed_the_first_part_does_not_stand(make):
     hear(kitchen, hum("Dad", DINNER), silence(1), hum("Dad", "No, Hannah.", 1), silence(1.7))
     assert outcomes[-1].error and messages(kitchen) == []
     assert outcomes[-1].turn.reply.startswith("I've undone that")
+
+
+def test_a_message_is_not_passed_on_in_another_room_while_its_sender_may_be_going_on(make):
+    kitchen, hall = make(devices=("kitchen", "hall"))
+    hall.do("ask", hum("Leo", "It's Leo. Hello."))
+    hear(kitchen, hum("Dad", "Relay, tell Leo that we're going to the zoo."), silence(1))
+    hall.do("ask", hum("Leo", "What time is it?"))
+    hear(kitchen, silence(2.5))
+    hall.do("ask", hum("Leo", "What day is it?"))
+    assert [len(turn.deliveries) for turn in hall.turns] == [0, 0, 1]
+
+
+def test_somebody_who_asks_for_their_messages_meanwhile_waits_for_the_whole(make):
+    kitchen, hall = make(devices=("kitchen", "hall"))
+    hall.do("ask", hum("Leo", "It's Leo. Hello."))
+    hear(kitchen, hum("Dad", "Relay, tell Leo that we're going to the zoo."), silence(1))
+    hall.family.portal.call(hall.room.ask, hum("Leo", "Do I have any messages?"))
+    go_on(kitchen, "Sorry, I mean Hannah.")
+    hear(kitchen, silence(2))
+    hall.settle()
+    assert (hall.turns[-1].speaker.name, hall.turns[-1].deliveries) == ("Leo", ())

@@ -100,6 +100,7 @@ class Answering:
         self.tools.drop_questions(self.homes.now, CONVERSATION_PAUSE)
         self._questions.drop_ended()
         self._naming.drop_ended()
+        self.taking_back.drop_ended(self.homes.now)
 
     async def llm(self, turn: Turn) -> Changes:
         audio = turn.audio if self.audio_input and turn.audio and turn.audio.seconds else None

@@ -2,16 +2,19 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from datetime import datetime
 
 import anyio
 
+from relaycore.household.speakers.observing import CONVERSATION_PAUSE
+from relaycore.language.grammar.dictation import Request
 from relaycore.language.grammar.parser import Grammar
 from relaycore.language.grammar.undo import inverse_of
 from relaycore.pipeline.conversations import Conversations
 from relaycore.pipeline.stages.open_questions import OpenQuestions
 from relaycore.pipeline.tools import Tools
 from relaycore.turn import Turn
-from relaycore.values import ToolCall
+from relaycore.values import ToolCall, ToolResult
 
 
 @dataclass(frozen=True, repr=False)
@@ -49,6 +52,18 @@ class TakingBack:
         unsettled = self._unsettled.get((turn.household, turn.device))
         return unsettled is not None and unsettled.turn.observation == turn.observation
 
+    def is_in_doubt(self, tool: str, turn: Turn) -> bool:
+        """Whether a turn at another device has done something with this tool's skill, and may yet be taken back."""
+        place, skill = (turn.household, turn.device), self._skill_of(ToolCall(tool))
+        others = (each.turn for key, each in self._unsettled.items() if key[0] == place[0] and key != place)
+        done = (result for each in others for result in each.results if not result.refusal)
+        return any(self._skill_of(each.call) is skill and self._inverse(each) for each in done)
+
+    def drop_ended(self, now_in: Callable[[str], datetime]) -> None:
+        for place, each in list(self._unsettled.items()):
+            if abs(now_in(place[0]) - each.turn.now) >= CONVERSATION_PAUSE:
+                self.settle(*place)
+
     def settle(self, household: str, device: str) -> None:
         """The device's last turn can no longer be taken back."""
         self._unsettled.pop((household, device), None)
@@ -61,16 +76,16 @@ class TakingBack:
 
     async def take_back(self, turn: Turn) -> TakenBack:
         """The calls are made as that turn's speaker."""
-        unsettled = self._unsettled.pop((turn.household, turn.device), None)
+        unsettled = self._unsettled.get((turn.household, turn.device))
         for restore in unsettled.restorers if unsettled else ():
             restore()
         calls: list[ToolCall] = []
         for result in reversed(turn.results):
-            inverse = None if result.refusal else inverse_of(self.grammar.tools[result.call.name])
-            if inverse and (call := inverse(result)) and call not in calls:
+            if (call := self._inverse(result)) and call not in calls:
                 calls.append(call)
         with anyio.CancelScope(shield=True):
             results = [await self.tools.call(call, turn) for call in calls]
+        self.settle(turn.household, turn.device)
         # A reply that told of an earlier part has been talked over in its turn.
         earlier = unsettled.earlier if unsettled else TakenBack()
         return TakenBack(
@@ -85,3 +100,10 @@ class TakingBack:
         if taken_back.has_undone and all(each.refusal for each in turn.results):
             return f"{self.grammar.language.say('taken_back')} {answer}"
         return answer
+
+    def _inverse(self, result: ToolResult) -> ToolCall | None:
+        inverse = None if result.refusal else inverse_of(self.grammar.tools[result.call.name])
+        return inverse(result) if inverse else None
+
+    def _skill_of(self, call: ToolCall) -> object:
+        return self.grammar.understanding_of(Request("call", call=call))

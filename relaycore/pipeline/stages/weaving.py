@@ -1,18 +1,24 @@
 """The `weave` stage, which adds a confirmed speaker's waiting messages and receipts to the answer."""
 
+import anyio
+
 from relaycore.errors import RelayError
 from relaycore.hooks import Changes, Stage
 from relaycore.household.registry.declarations import Weaving
 from relaycore.household.registry.skills import SkillRegistry
 from relaycore.pipeline.stages.built_in import BuiltInStage
+from relaycore.pipeline.stages.taking_back import TakingBack
 from relaycore.pipeline.tools import Tools
 from relaycore.turn import Turn
 from relaycore.values import Delivery, ToolCall
 
+#: Seconds for which a question about messages waits for another room to finish one, and between two looks.
+_LONGEST_WAIT, _LOOK_EVERY = 10.0, 0.05
+
 
 class WeaveStage:
-    def __init__(self, skills: SkillRegistry, tools: Tools) -> None:
-        self._language, self._tools = skills.language, tools
+    def __init__(self, skills: SkillRegistry, tools: Tools, taking_back: TakingBack) -> None:
+        self._language, self._tools, self._taking_back = skills.language, tools, taking_back
         #: Names the tool that fetches them. None if no running skill passes messages on.
         self._weaving = next(iter(skills.declared(Weaving)), None)
 
@@ -30,6 +36,12 @@ class WeaveStage:
         again = turn.repeated.woven if turn.repeated else ""
         call, called = ToolCall(self._weaving.tool), {each.name for each in turn.calls}
         was_asked = call.name in called
+        # The sender of a message in another room may be about to add "Sorry, I mean Hannah".
+        with anyio.move_on_after(_LONGEST_WAIT):
+            while self._taking_back.is_in_doubt(call.name, turn):
+                if not was_asked:
+                    return {"woven": again} if again else None
+                await anyio.sleep(_LOOK_EVERY)
         if not was_asked:
             turn.calls.append(call)
         news = await self._tools.call(call, turn)
