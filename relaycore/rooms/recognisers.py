@@ -12,6 +12,7 @@ import structlog
 from relaycore.audio import Audio
 from relaycore.errors import RelayError, TimedOut
 from relaycore.household import preferences
+from relaycore.household.schedule.alarm import logging_failure
 from relaycore.household.speakers import addressing
 from relaycore.pipeline.host import Host, Outcome, Said
 from relaycore.pipeline.turn_ending import PAUSE
@@ -139,7 +140,11 @@ class Recognisers:
 
     async def _closing_pause(self, waiting: QueuedUtterance, heard: Turn, by_sound: float | None) -> float:
         ending = self._host.turn_ending
-        if not (reading := await ending.by_words(heard, await self.hands_free(waiting))):
+        reading = None
+        # It runs outside any stage, where a skill's fault would end the room. The turn meets it again, and reports it.
+        with logging_failure("reading at a pause"):
+            reading = await ending.by_words(heard, await self.hands_free(waiting))
+        if not reading:
             return PAUSE
         pause = ending.pause_after(heard, reading, await self._by_sound(waiting) if by_sound is None else by_sound)
         # A satellite with its own wake word stops sending when the turn ends, so the rest would never come.

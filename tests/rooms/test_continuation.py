@@ -6,6 +6,7 @@ from dataclasses import replace
 import pytest
 
 from relaycore import Provider, Unavailable
+from relaycore.pipeline import turn_ending
 from relaycore.skills.messages.records import MESSAGES, Hearing
 from tests.rooms import test_turn_ending
 from tests.rooms.test_turn_ending import GOING_ON, Stretches, hear, messages, say
@@ -122,3 +123,8 @@ def test_somebody_who_asks_for_their_messages_meanwhile_waits_for_the_whole(make
     hear(kitchen, silence(2))
     hall.settle()
     assert (hall.turns[-1].speaker.name, hall.turns[-1].deliveries) == ("Leo", ())
+
+
+def test_a_fault_in_reading_the_words_at_a_pause_does_not_end_the_room(make, monkeypatch):
+    monkeypatch.setattr(turn_ending, "read_at_a_pause", lambda *_: 1 / 0)
+    assert say(make(), DINNER).startswith("Okay")
