@@ -7,6 +7,7 @@ import pytest
 
 from relaycore import Provider, Unavailable
 from relaycore.pipeline import turn_ending
+from relaycore.pipeline.stages import taking_back
 from relaycore.skills.messages.records import MESSAGES, Hearing
 from tests.rooms import test_turn_ending
 from tests.rooms.test_turn_ending import GOING_ON, Stretches, hear, messages, say
@@ -128,3 +129,10 @@ def test_somebody_who_asks_for_their_messages_meanwhile_waits_for_the_whole(make
 def test_a_fault_in_reading_the_words_at_a_pause_does_not_end_the_room(make, monkeypatch):
     monkeypatch.setattr(turn_ending, "read_at_a_pause", lambda *_: 1 / 0)
     assert say(make(), DINNER).startswith("Okay")
+
+
+def test_an_undo_that_fails_is_owned_up_to(make, monkeypatch):
+    monkeypatch.setattr(taking_back, "inverse_of", lambda tool: lambda done: 1 / 0)
+    kitchen = make()
+    hear(kitchen, hum("Dad", DINNER), silence(1))
+    assert go_on(kitchen, "And wash your hands.").reply.startswith("I can't undo that.")

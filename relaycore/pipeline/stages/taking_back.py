@@ -6,6 +6,7 @@ from datetime import datetime
 
 import anyio
 
+from relaycore.household.schedule.alarm import logging_failure
 from relaycore.household.speakers.observing import CONVERSATION_PAUSE
 from relaycore.language.grammar.dictation import Request
 from relaycore.language.grammar.parser import Grammar
@@ -79,12 +80,9 @@ class TakingBack:
         unsettled = self._unsettled.get((turn.household, turn.device))
         for restore in unsettled.restorers if unsettled else ():
             restore()
-        calls: list[ToolCall] = []
-        for result in reversed(turn.results):
-            if (call := self._inverse(result)) and call not in calls:
-                calls.append(call)
-        with anyio.CancelScope(shield=True):
-            results = [await self.tools.call(call, turn) for call in calls]
+        results = [ToolResult(ToolCall(""), self.grammar.language.say("cannot_undo"), refusal="failed")]
+        with anyio.CancelScope(shield=True), logging_failure("taking back"):
+            results = [await self.tools.call(call, turn) for call in self._undoing(turn)]
         self.settle(turn.household, turn.device)
         # A reply that told of an earlier part has been talked over in its turn.
         earlier = unsettled.earlier if unsettled else TakenBack()
@@ -100,6 +98,10 @@ class TakingBack:
         if taken_back.has_undone and all(each.refusal for each in turn.results):
             return f"{self.grammar.language.say('taken_back')} {answer}"
         return answer
+
+    def _undoing(self, turn: Turn) -> list[ToolCall]:
+        calls = [call for result in reversed(turn.results) if (call := self._inverse(result))]
+        return [call for place, call in enumerate(calls) if call not in calls[:place]]
 
     def _inverse(self, result: ToolResult) -> ToolCall | None:
         inverse = None if result.refusal else inverse_of(self.grammar.tools[result.call.name])
