@@ -146,6 +146,9 @@ class Recognisers:
             reading = await ending.by_words(heard, await self.hands_free(waiting))
         if not reading:
             return PAUSE
+        # A tool's question is settled for good by a yes or a no, and "Yes" may yet go on with "but".
+        if self._host.tools.question_at(self._household, self._template.device):
+            reading = replace(reading, is_reversible=False)
         pause = ending.pause_after(heard, reading, await self._by_sound(waiting) if by_sound is None else by_sound)
         # A satellite with its own wake word stops sending when the turn ends, so the rest would never come.
         return max(pause, PAUSE) if waiting.is_woken else pause

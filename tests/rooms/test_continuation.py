@@ -6,11 +6,14 @@ from dataclasses import replace
 import pytest
 
 from relaycore import Provider, Unavailable
+from relaycore.household import people
 from relaycore.pipeline import turn_ending
 from relaycore.pipeline.stages import taking_back
 from relaycore.skills.messages.records import MESSAGES, Hearing
+from relaycore.skills.plans import routines
 from tests.rooms import test_turn_ending
 from tests.rooms.test_turn_ending import GOING_ON, Stretches, hear, messages, say
+from tests.support.mornings import morning
 from tests.support.rooms import Hiss, hum, silence
 
 make = test_turn_ending.make
@@ -136,3 +139,17 @@ def test_an_undo_that_fails_is_owned_up_to(make, monkeypatch):
     kitchen = make()
     hear(kitchen, hum("Dad", DINNER), silence(1))
     assert go_on(kitchen, "And wash your hands.").reply.startswith("I can't undo that.")
+
+
+def test_a_yes_that_cannot_be_taken_back_is_not_acted_on_at_a_pause(make, monkeypatch):
+    # As with a recogniser that is sure of its full stop.
+    monkeypatch.setattr(turn_ending, "_SURE", 0)
+    kitchen = make()
+    kitchen.family.apply(routines.store, morning("Dad", "Leo"))
+    kitchen.family.apply(people.add, "Dad", "adult")
+    say(kitchen, "Relay, it's Dad. Hello.")
+    say(kitchen, "Relay, we need to leave by 10:12.")
+    assert say(kitchen, "Relay, confirm the plan.").endswith("the family's plan?")
+    hear(kitchen, silence(1), hum("Dad", "Yes."), silence(0.7))
+    go_on(kitchen, "But not the windows.")
+    assert kitchen.turns[-1].words == "Yes. But not the windows."
