@@ -374,7 +374,10 @@ class Room:
         return is_judging_one or self._backlog.may_soon_have_request or self._activity() == "thinking"
 
     async def _refresh(self) -> None:
-        self._attention.keep_only(onsets := self._onsets())
+        onsets, onset = self._onsets(), self.endpointer.onset
+        # Once the window has closed, the rest of an answer is overheard talk, which may not be streamed.
+        is_talk = onset is not None and onset != self._chimed_for and self._window.at(onset) not in ("answer", "woken")
+        self._attention.keep_only([each for each in onsets if not (is_talk and each == onset)])
         self._recognisers.hurry(self._is_awaited() and not self._is_closed)
         if self._answered and self._answered.is_over(self.endpointer.now, onsets):
             self._answered = None

@@ -170,3 +170,15 @@ async def test_other_rooms_wait_while_one_is_answered_and_then_begin_again():
         "lounge begins",
         *(f"{room} {what}" for room in ("kitchen", "hall", "lounge") for what in ("begins", "ends")),
     ]
+
+
+def test_an_answer_that_is_no_longer_awaited_is_no_longer_streamed(make):
+    kitchen, recogniser = make(cloud=True)
+    kitchen.do("summon")
+    talk = hum("Mom", "What a day that was.", 6)
+    kitchen.hear(talk.between(0, 2))
+    eventually(lambda: kitchen.captions)
+    kitchen.do("hush")
+    kitchen.hear(talk.between(2, 6), silence(2))
+    (stream,) = recogniser.streams
+    assert (Audio.join(stream.pieces).seconds <= 2, recogniser.heard) == (True, [])
