@@ -8,9 +8,11 @@ import pytest
 from relaycore import Provider, Unavailable
 from relaycore.household import people
 from relaycore.pipeline import turn_ending
+from relaycore.pipeline.host import Said
 from relaycore.pipeline.stages import taking_back
 from relaycore.skills.messages.records import MESSAGES, Hearing
 from relaycore.skills.plans import routines
+from relaycore.values import HandsFree
 from tests.rooms import test_turn_ending
 from tests.rooms.test_turn_ending import GOING_ON, Stretches, hear, messages, say
 from tests.support.mornings import morning
@@ -153,3 +155,11 @@ def test_a_yes_that_cannot_be_taken_back_is_not_acted_on_at_a_pause(make, monkey
     hear(kitchen, silence(1), hum("Dad", "Yes."), silence(0.7))
     go_on(kitchen, "But not the windows.")
     assert kitchen.turns[-1].words == "Yes. But not the windows."
+
+
+def test_the_reply_to_a_third_part_still_says_that_the_first_is_undone(family):
+    words, turn = "", None
+    for part in ("Set an alarm for 7 am", " whenever the moon", " is full"):
+        said = Said("home", "kitchen", words=(words := words + part), hands_free=HandsFree("answer"), continues=turn)
+        turn = family.portal.call(family.host.answer, said).turn
+    assert turn.reply.startswith("I've undone that")
