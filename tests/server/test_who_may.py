@@ -205,7 +205,7 @@ def fill(home):
 
 @pytest.fixture
 def scene(twilio, make_hub, chromium, monkeypatch):
-    hub = make_hub().add_family().add_family("next door", {"Jordan": "adult", "Alex": "adult"})
+    hub = make_hub(quiet_hours="none").add_family().add_family("next door", {"Jordan": "adult", "Alex": "adult"})
     made = hub.apply(fill)
 
     def bearer(*arguments):
