@@ -16,6 +16,7 @@ from relaycore.household.home import Home
 from relaycore.household.speakers import addressing
 from relaycore.language import memo
 from relaycore.language.grammar.completeness import Completeness, Reading, read_at_a_pause
+from relaycore.pipeline.grammar_provider import GRAMMAR
 from relaycore.pipeline.metrics import Metrics
 from relaycore.pipeline.stages.hearing import Hearing
 from relaycore.pipeline.stages.naming import ear_for
@@ -84,8 +85,9 @@ class TurnEnding:
         odds = _GRAMMAR[reading.completeness] + _LAST_WORDS[reading.completeness] * reading.ending_odds
         odds += _SOUND * _log_odds(by_sound) + _FULL_STOP * _log_odds(ear.stop_chance if ear else None)
         pause = _SHORTEST_PAUSE if odds >= _SURE else LONGEST_PAUSE
-        # What a model does in the home cannot be taken back, but nobody would wait the longest pause for a light.
-        may_act = reading.completeness == "unknown" and any(each.acts for each in self.hearing.providers.all("llm"))
+        # What a model does may not be reversible, but nobody would wait the longest pause for a light.
+        has_a_model = any(each.name != GRAMMAR for each in self.hearing.providers.all("llm"))
+        may_act = has_a_model and reading.completeness == "unknown"
         return max(pause, PAUSE) if may_act or by_sound is None else pause
 
 

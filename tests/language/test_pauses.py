@@ -37,6 +37,7 @@ def messages(outcome):
         ("Add bread to the shopping list and jam", "Add bread and jam to the shopping list"),
         ("Add bread to the shopping list. And hurry up.", "Add bread to the shopping list"),
         ("Add milk to the shopping list. No, cream.", "Add cream to the shopping list"),
+        ("Add cake to the party list, no, to the shopping list", "Add cake to the shopping list"),
         ("What time is it in... um... Tokyo?", "What time is it in Tokyo?"),
     ],
 )
@@ -94,5 +95,12 @@ def test_a_request_that_is_taken_back_in_the_same_breath_undoes_nothing_earlier(
     assert (taken_back.reply, done(taken_back)) == ("Okay, I haven't saved anything.", [])
 
 
-def test_the_reply_owns_up_to_an_addition_that_was_not_understood(say):
-    assert say("Set a timer for ten minutes and the usual").reply.startswith("I can only do a part of that.")
+@pytest.mark.parametrize("addition", [" and the usual", ". And send it to the school."])
+def test_the_reply_owns_up_to_an_addition_that_was_not_understood(say, addition):
+    assert say(f"Set a timer for ten minutes{addition}").reply.startswith("I can only do a part of that.")
+
+
+@pytest.mark.parametrize("change", ["No, the shopping list.", "I mean the shopping list."])
+def test_a_change_that_is_not_understood_is_not_ignored(say, change):
+    changed = say(f"Add cake to the party list. {change}")
+    assert (changed.error, done(changed)) == (None, [])

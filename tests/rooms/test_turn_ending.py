@@ -98,6 +98,7 @@ def messages(kitchen):
         # It could not be taken back.
         ("Relay, announce that dinner is ready.", 1.6),
         ("Relay, cancel my message to Leo.", 1.6),
+        ("Relay, tell Leo to come down, it's urgent.", 1.6),
         ("Relay, there's a fire!", 1.0),
         ("Relay.", 1.0),
         ("What a day that was.", 1.0),

@@ -37,7 +37,7 @@ def understand(sentence: Sentence, known: list[Request], prompt: Prompt, grammar
         more = _follow_up(first[-1], head, tail, prompt, grammar)
         if more and (both := (_changed if is_a_change else _extended)(first[-1], more)):
             return [*first[:-1], *both]
-        if whole and sentence.match("<pause_opens_an_addition>", joint):
+        if whole and sentence.match("<pause_opens_an_addition>", joint) and not _lacks_a_part(whole[-1], grammar):
             # The rest may be the opposite of what is wanted, so it waits for a yes.
             if is_a_change or sentence.match("<pause_opens_an_exception>", joint):
                 whole = [replace(each, guess="unsure", kind=grammar.kind_of(each)) for each in whole]
@@ -66,6 +66,11 @@ def _does_something(request: Request, grammar: Grammar) -> bool:
     return not is_small_talk and bool(request.call or request.intent in grammar.intents)
 
 
+def _lacks_a_part(request: Request, grammar: Grammar) -> bool:
+    """Then it will be asked for, and nothing is left out in silence."""
+    return bool(request.call and grammar.about_what_is_missing(request))
+
+
 def _is_in_the_arguments(sentence: Sentence, joint: int, requests: list[Request]) -> bool:
     """Whether a call has a word that is said only from the joint on. This spares most sentences a second reading."""
     values = (str(value) for each in requests if each.call for value in each.call.arguments.values())
@@ -84,7 +89,11 @@ def _are_alike(whole: list[Request], first: list[Request]) -> bool:
 def _follow_up(request: Request, head: Sentence, tail: Sentence, prompt: Prompt, grammar: Grammar) -> Request | None:
     """What the tail would ask in a turn of its own, if that is more of the same kind."""
     done = Exchange(head.text, (ToolResult(request.call, ""),) if request.call else (), "")
-    more = grammar.follow_ups_in(tail, replace(prompt, words=tail.text, history=(done,)))
+    try:
+        more = grammar.follow_ups_in(tail, replace(prompt, words=tail.text, history=(done,)))
+    except KeyError:
+        # It needs the call's result, and the call has not been made.
+        return None
     is_alike = len(more) == 1 and grammar.kind_of(more[0]) == grammar.kind_of(request)
     return replace(more[0], guess=request.guess, kind=request.kind) if is_alike else None
 

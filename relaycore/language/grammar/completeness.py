@@ -79,6 +79,9 @@ def _texts(request: Request) -> Iterator[str]:
 
 def _is_reversible(request: Request, first_step: Step, grammar: Grammar) -> bool:
     """What follows a look-up is not known yet, so every tool of the request's kind is counted."""
+    if request.is_urgent:
+        # Its recipient is called in every room.
+        return False
     names = [first_step.name] if isinstance(first_step, ToolCall) else []
     if isinstance(first_step, LookUp):
         names = [name for name in grammar.tools if grammar.kind_of_call(ToolCall(name)) == grammar.kind_of(request)]
