@@ -3,6 +3,7 @@
 import time
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from itertools import cycle
 
 import anyio
 import numpy as np
@@ -14,7 +15,8 @@ from tests.support.voices import MadeUpSpeaker, voice
 
 RATE = 16_000
 HUMMED = {"vad": "loudness", "stt": "hummed", "speaker": "hummed", "tts": "hiss"}
-_LINES = []
+#: The line that is hummed at each pitch. The pitches come round again, long after their tests, before they get too high.
+_LINES, _PITCHES = {}, cycle(range(220, 6000, 20))
 
 
 def silence(seconds):
@@ -22,14 +24,13 @@ def silence(seconds):
 
 
 def hum(who, words, seconds=2):
-    _LINES.append((who, words))
-    hertz = 200 + 20 * len(_LINES)
+    _LINES[hertz := next(_PITCHES)] = who, words
     return Audio(0.3 * np.sin(2 * np.pi * hertz * np.arange(round(seconds * RATE)) / RATE).astype(np.float32))
 
 
 def line_in(audio):
     hertz = np.abs(np.fft.rfft(audio.samples)).argmax() / audio.seconds
-    return _LINES[round((hertz - 200) / 20) - 1]
+    return _LINES[20 * round(hertz / 20)]
 
 
 class Loudness:
