@@ -31,6 +31,8 @@ def messages(outcome):
         ("Set an alarm for seven, um, thirty", "Set an alarm for seven thirty"),
         ("Remind me at um six to call the vet", "Remind me at six to call the vet"),
         ("Remind me to call the vet at six. Tomorrow.", "Remind me to call the vet at six tomorrow"),
+        ("Remind me tomorrow at six pm to ring. No wait, at seven.", "Remind me tomorrow at seven pm to ring"),
+        ("Remind me at six pm to call the vet. No, tomorrow.", "Remind me tomorrow at six pm to call the vet"),
         ("Add cheese to the... um... shopping list", "Add cheese to the shopping list"),
         ("Add milk, um, eggs to the shopping list", "Add milk and eggs to the shopping list"),
         ("Add bread to the shopping list. And jam.", "Add bread and jam to the shopping list"),
@@ -100,7 +102,7 @@ def test_the_reply_owns_up_to_an_addition_that_was_not_understood(say, addition)
     assert say(f"Set a timer for ten minutes{addition}").reply.startswith("I can only do a part of that.")
 
 
-@pytest.mark.parametrize("change", ["No, the shopping list.", "I mean the shopping list."])
+@pytest.mark.parametrize("change", [". No,", ", I mean"])
 def test_a_change_that_is_not_understood_is_not_ignored(say, change):
-    changed = say(f"Add cake to the party list. {change}")
+    changed = say(f"Add cake to the party list{change} the shopping list.")
     assert (changed.error, done(changed)) == (None, [])

@@ -98,8 +98,9 @@ def _request(
 def _with_a_second_time(
     sentence: Sentence, opening: Found, now: datetime, topics: Topics, grammar: Grammar
 ) -> list[Request]:
-    """ "At two to take my pills, and again at eight" is the same reminder twice."""
-    if not (again := sentence.search("<reminders_and_again>", opening.end)):
+    """ "At two to take my pills, and again at eight" is the same reminder twice. "No, at eight" moves it."""
+    again = sentence.search("<reminders_and_again> | <pause> {corrects:<correction> <correction>*}", opening.end)
+    if not again:
         return []
     rest = sentence.after(again.end)
     if not (time := find_schedule(rest, now)) or rest.alone(time.rest(rest)).search("!<reminders_sign_off> <word>"):
@@ -107,7 +108,15 @@ def _with_a_second_time(
     requests = read(sentence.alone(sentence.said(0, again.start)), now, topics, grammar)
     if not (requests and isinstance(first := requests[-1], Draft) and first.time):
         return []
+    if "corrects" in again.slots:
+        return [*requests[:-1], replace(first, time=_corrected(first.time, time.words, now, sentence.language))]
     return [*requests, replace(first, time=_following(first.time, time.words, now, sentence.language))]
+
+
+def _corrected(first: str, second: str, now: datetime, language: Language) -> str:
+    """The second time, with what it lacks taken from the first."""
+    moved = read_schedule(second, now, language, earlier=first, corrects=read_schedule(first, now, language).at)
+    return second if moved.problem else moved.argument
 
 
 def _following(first: str, second: str, now: datetime, language: Language) -> str:
