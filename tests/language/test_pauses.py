@@ -33,6 +33,7 @@ def messages(outcome):
         ("Remind me to call the vet at six. Tomorrow.", "Remind me to call the vet at six tomorrow"),
         ("Remind me tomorrow at six pm to ring. No wait, at seven.", "Remind me tomorrow at seven pm to ring"),
         ("Remind me at six pm to call the vet. No, tomorrow.", "Remind me tomorrow at six pm to call the vet"),
+        ("Remind me at six to ring, um.", "Remind me at six to ring"),
         ("Add cheese to the... um... shopping list", "Add cheese to the shopping list"),
         ("Add milk, um, eggs to the shopping list", "Add milk and eggs to the shopping list"),
         ("Add bread to the shopping list. And jam.", "Add bread and jam to the shopping list"),

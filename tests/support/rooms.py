@@ -15,7 +15,7 @@ from tests.support.voices import MadeUpSpeaker, voice
 
 RATE = 16_000
 HUMMED = {"vad": "loudness", "stt": "hummed", "speaker": "hummed", "tts": "hiss"}
-#: The line that is hummed at each pitch. The pitches come round again, long after their tests, before they get too high.
+#: The line that is hummed at each pitch. Pitches are used again, long after their tests, or they would alias.
 _LINES, _PITCHES = {}, cycle(range(220, 6000, 20))
 
 

@@ -99,8 +99,8 @@ def _with_a_second_time(
     sentence: Sentence, opening: Found, now: datetime, topics: Topics, grammar: Grammar
 ) -> list[Request]:
     """ "At two to take my pills, and again at eight" is the same reminder twice. "No, at eight" moves it."""
-    again = sentence.search("<reminders_and_again> | <pause> {corrects:<correction> <correction>*}", opening.end)
-    if not again:
+    joint = "<reminders_and_again> | <pause> {corrects:<correction> <correction>*} &<word>"
+    if not (again := sentence.search(joint, opening.end)):
         return []
     rest = sentence.after(again.end)
     if not (time := find_schedule(rest, now)) or rest.alone(time.rest(rest)).search("!<reminders_sign_off> <word>"):
