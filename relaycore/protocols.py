@@ -171,8 +171,8 @@ class Doorbell(Protocol):
     def receive(self, headers: Mapping[str, str], body: bytes) -> Arrival | Report | None:
         """What somebody wrote, a `Report` on an address, or None for a post that holds neither.
 
-        The route needs no token, so check the service's signature, and raise `BadInput` unless it is right. The
-        headers' names are in lower case, and the body has at most 64 KiB.
+        The route needs no token, so check the service's signature, or ask the service, and raise `BadInput` unless the
+        post is its own. The headers' names are in lower case, and the body has at most 64 KiB.
         """
 
 

@@ -1,6 +1,6 @@
-"""Email, SMS, phone calls and push. Each is off until it has its keys."""
+"""Email, SMS, iMessage, phone calls and push. Each is off until it has its keys."""
 
-from relay_channels import mail, push, twilio
+from relay_channels import bluebubbles, mail, push, twilio
 from relaycore import Provider, hookimpl
 
 
@@ -13,6 +13,14 @@ def relay_providers() -> list[Provider]:
                 "channel", name, load, check=twilio.check, options=twilio.Options, cloud=True, options_table="twilio"
             )
             for name, load in (("sms", twilio.Texts), ("call", twilio.Calls))
+        ),
+        Provider(
+            "channel",
+            "imessage",
+            bluebubbles.IMessages,
+            check=bluebubbles.check,
+            options=bluebubbles.Options,
+            cloud=True,
         ),
         Provider("channel", "push", push.Push, check=push.check, options=push.Options, cloud=True),
     ]

@@ -5,7 +5,6 @@ import smtplib
 import ssl
 from collections.abc import Iterator
 from contextlib import closing, suppress
-from email.errors import MessageError
 from email.headerregistry import Address
 from email.message import EmailMessage
 from email.utils import formatdate, make_msgid
@@ -13,6 +12,7 @@ from typing import Annotated
 
 from pydantic import AnyUrl, BaseModel, ConfigDict, Field, SecretStr, UrlConstraints
 
+from relay_channels.addresses import mail_address
 from relay_channels.needs import require
 from relaycore import Arrival, BadInput, Letter, Report, Setup, Unavailable
 
@@ -59,13 +59,7 @@ class Sender:
         self._login = options.username or self._own, options.password.get_secret_value() if options.password else ""
 
     def address(self, typed: str) -> str:
-        try:
-            address = Address(addr_spec=typed.strip())
-        except (ValueError, IndexError, MessageError) as error:
-            raise BadInput("it is not a mail address") from error
-        if not address.addr_spec.isascii():
-            raise BadInput("a mail address must be in ASCII")
-        return address.addr_spec.lower()
+        return mail_address(typed)
 
     def send(self, letter: Letter) -> None:
         mail = self._compose(letter)

@@ -12,6 +12,7 @@ from xml.sax.saxutils import escape
 import httpx
 from pydantic import BaseModel, ConfigDict, Field, HttpUrl, SecretStr, StringConstraints
 
+from relay_channels.addresses import phone_number
 from relay_channels.needs import require
 from relaycore import Arrival, BadInput, Letter, RelayError, Report, Setup, Unavailable
 
@@ -93,17 +94,7 @@ class _Account:
         )
 
     def address(self, typed: str) -> str:
-        import phonenumbers
-
-        try:
-            # The library would read letters as the keys that they are printed on.
-            number = phonenumbers.parse("" if any(map(str.isalpha, typed)) else typed, self._region)
-        except phonenumbers.NumberParseException as error:
-            raise BadInput("it is not a phone number") from error
-        # This also refuses short codes, and so the emergency numbers.
-        if phonenumbers.is_possible_number_with_reason(number) != phonenumbers.ValidationResult.IS_POSSIBLE:
-            raise BadInput("it is not a whole phone number, with its area code")
-        return phonenumbers.format_number(number, phonenumbers.PhoneNumberFormat.E164)
+        return phone_number(typed, self._region)
 
     def _create(self, resource: str, to: str, **fields: str) -> dict[str, Any]:
         """Create a call or a text. Twilio's own error can quote the request, so only its numbers are kept."""

@@ -110,7 +110,7 @@ def unlearn(homes: Homes, name: str, heard_as: str, household: str) -> None:
 def contact(
     name: str, channel: str, address: str, choose: bool, household: str, profile: str | None, data_dir: Path | None
 ) -> None:
-    """Vouch for a member's ADDRESS on a CHANNEL: email, sms, call or push. An empty ADDRESS removes it."""
+    """Vouch for a member's ADDRESS on a CHANNEL: email, sms, imessage, call or push. An empty one removes it."""
     # It imports the MCP SDK, and the other commands here do not need that.
     from relaycore.pipeline.channels import Channels
 

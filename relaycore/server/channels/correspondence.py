@@ -35,8 +35,10 @@ class Correspondence:
     async def run(self) -> None:
         """Until cancelled."""
         async with anyio.create_task_group() as tasks:
-            if any(isinstance(each, Mailbox) for each in self.channels.working.values()):
-                tasks.start_soon(repeat, "mailboxes", self.collect, _COLLECT_S)
+            # Each on its own, so that one which is down holds up no other.
+            for name, channel in self.channels.working.items():
+                if isinstance(channel, Mailbox):
+                    tasks.start_soon(repeat, f"{name} mailbox", partial(self._collect, name, channel), _COLLECT_S)
             if self.channels.working:
                 await keep_up(self._homes, DueJob("letters", LETTERS, lambda letter: letter.due, self.send_due))
 
@@ -48,13 +50,11 @@ class Correspondence:
             may_retry = error is not None and not isinstance(error, BadInput)
             await self._homes.run(household, channel_outbox.settle, key, error is None, may_retry)
 
-    async def collect(self) -> None:
-        for name, channel in self.channels.working.items():
-            if isinstance(channel, Mailbox):
-                arrivals = iter(await in_time(channel.collect))
-                while arrival := await in_time(partial(next, arrivals, None)):
-                    if not await self.take(name, arrival) and hasattr(channel, "set_aside"):
-                        await in_time(partial(channel.set_aside, arrival))
+    async def _collect(self, name: str, mailbox: Mailbox) -> None:
+        arrivals = iter(await in_time(mailbox.collect))
+        while arrival := await in_time(partial(next, arrivals, None)):
+            if not await self.take(name, arrival) and hasattr(mailbox, "set_aside"):
+                await in_time(partial(mailbox.set_aside, arrival))
 
     async def take(self, channel: str, arrival: Arrival | Report) -> bool:
         """Deal with what a channel has received. False if it is a request that will get no answer."""

@@ -32,7 +32,7 @@ def order_list(home: Home, caller: Caller, thread: ThreadName = "", shop: str | 
 def request_contact(
     home: Home,
     caller: Caller,
-    channel: Annotated[str, Field(description="sms, call, email or push.")],
+    channel: Annotated[str, Field(description="sms, imessage, call, email or push.")],
     to: Annotated[str, Field(description="A member's name, a phone number or a mail address.")],
     message: str,
 ) -> Board:

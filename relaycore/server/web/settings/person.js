@@ -23,6 +23,7 @@ const RIGHTS = {
 /** @type {Record<string, { label: string, by: string, attributes?: Attributes }>} */
 const CHANNELS = {
   sms: { label: "Number for texts", by: "By text", attributes: { inputmode: "tel" } },
+  imessage: { label: "Number or address for iMessage", by: "By iMessage", attributes: { inputmode: "email" } },
   call: { label: "Number for calls", by: "By a call", attributes: { inputmode: "tel" } },
   email: { label: "Email address", by: "By email", attributes: { inputmode: "email" } },
   push: { label: "Address for alerts", by: "By an alert" },

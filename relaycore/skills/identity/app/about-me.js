@@ -18,7 +18,7 @@ const ROLES = {
   helper: "Helper. You see what is shared with you, or with the whole home.",
 };
 /** @type {Record<string, string>} */
-const CHANNELS = { email: "Email", sms: "Texts", call: "Calls", push: "Alerts" };
+const CHANNELS = { email: "Email", sms: "Texts", imessage: "iMessage", call: "Calls", push: "Alerts" };
 /** @type {[string, number][]} */
 const UNITS = Object.entries({ day: 86_400, hour: 3600, minute: 60, second: 1 });
 
