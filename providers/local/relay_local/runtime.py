@@ -4,6 +4,7 @@ import ctypes
 import os
 import platform
 from concurrent.futures import ThreadPoolExecutor, wait
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -66,8 +67,19 @@ def remedy(*files: Path) -> str:
     return f"Replace or delete {', '.join(str(file.resolve()) for file in files)}"
 
 
+def release_spare_memory() -> None:
+    """For before a run with large arrays. Those are not put in the heap, so they would come on top of its free part."""
+    if _has_glibc():
+        ctypes.CDLL(None).malloc_trim(0)
+
+
+@cache
+def _has_glibc() -> bool:
+    return platform.libc_ver()[0] == "glibc"
+
+
 def _keep_one_heap() -> None:
     """Limit glibc to one heap. With one for each thread, each would keep the memory that its largest call took."""
-    if platform.libc_ver()[0] == "glibc":
+    if _has_glibc():
         for setting in [(_M_ARENA_MAX, 1), (_M_MMAP_THRESHOLD, _LARGE), (_M_TRIM_THRESHOLD, 4 * _LARGE)]:
             ctypes.CDLL(None).mallopt(*setting)

@@ -13,13 +13,15 @@ from pathlib import Path
 
 import numpy as np
 
-from relay_local.runtime import Tensors, open_session, run, run_interruptibly
+from relay_local.runtime import Tensors, open_session, release_spare_memory, run, run_interruptibly
 from relay_local.whisper_search import Logits, Search, Tokens, log_softmax, looped, with_guesses
 from relaycore import Audio, give_way
 
 _WINDOW_SECONDS, _FRAMES_A_SECOND = 30, 50
 #: Frames of silence that are kept one by one after the clip.
 _MARGIN = 50
+#: Seconds of speech from which the encoder's attention is too large for the heap.
+_LONG_S = 12
 # Fast talk is about six tokens a second. A decoder that passes this rate is repeating itself.
 _TOKENS_PER_SECOND = 10
 #: Half of Whisper's context. The other half is the prompt's.
@@ -91,6 +93,8 @@ class Decoder:
 
     def listen(self, audio: Audio, stride: int) -> Tensors:
         """`stride` is how many frames of the later silence each frame stands for."""
+        if audio.seconds > _LONG_S:
+            release_spare_memory()
         whole = _WINDOW_SECONDS * _FRAMES_A_SECOND
         dense = min(math.ceil(audio.seconds * _FRAMES_A_SECOND) + _MARGIN, whole)
         edges = np.r_[:dense, dense:whole:stride, whole]
