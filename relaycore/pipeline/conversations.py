@@ -15,7 +15,9 @@ _EXCHANGES = 4
 _ECHOED = 0.75
 #: Two devices that report words this alike within this time have heard one utterance.
 _SAME_WORDS, _SAME_TIME = 0.6, timedelta(seconds=4)
-#: So have two, if one's words begin with this share of the other's. Fewer words could begin any request.
+#: A misheard word keeps most of its letters, so it is enough if those are this alike.
+_SAME_LETTERS = 0.8
+#: It is one utterance too if one's words begin with this share of the other's. Fewer words could begin any request.
 _SAME_START, _FEWEST_OF_A_START = 0.85, 4
 
 
@@ -128,7 +130,7 @@ class Conversations:
         for (household, device), (at, words, was_addressed) in self._heard.items():
             if household != turn.household or device == turn.device or was_addressed < is_addressed:
                 continue
-            if abs(turn.now - at) < _SAME_TIME and _shared(heard, words) > _SAME_WORDS * len(heard):
+            if abs(turn.now - at) < _SAME_TIME and _are_alike(heard, words):
                 return False
             # The other may have ended the request at a pause. It then hears the rest as well, or has begun its reply.
             if was_addressed and -_SAME_TIME < turn.now - at < length + _SAME_TIME and _begins_with(heard, words):
@@ -161,6 +163,12 @@ class Conversations:
         self._heard = {key: each for key, each in self._heard.items() if is_recent(key[0], each[0])}
         self._by_speaker = {key: each for key, each in self._by_speaker.items() if is_recent(key[0], each.at)}
         self._by_device = {key: each for key, each in self._by_device.items() if is_recent(key[0], each.at)}
+
+
+def _are_alike(heard: list[str], other: list[str]) -> bool:
+    if _shared(heard, other) > _SAME_WORDS * len(heard):
+        return True
+    return bool(heard) and SequenceMatcher(None, " ".join(heard), " ".join(other), False).ratio() > _SAME_LETTERS
 
 
 def _begins_with(heard: list[str], start: list[str]) -> bool:

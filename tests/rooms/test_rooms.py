@@ -148,6 +148,18 @@ def test_of_two_devices_within_earshot_one_answers(make_kitchen, woken):
     assert [len(each.played) for each in kitchens] == [1, 0]
 
 
+@pytest.mark.parametrize(
+    ("in_the_hall", "answers"),
+    [("Relay. Reminder for Leo's swimming kit tomorrow.", 0), ("Relay, tell Leo that it is raining.", 1)],
+)
+def test_two_devices_that_spell_a_request_differently_have_heard_one(make_kitchen, in_the_hall, answers):
+    kitchen, hall = make_kitchen(devices=("kitchen", "hall"))
+    kitchen.family.wait()
+    for room, words in ((kitchen, "Hey, relay. Remind of a Leo swimming kit tomorrow."), (hall, in_the_hall)):
+        room.hear(silence(1), hum("Dad", words), silence(2))
+    assert (len(kitchen.played), len(hall.played)) == (1, answers)
+
+
 def test_talking_over_a_message_stops_it_and_it_is_said_again(kitchen):
     kitchen.say("Dad", "Relay, tell Hannah to eat.")
     kitchen.plays_at_once = False
