@@ -63,10 +63,11 @@ def table(scores: Scores) -> str:
 @click.option("--tuning", is_flag=True, help="Use the speakers and homes that the constants were chosen on.")
 @click.option("--seed", default=1, show_default=True)
 @click.option("--uncalibrated", is_flag=True, help="Use the cautious defaults.")
-def main(model: str, count: int, close: bool, tuning: bool, seed: int, uncalibrated: bool) -> None:
+@click.option("--shipped", is_flag=True, help="Use the shipped calibration. That is quick, but it knows these voices.")
+def main(model: str, count: int, close: bool, tuning: bool, seed: int, uncalibrated: bool, shipped: bool) -> None:
     ears, totals = Ears(model), Scores()
     places = [CLOSE] if close else TUNING_HOMES if tuning else HELD_OUT_HOMES
-    for number, fold in enumerate(folds(ears, tuning)):
+    for number, fold in enumerate(folds(ears, tuning, ears.calibration if shipped else None)):
         made = days(ears, fold.cast, count, places, seed * FOLDS + number, 0.15 * close, 1 if close else _DRAWS)
         utterances = [each for day in made for each in day]
         for label, counts in score(utterances, play(utterances, None if uncalibrated else fold.calibration)).items():

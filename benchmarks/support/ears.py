@@ -28,9 +28,9 @@ class Ears:
         providers.load("speaker")
         providers.load("overlap")
         self._overlap = providers.one("overlap").instance
-        self._vad, self._speaker = providers.one("vad").instance, providers.one("speaker").instance
+        self._vad, self.speaker = providers.one("vad").instance, providers.one("speaker").instance
         self.model = model
-        self.calibration: Calibration | None = self._speaker.calibration
+        self.calibration: Calibration | None = self.speaker.calibration
         settings.cache_dir.mkdir(parents=True, exist_ok=True)
         path = settings.cache_dir / "benchmarks.sqlite3"
         self._db = sqlite3.connect(path, timeout=60, isolation_level=None, check_same_thread=False)
@@ -44,7 +44,7 @@ class Ears:
 
     def voiceprint(self, audio: Audio) -> Vector | None:
         vector: Vector | None = self.remembered(
-            f"{self.model} {_digest(audio)}", lambda: self._speaker.voiceprint(audio)
+            f"{self.model} {_digest(audio)}", lambda: self.speaker.voiceprint(audio)
         )
         return vector
 

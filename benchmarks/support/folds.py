@@ -32,6 +32,10 @@ def corpus_of(ears: Ears) -> Corpus:
     return Corpus(**ears.remembered(f"augmented corpus {ears.model}", lambda: vars(gather(recordings, ears, ears))))
 
 
-def folds(ears: Ears, tuning: bool) -> list[Fold]:
-    corpus, chosen = corpus_of(ears), range(FOLDS - 1) if tuning else [FOLDS - 1]
+def folds(ears: Ears, tuning: bool, calibration: Calibration | None = None) -> list[Fold]:
+    """If a calibration is given, none is fitted."""
+    chosen = range(FOLDS - 1) if tuning else [FOLDS - 1]
+    if calibration:
+        return [Fold(readers()[each::FOLDS], calibration) for each in chosen]
+    corpus = corpus_of(ears)
     return [Fold(readers()[each::FOLDS], fit(corpus.only(corpus.speaker % FOLDS != each))) for each in chosen]

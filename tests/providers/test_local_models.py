@@ -109,6 +109,21 @@ def test_long_speech_is_taken_in_stretches_that_give_the_voiceprint_of_the_whole
     assert lengths == [10, 10]
 
 
+@pytest.mark.models
+@pytest.mark.slow
+def test_the_quantised_speaker_model_is_made_here_and_stays_close_to_the_original(shared):
+    Path("models").symlink_to(shared / "models")
+    original, quantised = load("campplus"), load("campplus_int8")
+    for reader in readers()[:4]:
+        speech = reader.recordings()[0]
+        assert 0.985 < unit(original.voiceprint(speech)) @ unit(quantised.voiceprint(speech)) < 0.9999
+    assert quantised.calibration is not None
+    [made] = Path("cache").glob("*/model.onnx")
+    assert made.stat().st_size < next(Path("models").glob("*campplus*")).stat().st_size / 2
+    made.unlink()
+    assert load("campplus_int8").voiceprint(speech) is not None
+
+
 def test_ge2e_weights_must_have_the_pinned_hash():
     Path("pretrained.pt").write_bytes(b"other weights")
     with pytest.raises(Unavailable, match="SHA-256"):

@@ -155,8 +155,8 @@ def test_of_two_devices_within_earshot_one_answers(make_kitchen, woken):
 def test_two_devices_that_spell_a_request_differently_have_heard_one(make_kitchen, in_the_hall, answers):
     kitchen, hall = make_kitchen(devices=("kitchen", "hall"))
     kitchen.family.wait()
-    for room, words in ((kitchen, "Hey, relay. Remind of a Leo swimming kit tomorrow."), (hall, in_the_hall)):
-        room.hear(silence(1), hum("Dad", words), silence(2))
+    for each, words in ((kitchen, "Hey, relay. Remind of a Leo swimming kit tomorrow."), (hall, in_the_hall)):
+        each.hear(silence(1), hum("Dad", words), silence(2))
     assert (len(kitchen.played), len(hall.played)) == (1, answers)
 
 

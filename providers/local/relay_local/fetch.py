@@ -70,12 +70,7 @@ class ArchiveFiles:
         if own := _all_in(setup.local_models, self.name, self.paths):
             return own
         url = f"{str(setup.options.source).rstrip('/')}/{self.name}.tar.bz2"
-        folder = setup.cache_dir / self.name
-        # Deleting a damaged file must be enough to have it fetched again.
-        if not _all_in(setup.cache_dir, self.name, self.paths):
-            shutil.rmtree(folder, ignore_errors=True)
-        build_once(folder, lambda out: self._unpack(url, out))
-        return [folder / path for path in self.paths]
+        return _built(setup.cache_dir, self.name, self.paths, lambda out: self._unpack(url, out))
 
     def _unpack(self, url: str, out: Path) -> None:
         with tempfile.TemporaryFile(dir=out) as file:
@@ -92,6 +87,37 @@ class ArchiveFiles:
                 for member in archive:
                     if (name := Path(member.name).name) in self.paths and (content := archive.extractfile(member)):
                         (out / name).write_bytes(content.read())
+
+
+@dataclass(frozen=True)
+class ConvertedFiles:
+    """What the `convert` of one of our modules makes of other files, on this machine."""
+
+    source: HubFiles
+    module: str
+    paths: tuple[str, ...]
+
+    def on_disk(self, setup: Setup[Any]) -> bool:
+        return self.source.on_disk(setup)
+
+    def fetch(self, setup: Setup[Any]) -> list[Path]:
+        files = self.source.fetch(setup)
+        name = f"{self.module}-{digest_of(files[0])}"
+        return _built(setup.cache_dir, name, self.paths, lambda out: convert(self.module, out, files))
+
+
+def digest_of(model: Path) -> str:
+    """Names what is made from a file, so that it is made again if the file is replaced."""
+    with model.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()[:16]
+
+
+def _built(cache: Path, name: str, paths: Sequence[str], build: Callable[[Path], None]) -> list[Path]:
+    # Deleting a damaged file must be enough to have it made again.
+    if not _all_in(cache, name, paths):
+        shutil.rmtree(cache / name, ignore_errors=True)
+    folder = build_once(cache / name, build)
+    return [folder / path for path in paths]
 
 
 def _all_in(root: Path | None, folder: str, paths: Sequence[str]) -> list[Path] | None:

@@ -1,6 +1,5 @@
 """Text to speech: Piper."""
 
-import hashlib
 import json
 import re
 from collections.abc import Iterator
@@ -12,7 +11,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 from pydantic import BaseModel, Field
 
-from relay_local.fetch import HubFiles, build_once, convert, opening_built
+from relay_local.fetch import HubFiles, build_once, convert, digest_of, opening_built
 from relay_local.piper_vocoder import Floats, Vocoder
 from relay_local.runtime import open_session, remedy
 from relaycore import Audio, Setup, Unavailable
@@ -79,8 +78,7 @@ class Piper:
 
     def _split(self, model: Path, cache: Path) -> Path:
         """The folder of the voice's two halves. With a cache that cannot be written, they are made at each start."""
-        with model.open("rb") as file:
-            name = f"piper-{hashlib.file_digest(file, 'sha256').hexdigest()[:16]}"
+        name = f"piper-{digest_of(model)}"
         build = partial(convert, "piper_weights", files=[model])
         try:
             return build_once(cache / name, build)

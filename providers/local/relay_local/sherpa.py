@@ -1,4 +1,4 @@
-"""The models that run on sherpa-onnx: three recognisers and two speaker models."""
+"""The models that run on sherpa-onnx: three recognisers and three speaker models."""
 
 import hashlib
 import math
@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from pydantic import BaseModel, Field, HttpUrl
 
 from relay_local.calibrations import shipped_calibration
-from relay_local.fetch import ArchiveFiles, HubFiles
+from relay_local.fetch import ArchiveFiles, ConvertedFiles, HubFiles
 from relay_local.runtime import remedy
 from relaycore import Audio, Calibration, Setup, Unavailable, give_way
 
@@ -71,7 +71,7 @@ class Extractor:
 class Model:
     name: str
     kind: Literal["stt", "speaker"]
-    files: HubFiles | ArchiveFiles
+    files: HubFiles | ArchiveFiles | ConvertedFiles
     build: Callable[..., Recogniser | Extractor]
     options: type[BaseModel] = NoOptions
 
@@ -101,9 +101,12 @@ def _recogniser(name: str, repo: str, files: Sequence[str], constructor: str, **
     return Model(name, "stt", hub, lambda *paths: Recogniser(constructor, *paths, **options))
 
 
-def _extractor(name: str, file: str) -> Model:
-    hub = HubFiles("csukuangfj/speaker-embedding-models", (file,), distinctive=True)
-    return Model(name, "speaker", hub, lambda path: Extractor(path, shipped_calibration(name)))
+def _speaker_file(file: str) -> HubFiles:
+    return HubFiles("csukuangfj/speaker-embedding-models", (file,), distinctive=True)
+
+
+def _extractor(name: str, files: HubFiles | ConvertedFiles, calibrated_as: str | None = None) -> Model:
+    return Model(name, "speaker", files, lambda path: Extractor(path, shipped_calibration(calibrated_as or name)))
 
 
 _PARAKEET = ArchiveFiles(
@@ -111,6 +114,7 @@ _PARAKEET = ArchiveFiles(
     ("model.int8.onnx", "tokens.txt"),
     "17f945007b52ccd8b7200ffc7c5652e9e8e961dfdf479cefcabd06cf5703630b",
 )
+_CAMPPLUS = _speaker_file("3dspeaker_speech_campplus_sv_zh_en_16k-common_advanced.onnx")
 _MOONSHINE = ["preprocess.onnx", "encode.int8.onnx", "uncached_decode.int8.onnx", "cached_decode.int8.onnx"]
 _SENSE_VOICE = "sense-voice-zh-en-ja-ko-yue-2024-07-17"
 
@@ -120,7 +124,8 @@ MODELS = {
         Model("parakeet", "stt", _PARAKEET, lambda *paths: Recogniser("from_nemo_ctc", *paths), ArchiveOptions),
         _recogniser("sensevoice", _SENSE_VOICE, ["model.int8.onnx"], "from_sense_voice", language="en", use_itn=True),
         _recogniser("moonshine", "moonshine-tiny-en-int8", _MOONSHINE, "from_moonshine"),
-        _extractor("campplus", "3dspeaker_speech_campplus_sv_zh_en_16k-common_advanced.onnx"),
-        _extractor("resnet34", "wespeaker_en_voxceleb_resnet34_LM.onnx"),
+        _extractor("campplus", _CAMPPLUS),
+        _extractor("campplus_int8", ConvertedFiles(_CAMPPLUS, "campplus_weights", ("model.onnx",)), "campplus"),
+        _extractor("resnet34", _speaker_file("wespeaker_en_voxceleb_resnet34_LM.onnx")),
     ]
 }
