@@ -14,16 +14,30 @@ from relaycore.protocols import (
     Channel,
     Doorbell,
     EndOfTurn,
+    Line,
     Mailbox,
     Overlap,
     Speaker,
     StreamingSTT,
+    Telephone,
     Transcription,
     Wake,
 )
 from relaycore.skill import Caller, Card, Household, Question, RecordKind, Records, Skill, tool
 from relaycore.turn import Turn
-from relaycore.values import Arrival, Delivery, Exchange, Identity, Letter, Prompt, Report, Tool, ToolCall, ToolResult
+from relaycore.values import (
+    Arrival,
+    Delivery,
+    Exchange,
+    Identity,
+    Letter,
+    LineEvent,
+    Prompt,
+    Report,
+    Tool,
+    ToolCall,
+    ToolResult,
+)
 
 __all__ = [
     "LLM",
@@ -45,6 +59,8 @@ __all__ = [
     "Household",
     "Identity",
     "Letter",
+    "Line",
+    "LineEvent",
     "Mailbox",
     "NotSetUp",
     "Overlap",
@@ -61,6 +77,7 @@ __all__ = [
     "Speaker",
     "Stage",
     "StreamingSTT",
+    "Telephone",
     "Tool",
     "ToolCall",
     "ToolResult",

@@ -8,7 +8,7 @@ from typing import Literal, Protocol, runtime_checkable
 
 from relaycore.audio import Audio
 from relaycore.calibration import Calibration
-from relaycore.values import Arrival, Letter, Prompt, Report, ToolCall, Vector
+from relaycore.values import Arrival, Letter, LineEvent, Prompt, Report, ToolCall, Vector
 
 
 @runtime_checkable
@@ -176,6 +176,38 @@ class Doorbell(Protocol):
         """
 
 
+@runtime_checkable
+class Line(Protocol):
+    """Translates the text messages of one call's WebSocket. The core does the sending, so no method may block."""
+
+    def read(self, message: str) -> Audio | LineEvent | None:
+        """The caller's sound at 16 kHz, an event, or None for neither. Raise `BadInput` to end the call."""
+
+    def play(self, audio: Audio) -> str:
+        """The message that queues this audio, which may be at any rate."""
+
+    def mark(self, name: str) -> str:
+        """The message that asks for a "mark" event, once all that is queued has been played."""
+
+    def clear(self) -> str:
+        """The message that drops all that is queued."""
+
+
+@runtime_checkable
+class Telephone(Protocol):
+    """A service that puts phone calls through: the provider of the kind `telephone`. Every one that loads is in use.
+
+    It posts each call to `/calls/NAME`, and then opens a WebSocket there. Neither needs a token, so both methods must
+    check the service's signature, and raise `BadInput` unless it is right. The headers' names are in lower case.
+    """
+
+    def answer(self, headers: Mapping[str, str], body: bytes) -> tuple[str, bytes]:
+        """The media type and the body of the response that has the service stream this call."""
+
+    def open_line(self, headers: Mapping[str, str]) -> Line:
+        """Take a WebSocket's handshake."""
+
+
 #: The kinds of provider that a pipeline's stages call.
 Kind = Literal["vad", "stt", "wake", "end_of_turn", "speaker", "overlap", "llm", "tts"]
 PROTOCOLS: dict[Kind, type] = {
@@ -190,6 +222,7 @@ PROTOCOLS: dict[Kind, type] = {
 }
 #: The kinds that a profile may leave out. Their stages do without one that is missing, or may not be given the audio.
 OPTIONAL_KINDS: frozenset[Kind] = frozenset({"wake", "end_of_turn", "overlap"})
-#: Every kind of provider. No stage calls a channel, and no profile lists them.
-ProviderKind = Kind | Literal["channel"]
-KINDS: dict[ProviderKind, type] = dict([*PROTOCOLS.items(), ("channel", Channel)])
+#: The kinds that no stage calls, and that no profile lists.
+OutsideKind = Literal["channel", "telephone"]
+ProviderKind = Kind | OutsideKind
+KINDS: dict[ProviderKind, type] = dict([*PROTOCOLS.items(), ("channel", Channel), ("telephone", Telephone)])

@@ -7,7 +7,18 @@ from typing import Any
 
 from relaycore.audio import Audio
 from relaycore.speech import Speech
-from relaycore.values import Address, Announces, Delivery, HandsFree, Identity, Reply, ToolCall, ToolResult, Voiceprint
+from relaycore.values import (
+    Address,
+    Announces,
+    CallerId,
+    Delivery,
+    HandsFree,
+    Identity,
+    Reply,
+    ToolCall,
+    ToolResult,
+    Voiceprint,
+)
 
 
 @dataclass(frozen=True)
@@ -101,6 +112,8 @@ class Turn:
     clock_marks: dict[str, float] = field(default_factory=dict)
     #: What has been worked out from the words: see `language/memo.py`.
     memo: dict[Any, Any] = field(default_factory=dict, repr=False, compare=False)
+    #: None unless it was said on a phone call.
+    caller_id: CallerId | None = None
 
     @property
     def reply(self) -> str:

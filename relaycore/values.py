@@ -14,8 +14,9 @@ from relaycore.calibration import Calibration
 #: A NumPy array of floats, with one dimension.
 Vector = NDArray[np.floating[Any]]
 State = Literal["confirmed", "tentative", "unknown"]
-#: What the device is ready for without its wake word: nothing, a further request, or whatever comes.
-Invitation = Literal["none", "follow_up", "answer"]
+#: What the device is ready for without its wake word: nothing, a further request, or whatever comes: as an answer, or
+#: because this is a phone call.
+Invitation = Literal["none", "follow_up", "answer", "call"]
 #: What an utterance wants of the device. "summons" is the wake word alone, and "hush" asks it to stop talking.
 Address = Literal["none", "summons", "hush", "request"]
 #: Where what the house says unprompted is played, for a speaker: at their device too, only at others, or at none.
@@ -53,11 +54,21 @@ class HandsFree:
     is_summoned: bool = False
 
 
+@dataclass
+class CallerId:
+    """Who is on a phone call, as members' ids. The call's turns share it. It is not part of the plugin API."""
+
+    #: Whose number is calling, which anybody can fake.
+    number_of: str
+    #: Whose PIN has been keyed in.
+    proven: str | None = None
+
+
 @dataclass(frozen=True)
 class Identity:
     """Who is speaking, as the `identify` stage has judged."""
 
-    #: "confirmed" is a member, known by their voice or their address. "tentative" is a voice that has been heard before
+    #: "confirmed" is a member, known by their voice, address or PIN. "tentative" is a voice that has been heard before
     #: or may have a name, but not surely enough. "unknown" is a new voice, or none, as with typed words.
     state: State = "unknown"
     #: The member's present name. None unless the state is "confirmed".
@@ -200,6 +211,8 @@ class Prompt:
     is_typed: bool = False
     #: An opaque id that the turns of one conversation share, for a service that keeps the history itself.
     conversation: str = ""
+    #: Whether the words came on a phone call. Not part of the plugin API.
+    is_phoned: bool = False
 
 
 @dataclass(frozen=True, repr=False)
@@ -247,3 +260,14 @@ class Report:
     #: "unsubscribed" and "resubscribed" if its owner told the service so. A `BadInput` from `send` counts as "refused",
     #: unless its `code` is another of these.
     state: Literal["unverified", "unreadable", "refused", "unregistered", "unsubscribed", "resubscribed"]
+
+
+@dataclass(frozen=True, repr=False)
+class LineEvent:
+    """Something other than sound that a `Line` has received."""
+
+    #: "start" comes first, and "stop" when the caller has hung up. "key" is a press on their keypad. "mark" says that
+    #: all the audio before a mark has been played.
+    kind: Literal["start", "key", "mark", "stop"]
+    #: The caller's number, as in "+12025550101"; the key; or the mark's name.
+    value: str = ""

@@ -8,6 +8,7 @@ from relaycore.household.callers import Caller, require_confirmed
 from relaycore.household.home import Home
 from relaycore.household.records import Role
 from relaycore.household.registry.checks import require_declared_result
+from relaycore.household.registry.declarations import WithoutPin
 from relaycore.language.phrases import PhrasedRefusal
 from relaycore.skill import SkillTool, Who
 
@@ -29,7 +30,7 @@ def is_family(caller: Caller) -> bool:
 
 
 def may_control_home(home: Home, caller: Caller) -> bool:
-    return (role_of(caller) or "unknown") in home.chosen.home_controllers
+    return not caller.lacks_pin and (role_of(caller) or "unknown") in home.chosen.home_controllers
 
 
 def require_a_grown_up_left(home: Home) -> None:
@@ -51,6 +52,8 @@ def require(home: Home, caller: Caller, who: Who, signed_in: bool = False, refus
 
 def call_tool(home: Home, caller: Caller, tool: SkillTool, arguments: Mapping[str, Any]) -> Any:
     """Check who may call the tool, and run it. Every call of a tool goes through here."""
+    if caller.lacks_pin and all(tool.name not in each.tools for each in home.skills.declared(WithoutPin)):
+        require_confirmed(home, caller)
     require(home, caller, tool.who, tool.signed_in, tool.refusal)
     try:
         result = tool.function(home, caller, **arguments)

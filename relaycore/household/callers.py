@@ -62,8 +62,22 @@ class Caller:
         return self.observation.channel if self.observation else None
 
     @property
+    def is_phoning(self) -> bool:
+        return self.observation is not None and self.observation.phoned_from is not None
+
+    @property
+    def lacks_pin(self) -> bool:
+        """Whether they are on the phone, and so could be anybody in the world."""
+        return self.is_phoning and not self.people
+
+    @property
+    def is_conversing(self) -> bool:
+        """Whether the reply is said to them, with their messages: at a device, or on the phone."""
+        return self.observation is not None and not self.channel
+
+    @property
     def room(self) -> str | None:
-        return self.observation.device if self.observation and not self.channel else None
+        return self.observation.device if self.observation and not (self.channel or self.is_phoning) else None
 
     @property
     def announces(self) -> Announces:
@@ -78,7 +92,7 @@ class Caller:
     @property
     def via(self) -> str:
         if self.observation:
-            return self.channel or "display"
+            return self.channel or ("phone" if self.is_phoning else "display")
         return "board" if self.is_signed_in or not self.people else "agent"
 
     @property
@@ -120,7 +134,14 @@ def _identify(home: Home, credentials: Credentials) -> Caller:
 
 def say_unconfirmed(home: Home, caller: Caller, reply: str = "not_confirmed", /, **slots: object) -> str:
     """Tell a caller that they are not known well enough, in words that fit how they asked."""
-    return home.language.say_unconfirmed(reply, caller.is_typing, **slots)
+    return home.language.say_unconfirmed(reply, caller.is_typing, caller.is_phoning, **slots)
+
+
+def described(home: Home, caller: Caller) -> str:
+    """What others are told that the caller is: their name or "someone", and whether they were on the phone."""
+    if caller.lacks_pin and caller.observation:
+        return home.language.fill("phone_someone", name=home.name_of(caller.observation.phoned_from))
+    return home.language.fill("phone_member", name=caller.person.name) if caller.is_phoning else home.name_of(caller.id)
 
 
 def require_confirmed(home: Home, caller: Caller) -> Person:
@@ -130,8 +151,8 @@ def require_confirmed(home: Home, caller: Caller) -> Person:
 
 
 def require_no_channel(home: Home, caller: Caller) -> None:
-    """Refuse a caller who wrote in by text or mail. Those keep words for good, and say nothing of a voice."""
-    if caller.channel:
+    """Refuse a caller who wrote in by text or mail, or who phoned. Those say nothing of a voice."""
+    if caller.channel or caller.is_phoning:
         raise Refusal("not_at_home", home.language.say("not_at_home"))
 
 

@@ -25,6 +25,11 @@ def at(home: Home, channel: str, address: str) -> Contact | None:
     return contact if contact and people.by_id(home, contact.person) else None
 
 
+def with_address(home: Home, address: str) -> Contact | None:
+    """On any channel, since the number that gets texts is also one that can phone."""
+    return next((each for each in home.contacts.values() if at(home, each.channel, address) == each), None)
+
+
 def require_working(home: Home, channel: str) -> None:
     if channel not in home.policy.channels:
         why = home.policy.channel_faults.get(channel, home.language.replies["no_channel"])

@@ -14,6 +14,7 @@ from relaycore.household.records import (
     Contact,
     Observation,
     Person,
+    Pin,
     Preferences,
     QueuedLetter,
     Token,
@@ -114,6 +115,7 @@ REGISTRATIONS, CONSENTS = Kind("oauth_registration", Registration), Kind("oauth_
 #: By their idempotency keys.
 CALLS_MADE = Kind("call_made", bool)
 CONTACTS = Kind("contact", Contact, in_backup=always, people=("person",))
+PINS = Kind("pin", Pin, in_backup=always, people=("person",), known_to=lambda home, pin: [pin.person])
 LETTERS = Kind("letter", QueuedLetter, people=("people",))
 ANNOUNCEMENTS = Kind(
     "announcement",
@@ -124,5 +126,5 @@ ANNOUNCEMENTS = Kind(
 
 CORE_KINDS: tuple[Kind[Any], ...] = (
     PEOPLE, PREFERENCES, COUNTS, WORDS, SAMPLES, OBSERVATIONS, UTTERANCES, TOKENS, CONTACTS, LETTERS, ANNOUNCEMENTS,
-    CALLS_MADE, REGISTRATIONS, CONSENTS,
+    CALLS_MADE, REGISTRATIONS, CONSENTS, PINS,
 )  # fmt: skip

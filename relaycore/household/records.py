@@ -110,6 +110,8 @@ class Observation:
     channel: str | None = None
     is_typed: bool = False
     announces: Announces = "here"
+    #: On a phone call, the member whose number it came from.
+    phoned_from: str | None = None
 
 
 @dataclass(frozen=True)
@@ -198,6 +200,13 @@ class Contact:
     #: What last went wrong with it, and when. `people/contact_faults.py` names the kinds.
     fault: str | None = None
     fault_at: datetime | None = None
+
+
+@dataclass(frozen=True)
+class Pin:
+    """A member's PIN for phoning the house. Its key is the PIN's SHA-256."""
+
+    person: str
 
 
 @dataclass(frozen=True)

@@ -265,8 +265,13 @@ class Language(_Section):
         text = self.fill(reply, **slots)
         return text[:1].upper() + text[1:]
 
-    def say_unconfirmed(self, reply: str, is_typed: bool, /, **slots: object) -> str:
-        """A reply that blames an unsure voice or, for words that had no voice, its twin whose name ends in `_typed`."""
+    def say_unconfirmed(self, reply: str, is_typed: bool, is_phoned: bool, /, **slots: object) -> str:
+        """A reply that blames an unsure voice or, for words that had no voice, its twin whose name ends in `_typed`.
+
+        On the phone, what is missing is a PIN.
+        """
+        if is_phoned:
+            return self.say("phone_needs_pin")
         return self.say(f"{reply}_typed" if is_typed else reply, **slots)
 
     def ends_with(self, reply: str, text: str) -> re.Match[str] | None:

@@ -1,4 +1,4 @@
-"""The channels that are set up, and why each other one is not."""
+"""The channels and telephone services that are set up, and why each other one is not."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -11,6 +11,8 @@ import structlog
 from relaycore.errors import NotSetUp, Unavailable, reason
 from relaycore.household.homes import Homes
 from relaycore.pipeline.providers import load_provider, setup_for
+from relaycore.plugins import Plugins
+from relaycore.protocols import OutsideKind
 from relaycore.settings import Settings
 from relaycore.values import Letter
 
@@ -21,15 +23,17 @@ log = structlog.get_logger()
 _TIMEOUT_S = 50
 
 
-class Channels:
-    def __init__(self, settings: Settings, homes: Homes) -> None:
-        self._homes, plugins = homes, homes.policy.skills.plugins
+class OutsideServices:
+    """Every provider of one kind that can be loaded."""
+
+    def __init__(self, kind: OutsideKind, settings: Settings, plugins: Plugins) -> None:
+        self.kind, self.names = kind, plugins.names(kind)
         self.working: dict[str, Any] = {}
         self.unavailable: dict[str, str] = {}
         #: Those among the unavailable that nobody had set up.
         self.off: set[str] = set()
-        for name in plugins.names("channel"):
-            provider = plugins.providers["channel", name]
+        for name in self.names:
+            provider = plugins.providers[kind, name]
             # A misspelt option stops the start, as it does for any other provider.
             setup_for(provider, settings)
             try:
@@ -39,7 +43,13 @@ class Channels:
                 self.off.add(name)
             except Exception as error:
                 self.unavailable[name] = reason(error)
-                log.warning("channel_unavailable", channel=name, reason=reason(error))
+                log.warning(f"{kind}_unavailable", **{kind: name}, reason=reason(error))
+
+
+class Channels(OutsideServices):
+    def __init__(self, settings: Settings, homes: Homes) -> None:
+        super().__init__("channel", settings, homes.policy.skills.plugins)
+        self._homes = homes
 
     def connect(self, board_url: str | None = None) -> None:
         """Record in the households' policy which channels work. Until then, none counts as working."""

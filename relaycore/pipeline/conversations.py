@@ -126,6 +126,8 @@ class Conversations:
 
     def is_first_to_hear(self, turn: Turn, is_addressed: bool) -> bool:
         """False if another device has just heard the same words. Only one may answer them, or learn from them."""
+        if turn.caller_id:
+            return True
         heard, length = _words(turn.words or ""), timedelta(seconds=turn.audio.seconds if turn.audio else 0)
         for (household, device), (at, words, was_addressed) in self._heard.items():
             if household != turn.household or device == turn.device or was_addressed < is_addressed:
@@ -144,8 +146,9 @@ class Conversations:
         It compares words and not voices, since a member may sound like the device.
         """
         heard = _words(turn.words or "") if turn.audio else []
-        for (household, _), (at, reply) in self._replies.items():
-            if heard and household == turn.household and abs(turn.now - at) < CONVERSATION_PAUSE:
+        for (household, device), (at, reply) in self._replies.items():
+            is_in_earshot = household == turn.household and (device == turn.device or not turn.caller_id)
+            if heard and is_in_earshot and abs(turn.now - at) < CONVERSATION_PAUSE:
                 shared = _shared(heard, reply)
                 # People do repeat a part of a reply to the device, as in "Hannah" or "tell Hannah to eat".
                 is_whole = len(reply) > 2 and shared >= _ECHOED * len(reply) and heard[0] == reply[0]

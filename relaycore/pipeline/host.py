@@ -30,7 +30,7 @@ from relaycore.protocols import StreamingSTT
 from relaycore.settings import Settings
 from relaycore.speech import Speech
 from relaycore.turn import Turn
-from relaycore.values import Announces, HandsFree, Voiceprint
+from relaycore.values import Announces, CallerId, HandsFree, Voiceprint
 
 log = structlog.get_logger()
 
@@ -58,6 +58,7 @@ class Said:
     ended_at: float | None = None
     #: The channel and the verified address that it was written from.
     sender: tuple[str, str] | None = None
+    caller_id: CallerId | None = None
     #: Where the reply's audio goes, if it is to be played while it is being made.
     stream: Speech | None = None
     #: What an earlier run has worked out from the words.

@@ -8,11 +8,14 @@ import structlog
 
 from relaycore.audio import RATE
 from relaycore.errors import safe_to_show
+from relaycore.household.home import new_id
 from relaycore.pipeline.host import Host, Said
+from relaycore.rooms.call_room import CallRoom
 from relaycore.rooms.output import Output
 from relaycore.rooms.precedence import Precedence
 from relaycore.rooms.responder import STALLS
 from relaycore.rooms.room import Room
+from relaycore.values import CallerId
 from relaycore.voices import clusters
 
 log = structlog.get_logger()
@@ -65,3 +68,16 @@ class Rooms:
                 room.close()
                 if rooms.get(device) is room:
                     del rooms[device]
+
+    @asynccontextmanager
+    async def enter_call(self, household: str, caller: CallerId, output: Output) -> AsyncIterator[CallRoom]:
+        """The same for a phone call. It is not among the household's rooms, so nothing is announced in it."""
+        within_earshot: list[Room] = []
+        async with anyio.create_task_group() as tasks:
+            template = Said(household, f"call {new_id()}", caller_id=caller)
+            room = CallRoom(self.host, template, output, within_earshot, tasks, precedence=self._precedence)
+            within_earshot.append(room)
+            try:
+                yield room
+            finally:
+                room.close()

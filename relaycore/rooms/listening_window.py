@@ -15,14 +15,18 @@ Reason = Invitation | Literal["woken"]
 class ListeningWindow:
     """Its times are seconds into the stream, and `now` gives the present one."""
 
-    def __init__(self, now: Callable[[], float]) -> None:
-        self._now = now
+    def __init__(self, now: Callable[[], float], is_always_open: bool = False) -> None:
+        self._now, self._is_always_open = now, is_always_open
         self._reason: Reason = "none"
         self.start = self._end = 0.0
         #: Whether the wake word alone opened it, and not a question.
         self.is_summons = False
 
     def at(self, moment: float) -> Reason:
+        return "answer" if self._is_always_open else self.as_opened_at(moment)
+
+    def as_opened_at(self, moment: float) -> Reason:
+        """Why it is open, were it not always so."""
         return self._reason if self.start <= moment < self._end else "none"
 
     def open(self, reason: Reason, since: float | None = None, is_summons: bool = False) -> None:

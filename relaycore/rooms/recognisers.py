@@ -53,7 +53,11 @@ class Recognisers:
         self._precedence.claim(self, is_urgent)
 
     async def may_overhear(self) -> bool:
-        return await self._host.homes.run(self._household, preferences.may_learn, self._template.needs_consent)
+        """A caller needs nobody's consent: all that they say is for the house, and no voice is learned from it."""
+        homes, template = self._host.homes, self._template
+        return bool(template.caller_id) or await homes.run(
+            self._household, preferences.may_learn, template.needs_consent
+        )
 
     async def find_speech(self, audio: Audio) -> Sequence[tuple[float, float]]:
         model = await self._host.hearing.provider("vad", self._household, overheard=True)
@@ -68,7 +72,7 @@ class Recognisers:
 
     async def find_wake_word(self, opening: Audio) -> str | None:
         with suppress(RelayError):
-            if await self.may_overhear():
+            if not self._template.caller_id and await self.may_overhear():
                 return await self._precedence.run(
                     self, partial(self._host.waking.wake_word_in, opening, self._household)
                 )
@@ -102,7 +106,9 @@ class Recognisers:
         return said, (await self._host.listen(said, overheard=True)).after(waiting.heard)
 
     async def hands_free(self, waiting: QueuedUtterance) -> HandsFree:
-        reason = self._window.at(waiting.utterance.start)
+        reason = self._window.as_opened_at(waiting.utterance.start)
+        if self._template.caller_id and reason != "answer":
+            return HandsFree("call", waiting.utterance.over_playback, is_summoned=True)
         is_summoned = reason == "woken" or (reason == "answer" and self._window.is_summons)
         invitation = "answer" if reason == "woken" else reason
         return HandsFree(invitation, waiting.utterance.over_playback, await waiting.wake_word(), is_summoned)

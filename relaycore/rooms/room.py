@@ -50,7 +50,8 @@ class Room:
         self._loudspeaker = Loudspeaker(
             output.play, lambda: [room.endpointer for room in all_rooms if room._is_streaming], self._refresh, tasks
         )
-        self._window, self._barge_in = ListeningWindow(lambda: self.endpointer.now), BargeIn()
+        self._window = ListeningWindow(lambda: self.endpointer.now, is_always_open=template.caller_id is not None)
+        self._barge_in = BargeIn()
         self._attention = Attention(host, template.household, output.caption, tasks)
         recognisers = Recognisers(host, template, self._window, self._attention, precedence or Precedence())
         self._recognisers = recognisers

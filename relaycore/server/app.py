@@ -21,7 +21,7 @@ from relaycore.household.registry.app_parts import App
 from relaycore.household.schedule.due_work import declared_jobs, keep_up
 from relaycore.household.schedule.fading import Fading
 from relaycore.inputs import limits
-from relaycore.pipeline.channels import Channels
+from relaycore.pipeline.channels import Channels, OutsideServices
 from relaycore.pipeline.host import Host
 from relaycore.pipeline.services import WhileServing
 from relaycore.rooms.connected import Rooms
@@ -30,6 +30,7 @@ from relaycore.server.auth.gate import Gate, refuse_as_asked
 from relaycore.server.auth.oauth.endpoints import OAuth
 from relaycore.server.auth.oauth.service_calls import ServiceCalls
 from relaycore.server.auth.pairing import Pairing
+from relaycore.server.calls.switchboard import Switchboard
 from relaycore.server.channels.channel_webhooks import ChannelWebhooks
 from relaycore.server.channels.correspondence import Correspondence
 from relaycore.server.display.page import Display
@@ -89,15 +90,17 @@ def build_app(host: Host, site: Site) -> ASGIApp:
             background.cancel_scope.cancel()
 
     devices = Devices(rooms, satellites, site.url, site.authority is not None, assist)
+    telephones = OutsideServices("telephone", host.settings, host.plugins)
     routes = [
         *Pairing(host.homes, host.settings, site.authority).routes(),
         *Display(rooms).routes(),
         *devices.routes(),
         *WelcomePage(host, devices).routes(),
-        *SettingsPage(rooms, channels, devices).routes(),
+        *SettingsPage(rooms, (channels, telephones), devices).routes(),
         *WakeWordPage(host).routes(),
         *PhoneApp(homes, host.settings, [each for service in services for each in service.endpoints]).routes(),
         *ChannelWebhooks(correspondence).routes(),
+        *Switchboard(rooms, telephones).routes(),
         *OAuth(homes, host.settings).routes(),
         mcp_route,
     ]

@@ -19,7 +19,7 @@ from relaycore.voices.sounds import Voices
 #: Why an utterance was or was not confirmed.
 Reason = Literal[
     "no_voice", "two_speakers", "new_voice", "no_name", "name_taken", "background", "conflicting", "weak_name",
-    "unclear", "opted_out", "not_allowed", "switch", "address", "introduced", "learned", "familiar",
+    "unclear", "opted_out", "not_allowed", "switch", "address", "introduced", "learned", "familiar", "pin", "no_pin",
 ]  # fmt: skip
 
 #: From the first share of overlap an utterance is not confirmed, and from the second nothing is learned from it.

@@ -6,6 +6,9 @@ import pytest
 from playwright.sync_api import expect
 
 from relaycore.household import people, preferences, tokens
+from relaycore.household.callers import digest
+from relaycore.household.kinds import PINS
+from tests.stand_ins.twilio_voice import VOICE_URL
 from tests.support.browser import button, card, from_menu, look_over, type_in
 from tests.support.links import follow
 from tests.support.network import Network
@@ -185,3 +188,28 @@ def test_the_inspector_hides_other_peoples_words_from_a_signed_in_adult(serve, o
     expect(page.locator("#inspector")).to_contain_text("ui/notifications/tool-result")
     expect(page.locator("#inspector")).to_contain_text('"recipient": "Hannah"')
     assert "marzipan" not in page.locator("#inspector").text_content()
+
+
+def test_a_pin_for_phoning_is_shown_once_and_replaced_only_after_a_question(make_hub, open_page, twilio, monkeypatch):
+    monkeypatch.setenv("FR_OPTIONS__TWILIO__VOICE_URL", VOICE_URL)
+    hub = make_hub().add_family(family={"Jordan": "adult", "Grandma": "adult"})
+    page = open_settings(open_page, hub.link("Jordan"))
+    grandma = opened(page, hub, "Grandma", "Phoning the house")
+
+    def stored():
+        return hub.apply(lambda home: list(home[PINS]))
+
+    button(grandma, "Make a PIN").dblclick()
+    shown = grandma.get_by_role("status").locator("b").inner_text().replace(" ", "")
+    assert stored() == [digest(shown)]
+    look_over(page)
+    button(grandma, "Make a new PIN").click()
+    agree(page, "Cancel")
+    assert stored() == [digest(shown)]
+
+    page.reload()
+    grandma = opened(page, hub, "Grandma", "Phoning the house")
+    expect(grandma).not_to_contain_text("The PIN is")
+    button(grandma, "Remove PIN").click()
+    expect(button(grandma, "Make a PIN")).to_be_visible()
+    assert not stored()

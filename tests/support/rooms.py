@@ -23,8 +23,8 @@ def silence(seconds):
     return Audio(np.zeros(round(seconds * RATE), np.float32))
 
 
-def hum(who, words, seconds=2):
-    _LINES[hertz := next(_PITCHES)] = who, words
+def hum(who, words, seconds=2, highest=RATE // 2):
+    _LINES[hertz := next(each for each in _PITCHES if each < highest)] = who, words
     return Audio(0.3 * np.sin(2 * np.pi * hertz * np.arange(round(seconds * RATE)) / RATE).astype(np.float32))
 
 

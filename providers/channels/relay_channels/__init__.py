@@ -1,6 +1,6 @@
 """Email, SMS, iMessage, phone calls and push. Each is off until it has its keys."""
 
-from relay_channels import bluebubbles, mail, push, twilio
+from relay_channels import bluebubbles, mail, push, twilio, twilio_streams
 from relaycore import Provider, hookimpl
 
 
@@ -23,4 +23,12 @@ def relay_providers() -> list[Provider]:
             cloud=True,
         ),
         Provider("channel", "push", push.Push, check=push.check, options=push.Options, cloud=True),
+        Provider(
+            "telephone",
+            "twilio",
+            twilio_streams.MediaStreams,
+            check=twilio_streams.check,
+            options=twilio.Options,
+            cloud=True,
+        ),
     ]

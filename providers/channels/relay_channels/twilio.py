@@ -1,12 +1,10 @@
 """Texts and phone calls through Twilio's REST API."""
 
-import base64
-import hmac
 import textwrap
 import time
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal
-from urllib.parse import parse_qsl, quote, urlsplit
+from urllib.parse import quote
 from xml.sax.saxutils import escape
 
 import httpx
@@ -14,6 +12,7 @@ from pydantic import BaseModel, ConfigDict, Field, HttpUrl, SecretStr, StringCon
 
 from relay_channels.addresses import phone_number
 from relay_channels.needs import require
+from relay_channels.twilio_signatures import signed_form
 from relaycore import Arrival, BadInput, Letter, RelayError, Report, Setup, Unavailable
 
 _DISCLOSURE = "This is an AI calling, not a person."
@@ -21,7 +20,6 @@ _DISCLOSURE = "This is an AI calling, not a person."
 _LONGEST_TEXT = 800
 #: A call's TwiML may have 4,000 characters in all.
 _LONGEST_SAY = 3_700
-_MOST_FIELDS = 200
 #: Twilio accepts a text that the carriers will block, and says so a moment later. Seconds before each look at it.
 _LOOKS_S = (0.1, 0.5, 1, 2)
 _FAILED = ("failed", "undelivered")
@@ -68,6 +66,8 @@ class Options(BaseModel):
     """Your Twilio number, as in `+12025550100`. Numbers without a `+` are taken to be in its country."""
     webhook_url: str | None = None
     """Exactly as Twilio has it for incoming texts: your server's `/channels/sms`. Nobody can text in without it."""
+    voice_url: str | None = None
+    """Exactly as Twilio has it for incoming calls: your server's `/calls/twilio`. Nobody can phone in without it."""
     api_url: HttpUrl = HttpUrl("https://api.twilio.com")
     """For another of Twilio's regions."""
     timeout_s: float = Field(20, gt=0, le=45)
@@ -147,27 +147,8 @@ class Texts(_Account):
             raise _Refused(text.get("error_code"))
 
     def receive(self, headers: Mapping[str, str], body: bytes) -> Arrival | Report | None:
-        try:
-            pairs = parse_qsl(body.decode(), keep_blank_values=True, max_num_fields=_MOST_FIELDS)
-        except ValueError as error:
-            raise BadInput("it is not a form") from error
-        given = headers.get("x-twilio-signature", "").encode()
-        if not any(hmac.compare_digest(given, self._signature(url, pairs)) for url in self._signed_urls()):
-            raise BadInput("its signature is not Twilio's for webhook_url")
-        return _understood(dict(pairs))
-
-    def _signed_urls(self) -> list[str]:
-        """Twilio signs some posts with the URL's port, and some without."""
-        if not self._options.webhook_url:
-            return []
-        url = urlsplit(self._options.webhook_url)
-        port = url.port or (443 if url.scheme == "https" else 80)
-        host = url.netloc.removesuffix(f":{port}")
-        return [url._replace(netloc=netloc).geturl() for netloc in (host, f"{host}:{port}")]
-
-    def _signature(self, url: str, pairs: list[tuple[str, str]]) -> bytes:
-        signed = url + "".join(name + value for name, value in sorted(set(pairs)))
-        return base64.b64encode(hmac.digest(self._token.encode(), signed.encode(), "sha1"))
+        urls = [self._options.webhook_url] if self._options.webhook_url else []
+        return _understood(signed_form(self._token, urls, headers, body))
 
 
 def _understood(form: dict[str, str]) -> Arrival | Report | None:

@@ -3,6 +3,7 @@ from datetime import datetime
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import get_args
 
 import anyio
 import click
@@ -13,10 +14,10 @@ from relaycore.cli import assembly
 from relaycore.errors import ConfigError, Refusal, Unavailable, reason
 from relaycore.household import moving
 from relaycore.pipeline import refused_downloads
-from relaycore.pipeline.channels import Channels
+from relaycore.pipeline.channels import OutsideServices
 from relaycore.pipeline.host import Host
 from relaycore.pipeline.providers import Loaded, Slot
-from relaycore.protocols import OPTIONAL_KINDS, PROTOCOLS
+from relaycore.protocols import OPTIONAL_KINDS, PROTOCOLS, OutsideKind
 from relaycore.server.assist import listener
 from relaycore.settings import Settings
 from relaycore.skills.emergency.numbers import EmergencyNumber
@@ -67,12 +68,14 @@ def _report(label: str, trial: Callable[[], str]) -> bool:
 
 def _try_outside(host: Host) -> list[bool]:
     """Check the channels, and that the browser for errands starts. Nothing is sent, and no shop is visited."""
-    channels, passed = Channels(host.settings, host.homes), []
-    for name in host.plugins.names("channel"):
-        if name in channels.off:
-            click.echo(f"      passed over {name}: {channels.unavailable[name]}")
-        else:
-            passed.append(_report("channel", partial(_try_channel, channels, name)))
+    passed = []
+    for kind in get_args(OutsideKind):
+        services = OutsideServices(kind, host.settings, host.plugins)
+        for name in services.names:
+            if name in services.off:
+                click.echo(f"      passed over {name}: {services.unavailable[name]}")
+            else:
+                passed.append(_report(kind, partial(_try_service, services, name)))
     if host.settings.assist_listen:
         passed.append(_report("assist", partial(_try_assist, host)))
     if host.settings.shops and "errands" in host.skills.running:
@@ -80,9 +83,9 @@ def _try_outside(host: Host) -> list[bool]:
     return passed
 
 
-def _try_channel(channels: Channels, name: str) -> str:
-    if name in channels.unavailable:
-        raise Unavailable(f"{name}: {channels.unavailable[name]}")
+def _try_service(services: OutsideServices, name: str) -> str:
+    if name in services.unavailable:
+        raise Unavailable(f"{name}: {services.unavailable[name]}")
     return f"{name} is set up. Nothing was sent"
 
 

@@ -6,7 +6,7 @@ import click
 from relaycore.cli import assembly
 from relaycore.cli.rows import print_rows
 from relaycore.errors import Refusal
-from relaycore.household import contacts, erasure, people, tokens
+from relaycore.household import contacts, erasure, people, pins, tokens
 from relaycore.household.home import Home
 from relaycore.household.homes import Homes
 from relaycore.household.records import Person, Role
@@ -125,6 +125,17 @@ def contact(
     with assembly.open_homes(settings) as homes:
         Channels(settings, homes).connect()
         click.echo(homes.apply(household, vouch))
+
+
+@members.command()
+@click.argument("name")
+@click.option("--remove", is_flag=True, help="Take their PIN away, and make none.")
+@assembly.household_option
+@assembly.with_homes
+def pin(homes: Homes, name: str, remove: bool, household: str) -> None:
+    """Make and print a member's PIN for phoning the house. It replaces their old one, and cannot be shown again."""
+    change = pins.remove if remove else pins.make
+    click.echo(homes.apply(household, lambda home: change(home, people.member(home, name))) or "Removed.")
 
 
 @members.command()

@@ -10,7 +10,7 @@ from relaycore.household.records import Contact
 #: Why what is sent to an address does not arrive. Such a fault lasts until something does.
 SENDING = ("refused", "unregistered", "unsubscribed")
 #: Why something that came in a member's name was not acted on. Such a fault is shown for a while.
-RECEIVING = ("unverified", "unreadable", "too_many")
+RECEIVING = ("unverified", "unreadable", "too_many", "wrong_pins")
 _SHOWN_FOR = timedelta(days=3)
 #: Anyone can forge a mail, so nobody is written to about the same fault more often than this.
 _TOLD_EVERY = timedelta(days=1)

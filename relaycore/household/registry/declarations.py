@@ -39,6 +39,13 @@ class Weaving:
 
 
 @dataclass(frozen=True)
+class WithoutPin:
+    """The tools that somebody who phones may use before they key in a PIN. No other is open to them."""
+
+    tools: tuple[str, ...]
+
+
+@dataclass(frozen=True)
 class Slow(Generic[T]):
     """A tool's result when it has long work to do, which must not hold up the household."""
 

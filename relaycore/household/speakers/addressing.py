@@ -22,7 +22,7 @@ def address(
         return "request" if words else "none"
     if waking.hushes(request or words):
         return "hush"
-    if request:
+    if request or (words and invitation == "call"):
         return "request"
     is_invited = invitation == "follow_up"
     if not (waking.asks(words, small_talk=is_invited) or (is_invited and waking.follows_on(words, history))):

@@ -11,7 +11,7 @@ from relaycore.household.records import Observation, Utterance
 from relaycore.household.signals import SpokenTo
 from relaycore.household.speakers import learning, voice_counts
 from relaycore.household.speakers.learning import Learned
-from relaycore.values import Announces, Identity, Voiceprint
+from relaycore.values import Announces, CallerId, Identity, Voiceprint
 from relaycore.voices.recognition import Reason, Verdict
 from relaycore.voices.samples import Sample
 
@@ -51,6 +51,7 @@ class Heard:
     announces: Announces = "here"
     #: That of its own first part, if that was taken for a whole utterance.
     replaces: Trace | None = None
+    caller_id: CallerId | None = None
 
 
 @dataclass(frozen=True)
@@ -73,7 +74,10 @@ def observe(home: Home, heard: Heard) -> Observed:
     if before and before.drew_question and heard.words:
         # "Who is that for?" "It's Hannah." That says nothing of who is speaking.
         heard = replace(heard, words=_NO_CUES)
-    if heard.speaking_now:
+    if heard.caller_id:
+        member = people.by_id(home, heard.caller_id.proven)
+        learned = Learned(Verdict("confirmed", (member.id,), "pin") if member else Verdict(reason="no_pin"))
+    elif heard.speaking_now:
         learned = Learned(Verdict("confirmed", (people.pretend(home, heard.speaking_now).id,), "switch"))
     elif heard.sender and (contact := contacts.at(home, *heard.sender)):
         learned = Learned(Verdict("confirmed", (contact.person,), "address"))
@@ -88,7 +92,7 @@ def observe(home: Home, heard: Heard) -> Observed:
             voice_counts.count_discarded(home)
     verdict = learned.verdict
     # With no voice to go by, one request follows from the last as typed ones do.
-    is_voiceless = heard.typed or verdict.reason == "not_allowed"
+    is_voiceless = heard.typed or verdict.reason in ("not_allowed", "pin", "no_pin")
 
     same = _same_speaker(before, is_voiceless, learned) if before else 0.0
     secret = secrets.token_urlsafe(24)
@@ -114,6 +118,7 @@ def observe(home: Home, heard: Heard) -> Observed:
             heard.sender[0] if heard.sender else None,
             heard.typed,
             heard.announces,
+            heard.caller_id.number_of if heard.caller_id else None,
         )
         home.observations.put(digest(secret), observation, home.now + OBSERVATION_LIFE)
         home.send(SpokenTo(digest(secret), observation, _resembled(home, learned)))

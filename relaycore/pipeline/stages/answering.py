@@ -128,7 +128,8 @@ class Answering:
         if self._repeating and [each.intent for each in requests] == [self._repeating.intent]:
             return await self._repeat(self._repeating, turn)
         if not (leaning := await self._following_on.with_history(prompt, requests, turn)):
-            return _Answer(answer := language.say_unconfirmed("say_it_in_full", prompt.is_typed), None, answer)
+            answer = language.say_unconfirmed("say_it_in_full", prompt.is_typed, prompt.is_phoned)
+            return _Answer(answer, None, answer)
         if leaning.history != prompt.history:
             prompt, requests = leaning, await anyio.to_thread.run_sync(requests_in, leaning, grammar)
         prompt = replace(prompt, conversation=_conversation_id(prompt, turn))
@@ -279,4 +280,4 @@ def _prompt(home: Home, turn: Turn) -> tuple[Prompt, list[Member]]:
     usable = callers.topics_for(home, caller)
     names = people.all_names(home)
     prompt = Prompt(words, home.local_now, turn.speaker, names, heard=heard, topics=usable, is_typed=caller.is_typing)
-    return prompt, people.addressable(home)
+    return replace(prompt, is_phoned=caller.is_phoning), people.addressable(home)

@@ -120,9 +120,10 @@ class Hearing:
         return words.strip() if any(map(str.isalnum, words)) else ""
 
     async def speaker(self, turn: Turn) -> Changes | None:
+        """A phone call gives no voiceprint: its narrow sound would spoil those from the house."""
         audio = turn.audio
         assert audio
-        if turn.voiceprint or turn.voiceprint_timed_out:
+        if turn.voiceprint or turn.voiceprint_timed_out or turn.caller_id:
             return None
         model = best = await self.provider("speaker", turn.household, turn.overheard)
         if earlier := {each.name: each for each in self.providers.all("speaker")[1:]}:
@@ -157,6 +158,7 @@ class Hearing:
             turn.sender,
             turn.announces,
             turn.continues.notes.get(_TRACE) if turn.continues else None,
+            turn.caller_id,
         )
         observed = await self.homes.run(turn.household, observing.observe, heard)
         return {

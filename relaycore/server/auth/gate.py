@@ -37,7 +37,7 @@ _STATUS |= {"too_many_attempts": 429, "failed": 500, "unavailable": 503, "timed_
 _ADVICE = {401: {"WWW-Authenticate": "Bearer"}, 429: {"Retry-After": str(WINDOW_S)}}
 #: The paths that need no token. Each checks a one-time code, a signature or a secret of its own, or is public.
 _OPEN = re.compile(
-    r"/metrics|/pair|/pair/certificate|/sign-out|/channels/[^/]+"
+    r"/metrics|/pair|/pair/certificate|/sign-out|/(channels|calls)/[^/]+"
     r"|/manifest\.webmanifest|/web/server/web/icons/[\w-]+\.png"
     # A link's preview asks for these. There are none, and the cookie that it sends must not use the link up.
     r"|/favicon\.\w+|/apple-touch-icon[\w-]*\.png|/robots\.txt"

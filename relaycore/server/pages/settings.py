@@ -1,6 +1,6 @@
 """The settings page, for a signed-in adult. Its routes are private to the page."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
@@ -13,14 +13,14 @@ from starlette.routing import BaseRoute, Route, WebSocketRoute
 from starlette.websockets import WebSocket
 
 from relaycore.errors import BadInput, Refusal, parse
-from relaycore.household import access, contacts, erasure, kinds, people, preferences, tokens
+from relaycore.household import access, contacts, erasure, kinds, people, pins, preferences, tokens
 from relaycore.household.home import Home
 from relaycore.household.people import contact_faults
 from relaycore.household.records import Contact, Controller, Person, Role, Token, WakeMode
 from relaycore.household.registry.app_parts import App
 from relaycore.household.speakers import voice_counts
 from relaycore.inputs import limits
-from relaycore.pipeline.channels import Channels
+from relaycore.pipeline.channels import OutsideServices
 from relaycore.rooms.connected import Rooms
 from relaycore.server.auth.gate import find_adult, find_token
 from relaycore.server.bodies import as_base64, read_body
@@ -29,7 +29,7 @@ from relaycore.server.mcp.idempotency import once
 from relaycore.server.pages.devices import Devices
 from relaycore.server.pages.web_files import WEB
 
-_WATCHED = [each.name for each in (kinds.PREFERENCES, kinds.SAMPLES, kinds.CONTACTS)]
+_WATCHED = [each.name for each in (kinds.PREFERENCES, kinds.SAMPLES, kinds.CONTACTS, kinds.PINS)]
 
 
 class _Form(BaseModel):
@@ -87,6 +87,7 @@ _CHANGES: dict[str, Callable[[Home, _Form], object]] = {
     "forget-all-voices": lambda home, form: erasure.forget_all_voices(home),
     "contact": lambda home, form: contacts.set_address(home, form.member(home), form.channel, form.address),
     "choose-channel": lambda home, form: contacts.choose(home, form.member(home), form.channel or None),
+    "drop-pin": lambda home, form: pins.remove(home, form.member(home)),
     "consent": lambda home, form: preferences.set_consent(home, bool(form.on)),
     "listening": lambda home, form: preferences.set_listening(home, form.name or None, form.wake_mode, form.on),
     "home-control": lambda home, form: preferences.allow_home_control(home, form.controller, bool(form.on)),
@@ -110,7 +111,7 @@ def _name_to_hear(home: Home, form: _Form) -> str:
 @dataclass(frozen=True)
 class SettingsPage:
     rooms: Rooms
-    channels: Channels
+    services: Sequence[OutsideServices]
     devices: Devices
 
     def routes(self) -> list[BaseRoute]:
@@ -119,6 +120,7 @@ class SettingsPage:
             Route("/settings/state", self.state),
             WebSocketRoute("/settings/live", self.live),
             Route("/settings/hear", self.hear, methods=["POST"]),
+            Route("/settings/pin", self.make_pin, methods=["POST"]),
             Route("/settings/{change}", self.change, methods=["POST"]),
         ]
 
@@ -147,6 +149,11 @@ class SettingsPage:
         speech = await host.speaking.speak(text, {}) if host.providers.loaded.get("tts") else None
         return JSONResponse({"text": text, "audio": as_base64(speech)})
 
+    async def make_pin(self, request: Request) -> Response:
+        homes, form = self.rooms.host.homes, parse(_Form, await read_body(request))
+        pin = await homes.run(request.state.token.household, lambda home: pins.make(home, form.member(home)))
+        return JSONResponse({"pin": pin})
+
     async def _answer(self, adult: Token, body: str) -> None:
         try:
             await self._make(adult, parse(_Request, body))
@@ -172,8 +179,9 @@ class SettingsPage:
             ]
         ]
         providers += [
-            {"kind": "channel", "name": name, "cloud": True, "reason": self.channels.unavailable.get(name)}
-            for name in host.plugins.names("channel")
+            {"kind": each.kind, "name": name, "cloud": True, "reason": each.unavailable.get(name)}
+            for each in self.services
+            for name in each.names
         ]
         return host.homes.apply(household, _of_household, adult) | {
             **self.devices.state(adult),
@@ -204,6 +212,7 @@ def _of_household(home: Home, adult: Token) -> dict[str, Any]:
                 "voiceprints": prints.get(person, 0),
                 "opted_out": not person.learn_voice,
                 "contacts": [_contact(home, each) for each in contacts.of(home, person)],
+                "has_pin": pins.has_one(home, person),
                 "is_claimed": home.people.expiry(person.id) is None,
             }
             for person in sorted(home.people.values(), key=lambda person: person.name.casefold())

@@ -49,7 +49,7 @@ def announce(home: Home, caller: Caller, words: str) -> str:
         raise Refusal("unreachable", home.say("announcement_nowhere"))
     if announcing.quiet_until(home) and not access.is_grown_up(caller):
         is_unknown_typist = caller.is_typing and not caller.people
-        raise Refusal("quiet_hours", home.language.say_unconfirmed("announcement_in_quiet_hours", is_unknown_typist))
+        raise Refusal("quiet_hours", home.say(f"announcement_in_quiet_hours{'_typed' * is_unknown_typist}"))
     if not (words := cleaned(home, words, CHARACTERS)):
         raise Refusal("empty_message", home.say("announcement_ask_words"))
     if len(home[UNPLAYED]) >= WAITING:

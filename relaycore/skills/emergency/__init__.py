@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from relaycore.hooks import hookimpl
-from relaycore.household.registry.declarations import Configuration
+from relaycore.household.registry.declarations import Configuration, WithoutPin
 from relaycore.household.signals import HeadlineWanted, Listener, TopicsWanted
 from relaycore.skill import Skill, tools_of
 from relaycore.skills.emergency import alarms, sentences
@@ -21,6 +21,7 @@ def relay_skills() -> list[Skill]:
             questions=[sentences.QUESTION],
             internal=[
                 sentences.UNDERSTANDING,
+                WithoutPin(("raise_alarm", "get_emergency_number")),
                 Listener(TopicsWanted, alarms.topics),
                 Listener(HeadlineWanted, alarms.headline),
                 Configuration(lambda settings, _: EmergencyNumber.of(settings)),

@@ -8,7 +8,7 @@ from typing import Literal
 
 from relaycore.errors import Refusal
 from relaycore.household import access, channel_outbox, contacts
-from relaycore.household.callers import Caller
+from relaycore.household.callers import Caller, described
 from relaycore.household.home import Home
 from relaycore.household.kinds import Kind
 from relaycore.household.people import contact_faults
@@ -39,6 +39,8 @@ class Alarm:
     by: str | None
     #: The id of the ringing, unless it was discreet.
     announcement: str | None
+    #: Whether it was raised on a phone call, and so is not at home.
+    is_phoned: bool = False
 
     @property
     def subject(self) -> str:
@@ -65,9 +67,10 @@ def raise_alarm(home: Home, caller: Caller, trouble: Trouble = "unspecified") ->
     if latest and latest.announcement:
         announcing.withdraw(home, latest.announcement)
     ringing = None if trouble in _DISCREET else _ring(home, caller)
-    home[ALARMS].put(_KEY, alarm := Alarm(trouble, home.now, caller.id, ringing), home.now + _LIFE)
+    home[ALARMS].put(_KEY, alarm := Alarm(trouble, home.now, caller.id, ringing, caller.is_phoning), home.now + _LIFE)
     notified = home.send(NewsPosted(alarm.subject, [each.id for each in _other_adults(home, caller)]))
-    written_to = _tell(home, caller, "emergency_alert", notified, trouble=home.language.fill(f"emergency_is_{trouble}"))
+    alert = "emergency_phoned_alert" if caller.is_phoning else "emergency_alert"
+    written_to = _tell(home, caller, alert, notified, trouble=home.language.fill(f"emergency_is_{trouble}"))
     done = home.say("emergency_sending", to=written_to) if written_to else home.say("emergency_no_phones")
     where = "emergency_ringing" if caller.announces == "here" else f"emergency_rings_{caller.announces}"
     return " ".join(filter(None, [*advice, ringing and home.say(where), done]))
@@ -99,7 +102,9 @@ def topics(home: Home, signal: TopicsWanted) -> Iterator[tuple[str, list[str]]]:
 def headline(home: Home, signal: HeadlineWanted) -> Iterator[Headline]:
     """It does not say what the trouble is, since others may see the phone."""
     if (alarm := home[ALARMS].get(_KEY)) and alarm.subject == signal.subject:
-        text = home.say("emergency_headline", who=home.name_of(alarm.by))
+        text = home.say(
+            "emergency_phoned_headline" if alarm.is_phoned else "emergency_headline", who=home.name_of(alarm.by)
+        )
         yield Headline(None, text, alarm.at, alarm.at + _LIFE, is_urgent=True)
 
 
@@ -115,7 +120,7 @@ def _other_adults(home: Home, caller: Caller) -> list[Person]:
 
 def _tell(home: Home, caller: Caller, reply: str, notified: Collection[str] = (), **slots: str) -> str:
     """Write to each address of every other adult, and leave them a message. Names those written to or `notified`."""
-    slots |= {"who": home.name_of(caller.id), "moment": home.say_moment(home.now)}
+    slots |= {"who": described(home, caller), "moment": home.say_moment(home.now)}
     written_to = []
     for adult in _other_adults(home, caller):
         addresses = [each for each in contacts.of(home, adult) if each.channel in home.policy.channels]
@@ -134,7 +139,7 @@ def _tell(home: Home, caller: Caller, reply: str, notified: Collection[str] = ()
 def _ring(home: Home, caller: Caller) -> str:
     adults = [each.name for each in _other_adults(home, caller)]
     to = home.language.series(adults) if adults else home.language.replies["everyone"]
-    id_ = home.announce(home.say("emergency_announcement", to=to, who=home.name_of(caller.id)), rings=True)
+    id_ = home.announce(home.say("emergency_announcement", to=to, who=described(home, caller)), rings=True)
     # The speaker has a call to make.
     announcing.spare(home, id_, caller.room)
     return id_

@@ -31,7 +31,7 @@ def named(home: Home, caller: Caller, words: str, is_new: bool = False) -> list[
         return found
     if is_new and caller.is_signed_in:
         return [_somebody_else(home, words)]
-    return [people.recipient(home, words, is_new, caller.via == "display")]
+    return [people.recipient(home, words, is_new, caller.is_conversing)]
 
 
 def all_named(home: Home, caller: Caller, recipients: Sequence[str], is_new: bool = False) -> list[Person] | None:

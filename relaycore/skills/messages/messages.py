@@ -7,7 +7,7 @@ from datetime import UTC, datetime, time, timedelta
 
 from relaycore.errors import Refusal
 from relaycore.household import erasure, people
-from relaycore.household.callers import Caller
+from relaycore.household.callers import Caller, described
 from relaycore.household.home import Home, new_id
 from relaycore.household.records import Party, Person, Words
 from relaycore.household.signals import JustHeardWanted, NewsPosted, PartiesWanted, RecipientsWanted
@@ -57,6 +57,8 @@ def leave(
         # Each is called by name, and has a channel of their own.
         named = addressees.everyone_else(home, caller)
     words = Words(_text(home, text), cleaned(home, condition or "", limits.CONDITION_CHARACTERS) or None)
+    if caller.lacks_pin:
+        words = replace(words, note=home.say("left_by_phone", who=described(home, caller)))
     not_before = _moment(home, after.strip()) if after and after.strip() else None
     parties = [Party(each.id) for each in named] if named else [None]
     message = replace(_new(home, caller, not_before), is_urgent=is_urgent and urgent.admit(home))
@@ -235,6 +237,8 @@ def _read_back(home: Home, caller: Caller, message: Message, recipients: Sequenc
         else:
             said.append(language.say(f"urgent_calls_{caller.announces}", to=to))
             said.append(language.say("urgent_tries_phone" if has_phone else "urgent_no_channel", to=to))
+    if caller.lacks_pin:
+        said.append(language.say("saved_without_pin"))
     strangers = (each for each in recipients if each and each.person and home.people.expiry(each.person))
     return " ".join([*said, *(language.say("saved_for_later", to=party_name(home, each)) for each in strangers)])
 

@@ -46,7 +46,7 @@ def remember(home: Home, caller: Caller, words: str, names: list[str]) -> Relate
         return Related(home.say(reply, relation=description.words), description.words, [], former)
     if len(names) > MOST_PEOPLE or len(_own(home, caller)) >= MOST_RELATIONS:
         raise Refusal("too_many", home.say("too_many_relations", relations=MOST_RELATIONS, people=MOST_PEOPLE))
-    meant = [*dict.fromkeys(people.recipient(home, each, was_heard=caller.via == "display") for each in names)]
+    meant = [*dict.fromkeys(people.recipient(home, each, was_heard=caller.is_conversing) for each in names)]
     if any(caller.is_person(each.id) for each in meant):
         raise Refusal("bad_name", home.say("relation_is_oneself", relation=description.words))
     relation = Relation(caller.person.id, description.key, tuple(each.id for each in meant), caller.turn)

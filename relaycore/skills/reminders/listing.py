@@ -52,7 +52,7 @@ def read(home: Home, caller: Caller, wanted: Wanted, fallen_due: bool, only_next
     if only_next:
         found = ([each for each in found if finding.is_for(caller, each) and each.at] or found)[:1]
     listed = [_listed(home, each) for each in found]
-    if caller.via == "display":
+    if caller.is_conversing:
         found = _not_said_anyway(home, caller, found)
     if not found:
         return Reminders(home.say("reminders_only_due") if listed else finding.none_such(home, wanted), listed)
@@ -123,7 +123,7 @@ def _what_became_of(home: Home, caller: Caller, reminder: Reminder) -> Iterator[
         if not (owner := people.by_id(home, telling.owner)) or set(owner.ids).isdisjoint(reminder.owners):
             continue
         if caller.is_person(telling.owner):
-            is_said_anyway = caller.via == "display" and keeping.is_waiting(home, message)
+            is_said_anyway = caller.is_conversing and keeping.is_waiting(home, message)
             reply = "reminders_only_due" if is_said_anyway else "reminders_was"
             yield home.say(reply, text=text, moment=home.say_moment(telling.at))
         else:

@@ -29,7 +29,7 @@ def _remind(draft: Request, prompt: Prompt, grammar: Grammar) -> Iterator[Step]:
         # Before any question, which may never be answered.
         yield LookUp(ToolCall("cancel_reminder", {"reminder_ids": [draft.corrects]}))
     if draft.is_for_speaker and prompt.speaker.state != "confirmed" and not draft.answers:
-        yield language.say_unconfirmed("reminders_unknown_voice", prompt.is_typed)
+        yield language.say_unconfirmed("reminders_unknown_voice", prompt.is_typed, prompt.is_phoned)
         return
     if draft.is_for_us:
         yield Ask(language.say("reminders_ask_us"))

@@ -7,6 +7,7 @@ import { button, form, hint, menu, refusalOf, savingMenu, stack, textField } fro
 import { change, pending } from "./hub.js";
 import { WAKE_MODES } from "./listening.js";
 import { otherNames, renaming } from "./names.js";
+import { phoning } from "./pin.js";
 
 /** @import { Attributes, Choice } from "../types.js" */
 /** @import { Person, State } from "./types.js" */
@@ -179,6 +180,7 @@ export function personDetails(person, { people, providers, viewer_id }) {
   const others = people.filter((each) => each !== person);
   const working = providers.filter(({ kind, reason }) => kind === "channel" && !reason).map(({ name }) => name);
   const channels = [...new Set([...working, ...contacts.map(({ channel }) => channel)])];
+  const takesCalls = person.has_pin || providers.some(({ kind, reason }) => kind === "telephone" && !reason);
   return stack(
     ...contacts.map(({ fault }) => fault && el("p", { class: "alert small" }, fault)),
     renaming(person, others),
@@ -194,6 +196,7 @@ export function personDetails(person, { people, providers, viewer_id }) {
       folded(`names-${id}`, "Other names, and how it sounds", stack(otherNames(person, others))),
       folded(`voice-${id}`, "Voice", stack(voice(person))),
       channels.length && folded(`addresses-${id}`, "Numbers and addresses", stack(addresses(person, channels))),
+      takesCalls && folded(`phoning-${id}`, "Phoning the house", stack(phoning(person))),
       folded(`removal-${id}`, "Merge or forget", stack(removal(person, others))),
     ),
   );

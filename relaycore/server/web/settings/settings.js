@@ -27,6 +27,7 @@ const STAGES = {
   llm: "Understanding",
   tts: "Speaking",
   channel: "Sending",
+  telephone: "Taking calls",
 };
 
 /** Whether the page may be left. It first lets the changes that are on their way arrive. */

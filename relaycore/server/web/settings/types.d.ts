@@ -21,6 +21,7 @@ export interface Person {
   opted_out: boolean;
   contacts: { channel: string; address: string; is_chosen: boolean; fault: string | null }[];
   /** False for a name that has only been mentioned. */
+  has_pin: boolean;
   is_claimed: boolean;
 }
 

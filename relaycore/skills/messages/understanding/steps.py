@@ -66,7 +66,7 @@ def tell_relation(request: Request, prompt: Prompt, grammar: Grammar) -> Iterato
     language, words = grammar.language, request.described[0]
     found = description_in(words, language)
     if prompt.speaker.state != "confirmed":
-        yield language.say_unconfirmed("not_confirmed", prompt.is_typed)
+        yield language.say_unconfirmed("not_confirmed", prompt.is_typed, prompt.is_phoned)
     elif found and (names := [*prompt.topics[relations.topic_of(found.key)]]):
         yield language.say("relation_is", relation=words, names=language.series(names))
     else:

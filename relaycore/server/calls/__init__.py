@@ -1,0 +1,1 @@
+"""Phone calls to the house."""
