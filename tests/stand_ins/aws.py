@@ -11,8 +11,9 @@ from botocore.awsrequest import AWSRequest
 from botocore.credentials import Credentials
 
 from relaycore import ToolCall
+from tests.stand_ins.event_streams import event_stream_service
 from tests.stand_ins.service import Service, http_service, need, speech_for
-from tests.stand_ins.transcribe import transcribe_stand_in
+from tests.stand_ins.transcribe import Transcribe
 
 KEY, SECRET = "AKIDDUMMY", "dummy"
 
@@ -109,7 +110,7 @@ def aws_stand_ins(monkeypatch):
     with (
         http_service(bedrock, lambda *request: converse(bedrock, *request), refusal),
         http_service(polly, lambda *request: synthesize(polly, *request), refusal),
-        transcribe_stand_in(KEY) as transcribe,
+        event_stream_service(Transcribe, KEY) as transcribe,
     ):
         use_dummy_credentials(monkeypatch)
         monkeypatch.setenv("AWS_ENDPOINT_URL_BEDROCK_RUNTIME", bedrock.url)

@@ -78,7 +78,9 @@ class Caller:
         """The next reply's audio, which is queued and not yet played."""
         encoded = b""
         while (message := self._next())["event"] != "mark":
-            encoded = encoded + base64.b64decode(message["media"]["payload"], validate=True) if "media" in message else b""
+            encoded = (
+                encoded + base64.b64decode(message["media"]["payload"], validate=True) if "media" in message else b""
+            )
         assert not encoded.startswith(b"RIFF")
         return Audio(_LEVELS[np.frombuffer(encoded, np.uint8)], 8000)
 

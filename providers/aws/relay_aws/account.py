@@ -1,7 +1,8 @@
-"""What the three services share: credentials, a region, and failures put in plain words."""
+"""What the services share: credentials, a region, and failures put in plain words."""
 
 import os
 import re
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -49,6 +50,29 @@ def check(setup: Setup[Any]) -> str | None:
     return f"{_NO_CREDENTIALS}, unless this machine has an instance role"
 
 
+def check_streaming(setup: Setup[Any], sdk: str) -> str | None:
+    """boto3 cannot stream in both directions, so such a service has an SDK of its own."""
+    if sys.version_info < (3, 12):
+        raise Unavailable(
+            "AWS's SDK for it needs Python 3.12 or later. Remove .venv, and run `PYTHON=python3.12 scripts/install aws`"
+        )
+    require_modules(sdk, "awscrt", install=INSTALL)
+    return check(setup)
+
+
+def streaming_config(account: Any, transport: Any) -> dict[str, Any]:
+    """For those SDKs. The credentials are from boto3, which knows every source of them, and renews them."""
+    credentials = account.get_credentials().get_frozen_credentials()
+    return {
+        "region": account.region_name,
+        "aws_access_key_id": credentials.access_key,
+        "aws_secret_access_key": credentials.secret_key,
+        "aws_session_token": credentials.token,
+        "transport": transport,
+        "max_attempts": 1,
+    }
+
+
 def session(options: Options) -> Any:
     import boto3
 
@@ -79,7 +103,7 @@ def failures_of(service: str) -> Iterator[None]:
         raise
     except Exception as error:
         name = error.response["Error"]["Code"] if isinstance(error, ClientError) else type(error).__name__
-        # An error that Transcribe's SDK has no class for is named only in its text.
+        # An error that a streaming SDK has no class for is named only in its text.
         if name == "CallError" and (named := re.search(r"id: \S*#(\w+)", str(error))):
             name = named[1]
         advice = (advice for parts, advice in _ADVICE.items() if any(part in name for part in parts))

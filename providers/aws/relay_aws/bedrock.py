@@ -50,10 +50,13 @@ class Bedrock:
         return " ".join(block["text"] for block in content if "text" in block) or None
 
 
+def schema_of(tool: Tool) -> Message:
+    """Nova allows only these three keys at the top of a schema."""
+    return {key: value for key, value in tool.input_schema.items() if key in ("type", "properties", "required")}
+
+
 def _specification(tool: Tool) -> Message:
-    """A tool in Bedrock's form. Nova allows only these three keys at the top of a schema."""
-    schema = {key: value for key, value in tool.input_schema.items() if key in ("type", "properties", "required")}
-    return {"toolSpec": {"name": tool.name, "description": tool.description, "inputSchema": {"json": schema}}}
+    return {"toolSpec": {"name": tool.name, "description": tool.description, "inputSchema": {"json": schema_of(tool)}}}
 
 
 def _messages(prompt: Prompt) -> Iterator[Message]:

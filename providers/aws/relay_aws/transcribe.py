@@ -1,7 +1,6 @@
 """Speech to text: Amazon Transcribe, streaming."""
 
 import logging
-import sys
 from collections.abc import Sequence
 from contextlib import closing
 from typing import Any
@@ -10,7 +9,7 @@ from pydantic import Field
 
 from relay_aws import account
 from relay_aws.transcription import Transcription
-from relaycore import Audio, Setup, Unavailable, require_modules
+from relaycore import Audio, Setup, Unavailable
 
 log = logging.getLogger(__name__)
 
@@ -28,12 +27,7 @@ class Options(account.Options):
 
 
 def check(setup: Setup[Options]) -> str | None:
-    if sys.version_info < (3, 12):
-        raise Unavailable(
-            "AWS's SDK for it needs Python 3.12 or later. Remove .venv, and run `PYTHON=python3.12 scripts/install aws`"
-        )
-    require_modules("aws_sdk_transcribe_streaming", "awscrt", install=account.INSTALL)
-    return account.check(setup)
+    return account.check_streaming(setup, "aws_sdk_transcribe_streaming")
 
 
 def streaming_regions() -> set[str]:
@@ -66,16 +60,8 @@ class Transcribe:
     async def _start(self, transport: Any, rate: int) -> Any:
         from aws_sdk_transcribe_streaming import client, config, models
 
-        # From boto3, which knows every source of credentials, and renews them.
-        credentials = self._session.get_credentials().get_frozen_credentials()
-        resolved = await config.AsyncTranscribeStreamingConfig.resolve(
-            region=self._session.region_name,
-            aws_access_key_id=credentials.access_key,
-            aws_secret_access_key=credentials.secret_key,
-            aws_session_token=credentials.token,
-            transport=transport,
-            max_attempts=1,
-        )
+        settings = account.streaming_config(self._session, transport)
+        resolved = await config.AsyncTranscribeStreamingConfig.resolve(**settings)
         request = models.StartStreamTranscriptionInput(
             language_code=self._options.locale,
             media_encoding="pcm",

@@ -1,4 +1,4 @@
-"""An HTTP transport that tells a stream that was reset from one that has ended, which the Transcribe SDK does not."""
+"""An HTTP transport that tells a stream that was reset from one that has ended, which AWS's streaming SDKs do not."""
 
 import asyncio
 from types import SimpleNamespace
