@@ -90,7 +90,7 @@ def converse(service, request, body):
 def synthesize(service, request, body):
     region, given = signed_region(request, body, "polly"), json.loads(body)
     service.requests.append(given | {"region": region})
-    engines = {"Salli": ("standard", "neural"), "Ruth": ("neural",)}
+    engines = {"Salli": ("standard", "neural"), "Matthew": ("standard", "neural"), "Ruth": ("neural",)}
     need(request.path == "/v1/speech" and given["OutputFormat"] == "pcm", "only PCM is made here")
     need(given.get("SampleRate", "16000") in ("8000", "16000"), "bad PCM rate", "InvalidSampleRateException")
     need(len(given["Text"]) <= 3000, "too long", "TextLengthExceededException")
