@@ -157,7 +157,7 @@ class IMessages:
         if (found := self._look_up("GET", f"message/{guid}", params={"with": "chats"})) is None:
             raise BadInput("BlueBubbles has no such message")
         message = _read(found)
-        return message and (message.as_arrival() or message.as_report())
+        return (message.as_arrival() or message.as_report()) if message else None
 
     def collect(self) -> Iterator[Arrival]:
         """After a restart that is all of the last day's, of which the core answers only those that it missed."""
