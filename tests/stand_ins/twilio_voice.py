@@ -38,7 +38,7 @@ def ring(hub, number, sid="CA" + "1" * 32, token=TOKEN):
 
 
 @contextmanager
-def dial(hub, number, token=TOKEN, suffix="", **forged):
+def dial(hub, number, /, token=TOKEN, suffix="", **forged):
     """As through a proxy: it signs for the public URL, and connects to loopback."""
     sid = f"CA{secrets.token_hex(16)}"
     response = ring(hub, number, sid).raise_for_status()
@@ -87,7 +87,7 @@ class Caller:
     def listen(self):
         """The same, played to its end."""
         audio = self.receive()
-        self._return_marks()
+        self.play_out()
         return audio
 
     def await_clear(self):
@@ -109,10 +109,10 @@ class Caller:
             self._marks.append(message["mark"]["name"])
         elif message["event"] == "clear":
             # Though their audio was never played.
-            self._return_marks()
+            self.play_out()
         return message
 
-    def _return_marks(self):
+    def play_out(self):
         while self._marks:
             self._send("mark", {"name": self._marks.pop(0)})
 

@@ -3,7 +3,6 @@
 from collections.abc import AsyncIterator
 
 import anyio
-import numpy as np
 import structlog
 
 from relaycore.audio import Audio
@@ -55,7 +54,7 @@ class Call:
 
     async def _hear(self, event: Audio | LineEvent) -> None:
         if isinstance(event, Audio):
-            await self._room.feed(Audio(np.zeros_like(event.samples)) if self._keypad.is_sounding else event)
+            await self._room.feed(self._keypad.without_tones(event))
         elif event.kind == "key" and self._may_key_in:
             self._keypad.press(event.value)
             if self._room.is_listening:

@@ -45,8 +45,10 @@ class Home:
         self.hub.agent("Jordan")("leave_message", recipient=recipient, message=message)
 
     def hears(self, caller):
-        caller.listen()
-        return self.played[-1]
+        caller.receive()
+        text = self.played[-1]
+        caller.play_out()
+        return text
 
     def asks(self, caller, words):
         caller.say(silence(1.5), hum("Grandma", words, highest=3400), silence(2))
@@ -131,7 +133,7 @@ def test_a_number_alone_can_leave_a_message_and_nothing_else(home):
             assert "I need your PIN" in home.asks(caller, words), words
         assert "came from this number" in home.asks(caller, "Hi, it's Grandma. Tell Sam to wait outside")
         assert "Sam" in home.asks(caller, "Tell Sam that I was wrong")
-        assert "won't" in home.asks(caller, "Cancel that")
+        assert "withdrawn" in home.asks(caller, "Cancel that")
     heard = home.hub.agent("Sam")("get_pending_messages")
     assert [each["sender"] for each in heard["messages"]] == [None]
     assert "someone who phoned from Grandma's number, and gave no PIN" in heard["text"]

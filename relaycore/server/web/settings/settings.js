@@ -22,6 +22,7 @@ const STAGES = {
   vad: "Noticing speech",
   stt: "Writing down speech",
   wake: "Hearing the wake word",
+  end_of_turn: "Telling when a request is over",
   speaker: "Telling voices apart",
   overlap: "Noticing two voices at once",
   llm: "Understanding",

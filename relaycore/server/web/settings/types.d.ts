@@ -26,7 +26,7 @@ export interface Person {
 }
 
 export interface Provider {
-  kind: "vad" | "stt" | "speaker" | "llm" | "tts" | "channel";
+  kind: "vad" | "stt" | "wake" | "end_of_turn" | "speaker" | "overlap" | "llm" | "tts" | "channel" | "telephone";
   name: string;
   cloud: boolean;
   /** Why it is unavailable, if it is. */
