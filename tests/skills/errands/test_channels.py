@@ -121,7 +121,7 @@ def test_a_receipt_is_tried_again(twilio, make_home):
 def test_a_channel_with_no_keys_is_unavailable(make_home):
     rows = [row for row in json_lines(relay("providers", "--json").stdout)[0] if row["kind"] == "channel"]
     assert [(row["name"], row["available"]) for row in rows] == [
-        (each, False) for each in ("email", "sms", "call", "push")
+        (each, False) for each in ("email", "sms", "call", "imessage", "push")
     ]
     jordan = make_home(addresses=[]).agent("Jordan")
     with pytest.raises(Refused, match=r"^unavailable: .*FR_OPTIONS__TWILIO__ACCOUNT_SID"):
