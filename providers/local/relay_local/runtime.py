@@ -33,6 +33,8 @@ def open_session(model: Path, threads: int = _MOST_THREADS) -> Any:
     options.add_session_config_entry("session.force_spinning_stop", "1")
     # Nor do they spin for long within a run: the thread that they wait for may have lost its core to another model.
     options.add_session_config_entry("session.intra_op.spin_duration_us", "50")
+    # Or a quantised model's sums overflow on an x86 processor that lacks VNNI. Elsewhere it changes nothing.
+    options.add_session_config_entry("session.x64quantprecision", "1")
     # The arena and the memory pattern would keep, for good, all the memory that the longest input needed.
     options.enable_cpu_mem_arena = options.enable_mem_pattern = False
     try:
