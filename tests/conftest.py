@@ -79,6 +79,8 @@ def isolated(request, monkeypatch, tmp_path):
     monkeypatch.setenv("AWS_EC2_METADATA_DISABLED", "true")
     # Nothing listens here, so every machine tests with the same recogniser.
     monkeypatch.setenv("FR_OPTIONS__PARAKEET__SOURCE", "http://127.0.0.1:9")
+    # Or the house would sound different on each run, and a test that listens to it would now and then mishear.
+    monkeypatch.setenv("FR_OPTIONS__PIPER__STEADY", "true")
     if not request.node.get_closest_marker("models"):
         # A test that swaps a profile's models for stand-ins need not name the optional ones.
         for kind in OPTIONAL_KINDS:

@@ -202,7 +202,7 @@ def test_a_slow_answer_gets_a_filler_then_an_apology(make_kitchen, monkeypatch):
 @pytest.mark.models
 @pytest.mark.slow
 def test_with_real_models_its_own_echo_is_not_answered_and_a_person_over_it_is(make_kitchen):
-    kitchen = make_kitchen(stand_ins={"options": {"piper": {"steady": True}}})
+    kitchen = make_kitchen(stand_ins={})
     set_mode(kitchen, "always")
     kitchen.plays_at_once = False
 

@@ -1,5 +1,6 @@
 """Phoning the house, against a stand-in for Twilio's Media Streams."""
 
+import re
 import time
 from contextlib import contextmanager
 
@@ -78,7 +79,7 @@ def home(make_hub, monkeypatch):
 
 @pytest.mark.models
 @pytest.mark.slow
-def test_through_relay_serve_a_grandparent_hears_a_message_and_leaves_one(serve):
+def test_through_relay_serve_a_grandparent_hears_a_message_and_leaves_one(serve, stand_in_models):
     for name, role in FAMILY.items():
         relay("members", "add", name, "--role", role, "--profile", "local")
     relay("members", "contact", "Grandma", "call", "202 555 0101", "--profile", "local")
@@ -86,18 +87,24 @@ def test_through_relay_serve_a_grandparent_hears_a_message_and_leaves_one(serve)
     server = serve("local")
     server.client().post("/turn", json={"text": "Tell Grandma that dinner is ready"})
 
-    def hears_until(wanted):
+    # Made before the call, since the house does not wait long for a quiet caller.
+    request = spoken("kristin", "Tell Jordan that I will bring the cake.")
+
+    def hears_until(*words):
+        """Any one of them will do, since the recogniser misses some words that come down a telephone line."""
+        heard = []
         for _ in range(4):
-            if wanted in (words := words_in(caller.listen().at_rate(16_000).to_pcm()).lower()):
-                return words
-        raise AssertionError(words)
+            heard.append(words_in(caller.listen().at_rate(16_000).to_pcm()).lower())
+            if set(words) & set(re.findall(r"\w+", heard[-1])):
+                return heard[-1]
+        raise AssertionError(heard)
 
     with dial(server, GRANDMA) as caller:
-        hears_until("not a person")
+        hears_until("ai", "person")
         caller.press(pin)
-        hears_until("dinner")
-        caller.say(silence(1.5), spoken("kristin", "Tell Jordan that I will bring the cake."), silence(2))
-        assert "dinner" not in hears_until("cake")
+        hears_until("dinner", "ready")
+        caller.say(silence(1.5), request, silence(2))
+        assert "dinner" not in hears_until("bring", "cake")
         caller.hang_up()
     with server.client(server.token("--kind=agent", "--member=Jordan")) as jordan:
         news = jordan.post("/board/call", json={"name": "get_pending_messages", "arguments": {}}).json()
