@@ -283,12 +283,12 @@ class Settings(BaseSettings):
         source = self._origins.get(key)
         return (source.parent if source else Path()) / Path(path).expanduser()
 
-    def options_for(self, provider: str, model: type[BaseModel]) -> BaseModel:
+    def options_for(self, provider: str, model: type[BaseModel], defaults: Mapping[str, Any] = {}) -> BaseModel:
         given = self.options.get(provider, {})
         if unknown := given.keys() - model.model_fields.keys():
             raise self.error(f"options.{provider}.{min(unknown)}", f"no such option. {choose_from(model.model_fields)}")
         try:
-            return model.model_validate(given)
+            return model.model_validate({key: defaults[key] for key in model.model_fields if key in defaults} | given)
         except ValidationError as error:
             raise _invalid(self._origins, error, "options", provider) from error
 

@@ -59,6 +59,8 @@ class _Loader:
         #: The files that show what the code of each needs.
         self._english: dict[str | None, list[File]] = {}
         self._faults: dict[str, str] = {}
+        #: Whether a whole translation takes the place of the one that is built in.
+        self._is_replaced = False
 
     def load(self) -> Language:
         self._read_core()
@@ -97,6 +99,10 @@ class _Loader:
             raise ConfigError(f"language: there is no {self._code!r}. {choose_from(codes)}")
         for layer in layers:
             _check_set_once(layer)
+        laid_over = [file for layer in layers[1:] for file in layer]
+        if self._code != _ENGLISH and set(_required()["core"]["rules"].split()) <= {*definers(laid_over, "rules")}:
+            # Somebody's whole translation has rules of its own, with which ours would not fit.
+            layers[0], self._is_replaced = [], True
         self._files[None] = [file for layer in layers for file in layer]
         is_english = self._code == _ENGLISH
         self._english[None] = (
@@ -131,13 +137,18 @@ class _Loader:
 
     def _required_of(self, skill: str | None) -> Mapping[Kind, str] | None:
         """The names that a translation must define. None for a third party's skill, which needs all of its own."""
-        if skill is not None and _BUILT_IN.parent not in self._skills[skill].parents:
+        if skill is not None and not self._is_built_in(skill):
             return None
         names: Mapping[Kind, str] = _required()["core"] if skill is None else _required()["skills"].get(skill, _NOTHING)
         return names
 
+    def _is_built_in(self, skill: str) -> bool:
+        return _BUILT_IN.parent in self._skills[skill].parents
+
     def _paths_of(self, skill: str, code: str) -> list[Path]:
         places = [(self._skills[skill], code), *((folder / code / "skills", skill) for folder in self._folders)]
+        if self._is_replaced and code == self._code and self._is_built_in(skill):
+            del places[0]
         return [path for folder, name in places for path in _toml_in(folder) if path.stem.lower() == name.lower()]
 
     def _place_of(self, skill: str | None) -> str:

@@ -182,6 +182,16 @@ class NotAhead(Part):
         return ends & ~self._part.starts(text, text.everywhere)
 
 
+class NotAfter(Part):
+    """No word: a place that does not follow a word at which a part starts."""
+
+    def __init__(self, part: Part) -> None:
+        self._part = part
+
+    def starts(self, text: Text, ends: int) -> int:
+        return ends & ~(self._part.starts(text, text.everywhere) << 1)
+
+
 class Captured(Part):
     def __init__(self, slot: str, part: Part) -> None:
         self._slot, self._part, self.needs = slot, part, part.needs

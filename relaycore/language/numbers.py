@@ -12,8 +12,8 @@ if TYPE_CHECKING:
     from relaycore.language.sentence import Sentence
 
 _WRITTEN = re.compile(r"(?<!\d)(-?\d{1,6}(?:[.,]\d\d?(?!\d))?)(?:/([1-9])(?!\d))?")
-#: The comma of "1,000". In "1,5" it is a decimal point.
-_THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}(?!\d))")
+#: By the decimal mark: the comma of "1,000", or the stop of "1.000". In "1,5" or "1.5" either is a decimal point.
+_THOUSANDS = {mark: re.compile(rf"(?<=\d)[{other}](?=\d{{3}}(?!\d))") for mark, other in (".,", ",.")}
 
 
 @per_turn
@@ -32,7 +32,7 @@ def amount_in(sentence: "Sentence", start: int, end: int) -> float | None:
         whole, part = amount_in(sentence, start, joint.start), amount_in(sentence, joint.end, end)
         return None if whole is None or part is None else whole + part
     digits = alpha2digit(sentence.said(start, end), vocabulary.numbers_in, threshold=0)
-    written = _WRITTEN.findall(_THOUSANDS.sub("", digits))
+    written = _WRITTEN.findall(_THOUSANDS[vocabulary.decimal_mark].sub("", digits))
     numbers = [float(top.replace(",", ".")) / int(bottom or 1) for top, bottom in written]
     # A pause in "twenty five" leaves "twenty, five", which is no range.
     is_split = len(numbers) == 2 and numbers[0] in range(20, 100, 10) and numbers[1] in range(1, 10)

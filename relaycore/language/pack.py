@@ -11,7 +11,7 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ImportString
 
 from relaycore.language import pronouncing
-from relaycore.language.templates import Templates, fold
+from relaycore.language.templates import Templates, fold, unmarked
 
 
 def _split(text: object) -> list[str]:
@@ -88,6 +88,23 @@ class Vocabulary(_Section):
     numbers_in: str
     #: What text2num does not read: "half", "a", "dozen".
     amounts: dict[str, float]
+    #: The other mark groups thousands.
+    decimal_mark: Literal[".", ","] = "."
+    #: The places inside a word where it is read as two, as "Pizzatimer" is. A match is left out of both.
+    compounds: re.Pattern[str] | None = None
+    #: The full stops that end no sentence, as in "am 3. März".
+    inner_stops: re.Pattern[str] | None = None
+
+    def lemmas(self, word: str) -> Mapping[str, tuple[str, ...]]:
+        """What the dictionary has of a word, however that is written. The lemmas are folded."""
+        entries = (self.dictionary(each) for each in dict.fromkeys([unmarked(word), fold(word)]))
+        return {part: tuple(map(fold, lemmas)) for part, lemmas in next(filter(None, entries), {}).items()}
+
+    def parts_of(self, word: str) -> list[tuple[int, int]]:
+        """The span of each part of a compound, or else of the whole word."""
+        joints = self.compounds.finditer(word) if self.compounds else ()
+        edges = [0, *(edge for joint in joints for edge in joint.span()), len(word)]
+        return [(start, end) for start, end in zip(edges[::2], edges[1::2], strict=True) if start < end]
 
 
 class Sounds(_Section):
@@ -227,6 +244,8 @@ class Language(_Section):
     calendar: Calendar
     speech: Speech
     chat: Chat
+    #: By provider, the options that suit the language. The user's own settings override them.
+    options: dict[str, dict[str, Any]] = {}
     replies: dict[str, str]
     #: By kind of request, some ways to ask for it. A refusal may suggest the first.
     examples: dict[str, list[str]] = {}

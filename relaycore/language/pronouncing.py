@@ -9,7 +9,7 @@ _PICTURE = (
     "\u2190-\u21ff\u2300-\u23ff\u2500-\u27bf\u2b00-\u2bff\U0001f000-\U0001faff\u200d\u20e3\ufe0f\U000e0020-\U000e007f"
 )
 _PICTURES = re.compile(f"[{_PICTURE}]+")
-_QUOTED_PICTURES = re.compile(rf"""(?<=")[{_PICTURE} ]+(?=[.!?]?")""")
+_QUOTED_PICTURES = re.compile(rf"""(?<=["„])[{_PICTURE} ]+(?=[.!?]?["“])""")
 #: Counted from the end: four digits, and threes before them.
 _GROUP = re.compile(r"^\d{5,6}$|\d{1,4}$|\d{1,3}?(?=(?:\d{3})*\d{4}$)")
 _MOST_NAMED = 3

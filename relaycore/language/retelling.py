@@ -8,7 +8,7 @@ from datetime import datetime, timedelta
 
 from relaycore.language.names import fits
 from relaycore.language.pack import Language
-from relaycore.language.sentence import Sentence
+from relaycore.language.sentence import Found, Sentence
 
 _CLOSED = (".", "!", "?", "…")
 #: After this long, "in ten minutes" no longer means what it did.
@@ -60,7 +60,9 @@ def as_reminder(text: str, sender: str | None, names: Sequence[str], language: L
     """As `retell`, for a reminder. With no sender, the recipient set it themselves."""
     told = _to_second_person(Sentence(text, (), language), names) if sender else as_own(text, language)
     sentence = Sentence(told or text, (), language)
-    is_reported = _can_be_reported(sentence) if sender else _is_indirect(sentence)
+    is_reported = _is_indirect(sentence) and not sentence.search(
+        "<first_person>" if sender else "<keeps_its_own_words>"
+    )
     sender = sender or language.replies["own_sender"]
     if told is None:
         return language.say("verbatim_remind", sender=sender, text=_as_quoted(sentence))
@@ -72,14 +74,17 @@ def as_reminder(text: str, sender: str | None, names: Sequence[str], language: L
 def as_own(text: str, language: Language) -> str:
     """Somebody's own words, said back to them: "to wrap my gift" is "to wrap your gift"."""
     sentence, forms, changes = Sentence(text, (), language), language.retelling, {}
+    if sentence.search("<keeps_its_own_words>"):
+        return text
     for found in sentence.search_all("<first_person>"):
         word = sentence.words[found.start]
         # "Ill" and "well" are folded as "I'll" and "we'll" are, so the spelling decides.
         spelt = sentence.text[word.start : word.end].lower().replace("’", "'")
         if spelt in forms.second_person:
             changes[found.start] = forms.second_person[spelt]
-            if sentence.match("<own_verb>", found.start):
-                changes[found.end] = forms.verbs[sentence.words[found.end].folded]
+            if own := sentence.match("<own_verb>", found.start):
+                verb = own.slots["verb"][0] if "verb" in own.slots else found.end
+                changes[verb] = forms.verbs[sentence.words[verb].folded]
     return _changed(sentence, changes)
 
 
@@ -115,8 +120,8 @@ def _kind(sentence: Sentence) -> str:
 def _to_second_person(sentence: Sentence, names: Sequence[str]) -> str | None:
     """The text with "you" for each "he" or "her". None unless every one can only be the recipient."""
     genders = sentence.language.vocabulary.pronouns
-    places = [index for index, word in enumerate(sentence.words) if word.folded in genders]
-    if not places or not sentence.search("<third_person>"):
+    found = sentence.search_all("<third_person>")
+    if not (places := [each.start for each in found if sentence.words[each.start].folded in genders]):
         return sentence.text
     pronouns = [sentence.words[index].folded for index in places]
     if (
@@ -147,8 +152,8 @@ def _change(sentence: Sentence, index: int) -> dict[int, str] | None:
     is_command = sentence.match("<command> | <negative_command>")
     if sentence.match("<reflexive>", index):
         return {index: forms.second_person[pronoun]}
-    if sentence.match("<subject>", index):
-        return _agreement(sentence, index)
+    if subject := sentence.match("<subject>", index):
+        return _agreement(sentence, subject)
     if sentence.match("<object>", index):
         # In "tell Leo to call him", Leo would be "himself".
         return None if is_command else {index: forms.second_person[pronoun]}
@@ -160,18 +165,20 @@ def _change(sentence: Sentence, index: int) -> dict[int, str] | None:
     return None if unclear or pronoun not in forms.determiners else {index: forms.determiners[pronoun]}
 
 
-def _agreement(sentence: Sentence, index: int) -> dict[int, str] | None:
-    language, words = sentence.language, sentence.words
+def _agreement(sentence: Sentence, subject: Found) -> dict[int, str] | None:
+    """The rule may capture the `verb`, for a language in which that stands far off."""
+    language, words, index = sentence.language, sentence.words, subject.start
     # "Tell Hannah he called" is about somebody else. A question, or a duty, is about the one who is told.
     if not (sentence.text.endswith("?") or sentence.match("<about_the_listener>", index)):
         return None
     change = {index: language.retelling.second_person[words[index].folded]}
     inverted = index > 0 and words[index - 1].folded in language.vocabulary.auxiliaries
     place = index - 1 if inverted else sentence.skip("<adverb>", index + 1)
+    place = subject.slots["verb"][0] if "verb" in subject.slots else place
     if place < len(words):
         verb = words[place].folded
         if verb in language.retelling.verbs:
             change[place] = language.retelling.verbs[verb]
         elif sentence.match("<finite>", place) and verb.endswith(language.retelling.singular_ending):
-            change[place] = language.vocabulary.dictionary(verb)["VERB"][0]
+            change[place] = language.vocabulary.lemmas(sentence.said(place, place + 1))["VERB"][0]
     return change

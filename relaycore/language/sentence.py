@@ -21,7 +21,7 @@ _DIGITS = re.compile(r"\d[\d:]*")
 #: What the place after each mark counts as.
 _PAUSES = {"": (), ",": ("pause",), ":": ("pause", "colon"), ".": ("pause", "start", "full_stop")}
 _LOOSE_ENDS = re.compile(r"^(?:[\s,.:;!?…]|[-–—]\s)+|(?<![\s,.:;…–—-])[\s,.:;…–—-]+$")
-_QUOTED = re.compile(r"""["“'‘]([^"“”]*)["”'’]""")
+_QUOTED = re.compile(r"""["“„'‘]([^"“”„]*)["”“'’]""")
 
 
 @dataclass(frozen=True)
@@ -53,11 +53,9 @@ class Sentence:
         self.text = unicodedata.normalize("NFC", text)
         self.language, self._names = language, tuple(names)
         self._spelt = {fold(name) for name in self._names}
-        plain = [
-            Word(*m.span(), fold(m[0].replace(".", ":" if m[0][0].isdigit() else "")))
-            for m in _WORD.finditer(self.text)
-        ]
-        self.words = list(self._join_names([self._classify(word) for word in plain if word.folded]))
+        #: Where in the text a word runs on into the next, whatever mark stands between them.
+        self._unbroken = {each.start() for each in _all(language.vocabulary.inner_stops, self.text)}
+        self.words = list(self._join_names([self._classify(word) for word in self._plain_words() if word.folded]))
         self._spellings, self._marks = self._places()
         self._texts: dict[int, Text] = {}
         #: It and those that were made from it, by their text. `readings` is what the grammar has made of it.
@@ -137,6 +135,15 @@ class Sentence:
         spelt = self.text[word.start : word.end]
         return self.language.vocabulary.possessive.sub("", spelt) if "possessive" in word.classes else spelt
 
+    def _plain_words(self) -> Iterator[Word]:
+        for found in _WORD.finditer(self.text):
+            is_a_name = fold(found[0]) in self._spelt
+            for start, end in [(0, len(found[0]))] if is_a_name else self.language.vocabulary.parts_of(found[0]):
+                spelt = found[0][start:end].replace(".", ":" if found[0][0].isdigit() else "")
+                if end < len(found[0]):
+                    self._unbroken.add(found.start() + end)
+                yield Word(found.start() + start, found.start() + end, fold(spelt))
+
     def _text(self, end: int | None) -> Text:
         length = len(self.words) if end is None else end
         if length not in self._texts:
@@ -155,7 +162,7 @@ class Sentence:
         return spellings, marks
 
     def _pause_after(self, index: int) -> str:
-        if index + 1 == len(self):
+        if index + 1 == len(self) or self.words[index].end in self._unbroken:
             return ""
         gap = self.text[self.words[index].end : self.words[index + 1].start]
         if self.words[index].folded in self.language.vocabulary.honorifics:
@@ -166,7 +173,7 @@ class Sentence:
 
     def _classify(self, word: Word) -> Word:
         spelt = self.text[word.start : word.end]
-        classes = set(_word_classes(word.folded, self.language))
+        classes = set(_word_classes(spelt, self.language))
         if is_numeral(spelt, self.language) and word.folded not in self._spelt:
             return Word(word.start, word.end, word.folded, frozenset({"numeral"}))
         stem = self.language.vocabulary.possessive.sub("", spelt)
@@ -215,7 +222,7 @@ class Sentence:
 
     def _joined_classes(self, parts: list[Word], rest: list[Word]) -> set[str]:
         vocabulary, joined = self.language.vocabulary, "".join(part.folded for part in parts)
-        if any(self.text[a.end : b.start].strip(" .") for a, b in itertools.pairwise(parts)):
+        if any(self.text[a.end : b.start].strip(" .") or a.end == b.start for a, b in itertools.pairwise(parts)):
             return set()
         # "Tell Ann a story" is for Ann, even in a home that has an Anna.
         is_plain = [part.folded in vocabulary.never_names for part in parts]
@@ -246,6 +253,10 @@ class Sentence:
         return "known" not in first.classes and "likely_name" in second.classes
 
 
+def _all(pattern: re.Pattern[str] | None, text: str) -> Iterable[re.Match[str]]:
+    return pattern.finditer(text) if pattern else ()
+
+
 @per_turn
 def _shared(said: tuple[str, tuple[str, ...]], language: Language) -> Sentence:
     return Sentence(*said, language)
@@ -253,7 +264,7 @@ def _shared(said: tuple[str, tuple[str, ...]], language: Language) -> Sentence:
 
 @per_turn
 def _lemmas(word: str, language: Language) -> Mapping[str, tuple[str, ...]]:
-    return language.vocabulary.dictionary(word)
+    return language.vocabulary.lemmas(word)
 
 
 @per_turn
@@ -264,8 +275,8 @@ def _is_ordinary(spelt: str, language: Language) -> bool:
     return all(_lemmas(part, language) or part in vocabulary.never_names for part in spelt.lower().split("-"))
 
 
-def _word_classes(folded: str, language: Language) -> Iterator[str]:
-    lemmas = _lemmas(folded, language)
+def _word_classes(spelt: str, language: Language) -> Iterator[str]:
+    folded, lemmas = fold(spelt), _lemmas(spelt.lower(), language)
     if folded in language.vocabulary.auxiliaries:
         yield "finite"
     elif folded not in language.vocabulary.never_names:

@@ -5,12 +5,13 @@ tell {to} [that]    words, a captured name, an optional part
 <rule>  <rule>*     a named rule, once or up to four times
 {hour:<number>}     any part, captured
 !part  &part        the part must not, or must, come next
+~(a|b)              the word before must not be one of these
 ...                 up to twenty more words of this sentence
 """
 
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from itertools import groupby
 
 from relaycore.language.matching import (
@@ -20,6 +21,7 @@ from relaycore.language.matching import (
     FirstOf,
     InTurn,
     Marked,
+    NotAfter,
     NotAhead,
     OneOf,
     Optional,
@@ -37,7 +39,8 @@ _BUILT_IN: dict[str, Part] = {
     "end": End(),
 }
 _MOST_REPEATS = 4
-_PIECE = re.compile(r"\.\.\.|<\w+>|\{\w+[:}]|[()\[\]|}*!&]|[^\s()\[\]|{}<*!&]+")
+_PIECE = re.compile(r"\.\.\.|<\w+>|\{\w+[:}]|[()\[\]|}*!&~]|[^\s()\[\]|{}<*!&~]+")
+_LOOKS: dict[str, Callable[[Part], Part]] = {"!": NotAhead, "&": Ahead, "~": NotAfter}
 _CLOSERS = {"(": ")", "[": "]"}
 _BRACKET = re.compile(r"[()\[\]{}]")
 _RULE = re.compile(r"<(\w+)>")
@@ -46,6 +49,7 @@ _SLIPS = [
     (re.compile(r"<(?!\w+>)"), "write a rule as <name>"),
     (re.compile(r"\{(?![^\W\d]\w*[:}])"), "write a slot as {name} or {name:words}"),
     (re.compile(r"[!&]\s*[)\]}|*]"), "! and & go before a word or a part"),
+    (re.compile(r"~\s*[)\]}|*]"), "~ goes before a word or a part"),
     (re.compile(r"\*(?<![\w>)}]\*)"), "* goes straight after a word, a <rule> or (a part)"),
     (re.compile(r"[?,;+](?<![^\s()\[\]|}>].)"), "leave punctuation out, and write an optional part as [words]"),
 ]
@@ -57,6 +61,11 @@ def fold(word: str) -> str:
     if word.isascii() and word.isalnum():
         return word.lower()
     return "".join(c for c in unicodedata.normalize("NFKD", word.casefold()) if c.isalnum() or c == ":")
+
+
+def unmarked(word: str) -> str:
+    """As `fold`, but with its accents, which a dictionary may need."""
+    return "".join(c for c in word.lower() if c.isalnum() or c == ":")
 
 
 def rules_in(template: str) -> list[str]:
@@ -117,8 +126,8 @@ class Templates:
         if piece in _CLOSERS:
             inner = self._alternatives(pieces, _CLOSERS[piece])
             return Optional(inner) if piece == "[" else inner
-        if piece in ("!", "&"):
-            return (NotAhead if piece == "!" else Ahead)(self._part(pieces.pop(), pieces))
+        if piece in _LOOKS:
+            return _LOOKS[piece](self._part(pieces.pop(), pieces))
         if piece.startswith("{"):
             return Captured(piece[1:-1], self._alternatives(pieces, "}") if piece.endswith(":") else _BUILT_IN["name"])
         if piece.startswith("<"):

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from relaycore.language.pack import Language
 from relaycore.language.sentence import Sentence
-from relaycore.language.templates import fold
+from relaycore.language.templates import fold, unmarked
 
 T = TypeVar("T")
 
@@ -21,11 +21,12 @@ def gist(text: str, language: Language) -> tuple[str, ...]:
     vocabulary = language.titles
     # A number keeps its marks, so that 1.5 is not 15.
     parts = (part.strip(".,!?") for part in re.split(r"\s+|(?<!\d)[,/–—-]", text))
-    words = [part.casefold() if re.search(r"\d", part) else fold(part) or part for part in parts if part]
+    parts = (part[start:end] for part in parts for start, end in language.vocabulary.parts_of(part))
+    words = [part.casefold() if re.search(r"\d", part) else unmarked(part) or part for part in parts]
     # An emoji counts only where it stands alone.
     words = [word for word in words if any(map(str.isalnum, word))] or words
     kept: list[str] = []
-    for word in (_singular(each, language) for each in words if each not in vocabulary.empty_words):
+    for word in (_singular(each, language) for each in words if _folded(each) not in vocabulary.empty_words):
         # A word that has synonyms finds them when it is written as two, as "to do" is.
         is_second_half = kept and any(kept[-1] + word in group for group in vocabulary.synonyms)
         kept.append(kept.pop() + word if is_second_half else word)
@@ -100,11 +101,16 @@ def deeds(spoken: str, tasks: Sequence[str], language: Language) -> list[str]:
 
 def verb_forms(word: str, language: Language) -> set[str]:
     """The word, and any verb of which it is a form."""
-    return {word, *language.vocabulary.dictionary(word).get("VERB", ())}
+    return {word, *language.vocabulary.lemmas(word).get("VERB", ())}
 
 
-def _singular(word: str, language: Language) -> str:
-    lemmas = language.vocabulary.dictionary(word)
+def _folded(word: str) -> str:
+    return fold(word) if word.isalpha() else word
+
+
+def _singular(spelt: str, language: Language) -> str:
+    word = _folded(spelt)
+    lemmas = language.vocabulary.lemmas(spelt) if spelt.isalpha() else {}
     if word in language.titles.distinct_plurals or word in lemmas.get("NOUN", ()):
         return word
     return min(lemmas["NOUN"], key=len) if "NOUN" in lemmas else language.vocabulary.possessive.sub("", word) or word

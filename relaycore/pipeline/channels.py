@@ -10,8 +10,8 @@ import structlog
 
 from relaycore.errors import NotSetUp, Unavailable, reason
 from relaycore.household.homes import Homes
+from relaycore.household.registry.skills import SkillRegistry
 from relaycore.pipeline.providers import load_provider, setup_for
-from relaycore.plugins import Plugins
 from relaycore.protocols import OutsideKind
 from relaycore.settings import Settings
 from relaycore.values import Letter
@@ -26,18 +26,18 @@ _TIMEOUT_S = 50
 class OutsideServices:
     """Every provider of one kind that can be loaded."""
 
-    def __init__(self, kind: OutsideKind, settings: Settings, plugins: Plugins) -> None:
-        self.kind, self.names = kind, plugins.names(kind)
+    def __init__(self, kind: OutsideKind, settings: Settings, skills: SkillRegistry) -> None:
+        self.kind, self.names = kind, skills.plugins.names(kind)
         self.working: dict[str, Any] = {}
         self.unavailable: dict[str, str] = {}
         #: Those among the unavailable that nobody had set up.
         self.off: set[str] = set()
         for name in self.names:
-            provider = plugins.providers[kind, name]
+            provider = skills.plugins.providers[kind, name]
             # A misspelt option stops the start, as it does for any other provider.
-            setup_for(provider, settings)
+            setup_for(provider, settings, skills.language)
             try:
-                self.working[name] = load_provider(provider, settings)
+                self.working[name] = load_provider(provider, settings, skills.language)
             except NotSetUp as error:
                 self.unavailable[name] = str(error)
                 self.off.add(name)
@@ -48,7 +48,7 @@ class OutsideServices:
 
 class Channels(OutsideServices):
     def __init__(self, settings: Settings, homes: Homes) -> None:
-        super().__init__("channel", settings, homes.policy.skills.plugins)
+        super().__init__("channel", settings, homes.policy.skills)
         self._homes = homes
 
     def connect(self, board_url: str | None = None) -> None:

@@ -14,6 +14,7 @@ from relaycore.hooks import Provider, Setup
 from relaycore.inputs.files import choose_from
 from relaycore.language.grammar.parser import Grammar
 from relaycore.language.grammar.responder import Sentences
+from relaycore.language.pack import Language
 from relaycore.pipeline import refused_downloads
 from relaycore.pipeline.grammar_provider import GRAMMAR
 from relaycore.plugins import Plugins
@@ -70,7 +71,7 @@ class Providers:
         if unknown := settings.options.keys() - (names := {each.table for each in plugins.providers.values()}):
             raise settings.error(f"options.{min(unknown)}", f"there is no such provider. {choose_from(names)}")
         for provider in itertools.chain(*self._choices.values()):
-            setup_for(provider, settings)
+            setup_for(provider, settings, self._language)
         if settings.llm_audio_input and not any(provider.takes_audio for provider in self._choices["llm"]):
             able = (provider.name for provider in plugins.providers.values() if provider.takes_audio)
             raise settings.error("llm_audio_input", f"no provider in llm takes audio. {choose_from(able)}")
@@ -104,7 +105,8 @@ class Providers:
             try:
                 if cloud and failed_local:
                     raise Unavailable(f"it would get what was meant for {failed_local}, which is local")
-                instance = load_provider(provider, self._settings, has_fallback=provider is not self._choices[kind][-1])
+                has_fallback = provider is not self._choices[kind][-1]
+                instance = load_provider(provider, self._settings, self._language, has_fallback)
                 calibration = Calibration.load(path) if kind == "speaker" and path.exists() else None
             except Exception as error:
                 passed_over[provider.name] = reason(error)
@@ -162,8 +164,8 @@ class Providers:
         raise Unavailable(f"talk between people may not go to {self.one(kind).name}. {advice} it in the settings")
 
 
-def load_provider(provider: Provider, settings: Settings, has_fallback: bool = False) -> Any:
-    setup = setup_for(provider, settings)
+def load_provider(provider: Provider, settings: Settings, language: Language, has_fallback: bool = False) -> Any:
+    setup = setup_for(provider, settings, language)
     must_fetch = provider.check(setup)
     if must_fetch and has_fallback and (refused := refused_downloads.recall(provider, setup)):
         raise Unavailable(f"{refused}. It is tried again after a week, or by `relay models pull`")
@@ -177,8 +179,10 @@ def load_provider(provider: Provider, settings: Settings, has_fallback: bool = F
     return instance
 
 
-def setup_for(provider: Provider, settings: Settings) -> Setup[Any]:
-    options = settings.options_for(provider.table, provider.options)
+def setup_for(provider: Provider, settings: Settings, language: Language | None = None) -> Setup[Any]:
+    """With a `language`, its options stand in for those that the user has not set."""
+    defaults = language.options.get(provider.table, {}) if language else {}
+    options = settings.options_for(provider.table, provider.options, defaults)
     return Setup(options, settings.cache_dir, settings.local_models, settings.language)
 
 

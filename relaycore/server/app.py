@@ -90,7 +90,7 @@ def build_app(host: Host, site: Site) -> ASGIApp:
             background.cancel_scope.cancel()
 
     devices = Devices(rooms, satellites, site.url, site.authority is not None, assist)
-    telephones = OutsideServices("telephone", host.settings, host.plugins)
+    telephones = OutsideServices("telephone", host.settings, host.skills)
     routes = [
         *Pairing(host.homes, host.settings, site.authority).routes(),
         *Display(rooms).routes(),

@@ -15,7 +15,6 @@ from relay_channels.needs import require
 from relay_channels.twilio_signatures import signed_form
 from relaycore import Arrival, BadInput, Letter, RelayError, Report, Setup, Unavailable
 
-_DISCLOSURE = "This is an AI calling, not a person."
 #: Twilio takes 1,600 characters, and counts an emoji as two.
 _LONGEST_TEXT = 800
 #: A call's TwiML may have 4,000 characters in all.
@@ -68,6 +67,10 @@ class Options(BaseModel):
     """Exactly as Twilio has it for incoming texts: your server's `/channels/sms`. Nobody can text in without it."""
     voice_url: str | None = None
     """Exactly as Twilio has it for incoming calls: your server's `/calls/twilio`. Nobody can phone in without it."""
+    disclosure: str = Field("This is an AI calling, not a person.", min_length=10, max_length=100)
+    """What a call opens with. Another language has its own default."""
+    say_language: str | None = Field(None, pattern=r"^[a-z]{2,3}-[A-Z]{2}$")
+    """The language of Twilio's voice in a call, as in `de-DE`. By default it is the language's, or else your account's."""
     api_url: HttpUrl = HttpUrl("https://api.twilio.com")
     """For another of Twilio's regions."""
     timeout_s: float = Field(20, gt=0, le=45)
@@ -116,7 +119,8 @@ class Calls(_Account):
         text = letter.spoken if 0 < len(escape(letter.spoken)) <= _LONGEST_SAY else letter.text
         # XML has no way to write a control character.
         words = "".join(each if each.isprintable() else " " for each in text)
-        twiml = f"<Response><Say>{_DISCLOSURE}</Say><Say>{escape(words)}</Say></Response>"
+        say = f'<Say language="{language}">' if (language := self._options.say_language) else "<Say>"
+        twiml = f"<Response>{say}{escape(self._options.disclosure)}</Say>{say}{escape(words)}</Say></Response>"
         self._create("Calls", letter.address, Twiml=twiml)
 
 

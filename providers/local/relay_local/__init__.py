@@ -31,7 +31,7 @@ def relay_providers() -> list[Provider]:
                 model.kind,
                 name,
                 model.load,
-                check=_check(["sherpa_onnx", "huggingface_hub", "filelock"], model.files.on_disk),
+                check=_check(["sherpa_onnx", "huggingface_hub", "filelock"], model.is_ready),
                 options=model.options,
             )
             for name, model in sherpa.MODELS.items()

@@ -35,7 +35,7 @@ class Options(BaseModel):
     voice: str = Field(
         "en_US-ljspeech-medium",
         pattern=r"^[a-z]{2,3}_[A-Z]{2}-\w+-(x_low|low|medium|high)$",
-        description="One of `rhasspy/piper-voices`.",
+        description="One of `rhasspy/piper-voices`. Another language has its own default.",
     )
     steady: bool = Field(False, description="Say the same words in the same way every time.")
 

@@ -7,6 +7,7 @@ import sys
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any, Literal
 
@@ -17,7 +18,7 @@ from pydantic import BaseModel, Field, HttpUrl
 from relay_local.calibrations import shipped_calibration
 from relay_local.fetch import ArchiveFiles, ConvertedFiles, HubFiles
 from relay_local.runtime import remedy
-from relaycore import Audio, Calibration, Setup, Unavailable, give_way
+from relaycore import Audio, Calibration, NotSetUp, Setup, Unavailable, give_way
 
 #: Seconds. Longer speech is taken in stretches, since sherpa-onnx keeps for good the 2 MB that each second needs.
 _LONGEST_PRINT = 15
@@ -74,11 +75,19 @@ class Model:
     files: HubFiles | ArchiveFiles | ConvertedFiles
     build: Callable[..., Recogniser | Extractor]
     options: type[BaseModel] = NoOptions
+    #: Those that a recogniser knows. One that knows several is told which to expect.
+    languages: tuple[str, ...] = ("en",)
+
+    def is_ready(self, setup: Setup[Any]) -> bool:
+        """Whether its files are on disk. A recogniser that lacks the language is passed over, with no warning."""
+        if self.kind == "stt" and setup.language not in self.languages:
+            raise NotSetUp(f"it does not know the language {setup.language!r}, only {', '.join(self.languages)}")
+        return self.files.on_disk(setup)
 
     def load(self, setup: Setup[Any]) -> Recogniser | Extractor:
         files = self.files.fetch(setup)
         self._try_in_another_process(files, setup.cache_dir / "loadable")
-        return self.build(*map(str, files))
+        return self.build(*map(str, files), **{"language": setup.language} if self.languages[1:] else {})
 
     def _try_in_another_process(self, files: list[Path], passed: Path) -> None:
         """Try new files in a subprocess: given a damaged one, sherpa-onnx ends the process instead of raising."""
@@ -96,9 +105,9 @@ class Model:
             mark.touch()
 
 
-def _recogniser(name: str, repo: str, files: Sequence[str], constructor: str, **options: Any) -> Model:
+def _recogniser(name: str, repo: str, files: Sequence[str], build: Callable[..., Recogniser], *languages: str) -> Model:
     hub = HubFiles(f"csukuangfj/sherpa-onnx-{repo}", (*files, "tokens.txt"))
-    return Model(name, "stt", hub, lambda *paths: Recogniser(constructor, *paths, **options))
+    return Model(name, "stt", hub, build, languages=languages)
 
 
 def _speaker_file(file: str) -> HubFiles:
@@ -122,8 +131,18 @@ MODELS = {
     model.name: model
     for model in [
         Model("parakeet", "stt", _PARAKEET, lambda *paths: Recogniser("from_nemo_ctc", *paths), ArchiveOptions),
-        _recogniser("sensevoice", _SENSE_VOICE, ["model.int8.onnx"], "from_sense_voice", language="en", use_itn=True),
-        _recogniser("moonshine", "moonshine-tiny-en-int8", _MOONSHINE, "from_moonshine"),
+        _recogniser(
+            "sensevoice",
+            _SENSE_VOICE,
+            ["model.int8.onnx"],
+            partial(Recogniser, "from_sense_voice", use_itn=True),
+            "en",
+            "zh",
+            "ja",
+            "ko",
+            "yue",
+        ),
+        _recogniser("moonshine", "moonshine-tiny-en-int8", _MOONSHINE, partial(Recogniser, "from_moonshine"), "en"),
         _extractor("campplus", _CAMPPLUS),
         _extractor("campplus_int8", ConvertedFiles(_CAMPPLUS, "campplus_weights", ("model.onnx",)), "campplus"),
         _extractor("resnet34", _speaker_file("wespeaker_en_voxceleb_resnet34_LM.onnx")),

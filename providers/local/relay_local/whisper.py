@@ -18,6 +18,7 @@ from relaycore import Audio, Setup, Unavailable
 _SHORT = 8
 #: Seconds after which any utterance is dropped. Its turn is over by then, and it may have been only overheard.
 _KEPT_FOR = 60
+_ENGLISH_EXAMPLE = "Tell {1} I'm home. Hi, it's {0}. Did {2} call?"
 _OPEN = WeakValueDictionary[tuple[Path, str], Decoder]()
 
 
@@ -29,6 +30,11 @@ class Options(BaseModel):
         None,
         description="`tiny`, `base` or `small`, or one of them with `.en`, which knows only English. By default it is "
         "`base.en` in English, and `base` in another language or if `base.en` cannot be had.",
+    )
+    example: str | None = Field(
+        None,
+        description="Sentences that show it what to expect, with `{0}`, `{1}` and `{2}` for members' names. By default "
+        "they are the language's.",
     )
 
 
@@ -77,7 +83,8 @@ def size_to_use(setup: Setup[Options]) -> Size:
 
 class Whisper:
     def __init__(self, setup: Setup[Options]) -> None:
-        self._decoder, self._language = open_decoder(setup), setup.language
+        self._decoder = open_decoder(setup)
+        self._example = setup.options.example or (_ENGLISH_EXAMPLE if setup.language == "en" else "")
         #: Each under the timer that will drop it, from another thread.
         self._latest = dict[Timer, Hearing]()
         #: Replaced and never changed, since `recall` reads it from another thread.
@@ -90,7 +97,7 @@ class Whisper:
 
     def listen(self, names: Sequence[str]) -> Utterance:
         self._make_room()
-        utterance = Utterance(self._decoder, names, self._language, self._keep)
+        utterance = Utterance(self._decoder, names, self._example, self._keep)
         self._utterances = [ref(utterance), *(each for each in self._utterances if each())]
         return utterance
 

@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
-from itertools import cycle, islice
 
 import numpy as np
 
@@ -23,7 +22,8 @@ _SURE, _FAIRLY_SURE, _CLEARLY_BETTER, _ALIKE = -0.05, -0.3, 0.2, 0.5
 _MOST_NAMES = 16
 #: Seconds of the pause after it, which speech that is transcribed ahead of its turn may lack.
 _UNHEARD_END = 0.5
-_EXAMPLES = {"en": "Tell {1} I'm home. Hi, it's {0}. Did {2} call?"}
+#: Where a name goes in a prompt's example.
+_NAME = re.compile(r"\{([0-2])\}")
 _MID_SENTENCE_CAPITAL = re.compile(r"(?<=[\w,] )[A-Z]\w+")
 
 
@@ -54,10 +54,10 @@ class Hearing:
 class Utterance:
     """A `Transcription`. Whisper cannot add to what it has heard, so each pass hears the latest part from its start."""
 
-    def __init__(self, decoder: Decoder, names: Sequence[str], language: str, keep: Callable[[Hearing], None]) -> None:
+    def __init__(self, decoder: Decoder, names: Sequence[str], example: str, keep: Callable[[Hearing], None]) -> None:
         """`keep` is given the last pass, once the utterance is finished."""
         self._decoder, self._names, self._keep = decoder, names, keep
-        self._prompts = ["", _prompt(names, language)] if names else [""]
+        self._prompts = ["", _prompt(names, example)] if names else [""]
         #: The words of the parts that are over, and the audio since them.
         self._settled, self._pieces = list[str](), list[Audio]()
         #: The words of that audio, or None if some of it has not been heard yet.
@@ -139,8 +139,8 @@ def _first_part(audio: Audio) -> tuple[Audio, Audio]:
     return audio.between(0, cut), audio.between(cut, audio.seconds)
 
 
-def _prompt(names: Sequence[str], language: str) -> str:
+def _prompt(names: Sequence[str], example: str) -> str:
     """A prompt with the names. They first appear in sentences, since after a bare list Whisper tends to write lists."""
     names = names[:_MOST_NAMES]
-    examples = _EXAMPLES.get(language, "").format(*islice(cycle(names), 3))
-    return f"{examples} {', '.join(names)}.".strip()
+    sentences = _NAME.sub(lambda place: names[int(place[1]) % len(names)], example)
+    return f"{sentences} {', '.join(names)}.".strip()

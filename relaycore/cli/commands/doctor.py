@@ -70,7 +70,7 @@ def _try_outside(host: Host) -> list[bool]:
     """Check the channels, and that the browser for errands starts. Nothing is sent, and no shop is visited."""
     passed = []
     for kind in get_args(OutsideKind):
-        services = OutsideServices(kind, host.settings, host.plugins)
+        services = OutsideServices(kind, host.settings, host.skills)
         for name in services.names:
             if name in services.off:
                 click.echo(f"      passed over {name}: {services.unavailable[name]}")

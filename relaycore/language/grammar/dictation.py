@@ -191,6 +191,9 @@ class Draft:
         if start >= end:
             return end
         end = sentence.skip_back("<sign_off>", start + 1, end)
+        # The opening's verb may come last, as "sagen" does in "Kannst du Leo gute Nacht sagen?".
+        if (closer := self._opening.slots.get("closer")) and closer[1] == end:
+            end = max(closer[0], start)
         if corrected := sentence.search("<late_correction> <end>", start + 1, end):
             # In "Tell Mom that Leo failed, I mean Hannah", either name may be the one that is corrected.
             if _names_in(self._sentence, start, corrected.start) and not sentence.search(

@@ -63,6 +63,6 @@ def without_respellings(sentence: Sentence, members: Sequence[Member]) -> str:
     for found in reversed([*sentence.search_all("<likely_name> | <possessive>")] if own else []):
         heard = sentence.name(found.start)
         # One that is also an ordinary word, as "May" is for Mei, may be just that.
-        if fold(heard) in own and not sentence.language.vocabulary.dictionary(fold(heard)):
+        if fold(heard) in own and not sentence.language.vocabulary.lemmas(heard):
             sentence = sentence.renaming(found.start, own[fold(heard)])
     return sentence.text

@@ -93,7 +93,9 @@ def read_clock(sentence: Sentence, found: Found) -> Clock | None:
     ]
     if hour is None or hour > 23 + bool(named) or (past and offsets) or any(each is None for _, each in offsets):
         return None
-    if abs(minute := int(past or 0) + sum(sign * (each or 0) for sign, each in offsets)) > 59:
+    # The German "dreiviertel acht" is three quarters of the way to eight.
+    minute = int(past or 0) + sum(sign * (each or 0) for sign, each in offsets) - 60 * ("toward" in found.slots)
+    if abs(minute) > 59:
         return None
     is_exact = bool(named) or hour > 12 or written.startswith("0")
     # "Quarter to one" is 12:45, not 00:45.

@@ -9,7 +9,7 @@ from functools import partial
 import anyio
 
 from relaycore.audio import Audio
-from relaycore.errors import RelayError, safe_to_show
+from relaycore.errors import RelayError, Unavailable, safe_to_show
 from relaycore.household.homes import Homes
 from relaycore.pipeline.host import Host, Said
 from relaycore.rooms.loudspeaker import play_in_time
@@ -56,6 +56,8 @@ async def play(host: Host, display: DisplaySocket) -> None:
 async def _perform(host: Host, display: DisplaySocket, wanted: anyio.Semaphore) -> None:
     storyboard, zone = load_storyboard(), host.homes.policy.zone
     try:
+        if host.settings.language != storyboard.language:
+            raise Unavailable(host.homes.policy.language.fill("scenario_speaks_english"))
         clips = {} if host.settings.demo else await _record(Recorder(storyboard, host), storyboard.steps, display)
         today = datetime.now(zone).date()
         for number, step in enumerate(storyboard.steps):

@@ -32,6 +32,7 @@ class Step(BaseModel):
 
 
 class Storyboard(BaseModel):
+    language: str
     #: The provider that speaks the parts, and each part's options for it.
     tts: str
     cast: dict[str, dict[str, Any]]

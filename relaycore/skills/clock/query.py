@@ -1,6 +1,6 @@
 """A question about the time or the date, and what its words for places and days stand for."""
 
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, replace
 from datetime import date, datetime, time, timedelta, timezone, tzinfo
 from typing import Literal, NamedTuple
 from zoneinfo import ZoneInfo
@@ -12,6 +12,7 @@ from relaycore.language.pack import Language
 from relaycore.language.schedules import read_times_of_day
 from relaycore.language.schedules.dates import UnclearTime, date_of, holiday_in
 from relaycore.language.sentence import Sentence
+from relaycore.language.templates import fold
 from relaycore.skills.clock.places import Place, place_named
 
 Topic = Literal[
@@ -89,7 +90,12 @@ class Almanac:
 
     def place(self, words: str) -> Place | None:
         sentence = self.sentence(words)
-        return place_named(sentence.said(0, sentence.skip_back("<clock_after_a_zone>", 0, len(sentence))), self.now)
+        start = sentence.skip("<clock_before_a_place>", 0)
+        name = sentence.said(start, sentence.skip_back("<clock_after_a_zone>", start, len(sentence)))
+        pairs = (each.partition("=") for each in self.language.replies["clock_place_names"].split(","))
+        own, _, english = next((each for each in pairs if fold(each[0]) == fold(name)), ("", "", name))
+        place = place_named(english, self.now)
+        return replace(place, name=own.strip()) if place and own else place
 
     def day(self, words: str, today: date, looks_back: bool = False) -> Day:
         if not words:

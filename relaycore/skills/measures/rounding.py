@@ -11,6 +11,7 @@ from relaycore.language.pack import Language
 #: The denominators that have a name, and of them those that a cook measures by.
 _NAMED, KITCHEN = range(2, 11), (2, 3, 4, 6, 8)
 _MOST_PLACES = 15
+_SWAPPED_MARKS = str.maketrans(".,", ",.")
 
 
 class Rounded(NamedTuple):
@@ -27,7 +28,7 @@ def rounded(value: Fraction, places: int, language: Language, keeps_zeros: bool 
     with localcontext(prec=60):
         exact = Decimal(abs(value.numerator)) / value.denominator
         number = exact.quantize(Decimal(1).scaleb(-min(places, _MOST_PLACES)), ROUND_HALF_UP)
-        words = f"{number if keeps_zeros else number.normalize():,f}"
+        words = _written(number if keeps_zeros else number.normalize(), language)
     return Rounded(language.fill("measures_negative", number=words) if value < 0 and number else words, number == exact)
 
 
@@ -43,7 +44,12 @@ def as_fraction(value: Fraction, language: Language, denominators: Container[int
     whole, count = divmod(value.numerator, value.denominator)
     one, several = language.fill(f"measures_over_{value.denominator}").split(",")
     part = one if count == 1 else f"{language.fill('measures_counts').split()[count - 1]}{several}"
-    return language.fill("measures_mixed", whole=f"{whole:,}", part=part) if whole else part
+    return language.fill("measures_mixed", whole=_written(Decimal(whole), language), part=part) if whole else part
+
+
+def _written(number: Decimal, language: Language) -> str:
+    digits = f"{number:,f}"
+    return digits.translate(_SWAPPED_MARKS) if language.vocabulary.decimal_mark == "," else digits
 
 
 def _is_decimal(value: Fraction) -> bool:

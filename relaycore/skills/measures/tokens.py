@@ -11,6 +11,7 @@ from text_to_num import text2num
 from relaycore.language.numbers import amount_in
 from relaycore.language.pack import Language
 from relaycore.language.sentence import Sentence
+from relaycore.language.templates import unmarked
 from relaycore.skills.measures.names import Names, named_at, names_in, say_name
 
 #: Symbols, and the replies that hold their words.
@@ -34,6 +35,8 @@ _CURRENCIES = {"$": "dollar", "£": "sterling", "€": "euro"}
 _VULGAR = re.compile("[¼-¾⅐-⅞]")
 #: "1 1/2", "1/2", "1,500.25" and "7". A second slash divides: "24/2/3".
 _WRITTEN = re.compile(r"(?:(\d+) (?=\d/\d))?(\d+)/(\d+)(?![\d.]*\.\d)|(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?")
+#: Where the comma is the decimal mark: that, and a stop that groups thousands. Any other stop is a decimal point.
+_WITH_A_COMMA = re.compile(r"(?<=\d)(?:,(?=\d)|(?<!\b0)\.(?=\d{3}(?!\d)))")
 _MOST_NUMBER_WORDS = 24
 #: The name of an ingredient that is not known.
 OTHER = "other"
@@ -58,6 +61,8 @@ class Token:
 
 def spelt_out(text: str, language: Language) -> Sentence:
     """With words for its symbols, which a sentence does not see."""
+    if language.vocabulary.decimal_mark == ",":
+        text = _WITH_A_COMMA.sub(lambda each: "." if each[0] == "," else ",", text)
     text = _VULGAR.sub(
         lambda each: " " + unicodedata.normalize("NFKC", each[0]).replace("\N{FRACTION SLASH}", "/"), text
     )
@@ -186,7 +191,7 @@ def _scaled(sentence: Sentence, number: Token, end: int) -> Token | None:
 
 def _value(sentence: Sentence, start: int, end: int) -> int | None:
     try:
-        words = " ".join(word.folded for word in sentence.words[start:end])
+        words = " ".join(unmarked(sentence.text[word.start : word.end]) for word in sentence.words[start:end])
         return int(words if words.isdecimal() else text2num(words, sentence.language.vocabulary.numbers_in))
     except ValueError:
         return None

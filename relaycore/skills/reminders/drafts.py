@@ -207,7 +207,8 @@ class Reader:
         words = rest.said(0, rest.skip_back("<reminders_loose_end>", 0, len(rest)))
         if not words or rest.alone(f"{link} {words}").match("<reminders_nothing> <end>"):
             return ""
-        is_common = link and not rest.match("<likely_name> | <possessive>") and words[1:2].islower()
+        keeps_its_capital = rest.match("<likely_name> | <possessive> | <pause_keeps_its_capital>")
+        is_common = link and not keeps_its_capital and words[1:2].islower()
         return f"{link} {words[0].lower() + words[1:] if is_common else words}".strip()
 
     def _past_times(self, start: int, end: int) -> int:

@@ -37,7 +37,7 @@ def about_a_topic(sentence: Sentence, now: datetime, topics: Topics, grammar: Gr
     subject = _lemmas(sentence.said(min(first + 1, last - 1), last), language)
     abilities = _abilities(grammar)
     named = (skill for skill in abilities if _lemmas(skill, language) & subject)
-    described = (skill for skill, says in abilities.items() if _lemmas(says.partition(" ")[2], language) & subject)
+    described = (skill for skill, says in abilities.items() if _lemmas(_less_its_verb(says), language) & subject)
     skill = next(chain(named, described), None)
     examples = {kind: each for kind, each in language.examples.items() if kind.partition(".")[0] == skill}
     if not examples:
@@ -62,6 +62,11 @@ def _abilities(grammar: Grammar) -> dict[str, str]:
     }
 
 
+def _less_its_verb(ability: str) -> str:
+    """A phrase that begins with a capital, as "Listen führen" does, begins with its noun."""
+    return ability if ability[:1].isupper() else ability.partition(" ")[2]
+
+
 def _listed(phrases: list[str], grammar: Grammar) -> str:
     """With a pause before the last, since a phrase may have an "and" of its own."""
     *others, last = phrases
@@ -71,5 +76,5 @@ def _listed(phrases: list[str], grammar: Grammar) -> str:
 def _lemmas(text: str, language: Language) -> set[str]:
     """The words that carry its meaning, each in its dictionary form."""
     vocabulary = language.vocabulary
-    words = {fold(each) for each in text.split()} - vocabulary.never_names
-    return {lemma for word in words for lemmas in vocabulary.dictionary(word).values() for lemma in lemmas} | words
+    words = {each for each in text.split() if fold(each) not in vocabulary.never_names}
+    return {lemma for word in words for lemmas in ([fold(word)], *vocabulary.lemmas(word).values()) for lemma in lemmas}

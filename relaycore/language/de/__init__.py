@@ -1,0 +1,1 @@
+"""German: the core's words, sentences and replies, which are model-written."""
