@@ -70,7 +70,7 @@ class Options(BaseModel):
     disclosure: str = Field("This is an AI calling, not a person.", min_length=10, max_length=100)
     """What a call opens with. Another language has its own default."""
     say_language: str | None = Field(None, pattern=r"^[a-z]{2,3}-[A-Z]{2}$")
-    """The language of Twilio's voice in a call, as in `de-DE`. By default it is the language's, or else your account's."""
+    """The language of Twilio's voice in a call, as in `de-DE`. In English it is your account's."""
     api_url: HttpUrl = HttpUrl("https://api.twilio.com")
     """For another of Twilio's regions."""
     timeout_s: float = Field(20, gt=0, le=45)

@@ -79,12 +79,12 @@ def reading_near(clock: Clock, former: time) -> int | None:
 
 
 def read_clock(sentence: Sentence, found: Found) -> Clock | None:
-    first, last = found.slots["hour"]
+    (first, last), calendar = found.slots["hour"], sentence.language.calendar
     written, _, past = sentence.words[first].folded.partition(":")
     if written.isdecimal() and len(written) in (3, 4) and not past:
         # A recogniser may write "seven thirty" as "730".
         written, past = written[:-2], written[-2:]
-    named = sentence.language.calendar.named_hours.get(written)
+    named = calendar.named_hours.get(written)
     hour = named or (int(written) if past else amount_in(sentence, first, last))
     offsets = [
         (sign, _minutes_in(sentence, *found.slots[slot]))
@@ -97,7 +97,9 @@ def read_clock(sentence: Sentence, found: Found) -> Clock | None:
     minute = int(past or 0) + sum(sign * (each or 0) for sign, each in offsets) - 60 * ("toward" in found.slots)
     if abs(minute) > 59:
         return None
-    is_exact = bool(named) or hour > 12 or written.startswith("0")
+    is_digital = bool(past) or found.slots.get("minute", (0, 0))[0] >= last
+    is_formal = is_digital and calendar.has_24_hours and not sentence.search("<afternoon> | <evening>")
+    is_exact = bool(named) or hour > 12 or written.startswith("0") or is_formal
     # "Quarter to one" is 12:45, not 00:45.
     return Clock(round((13 if hour == 1 and minute < 0 else hour) * 60 + minute), is_exact)
 
