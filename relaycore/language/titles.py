@@ -113,4 +113,7 @@ def _singular(spelt: str, language: Language) -> str:
     lemmas = language.vocabulary.lemmas(spelt) if spelt.isalpha() else {}
     if word in language.titles.distinct_plurals or word in lemmas.get("NOUN", ()):
         return word
+    if "NOUN" not in lemmas and "VERB" in lemmas and word != spelt:
+        # Once it has lost its accents, the dictionary would not know it.
+        return lemmas["VERB"][0]
     return min(lemmas["NOUN"], key=len) if "NOUN" in lemmas else language.vocabulary.possessive.sub("", word) or word
