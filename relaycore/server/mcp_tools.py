@@ -60,7 +60,7 @@ class _Server(HouseholdServer):
             version=version("family-relay"),
             log_level=None,
             tools=[as_mcp_tool(each) for each in self._declared.values()],
-            extensions=[cards.resources(homes.policy.skills.cards.values())],
+            extensions=[cards.resources(homes.policy.skills)],
         )
         self.homes, self.credentials_of = homes, credentials_of
 

@@ -9,10 +9,12 @@ from relaycore.household.kinds import CORE_KINDS, Kind
 from relaycore.household.registry.checks import check_names, check_sentences, check_third_party
 from relaycore.household.signals import Listener, Signal
 from relaycore.inputs.files import choose_from
+from relaycore.language import page_texts
 from relaycore.language.grammar.parser import Grammar
 from relaycore.language.loading import load_language
+from relaycore.language.page_texts import Catalogue, PageTexts
 from relaycore.plugins import Plugins
-from relaycore.skill import Skill, declared
+from relaycore.skill import Card, Skill, declared
 
 T = TypeVar("T")
 TURNED_OFF = "it is turned off in skills_off"
@@ -32,15 +34,21 @@ class SkillRegistry:
         for skill in _in_order_of_need(plugins.skills):
             self._admit(skill)
         folders = [each for each in (*plugins.language_folders, own_languages) if each and each.is_dir()]
+        #: Those that packages and the user lay over the built-in languages, in order.
+        self.language_folders = folders
         sentences = {name: Path(skill.languages) for name, skill in plugins.skills.items() if skill in self._sound}
         self.language = load_language(language, folders, sentences)
         installed = {each.name for skill in self._sound for each in skill.tools}
         if unknown := {form.tool for form in self.language.forms if form.tool and not form.skill} - installed:
             raise ConfigError(f"language: a form calls {min(unknown)}, which is no tool. {choose_from(installed)}")
+        self._code = language
+        self._core_texts, self._overrides = page_texts.read_core(language), page_texts.read_overrides(language, folders)
+        self._skill_texts: dict[str, Catalogue] = {}
         #: Each comes after those that it needs.
         self.running: dict[str, Skill] = {}
         for skill in self._sound:
-            if why := TURNED_OFF if skill.name in off else self._why_it_cannot_run(skill):
+            fault = self._read_page_texts(skill)
+            if why := TURNED_OFF if skill.name in off else fault or self._why_it_cannot_run(skill):
                 self.unavailable[skill.name] = why
             else:
                 self.running[skill.name] = skill
@@ -50,6 +58,7 @@ class SkillRegistry:
         self.plugin_tools = {each.name for skill in theirs for each in skill.tools}
         self.cards = {each.card.name: each.card for each in self.tools.values() if each.card}
         self.grammar = Grammar(self.language, self.running)
+        self.page_texts = self._page_texts()
         self._listeners: dict[type, list[Callable[..., Any]]] = {}
 
     def declared(self, kind: type[T]) -> list[T]:
@@ -61,6 +70,26 @@ class SkillRegistry:
             listeners = declared(self._sound if signal.is_upkeep else self.running.values(), Listener)
             self._listeners[type(signal)] = [each.run for each in listeners if isinstance(signal, each.signal)]
         return self._listeners[type(signal)]
+
+    def texts_of(self, card: Card) -> PageTexts:
+        """The translations for a card. Those of a third party's skill reach only its own cards."""
+        owner = next(name for name, skill in self.running.items() if card in (each.card for each in skill.tools))
+        return self._page_texts(owner)
+
+    def _page_texts(self, *owners: str) -> PageTexts:
+        # Also of those that do not run, since one skill's card may draw another's parts.
+        built_in = [name for name in self._skill_texts if name in self.plugins.built_in_skills]
+        layers = [self._core_texts, *(self._skill_texts[name] for name in (*built_in, *owners)), self._overrides]
+        catalogue = {english: translation for layer in layers for english, translation in layer.items()}
+        return PageTexts(self.language.replies["page_language"], catalogue)
+
+    def _read_page_texts(self, skill: Skill) -> str | None:
+        """Gives why the skill cannot run, if its own catalogue is faulty."""
+        try:
+            self._skill_texts[skill.name] = page_texts.read_skill(self._code, Path(skill.languages))
+        except ConfigError as fault:
+            return f"the texts of its pages have a fault: {fault}"
+        return None
 
     def _admit(self, skill: Skill) -> None:
         try:

@@ -8,7 +8,7 @@ from typing import Any
 
 import anyio
 from starlette.requests import Request
-from starlette.responses import FileResponse, Response
+from starlette.responses import Response
 from starlette.routing import BaseRoute, Route, WebSocketRoute
 from starlette.websockets import WebSocket
 
@@ -50,7 +50,7 @@ class Display:
         ]
 
     async def page(self, request: Request) -> Response:
-        settings, response = self.rooms.host.settings, FileResponse(WEB / "index.html")
+        settings, response = self.rooms.host.settings, web_files.page(WEB / "index.html", self.rooms.host.skills)
         secret = request.cookies.get(cookie_name(settings, "device"))
         return with_cookie(response, request, settings, "device", secret) if secret else response
 

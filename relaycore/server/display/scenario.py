@@ -54,8 +54,9 @@ async def play(host: Host, display: DisplaySocket) -> None:
 
 
 async def _perform(host: Host, display: DisplaySocket, wanted: anyio.Semaphore) -> None:
-    storyboard, zone = load_storyboard(), host.homes.policy.zone
+    zone = host.homes.policy.zone
     try:
+        storyboard = load_storyboard(host.settings.language, host.skills.language_folders)
         if host.settings.language != storyboard.language:
             raise Unavailable(host.homes.policy.language.fill("scenario_speaks_english"))
         clips = {} if host.settings.demo else await _record(Recorder(storyboard, host), storyboard.steps, display)
@@ -66,7 +67,8 @@ async def _perform(host: Host, display: DisplaySocket, wanted: anyio.Semaphore) 
             now = datetime.combine(today + timedelta(step.day - 1), step.at, zone)
             host.homes.clocks[_HOUSEHOLD] = now
             await anyio.to_thread.run_sync(host.homes.fade)
-            await display.send("step", number=number + 1, now=now.isoformat(), **step.model_dump(exclude={"at"}))
+            shown = step.model_dump(exclude={"at"}) | {"pitch": storyboard.pitches.get(step.who, 1)}
+            await display.send("step", number=number + 1, now=now.isoformat(), **shown)
             await _take_step(host, display, step, Said(_HOUSEHOLD, _DEVICE, clips.get(step)))
         await display.send("scenario", done=len(storyboard.steps), total=len(storyboard.steps))
     except Exception as error:

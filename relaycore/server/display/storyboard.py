@@ -1,21 +1,23 @@
 """The family scenario's script, and its recordings, which are made on first use."""
 
 import hashlib
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import time
-from functools import cache
 from pathlib import Path
-from typing import Any, cast
+from typing import Any, Self, cast
 
 import numpy as np
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, model_validator
 
 from relaycore.audio import Audio, decode_file
 from relaycore.errors import Unavailable, reason
-from relaycore.inputs.files import read_toml
+from relaycore.inputs.files import read_model
 from relaycore.pipeline.host import Host
 from relaycore.pipeline.providers import setup_for
 from relaycore.protocols import TTS
+
+_LANGUAGES = Path(__file__).parents[2] / "language"
 
 
 class Step(BaseModel):
@@ -36,12 +38,21 @@ class Storyboard(BaseModel):
     #: The provider that speaks the parts, and each part's options for it.
     tts: str
     cast: dict[str, dict[str, Any]]
+    #: The pitch of the browser's voice for each part, where there are no recordings.
+    pitches: dict[str, float] = {}
     steps: list[Step]
 
+    @model_validator(mode="after")
+    def _check_cast(self) -> Self:
+        if strangers := {step.who for step in self.steps} - self.cast.keys():
+            raise ValueError(f"{min(strangers)} is not in the cast")
+        return self
 
-@cache
-def load_storyboard() -> Storyboard:
-    return Storyboard.model_validate(read_toml(Path(__file__).with_suffix(".toml")))
+
+def load_storyboard(code: str = "en", folders: Sequence[Path] = ()) -> Storyboard:
+    """The language's own, from the last of the folders that has one, or else the English one."""
+    paths = (folder / code / "scenario" / "storyboard.toml" for folder in reversed([_LANGUAGES, *folders]))
+    return read_model(next(filter(Path.is_file, paths), _LANGUAGES / "en" / "scenario" / "storyboard.toml"), Storyboard)
 
 
 class Recorder:

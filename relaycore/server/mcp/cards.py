@@ -1,12 +1,13 @@
 """MCP Apps cards. A host's sandbox loads nothing, so each is one document with its style and script inside."""
 
-from collections.abc import Iterable
 from functools import cache
 from html import escape
 from typing import Any, Literal
 
 from mcp.server.apps import Apps
 
+from relaycore.household.registry.skills import SkillRegistry
+from relaycore.language.page_texts import PageTexts
 from relaycore.skill import Card, SkillTool
 
 
@@ -16,19 +17,23 @@ def meta(declared: SkillTool) -> dict[str, Any]:
     return {"ui": {"visibility": list(declared.visibility)} | card}
 
 
-def resources(cards: Iterable[Card]) -> Apps:
+def resources(skills: SkillRegistry) -> Apps:
     apps = Apps()
-    for card in cards:
-        apps.add_html_resource(uri(card), document(card), name=card.name, title=card.title, prefers_border=True)
+    for card in skills.cards.values():
+        texts = skills.texts_of(card)
+        title = texts.text(card.title)
+        apps.add_html_resource(uri(card), document(card, texts), name=card.name, title=title, prefers_border=True)
     return apps
 
 
-def document(card: Card) -> str:
+def document(card: Card, texts: PageTexts) -> str:
+    script = source(card, "js")
     return (
-        '<!doctype html><html lang="en"><head><meta charset="utf-8">'
-        f'<meta name="viewport" content="width=device-width, initial-scale=1"><title>{escape(card.title)}</title>'
-        f"<style>{source(card, 'css')}</style></head>"
-        f'<body><script type="module">{source(card, "js")}</script></body></html>'
+        f'<!doctype html><html lang="{escape(texts.tag)}"><head><meta charset="utf-8">'
+        '<meta name="viewport" content="width=device-width, initial-scale=1">'
+        f"<title>{escape(texts.text(card.title))}</title>"
+        f"<style>{source(card, 'css')}</style>{texts.used_by(script).as_element()}</head>"
+        f'<body><script type="module">{script}</script></body></html>'
     )
 
 

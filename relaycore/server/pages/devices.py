@@ -68,11 +68,7 @@ class Devices:
                 for each in members
             ],
             "assist": self._assist(household),
-            "satellites": [
-                {"address": each.address, "state": each.state}
-                for each in self.satellites
-                if each.household == household
-            ],
+            "satellites": [self._satellite(each) for each in self.satellites if each.household == household],
         }
 
     async def link(self, request: Request) -> Response:
@@ -145,6 +141,12 @@ class Devices:
             "used_at": token.used_at and token.used_at.isoformat(),
             "connected": self.rooms.is_connected(token.household, token.id),
         }
+
+    def _satellite(self, satellite: Satellite) -> dict[str, Any]:
+        # What follows the colon is the operating system's own wording.
+        summary, colon, detail = satellite.state.partition(": ")
+        state = self.rooms.host.skills.page_texts.text(summary) + colon + detail
+        return {"address": satellite.address, "state": state, "is_connected": satellite.is_connected}
 
     def _assist(self, household: str) -> dict[str, Any] | None:
         if not (self.assist and self.assist.household == household):

@@ -8,7 +8,7 @@ from typing import Any
 import anyio.to_thread
 from pydantic import BaseModel, ConfigDict, Field
 from starlette.requests import Request
-from starlette.responses import FileResponse, JSONResponse, Response
+from starlette.responses import JSONResponse, Response
 from starlette.routing import BaseRoute, Route, WebSocketRoute
 from starlette.websockets import WebSocket
 
@@ -27,7 +27,7 @@ from relaycore.server.bodies import as_base64, read_body
 from relaycore.server.live import Live
 from relaycore.server.mcp.idempotency import once
 from relaycore.server.pages.devices import Devices
-from relaycore.server.pages.web_files import WEB
+from relaycore.server.pages.web_files import WEB, page
 
 _WATCHED = [each.name for each in (kinds.PREFERENCES, kinds.SAMPLES, kinds.CONTACTS, kinds.PINS)]
 
@@ -116,7 +116,7 @@ class SettingsPage:
 
     def routes(self) -> list[BaseRoute]:
         return [
-            Route("/settings", lambda request: FileResponse(WEB / "settings.html")),
+            Route("/settings", lambda request: page(WEB / "settings.html", self.rooms.host.skills)),
             Route("/settings/state", self.state),
             WebSocketRoute("/settings/live", self.live),
             Route("/settings/hear", self.hear, methods=["POST"]),

@@ -6,6 +6,7 @@ URLs mirror the package's folders, so a relative import means the same to a brow
 import hashlib
 from pathlib import Path
 
+from starlette.responses import HTMLResponse
 from starlette.routing import Mount
 from starlette.staticfiles import StaticFiles
 
@@ -19,6 +20,11 @@ WEB = _PACKAGE / "server" / "web"
 
 def url_of(path: Path) -> str:
     return f"/web{_within(path)}"
+
+
+def page(path: Path, skills: SkillRegistry) -> HTMLResponse:
+    """An HTML file, in the house's language."""
+    return HTMLResponse(skills.page_texts.page(path.read_text("utf-8")))
 
 
 def of_parts(skills: SkillRegistry) -> list[Path]:
@@ -36,10 +42,11 @@ def mount(skills: SkillRegistry) -> Mount:
 
 
 def build_id(skills: SkillRegistry) -> str:
-    """A hash of all the web files, by which a page that was loaded before an upgrade knows to reload."""
+    """A hash of the web files and their texts, by which a page knows to reload after an upgrade or a new language."""
     places = dict.fromkeys([*_folders(skills), *(card.folder for card in skills.cards.values())])
     files = (path for place in places for path in files_in(place, "**/*"))
-    return hashlib.sha256(b"".join(path.read_bytes() for path in files)).hexdigest()[:12]
+    texts = f"{skills.page_texts.tag}{skills.page_texts.as_json()}".encode()
+    return hashlib.sha256(b"".join(path.read_bytes() for path in files) + texts).hexdigest()[:12]
 
 
 def _folders(skills: SkillRegistry) -> list[Path]:

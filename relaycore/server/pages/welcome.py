@@ -6,7 +6,6 @@ from typing import Any, Literal
 
 import anyio.to_thread
 from pydantic import BaseModel, ConfigDict
-from starlette.responses import FileResponse
 from starlette.routing import BaseRoute, Route, WebSocketRoute
 from starlette.websockets import WebSocket
 
@@ -19,7 +18,7 @@ from relaycore.pipeline.host import Host
 from relaycore.server.auth.gate import find_adult
 from relaycore.server.live import Live
 from relaycore.server.pages.devices import Devices
-from relaycore.server.pages.web_files import WEB
+from relaycore.server.pages.web_files import WEB, page
 
 
 class _Step(BaseModel):
@@ -40,7 +39,7 @@ class WelcomePage:
 
     def routes(self) -> list[BaseRoute]:
         return [
-            Route("/welcome", lambda request: FileResponse(WEB / "welcome" / "welcome.html")),
+            Route("/welcome", lambda request: page(WEB / "welcome" / "welcome.html", self.host.skills)),
             WebSocketRoute("/welcome/live", self.live),
         ]
 

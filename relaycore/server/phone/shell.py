@@ -42,6 +42,7 @@ class Shell:
         # A browser installs it afresh whenever this text changes, and so after every upgrade.
         constants = f"const BUILD = {json.dumps(self.build)};\nconst FILES = {json.dumps(self._files)};\n"
         scripts = "".join(each.read_text("utf-8") for each in sorted((_APP / "worker").glob("*.js")))
+        constants += f"const TEXTS = {self._skills.page_texts.used_by(scripts).as_json()};\n"
         return Response(constants + scripts, media_type="text/javascript", headers={"Service-Worker-Allowed": "/board"})
 
     @cached_property
@@ -54,7 +55,8 @@ class Shell:
                 for each in self._parts
             ),
         ]
-        return Template((_APP / "app.html").read_text("utf-8")).substitute(build=self.build, parts="\n".join(links))
+        html = Template((_APP / "app.html").read_text("utf-8")).substitute(build=self.build, parts="\n".join(links))
+        return self._skills.page_texts.page(html)
 
     @cached_property
     def _files(self) -> list[str]:

@@ -18,6 +18,7 @@ from wyoming.wake import Detection
 
 from relaycore.audio import RATE, Audio, PcmStream
 from relaycore.errors import BadInput, RelayError, safe_to_show
+from relaycore.language.page_texts import translatable
 from relaycore.pipeline.host import Outcome
 from relaycore.pipeline.turn_ending import PAUSE
 from relaycore.rooms.connected import Rooms
@@ -34,6 +35,7 @@ _CHUNK_S, _AHEAD_S = 0.1, 0.4
 _PING_S, _SILENT_S = 2, 10
 #: A `played` that is this late was lost, as it is when a satellite's playback fails.
 _LOST_S = 3
+_CONNECTED = translatable("connected")
 _RETRY_S, _LONGEST_RETRY_S = 1, 30
 #: A stream that has stopped for this long has stopped for good: a whole pause, and time to notice more speech.
 _RESUMES_WITHIN_S = PAUSE + 0.5
@@ -43,7 +45,11 @@ _RESUMES_WITHIN_S = PAUSE + 0.5
 class Satellite:
     address: str
     household: str
-    state: str = "not connected yet"
+    state: str = translatable("not connected yet")
+
+    @property
+    def is_connected(self) -> bool:
+        return self.state == _CONNECTED
 
     async def drive(self, rooms: Rooms) -> None:
         """For as long as the server runs, connecting again whenever it is lost."""
@@ -52,12 +58,12 @@ class Satellite:
             try:
                 async with AsyncClient.from_uri(self.address, connect_timeout=5, read_timeout=_SILENT_S) as client:
                     await self._converse(_Link(client), rooms)
-                problem = "it closed the connection"
+                problem = translatable("it closed the connection")
             except* (OSError, EOFError) as errors:
                 problem = _describe(errors)
             except* Exception as errors:
-                problem = f"it sent what cannot be used: {safe_to_show(errors.exceptions[0])}"
-            wait = _RETRY_S if self.state == "connected" else min(wait * 2, _LONGEST_RETRY_S)
+                problem = translatable("it sent what cannot be used") + f": {safe_to_show(errors.exceptions[0])}"
+            wait = _RETRY_S if self.is_connected else min(wait * 2, _LONGEST_RETRY_S)
             self._report(problem)
             await anyio.sleep(wait)
 
@@ -67,7 +73,7 @@ class Satellite:
             tasks.start_soon(link.keep_alive)
             tasks.start_soon(link.confirm_stops)
             while event := await link.client.read_event():
-                self._report("connected")
+                self._report(_CONNECTED)
                 try:
                     await link.handle(event, room)
                 except BadInput:
@@ -80,13 +86,15 @@ class Satellite:
     def _report(self, state: str) -> None:
         if state != self.state:
             self.state = state
-            (log.info if state == "connected" else log.warning)("satellite", address=self.address, state=state)
+            (log.info if self.is_connected else log.warning)("satellite", address=self.address, state=state)
 
 
 def _describe(errors: BaseException) -> str:
     if isinstance(errors, BaseExceptionGroup):
         return _describe(errors.exceptions[0])
-    return "it does not answer" if isinstance(errors, TimeoutError) else f"it cannot be reached: {errors}"
+    if isinstance(errors, TimeoutError):
+        return translatable("it does not answer")
+    return translatable("it cannot be reached") + f": {errors}"
 
 
 class _Link:

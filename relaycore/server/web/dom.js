@@ -82,13 +82,6 @@ export function followSystemTheme() {
   darkScheme.addEventListener("change", () => setTheme());
 }
 
-/**
- * "1 item", or "2 items".
- * @param {number} number
- * @param {string} noun
- */
-export const counted = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
-
 /** `crypto.randomUUID` needs HTTPS. */
 export const randomId = () => crypto.getRandomValues(new BigUint64Array(2)).join("-");
 

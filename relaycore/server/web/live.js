@@ -1,6 +1,7 @@
 // A page's live connection to the hub. `relaycore/server/live.py` is its other end.
 import { Connection } from "./connection.js";
 import { withoutCode } from "./dom.js";
+import { t } from "./translate.js";
 
 /** @import { Reach } from "./connection.js" */
 /** @import { Pending, Timestamp } from "./types.js" */
@@ -64,7 +65,7 @@ export class Live {
    */
   request(body) {
     return new Promise((resolve, reject) => {
-      if (!this.isConnected) throw new Unanswered("The hub cannot be reached.");
+      if (!this.isConnected) throw new Unanswered(t("The hub cannot be reached."));
       this.#awaited.set(this.#nextId, { resolve, reject });
       this.#connection.send(JSON.stringify({ id: this.#nextId++, body }));
     });
@@ -89,7 +90,7 @@ export class Live {
   #change(reach, closeCode) {
     if (reach === "down") {
       this.#state = null;
-      for (const { reject } of this.#awaited.values()) reject(new Unanswered("The hub did not answer."));
+      for (const { reject } of this.#awaited.values()) reject(new Unanswered(t("The hub did not answer.")));
       this.#awaited.clear();
     }
     if (closeCode === SIGNED_OUT) this.#signedOut();

@@ -1,6 +1,7 @@
 // The dialog that asks a person to confirm what a tool is about to do. MCP calls this elicitation.
 import { surface } from "./controls/surface.js";
 import { el } from "./dom.js";
+import { t } from "./translate.js";
 
 /** @import { Action, Attributes, EventOn, Question, ToolResult } from "./types.js" */
 
@@ -42,15 +43,15 @@ export function putToPerson({ message, seconds = SECONDS_TO_ANSWER }) {
   const choices = el(
     "div",
     { class: "row" },
-    choice("Yes, confirm", "accept", { class: "primary" }),
-    choice("No", "decline"),
+    choice(t("Yes, confirm"), "accept", { class: "primary" }),
+    choice(t("No"), "decline"),
   );
   const cancel = () => endReview("cancel");
   /** @param {KeyboardEvent} event */
   const keydown = (event) => event.key === "Escape" && cancel();
   const form = el(
     "dialog",
-    { class: "review", "aria-label": "Confirm the plan", keydown, cancel },
+    { class: "review", "aria-label": t("Confirm the plan"), keydown, cancel },
     el("div", { tabindex: 0, autofocus: true }, lines),
     bar,
     choices,

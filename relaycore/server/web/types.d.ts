@@ -94,6 +94,6 @@ export interface Surface {
   report(text: string, options?: ReportOptions): void;
   redraw(): void;
   link(url: string): Child;
-  /** How times are written. By default, as the device writes them. */
+  /** How times are written. By default, as the house's language or the device writes them. */
   formats(): { locale?: string; timeZone?: string };
 }

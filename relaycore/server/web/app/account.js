@@ -2,6 +2,7 @@
 import { section } from "../controls/controls.js";
 import { report } from "../controls/surface.js";
 import { el } from "../dom.js";
+import { t, tNodes } from "../translate.js";
 import { homeScreenHelp } from "./home-screen.js";
 import { isReachable } from "./hub.js";
 import { signOutUnlessKept } from "./sign-out.js";
@@ -16,7 +17,7 @@ import { SETTINGS } from "./tabs.js";
 function onlyIfReachable(event) {
   if (isReachable) return;
   event.preventDefault();
-  report("The household settings open once the hub can be reached.", { hasFailed: true });
+  report(t("The household settings open once the hub can be reached."), { hasFailed: true });
 }
 
 /** @param {Viewer} viewer */
@@ -24,16 +25,20 @@ function draw({ name, role, sign_in }) {
   if (!sign_in) return null;
   const mayManage = [null, "adult", "guardian"].includes(role);
   return section(
-    "This phone",
+    t("This phone"),
     el(
       "div",
       { class: "tile" },
-      el("p", {}, name ? ["Signed in as ", el("bdi", {}, name), "."] : "Signed in to set the home up."),
+      el(
+        "p",
+        {},
+        name ? tNodes("Signed in as {name}.", { name: el("bdi", {}, name) }) : t("Signed in to set the home up."),
+      ),
       el(
         "div",
         { class: "row" },
-        mayManage && el("a", { class: "button", href: "/settings", click: onlyIfReachable }, "Household settings"),
-        el("button", { id: "sign-out", click: () => signOutUnlessKept(sign_in) }, "Sign out"),
+        mayManage && el("a", { class: "button", href: "/settings", click: onlyIfReachable }, t("Household settings")),
+        el("button", { id: "sign-out", click: () => signOutUnlessKept(sign_in) }, t("Sign out")),
       ),
       homeScreenHelp(),
     ),

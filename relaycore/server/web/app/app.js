@@ -1,9 +1,10 @@
 // The phone app: draws each skill's part on its tab, from what the hub sends.
 import { surface } from "../controls/surface.js";
 import { myAssistants } from "../devices/my-assistants.js";
-import { $, all, counted, el, followSystemTheme } from "../dom.js";
+import { $, all, el, followSystemTheme } from "../dom.js";
 import { patch } from "../patch.js";
 import { redrawSafely } from "../taps.js";
+import { locale, plural, t } from "../translate.js";
 import { account } from "./account.js";
 import { call, queued, resumeQueue } from "./calls.js";
 import { restoreDrafts } from "./drafts.js";
@@ -70,15 +71,21 @@ function tabLink({ id, title, icon }, badge, isOpen) {
     { id: `to-${id}`, href: `#${id}`, "aria-current": isOpen && "page" },
     picture,
     el("span", {}, title),
-    badge && el("span", { class: "badge" }, String(badge), el("span", { class: "unseen" }, " waiting")),
+    badge &&
+      el("span", { class: "badge" }, String(badge), el("span", { class: "unseen" }, " ", t("waiting|after a number"))),
   );
 }
 
 function connectionLine() {
   const unsent = queued().length;
   if (isReachable) return "";
-  if (unfinishedSignOut()) return "Signing out. This will finish as soon as the hub can be reached.";
-  return `No connection to the hub.${unsent ? ` ${counted(unsent, "change")} will be sent when it is back.` : ""}`;
+  if (unfinishedSignOut()) return t("Signing out. This will finish as soon as the hub can be reached.");
+  const waiting = plural(
+    unsent,
+    "{count} change will be sent when it is back.",
+    "{count} changes will be sent when it is back.",
+  );
+  return [t("No connection to the hub."), unsent && waiting].filter(Boolean).join(" ");
 }
 
 function draw(isNews = false) {
@@ -94,7 +101,7 @@ function draw(isNews = false) {
   /** @param {Tab} tab */
   const panel = (tab) => {
     const contents = partsOn(tab).flatMap(({ content }) => content ?? []);
-    const why = isReachable ? "Loading…" : "This is shown once the hub can be reached.";
+    const why = isReachable ? t("Loading…") : t("This is shown once the hub can be reached.");
     // A closed tab stays in the page, and so keeps what was typed on it.
     const attributes = { id: `tab-${tab.id}`, hidden: tab !== open };
     return el("div", attributes, contents.length ? contents : el("p", { class: "quiet" }, why));
@@ -103,7 +110,7 @@ function draw(isNews = false) {
   document.title = open ? `${open.title} · Family Relay` : "Family Relay";
   patch(
     $("who"),
-    state && !viewer().sign_in ? el("a", { class: "button", href: "/" }, "Back to the display") : viewer().name,
+    state && !viewer().sign_in ? el("a", { class: "button", href: "/" }, t("Back to the display")) : viewer().name,
   );
   patch($("connection"), connectionLine());
   patch(
@@ -165,7 +172,7 @@ async function callAndDraw(name, args, options) {
 
 followSystemTheme();
 Object.assign(surface, { isApp: true, canCallTools: () => true, call: callAndDraw, report, redraw: draw });
-surface.formats = () => ({ timeZone: state?.zone });
+surface.formats = () => ({ locale, timeZone: state?.zone });
 parts = await loadParts();
 resumeQueue((refused, reason) => parts.some(({ part }) => part.onRefused?.(refused, reason)));
 hub.addEventListener("change", onChange);

@@ -3,6 +3,7 @@ import { redraw, report } from "../controls/surface.js";
 import { messageOf, randomId, withoutCode } from "../dom.js";
 import { Unanswered } from "../live.js";
 import { endReview, putToPerson, questionIn } from "../review.js";
+import { t } from "../translate.js";
 import { connectedBy, live, viewer } from "./hub.js";
 import { kept, QUEUED } from "./storage.js";
 
@@ -44,8 +45,9 @@ async function deliver(call, patienceMs) {
       if (!(error instanceof Unanswered)) throw error;
     }
   }
-  if (wasSent) throw new Unanswered("The hub did not answer, so that may not have been done. It is safe to try again.");
-  throw new Error("The hub cannot be reached, so that was not done.");
+  if (wasSent)
+    throw new Unanswered(t("The hub did not answer, so that may not have been done. It is safe to try again."));
+  throw new Error(t("The hub cannot be reached, so that was not done."));
 }
 
 /**

@@ -2,12 +2,13 @@
 import { folded } from "../controls/controls.js";
 import { redraw } from "../controls/surface.js";
 import { el } from "../dom.js";
+import { t } from "../translate.js";
 import { kept } from "./storage.js";
 import { HOME } from "./tabs.js";
 
 /** @import { Part, Viewer } from "./types.js" */
 
-const TITLE = "Add it to your Home Screen";
+const TITLE = t("Add it to your Home Screen");
 const DISMISSED = "home-screen-hint";
 
 const isInstalled = matchMedia("(display-mode: standalone)").matches;
@@ -17,13 +18,13 @@ const isAndroid = navigator.userAgent.includes("Android");
 const isFromWelcome = new URLSearchParams(location.search).has("welcome");
 
 const steps = () => [
-  !isAndroid && el("p", {}, "On an iPhone or iPad, tap Share in Safari, then Add to Home Screen."),
-  !isApple && el("p", {}, "On Android, open Chrome’s menu, then tap Add to Home screen."),
+  !isAndroid && el("p", {}, t("On an iPhone or iPad, tap Share in Safari, then Add to Home Screen.")),
+  !isApple && el("p", {}, t("On Android, open Chrome’s menu, then tap Add to Home screen.")),
   !isAndroid &&
     el(
       "p",
       { class: "quiet small" },
-      "If the new icon asks for a link, paste a fresh one. An adult makes it in the settings, under Devices.",
+      t("If the new icon asks for a link, paste a fresh one. An adult makes it in the settings, under Devices."),
     ),
 ];
 
@@ -48,6 +49,6 @@ export const homeScreenHint = {
       { class: "tile", "aria-labelledby": "home-screen" },
       el("h2", { id: "home-screen", class: "eyebrow" }, TITLE),
       steps(),
-      el("div", { class: "row" }, el("button", { type: "button", click: dismiss }, "Got it")),
+      el("div", { class: "row" }, el("button", { type: "button", click: dismiss }, t("Got it"))),
     ),
 };

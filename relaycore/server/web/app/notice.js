@@ -1,6 +1,7 @@
 // The line above the tabs that says what has just happened.
 import { $, el } from "../dom.js";
 import { patch } from "../patch.js";
+import { t } from "../translate.js";
 
 /** @import { ReportOptions } from "../types.js" */
 
@@ -29,8 +30,8 @@ export function report(text, { hasFailed = false, undo } = {}) {
   Object.assign($("notice-text"), { textContent: text, tabIndex: text ? 0 : -1 });
   patch(
     $("notice-buttons"),
-    undo && el("button", { id: "notice-undo", click: undoOnce }, "Undo"),
-    text && el("button", { id: "notice-close", class: "bare", "aria-label": "Close the notice", click: close }, "×"),
+    undo && el("button", { id: "notice-undo", click: undoOnce }, t("Undo")),
+    text && el("button", { id: "notice-close", class: "bare", "aria-label": t("Close the notice"), click: close }, "×"),
   );
   clearTimeout(timer);
   if (text && !hasFailed)

@@ -1,7 +1,8 @@
 // Signing out: the phone forgets everything at once, and tells the hub as soon as it can.
 import { ask } from "../controls/confirm.js";
-import { counted, el } from "../dom.js";
+import { el } from "../dom.js";
 import { insist } from "../insist.js";
+import { plural, t } from "../translate.js";
 import { kept, onStoredElsewhere, QUEUED } from "./storage.js";
 
 const ENDING = "ending";
@@ -23,8 +24,10 @@ export async function leave() {
 export async function signOut(signIn) {
   // Only the hub can remove its cookie. If the app is closed first, it goes on from here when it is next opened.
   kept.wipe({ [ENDING]: signIn });
-  const words = "Nothing of yours is left on this phone. It will finish signing out as soon as it reaches the hub.";
-  document.body.replaceChildren(el("main", { class: "signing-out" }, el("h1", {}, "Signing out"), el("p", {}, words)));
+  const words = t("Nothing of yours is left on this phone. It will finish signing out as soon as it reaches the hub.");
+  document.body.replaceChildren(
+    el("main", { class: "signing-out" }, el("h1", {}, t("Signing out")), el("p", {}, words)),
+  );
   await insist(async (signal) => {
     const response = await fetch("/sign-out", { method: "POST", keepalive: true, signal }).catch(() => null);
     return response?.ok || null;
@@ -38,8 +41,12 @@ export async function signOut(signIn) {
  */
 export async function signOutUnlessKept(signIn) {
   const unsent = kept.keys(QUEUED).length;
-  const text = `${counted(unsent, "change")} on this phone will be lost, since the hub cannot be reached.`;
-  if (!unsent || (await ask({ title: "Sign out?", text, action: "Sign out" }))) await signOut(signIn);
+  const text = plural(
+    unsent,
+    "{count} change on this phone will be lost, since the hub cannot be reached.",
+    "{count} changes on this phone will be lost, since the hub cannot be reached.",
+  );
+  if (!unsent || (await ask({ title: t("Sign out?"), text, action: t("Sign out") }))) await signOut(signIn);
 }
 
 /** The sign-in that this phone began to end while the hub could not be reached. */

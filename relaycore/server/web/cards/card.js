@@ -3,6 +3,7 @@ import { surface } from "../controls/surface.js";
 import { el, messageOf, setTheme, withoutCode } from "../dom.js";
 import { patch } from "../patch.js";
 import { holdingTap, redrawSafely } from "../taps.js";
+import { locale, t } from "../translate.js";
 
 /** @import { Arguments, Children, Content, Pending, ToolResult } from "../types.js" */
 /** @import { CardRequest, CardRequests, DisplayMode, FromCard, FromHost, HostCapabilities, HostContext } from "./types.js" */
@@ -43,6 +44,8 @@ function request(method, params) {
   });
 }
 
+const formats = () => ({ locale: locale ?? host.context.locale, timeZone: host.context.timeZone });
+
 /** @param {ToolResult} result */
 const textOf = ({ content = [] }) => content.map((part) => part.text).join(" ");
 
@@ -55,7 +58,7 @@ const textOf = ({ content = [] }) => content.map((part) => part.text).join(" ");
 export async function runCard(name, draw) {
   // The server pairs each tool with the card that understands its result.
   view = (content) => draw(/** @type {Shown} */ (content));
-  Object.assign(surface, { canCallTools, call: callTool, changed, report, redraw, link, formats: () => host.context });
+  Object.assign(surface, { canCallTools, call: callTool, changed, report, redraw, link, formats });
   setTheme();
   addEventListener("message", (event) => event.source === parent && receive(event.data));
   const { hostContext = {}, hostCapabilities = {} } = await request("ui/initialize", {
@@ -83,7 +86,7 @@ function receive(message) {
   }
   const { id, method, params } = message;
   if (method === "ui/notifications/tool-result") result = params;
-  else if (method === "ui/notifications/tool-cancelled") report("That was cancelled.", { hasFailed: true });
+  else if (method === "ui/notifications/tool-cancelled") report(t("That was cancelled."), { hasFailed: true });
   else if (method === "ui/notifications/host-context-changed") Object.assign(host.context, params);
   else if (method === "ui/resource-teardown") result = null;
   redraw();
@@ -165,7 +168,7 @@ function modeButton() {
     host.context.displayMode = (await request("ui/request-display-mode", { mode })).mode;
     redraw();
   };
-  return el("button", { id: "mode", "aria-label": mode === "inline" ? "Shrink" : "Enlarge", click });
+  return el("button", { id: "mode", "aria-label": mode === "inline" ? t("Shrink") : t("Enlarge"), click });
 }
 
 /**
@@ -180,7 +183,11 @@ export function withdrawButton(messageId, recipient, onWithdrawn) {
     if (await holdingTap(callTool("cancel_message", { message_id: messageId }))) onWithdrawn();
     redraw();
   };
-  return el("button", { class: "withdraw", "aria-label": `Withdraw the message to ${recipient}`, click }, "Withdraw");
+  return el(
+    "button",
+    { class: "withdraw", "aria-label": t("Withdraw the message to {name}", { name: recipient }), click },
+    t("Withdraw"),
+  );
 }
 
 /**
@@ -189,6 +196,9 @@ export function withdrawButton(messageId, recipient, onWithdrawn) {
  * @param {string | null} recipient
  */
 export function route(sender, recipient) {
-  const to = [el("span", { class: "arrow", "aria-hidden": "true" }, " → "), el("span", { class: "unseen" }, " to ")];
-  return el("h2", {}, el("bdi", {}, sender ?? "Someone"), to, el("bdi", {}, recipient));
+  const to = [
+    el("span", { class: "arrow", "aria-hidden": "true" }, " → "),
+    el("span", { class: "unseen" }, ` ${t("to|between a sender and a recipient")} `),
+  ];
+  return el("h2", {}, el("bdi", {}, sender ?? t("Someone")), to, el("bdi", {}, recipient));
 }

@@ -1,6 +1,7 @@
 // Asks before something that cannot be undone. The browser's own `confirm` would stall the page's live connection.
 import { el } from "../dom.js";
 import { holdingTap } from "../taps.js";
+import { t } from "../translate.js";
 
 // The second tap of a double tap comes within this time, and must not answer what the first one asked.
 const DOUBLE_TAP_MS = 500;
@@ -15,7 +16,7 @@ export function ask({ title, text, action }) {
   /** @param {string} line */
   const point = (line) => el("li", {}, line);
   const answers = [
-    el("button", { value: "", "aria-disabled": "true" }, "Cancel"),
+    el("button", { value: "", "aria-disabled": "true" }, t("Cancel")),
     el("button", { value: "yes", class: "danger", "aria-disabled": "true" }, action),
   ];
   /** @param {MouseEvent} event A detail of 0 is from the keyboard. */

@@ -5,7 +5,7 @@ import { holdingTap } from "../taps.js";
 import { callTool, canCallTools, report, surface } from "./surface.js";
 
 /** @import { Field } from "../patch.js" */
-/** @import { Arguments, Attributes, Children, Choice, EventOn } from "../types.js" */
+/** @import { Arguments, Attributes, Child, Children, Choice, EventOn } from "../types.js" */
 
 /** @typedef {(...values: string[]) => Promise<unknown>} Submitted Gives something falsy if the values were refused. */
 
@@ -151,10 +151,10 @@ export const section = (title, ...content) =>
 /**
  * Says where to sign in, since neither an agent's host nor the display is signed in as anyone.
  * @param {{ board_url: string | null }} board
- * @param {string} what
+ * @param {string} inApp
+ * @param {(link: Child) => Child[]} onPage The words around a link to the signed-in page.
  */
-export function signInHint(board, what) {
-  if (surface.isApp || !board.board_url)
-    return el("p", { class: "quiet small" }, `${what} in the app on their own phone.`);
-  return el("p", { class: "small" }, `${what} on the signed-in page: `, surface.link(board.board_url));
+export function signInHint(board, inApp, onPage) {
+  if (surface.isApp || !board.board_url) return el("p", { class: "quiet small" }, inApp);
+  return el("p", { class: "small" }, onPage(surface.link(board.board_url)));
 }

@@ -1,3 +1,5 @@
+import { t } from "../translate.js";
+
 /**
  * What a family calls each sort of device that `relaycore/server/auth/user_agents.py` tells apart.
  * @type {Record<string, string>}
@@ -5,11 +7,11 @@
 export const HARDWARE = {
   iphone: "iPhone",
   ipad: "iPad",
-  fire_tablet: "Fire tablet",
-  android_phone: "Android phone",
-  android_tablet: "Android tablet",
-  chromebook: "Chromebook",
-  mac: "Mac",
-  windows: "Windows PC",
-  linux: "Linux computer",
+  fire_tablet: t("Fire tablet"),
+  android_phone: t("Android phone"),
+  android_tablet: t("Android tablet"),
+  chromebook: t("Chromebook"),
+  mac: t("Mac"),
+  windows: t("Windows PC"),
+  linux: t("Linux computer"),
 };

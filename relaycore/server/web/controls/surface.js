@@ -1,4 +1,5 @@
 // Where the shared controls are being shown: in the phone app, or in a card. Whichever starts fills this in.
+import { locale } from "../translate.js";
 
 /** @import { Surface } from "../types.js" */
 
@@ -10,7 +11,7 @@ export const surface = {
   report() {},
   redraw() {},
   link: (url) => url,
-  formats: () => ({}),
+  formats: () => ({ locale }),
 };
 
 export const canCallTools = () => surface.canCallTools();

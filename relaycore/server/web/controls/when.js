@@ -1,5 +1,6 @@
 // Choosing a time. It is always the household's, wherever the phone is.
 import { el } from "../dom.js";
+import { locale, t } from "../translate.js";
 import { surface } from "./surface.js";
 
 /** @import { Attributes } from "../types.js" */
@@ -40,9 +41,9 @@ export const soon = (now) => `${atHome(now + 90 * 60_000).slice(0, -2)}00`;
  * @param {number} now
  */
 export function faultIn(chosen, now) {
-  if (!chosen) return "Choose a day and a time.";
-  if (chosen <= atHome(now)) return "That time has already passed at home.";
-  return chosen > atHome(now + YEAR_MS) ? "Choose a time within a year." : null;
+  if (!chosen) return t("Choose a day and a time.");
+  if (chosen <= atHome(now)) return t("That time has already passed at home.");
+  return chosen > atHome(now + YEAR_MS) ? t("Choose a time within a year.") : null;
 }
 
 /**
@@ -53,8 +54,11 @@ export function zoneNote(now) {
   const { timeZone } = surface.formats();
   /** @param {string} [zone] */
   const clock = (zone) =>
-    new Date(now).toLocaleString(undefined, { timeZone: zone, weekday: "short", hour: "numeric", minute: "2-digit" });
-  return atHome(now) !== wallClock(now) && `Times are home time. It is ${clock(timeZone)} there, and ${clock()} here.`;
+    new Date(now).toLocaleString(locale, { timeZone: zone, weekday: "short", hour: "numeric", minute: "2-digit" });
+  return (
+    atHome(now) !== wallClock(now) &&
+    t("Times are home time. It is {there} there, and {here} here.", { there: clock(timeZone), here: clock() })
+  );
 }
 
 /**

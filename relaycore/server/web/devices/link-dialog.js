@@ -1,6 +1,7 @@
 // Shows a one-time link as a QR code, and says when it has been used.
 import { el, messageOf } from "../dom.js";
 import { patch } from "../patch.js";
+import { t, tNodes } from "../translate.js";
 import { described } from "./names.js";
 import { post } from "./requests.js";
 
@@ -53,7 +54,7 @@ async function makeLink(asked) {
   try {
     const made = /** @type {Invitation} */ (await post("/settings/link", { id: asked.member }));
     learn({ made });
-    setTimeout(() => learn({ isOver: true, note: "This link has expired." }), made.lasts_s * 1000);
+    setTimeout(() => learn({ isOver: true, note: t("This link has expired.") }), made.lasts_s * 1000);
   } catch (error) {
     learn({ isOver: true, note: messageOf(error) });
   }
@@ -69,10 +70,10 @@ function say(note) {
 async function copy(link) {
   try {
     await navigator.clipboard.writeText(link);
-    say("Copied.");
+    say(t("Copied."));
   } catch {
     getSelection()?.selectAllChildren(dialog.querySelector("#address") ?? dialog);
-    say("The link is selected. Copy it from there.");
+    say(t("The link is selected. Copy it from there."));
   }
 }
 
@@ -81,10 +82,20 @@ const certificateHelp = (address) =>
   el(
     "details",
     {},
-    el("summary", {}, "If the browser warns about privacy"),
-    el("p", {}, "Your home makes its own certificate, which a new device does not know yet. Go on past the warning."),
-    el("p", {}, "To be rid of it, open ", el("a", { href: address }, address), " on that device, and install it."),
-    el("p", {}, "An iPad or iPhone must then trust it, under Settings, General, About, Certificate Trust Settings."),
+    el("summary", {}, t("If the browser warns about privacy")),
+    el(
+      "p",
+      {},
+      t("Your home makes its own certificate, which a new device does not know yet. Go on past the warning."),
+    ),
+    el(
+      "p",
+      {},
+      tNodes("To be rid of it, open {address} on that device, and install it.", {
+        address: el("a", { href: address }, address),
+      }),
+    ),
+    el("p", {}, t("An iPad or iPhone must then trust it, under Settings, General, About, Certificate Trust Settings.")),
   );
 
 /**
@@ -95,23 +106,27 @@ function offer({ link, qr, certificate }, isForDisplay) {
   // Closing the share sheet without sending is reported as an error.
   const share = () => navigator.share({ title: "Family Relay", url: link }).catch(() => {});
   const howTo = isForDisplay
-    ? "Scan this with the tablet’s camera."
-    : "Scan this with the phone’s camera, or send the link to it.";
-  const localOnly =
-    "This link opens only on this computer, so a phone or tablet cannot use it. Whoever set up Family Relay can let " +
-    "them in: its manual says how, under “Putting it on the counter”.";
+    ? t("Scan this with the tablet’s camera.")
+    : t("Scan this with the phone’s camera, or send the link to it.");
+  const localOnly = t(
+    "This link opens only on this computer, so a phone or tablet cannot use it. Whoever set up Family Relay can let them in: its manual says how, under “Putting it on the counter”.",
+  );
   return [
     el("p", { class: !qr && "warning" }, qr ? howTo : localOnly),
-    qr && el("img", { id: "qr", src: qr, alt: "A QR code of the link below" }),
+    qr && el("img", { id: "qr", src: qr, alt: t("A QR code of the link below") }),
     el("p", { id: "address" }, link),
     el(
       "div",
       { class: "row" },
-      qr && "share" in navigator && el("button", { type: "button", click: share }, "Send link"),
-      el("button", { type: "button", click: () => copy(link) }, "Copy link"),
-      isForDisplay && el("a", { class: "button", href: link, target: "_blank" }, "Use this device"),
+      qr && "share" in navigator && el("button", { type: "button", click: share }, t("Send link")),
+      el("button", { type: "button", click: () => copy(link) }, t("Copy link")),
+      isForDisplay && el("a", { class: "button", href: link, target: "_blank" }, t("Use this device")),
     ),
-    el("p", { class: "quiet small" }, `It works once, within ${isForDisplay ? "an hour" : "two days"}.`),
+    el(
+      "p",
+      { class: "quiet small" },
+      isForDisplay ? t("It works once, within an hour.") : t("It works once, within two days."),
+    ),
     certificate && certificateHelp(certificate),
   ];
 }
@@ -135,9 +150,9 @@ function draw() {
   if (!showing) return;
   const { title, member, made, note, isOver } = showing;
   const device = newcomer(showing);
-  const waiting = made ? "Waiting for it to be opened…" : "Making a link…";
-  const outcome = device && `${member ? "Signed in" : "Paired"}. ${described(device)}`;
-  const again = el("button", { type: "button", click: () => makeLink({ title, member }) }, "Make a new link");
+  const waiting = made ? t("Waiting for it to be opened…") : t("Making a link…");
+  const outcome = device && `${member ? t("Signed in") : t("Paired")}. ${described(device)}`;
+  const again = el("button", { type: "button", click: () => makeLink({ title, member }) }, t("Make a new link"));
   patch(
     dialog,
     el("h2", { id: "link-title" }, title),
@@ -147,6 +162,6 @@ function draw() {
       device ? el("p", { class: "tick", "aria-hidden": "true" }, "✓") : isOver ? again : made && offer(made, !member),
     ),
     el("p", { id: "link-status", role: "status" }, outcome ?? note ?? waiting),
-    el("button", { id: "link-close", class: device && "primary", click: close }, device ? "Done" : "Close"),
+    el("button", { id: "link-close", class: device && "primary", click: close }, device ? t("Done") : t("Close")),
   );
 }

@@ -5,25 +5,35 @@ import { ask } from "../controls/confirm.js";
 import { section, whileBusy } from "../controls/controls.js";
 import { moment } from "../controls/time.js";
 import { el } from "../dom.js";
+import { t } from "../translate.js";
 import { change } from "./requests.js";
 
 /** @import { Part, SignIn } from "../app/types.js" */
 
 /** @param {SignIn} assistant */
 function assistantTile({ id, label, used_at }) {
-  const title = label ?? "An assistant";
+  const title = label ?? t("An assistant");
   const disconnect = async () => {
-    const question = { title: `Disconnect “${title}”?`, text: "It stops working at once.", action: "Disconnect" };
-    if (await ask(question)) await change("/board/disconnect", { id }, "Disconnected.");
+    const question = {
+      title: t("Disconnect “{name}”?", { name: title }),
+      text: t("It stops working at once."),
+      action: t("Disconnect"),
+    };
+    if (await ask(question)) await change("/board/disconnect", { id }, t("Disconnected."));
   };
-  const use = used_at ? `Last used around ${moment(used_at, hubNow())}.` : "Not used lately.";
-  const button = { type: "button", class: "danger", "aria-label": `Disconnect ${title}`, click: whileBusy(disconnect) };
+  const use = used_at ? t("Last used around {time}.", { time: moment(used_at, hubNow()) }) : t("Not used lately.");
+  const button = {
+    type: "button",
+    class: "danger",
+    "aria-label": t("Disconnect {name}", { name: title }),
+    click: whileBusy(disconnect),
+  };
   return el(
     "div",
     { id: `assistant-${id}`, class: "tile" },
     el("h3", {}, el("bdi", {}, title)),
-    el("p", { class: "quiet" }, `It can read your messages and act as you. ${use}`),
-    el("div", { class: "row" }, el("button", button, "Disconnect")),
+    el("p", { class: "quiet" }, t("It can read your messages and act as you."), " ", use),
+    el("div", { class: "row" }, el("button", button, t("Disconnect"))),
   );
 }
 
@@ -33,6 +43,6 @@ export const myAssistants = {
   order: 35,
   draw(signIns) {
     const tiles = signIns.filter(({ kind }) => kind === "agent").map(assistantTile);
-    return tiles.length ? section("Your assistants", el("div", { class: "tiles" }, tiles)) : null;
+    return tiles.length ? section(t("Your assistants"), el("div", { class: "tiles" }, tiles)) : null;
   },
 };

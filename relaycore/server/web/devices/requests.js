@@ -3,6 +3,7 @@ import { report } from "../controls/surface.js";
 import { messageOf } from "../dom.js";
 import { insist } from "../insist.js";
 import { holdingTap } from "../taps.js";
+import { t } from "../translate.js";
 
 const GIVE_UP_MS = 30_000;
 
@@ -29,7 +30,7 @@ export async function post(path, fields) {
       .then((response) => response.json())
       .catch(() => null);
   const answer = await insist(ask, { patienceMs: GIVE_UP_MS });
-  if (!answer) throw new Error("The hub did not answer. Check the connection, and try again.");
+  if (!answer) throw new Error(t("The hub did not answer. Check the connection, and try again."));
   if (answer.error) throw new Refused(answer.error);
   return answer;
 }

@@ -32,7 +32,7 @@ export interface DevicesState {
   devices: Device[];
   members: Member[];
   assist: { port: number; is_reached: boolean; refused: string | null } | null;
-  satellites: { address: string; state: string }[];
+  satellites: { address: string; state: string; is_connected: boolean }[];
 }
 
 /** A link that pairs a display or signs a person in. */

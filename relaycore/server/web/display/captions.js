@@ -1,5 +1,6 @@
 // The captions: what was heard and what the hub replied. They stay until the conversation ends.
 import { $, el } from "../dom.js";
+import { quoted } from "../translate.js";
 
 const LONG = 110;
 
@@ -23,7 +24,7 @@ export function showPartial(words) {
  * @param {string} words
  */
 export function showHeard(name, words) {
-  $("heard").replaceChildren(...(name && words ? [el("b", {}, name), " "] : []), words ? `“${words}”` : "");
+  $("heard").replaceChildren(...(name && words ? [el("b", {}, name), " "] : []), words ? quoted(words) : "");
 }
 
 /** @param {string} text */

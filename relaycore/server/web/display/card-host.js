@@ -1,5 +1,6 @@
 // The host's side of the MCP Apps protocol: one card at a time, in a sandbox with no origin and no network.
 import { darkScheme, el } from "../dom.js";
+import { locale, t } from "../translate.js";
 import { whyTapFailed } from "./guidance.js";
 import { changed, notify, state } from "./state.js";
 
@@ -29,6 +30,10 @@ const TEARDOWN_MS = 500;
 const NO_NETWORK =
   "<meta http-equiv='Content-Security-Policy' " +
   `content="default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data:">`;
+
+/** @param {string} html Only its title is parsed, since the page's policy would object to a style. */
+const titleOf = (html) =>
+  new DOMParser().parseFromString(html.match(/<title>.*?<\/title>/)?.[0] ?? "", "text/html").title;
 
 export class CardHost {
   #slot;
@@ -70,8 +75,9 @@ export class CardHost {
     );
     if (card !== this.#card) return;
     if (!resource) return this.clear();
-    const title = `Card: ${call.params.name.replaceAll("_", " ")}`;
-    card.frame = el("iframe", { title, sandbox: "allow-scripts", srcdoc: NO_NETWORK + resource.contents[0].text });
+    const { text } = resource.contents[0];
+    const title = t("Card: {title}", { title: titleOf(text) });
+    card.frame = el("iframe", { title, sandbox: "allow-scripts", srcdoc: NO_NETWORK + text });
     this.#slot.append(card.frame);
   }
 
@@ -97,7 +103,7 @@ export class CardHost {
       displayMode: this.#page.mode(),
       availableDisplayModes: MODES,
       containerDimensions: { width: this.#slot.clientWidth, maxHeight: this.#slot.clientHeight },
-      locale: navigator.language,
+      locale: locale ?? navigator.language,
       timeZone: state.setup?.zone,
       platform: "web",
       styles: { variables: { "--font-text-md-size": getComputedStyle(document.documentElement).fontSize } },

@@ -1,5 +1,6 @@
 // The clock, in the household's time zone. While the family scenario plays, it shows the scenario's time.
 import { $, el } from "../dom.js";
+import { locale } from "../translate.js";
 
 /** @import { Timestamp } from "../types.js" */
 
@@ -27,17 +28,17 @@ function draw() {
   const now = pretended ?? new Date();
   /** @type {Intl.DateTimeFormatOptions} */
   const time = { timeZone, hour: "numeric", minute: "2-digit" };
-  const parts = new Intl.DateTimeFormat(undefined, time).formatToParts(now);
+  const parts = new Intl.DateTimeFormat(locale, time).formatToParts(now);
   $("clock").replaceChildren(
     ...parts.map(({ type, value }) => (type === "dayPeriod" ? el("small", {}, value) : value.trim())),
   );
-  $("date").textContent = now.toLocaleDateString(undefined, {
+  $("date").textContent = now.toLocaleDateString(locale, {
     timeZone,
     weekday: "long",
     day: "numeric",
     month: "long",
   });
-  $("small-clock").textContent = now.toLocaleString(undefined, { ...time, weekday: pretended ? "short" : undefined });
+  $("small-clock").textContent = now.toLocaleString(locale, { ...time, weekday: pretended ? "short" : undefined });
 }
 
 (function tick() {

@@ -1,5 +1,6 @@
 // Asks the household whether the display may listen hands-free, and sees that the hub gets the answer.
-import { $, counted } from "../dom.js";
+import { $ } from "../dom.js";
+import { allOf, plural, t } from "../translate.js";
 import * as listening from "./audio/listening.js";
 import { changed, state } from "./state.js";
 
@@ -26,9 +27,16 @@ export function follow(setup) {
 
 /** @param {Setup} setup */
 function ask({ fades_after_hours, cloud, cloud_overhearing }) {
-  const leaves = cloud_overhearing ? "What it hears" : "What you ask it, and nothing else,";
-  $("fades-after").textContent = counted(Math.round(fades_after_hours * 100) / 100, "hour");
-  $("cloud").textContent = cloud.length ? `${leaves} goes to ${cloud.join(" and ")}.` : "No speech leaves the house.";
+  const services = allOf(cloud);
+  const leaves = cloud_overhearing
+    ? t("What it hears goes to {services}.", { services })
+    : t("What you ask it, and nothing else, goes to {services}.", { services });
+  $("what-is-kept").textContent = plural(
+    Math.round(fades_after_hours * 100) / 100,
+    "names, a voiceprint of each voice, and messages for {count} hour. A voice that gets no name is forgotten in a week.",
+    "names, a voiceprint of each voice, and messages for {count} hours. A voice that gets no name is forgotten in a week.",
+  );
+  $("cloud").textContent = cloud.length ? leaves : t("No speech leaves the house.");
   hasAsked = true;
   if (!dialog.open) dialog.showModal();
 }

@@ -1,6 +1,7 @@
 // What is on the screen of a conversation: its captions, its card and its question, and when they leave.
 import { $, withoutCode } from "../dom.js";
 import { endReview, putToPerson } from "../review.js";
+import { t } from "../translate.js";
 import * as speaking from "./audio/speaking.js";
 import * as captions from "./captions.js";
 import { CardHost } from "./card-host.js";
@@ -16,11 +17,6 @@ const LINGER_MS = 8000;
 const READING_MS_A_CHARACTER = 50;
 /** @type {Activity[]} */
 const BUSY = ["listening", "thinking", "speaking"];
-/**
- * The pitch of the browser's voice for each person in the scenario.
- * @type {Record<string, number | undefined>}
- */
-const PITCHES = { Dad: 0.6, Mom: 1.2, Hannah: 1.6, Leo: 0.9 };
 
 /** The mode from the menu. A card may ask for another, which lasts until the conversation ends. */
 export let chosenMode = /** @type {Mode} */ (recall("mode") ?? "inline");
@@ -78,9 +74,9 @@ export function showTurn({ turn_id, transcript, name, reply, error, passes_on, c
   [turnId, turns, unspoken, coming] = [turn_id, turns + 1, reply.length, { reply, passesOn: passes_on }];
   if (question) review(question);
   else endReview(null);
-  captions.showHeard(name ?? (state.step && `${state.step.who}, not recognised`), transcript);
+  captions.showHeard(name ?? (state.step && t("{name}, not recognised", { name: state.step.who })), transcript);
   captions.showReply(reply);
-  if (error || !(transcript || reply)) notify(withoutCode(error ?? "I didn’t hear anything."));
+  if (error || !(transcript || reply)) notify(withoutCode(error ?? t("I didn’t hear anything.")));
   if (trace) inspector.addTurn(trace, viewer);
   if (card && mode !== "voice-only") cards.show(card);
   linger();
@@ -96,7 +92,7 @@ export function catchUp({ result, isRepeat }) {
   clear();
   captions.showHeard(result.name, result.transcript);
   if (result.answer) captions.showReply(result.answer);
-  else notify("The answer was lost on its way. Ask again.");
+  else notify(t("The answer was lost on its way. Ask again."));
   unspoken = result.answer.length;
   linger();
   changed();
@@ -118,12 +114,12 @@ export async function play({ id, text, spoken, has_audio: hasAudio }) {
   }
   document.body.classList.toggle("is-browser-voice", !hasAudio);
   changed();
-  const pitch = isPart && step ? PITCHES[step.who] : 1;
+  const pitch = isPart && step ? step.pitch : 1;
   const played = await (hasAudio ? speaking.play(text) : state.setup?.demo && speaking.readAloud(spoken, pitch));
   if (played) unspoken = 0;
   // The scenario counts every reply as heard, even in a browser with no voice.
   else if (scenario) await new Promise((resolve) => setTimeout(resolve, text.length * READING_MS_A_CHARACTER));
-  else if (passesOn) notify("That was not played to its end, so it will be said again.");
+  else if (passesOn) notify(t("That was not played to its end, so it will be said again."));
   link.send("played", { id, on: played || Boolean(scenario) });
 }
 
@@ -140,7 +136,7 @@ async function review(question) {
   const turn = turns;
   hush();
   clear();
-  if (action !== "cancel") replaceCaption("Sending your answer…");
+  if (action !== "cancel") replaceCaption(t("Sending your answer…"));
   try {
     const { result: call } = await state.link.request("verdict", { name: question.id, action });
     // Somebody has spoken since, and the screen is theirs.

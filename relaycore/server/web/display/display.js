@@ -14,6 +14,7 @@ import { asSentence, whyTapFailed } from "./guidance.js";
 import * as inspector from "./inspector.js";
 import { Link } from "./link.js";
 import "./menu.js";
+import { t } from "../translate.js";
 import { Scenario } from "./scenario.js";
 import { draw } from "./screen.js";
 import { changed, notify, onChange, state } from "./state.js";
@@ -76,7 +77,7 @@ const handlers = {
     conversation.clear();
     clock.pretend(step.now);
     state.scenario?.began(step);
-    captions.showHeard(step.overheard ? `${step.who}, overheard` : step.who, step.says);
+    captions.showHeard(step.overheard ? t("{name}, overheard", { name: step.who }) : step.who, step.says);
     changed();
   },
 

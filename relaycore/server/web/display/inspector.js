@@ -1,6 +1,7 @@
 // The inspector, a panel that shows what happened in each turn.
 // Words are shown only to their own speaker, and only until the conversation ends.
 import { $, el } from "../dom.js";
+import { t } from "../translate.js";
 
 /** @import { Direction, Logged, Trace, TurnTrace } from "./types.js" */
 
@@ -57,8 +58,8 @@ function guarded(tag, draw, value) {
 
 /** @param {TurnTrace} trace */
 function decision({ answer, calls }) {
-  const made = calls.length ? `Called ${calls.join(", ")}` : "No tool";
-  return guarded("dd", (said) => (said ? `${made}. Answer: ${said}` : made), answer);
+  const made = calls.length ? t("Called {tools}", { tools: calls.join(", ") }) : t("No tool");
+  return guarded("dd", (said) => (said ? `${made}. ${t("Answer: {answer}", { answer: String(said) })}` : made), answer);
 }
 
 /**
@@ -76,11 +77,11 @@ function add(kind, { timings_ms, speaker, error }, llm, messages) {
     el(
       "dl",
       {},
-      el("dt", {}, "Speaker"),
+      el("dt", {}, t("Speaker")),
       el("dd", {}, [speaker.name, speaker.state, speaker.reason?.replaceAll("_", " ")].filter(Boolean).join(" · ")),
       el("dt", {}, "LLM"),
       llm,
-      error && [el("dt", {}, "Error"), el("dd", { class: "alert" }, error)],
+      error && [el("dt", {}, t("Error")), el("dd", { class: "alert" }, error)],
       Object.entries(timings_ms).flatMap(([stage, ms]) => [
         el("dt", {}, stage),
         el("dd", { class: "time", "--share": ms / longest }, `${ms} ms`),
@@ -94,7 +95,7 @@ function add(kind, { timings_ms, speaker, error }, llm, messages) {
 
 /** @param {Trace} trace */
 export function addOverheard(trace) {
-  add("overheard", trace, el("dd", {}, "Not asked"));
+  add(t("overheard"), trace, el("dd", {}, t("Not asked")));
 }
 
 /**
@@ -103,7 +104,7 @@ export function addOverheard(trace) {
  */
 export function addTurn(trace, viewer) {
   current = { isOwn: Boolean(viewer) && viewer === trace.speaker.name, messages: el("div") };
-  add("a request", trace, decision(trace), current.messages);
+  add(t("a request"), trace, decision(trace), current.messages);
   for (const { method, params, result } of trace.traffic) {
     log("host → server", { jsonrpc: "2.0", method, params });
     log("server → host", { jsonrpc: "2.0", result });

@@ -1,5 +1,6 @@
 // The controls of the family scenario, a scripted demonstration. The server takes one step each time that it is asked.
 import { $ } from "../dom.js";
+import { t } from "../translate.js";
 
 /** @import { ServerMessages, Step } from "./types.js" */
 
@@ -32,7 +33,7 @@ export class Scenario {
       this.#setPlaying(false);
       this.#step();
     };
-    this.#narrate("Getting ready", "");
+    this.#narrate(t("Getting ready"), "");
     this.#draw();
   }
 
@@ -43,17 +44,20 @@ export class Scenario {
   progressed({ made, done, total }) {
     this.#total = total;
     if (made !== undefined)
-      return this.#narrate("Making the voices", `${made} of ${total}. This is slow only the first time.`);
+      return this.#narrate(
+        t("Making the voices"),
+        t("{number} of {total}. This is slow only the first time.", { number: made, total }),
+      );
     if (done === total) return this.finish();
     this.#isReady = true;
-    if (done === 0) this.#narrate("Ready", "A made-up family, in a household of its own.");
+    if (done === 0) this.#narrate(t("Ready"), t("A made-up family, in a household of its own."));
     if (this.#isPlaying) this.#timer = setTimeout(() => this.#step(), done ? BETWEEN_STEPS_MS : 0);
     this.#draw();
   }
 
   /** @param {Step} step */
   began({ number, note }) {
-    this.#narrate(`${number} of ${this.#total}`, note);
+    this.#narrate(t("{number} of {total}", { number, total: this.#total }), note);
   }
 
   finish() {
@@ -95,7 +99,7 @@ export class Scenario {
   #draw() {
     clearTimeout(this.#abandoned);
     if (this.#isReady || this.#isOver) this.#abandoned = setTimeout(this.#leave, ABANDONED_MS);
-    $("play").textContent = this.#isOver ? "Again" : this.#isPlaying ? "Pause" : "Play";
+    $("play").textContent = this.#isOver ? t("Again") : this.#isPlaying ? t("Pause") : t("Play");
     // Not `disabled`, which would drop the keyboard's focus at every step.
     $("step").setAttribute("aria-disabled", String(!this.#isReady));
   }

@@ -1,5 +1,6 @@
 // Draws the display's state: the face, the hint, the notice and which controls there are.
 import { $ } from "../dom.js";
+import { t } from "../translate.js";
 import * as listening from "./audio/listening.js";
 import { context } from "./audio/sound.js";
 import * as speaking from "./audio/speaking.js";
@@ -32,31 +33,31 @@ export function draw() {
   $("controls").hidden = Boolean(scenario);
   $("scenario").hidden = !scenario;
   $("screen-lock").hidden = wakeLock.canKeepAwake();
-  write("mute-label", listening.isMuted() ? "Muted" : "Mute");
+  write("mute-label", listening.isMuted() ? t("Muted") : t("Mute"));
   write("state", guidance.activityLabel(activity) || restingLabel(microphone === "off"));
   write("hint", isReady ? guidance.hint(setup, isOn) : "");
-  write("nudge", isReady && wakeLock.needsTap() ? "Tap anywhere to keep the screen on." : "");
+  write("nudge", isReady && wakeLock.needsTap() ? t("Tap anywhere to keep the screen on.") : "");
   write("notice", isCutOff() ? whileCutOff() : state.notice || standingNotice());
   if (animation === null) animation = requestAnimationFrame(animate);
 }
 
 /** @param {boolean} isMicrophoneOff */
 function restingLabel(isMicrophoneOff) {
-  if (isCutOff()) return "Not connected";
-  if (state.reach === "connecting") return "Connecting";
-  return isMicrophoneOff ? "Not listening" : "";
+  if (isCutOff()) return t("Not connected");
+  if (state.reach === "connecting") return t("Connecting");
+  return isMicrophoneOff ? t("Not listening") : "";
 }
 
 function whileCutOff() {
   if (state.reach === "elsewhere") return guidance.ELSEWHERE;
-  const tap = (state.link.hasTapUnderWay || consent.isUnderWay()) && "Your tap is waiting.";
+  const tap = (state.link.hasTapUnderWay || consent.isUnderWay()) && t("Your tap is waiting.");
   return [state.notice || tap, guidance.UNREACHABLE].filter(Boolean).join(" ");
 }
 
 function standingNotice() {
   if (state.setup?.lack) return state.setup.lack;
-  if (listening.problem()) return `${listening.problem()} You can still type.`;
-  return listening.isStreaming() && context.state !== "running" ? "Tap anywhere to turn the sound on." : "";
+  if (listening.problem()) return `${listening.problem()} ${t("You can still type.")}`;
+  return listening.isStreaming() && context.state !== "running" ? t("Tap anywhere to turn the sound on.") : "";
 }
 
 /**

@@ -102,6 +102,8 @@ export interface Step {
   says: string;
   note: string;
   overheard: boolean;
+  /** Of the browser's voice, where there is no recording. */
+  pitch: number;
 }
 
 /** What a skill keeps on the screen. */

@@ -1,5 +1,6 @@
 // Typed requests. Each stays above the box until the hub has answered it, or somebody discards it.
 import { $, el } from "../dom.js";
+import { t } from "../translate.js";
 import * as conversation from "./conversation.js";
 import { whyUnanswered } from "./guidance.js";
 import { Missed } from "./link.js";
@@ -24,7 +25,7 @@ export async function send(text, row = addRow(text)) {
   const sending = new AbortController();
   row.className = "sending";
   row.addEventListener("discard", () => sending.abort());
-  explain(row, "Sending…");
+  explain(row, t("Sending…"));
   try {
     const answer = await state.link.request("text", { text, speaker: speaker() }, sending.signal);
     remove(row);
@@ -49,8 +50,8 @@ function addRow(text) {
     "li",
     {},
     el("p", {}, el("q", { dir: "auto" }, text), el("span", { class: "why" })),
-    el("button", { type: "button", class: "again", click: again }, "Send again"),
-    el("button", { type: "button", class: "discard", click: discard }, "Dismiss"),
+    el("button", { type: "button", class: "again", click: again }, t("Send again")),
+    el("button", { type: "button", class: "discard", click: discard }, t("Dismiss")),
   );
   return list.appendChild(row);
 }
@@ -72,7 +73,7 @@ function remove(row) {
 $("typing").onsubmit = (event) => {
   event.preventDefault();
   if (!box.value.trim()) return;
-  if (list.children.length >= MOST_WAITING) return notify("Send or dismiss the earlier ones first.");
+  if (list.children.length >= MOST_WAITING) return notify(t("Send or dismiss the earlier ones first."));
   send(box.value);
   box.value = "";
 };

@@ -1,6 +1,7 @@
 // Who may work the lights and the like. It is shown only on a hub that can.
 import { el } from "../dom.js";
 import { resetField } from "../patch.js";
+import { t } from "../translate.js";
 import { hint } from "./fields.js";
 import { change, pending } from "./hub.js";
 
@@ -9,14 +10,14 @@ import { change, pending } from "./hub.js";
 
 /** @type {{ who: Controller, title: string, detail?: string }[]} */
 const CONTROLLERS = [
-  { who: "adult", title: "Adults" },
-  { who: "guardian", title: "Guardians" },
-  { who: "child", title: "Children", detail: "And anybody who has no role yet." },
-  { who: "helper", title: "Helpers" },
+  { who: "adult", title: t("Adults") },
+  { who: "guardian", title: t("Guardians") },
+  { who: "child", title: t("Children"), detail: t("And anybody who has no role yet.") },
+  { who: "helper", title: t("Helpers") },
   {
     who: "unknown",
-    title: "Voices that it does not know",
-    detail: "Guests, the television, whoever types at a display, and any of you when it is not sure.",
+    title: t("Voices that it does not know"),
+    detail: t("Guests, the television, whoever types at a display, and any of you when it is not sure."),
   },
 ];
 
@@ -41,7 +42,7 @@ export function homeControl({ home_controllers }) {
   return el(
     "div",
     {},
-    el("fieldset", {}, el("legend", {}, "Who may control them by voice"), CONTROLLERS.map(choice)),
-    hint("A voice can be imitated, so keep locks and alarms out of what can be controlled this way."),
+    el("fieldset", {}, el("legend", {}, t("Who may control them by voice")), CONTROLLERS.map(choice)),
+    hint(t("A voice can be imitated, so keep locks and alarms out of what can be controlled this way.")),
   );
 }

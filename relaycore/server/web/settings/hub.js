@@ -3,6 +3,7 @@ import { leave, signOut, unfinishedSignOut } from "../app/sign-out.js";
 import { redraw, report } from "../controls/surface.js";
 import { messageOf, randomId } from "../dom.js";
 import { Live, Unanswered } from "../live.js";
+import { t } from "../translate.js";
 
 /** @import { Change, Fields, State } from "./types.js" */
 
@@ -71,7 +72,7 @@ export function abandon(go) {
 export const sentenceOf = (error) =>
   messageOf(error)
     .replace(/^\p{Ll}/u, (first) => first.toUpperCase())
-    .replace(/[^.!?”]$/u, "$&.");
+    .replace(/[^.!?”“»«]$/u, "$&.");
 
 /**
  * One at a time, so that a change which has to be sent again can never overtake a later one.
@@ -108,7 +109,7 @@ async function deliver({ name, fields, key, control }, done) {
  * @param {string} done What to say once it is made.
  * @returns {Promise<boolean>}
  */
-export function change(control, name, fields, done = "Saved.") {
+export function change(control, name, fields, done = t("Saved.")) {
   const last = unanswered[unanswered.length - 1];
   if (last && JSON.stringify([last.name, last.fields]) === JSON.stringify([name, fields])) return last.outcome;
   const made = { control, name, fields, key: randomId() };

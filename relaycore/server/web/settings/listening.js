@@ -2,6 +2,7 @@
 import { ask } from "../controls/confirm.js";
 import { $, el } from "../dom.js";
 import { resetField } from "../patch.js";
+import { t } from "../translate.js";
 import { button, form, hint, textField } from "./fields.js";
 import { change, pending } from "./hub.js";
 import { tryWakeWord } from "./wake-trial.js";
@@ -10,9 +11,9 @@ import { tryWakeWord } from "./wake-trial.js";
 /** @import { State } from "./types.js" */
 
 export const WAKE_MODES = [
-  { mode: "wake_word", title: "Every time", detail: "Each request begins with it." },
-  { mode: "follow_up", title: "Only at first", detail: "For 8 seconds after an answer, you can just carry on." },
-  { mode: "always", title: "Never", detail: "It answers whatever sounds like a request, and may butt in." },
+  { mode: "wake_word", title: t("Every time"), detail: t("Each request begins with it.") },
+  { mode: "follow_up", title: t("Only at first"), detail: t("For 8 seconds after an answer, you can just carry on.") },
+  { mode: "always", title: t("Never"), detail: t("It answers whatever sounds like a request, and may butt in.") },
 ];
 
 /**
@@ -26,26 +27,31 @@ const setting = (title, detail, control) =>
 /** @param {State} state */
 function consentRow({ consent }) {
   const question = {
-    title: "Stop listening?",
+    title: t("Stop listening?"),
     text: [
-      "Everybody’s voiceprints will be erased, and cannot be brought back.",
-      "The displays will know nobody, so they will pass on no messages.",
+      t("Everybody’s voiceprints will be erased, and cannot be brought back."),
+      t("The displays will know nobody, so they will pass on no messages."),
     ],
-    action: "Erase and stop",
+    action: t("Erase and stop"),
   };
-  const turnOff = async () => (await ask(question)) && change("consent", "consent", { on: false }, "Listening is off.");
-  const turnOn = () => change("consent", "consent", { on: true }, "Listening is on.");
+  const turnOff = async () =>
+    (await ask(question)) && change("consent", "consent", { on: false }, t("Listening is off."));
+  const turnOn = () => change("consent", "consent", { on: true }, t("Listening is on."));
   const isOn = pending("consent")?.on ?? consent;
   const control = isOn
-    ? button("consent", "Turn off", turnOff, { class: "danger" })
-    : button("consent", "Turn on", turnOn, { class: "primary" });
+    ? button("consent", t("Turn off"), turnOff, { class: "danger" })
+    : button("consent", t("Turn on"), turnOn, { class: "primary" });
   // The words say what is so, and the button undoes what was last asked for.
-  const waiting = isOn !== consent && (isOn ? "Turning listening on…" : "Turning listening off…");
+  const waiting = isOn !== consent && (isOn ? t("Turning listening on…") : t("Turning listening off…"));
   return consent
-    ? setting(waiting || "Listening is on", "It listens to the room and learns voices. No recording is kept.", control)
+    ? setting(
+        waiting || t("Listening is on"),
+        t("It listens to the room and learns voices. No recording is kept."),
+        control,
+      )
     : setting(
-        waiting || "Listening is off",
-        "It does not listen to the room, and the displays learn no voices.",
+        waiting || t("Listening is off"),
+        t("It does not listen to the room, and the displays learn no voices."),
         control,
       );
 }
@@ -59,10 +65,10 @@ function wakeWord({ wake_word }) {
   const tryIt = () => box().reportValidity() && tryWakeWord(box().value.trim(), useTried);
   return form(
     "wake",
-    "Save",
+    t("Save"),
     save,
-    textField("wake-word", "Wake word", { value: wake_word }),
-    button("try-it", "Try it", tryIt),
+    textField("wake-word", t("Wake word"), { value: wake_word }),
+    button("try-it", t("Try it"), tryIt),
   );
 }
 
@@ -79,7 +85,7 @@ function wakeMode({ wake_mode }) {
       el("span", {}, title, " ", el("span", { class: "quiet small" }, detail)),
     );
   };
-  return el("div", {}, el("fieldset", {}, el("legend", {}, "When the wake word is needed"), WAKE_MODES.map(choice)));
+  return el("div", {}, el("fieldset", {}, el("legend", {}, t("When the wake word is needed")), WAKE_MODES.map(choice)));
 }
 
 /** @param {State} state */
@@ -91,29 +97,32 @@ function cloudRow({ providers, cloud_overhearing }) {
     await change("cloud", "listening", { on: currentTarget.checked });
     if (!pending("cloud")) resetField(currentTarget);
   };
-  const detail =
-    "This hub has an outside service write down what is said to it. With this, that gets all the room’s talk.";
+  const detail = t(
+    "This hub has an outside service write down what is said to it. With this, that gets all the room’s talk.",
+  );
   return (
     (isCloud || cloud_overhearing) &&
     el(
       "label",
       { class: "choice" },
       el("input", { id: "cloud", type: "checkbox", checked, change: toggle }),
-      el("span", {}, "Send overheard talk outside the house too", " ", el("span", { class: "quiet small" }, detail)),
+      el("span", {}, t("Send overheard talk outside the house too"), " ", el("span", { class: "quiet small" }, detail)),
     )
   );
 }
 
 function forgetAllRow() {
   const question = {
-    title: "Forget all voices?",
-    text: "Every voiceprint will be erased. Messages will wait until each person has told the display their name again.",
-    action: "Erase",
+    title: t("Forget all voices?"),
+    text: t(
+      "Every voiceprint will be erased. Messages will wait until each person has told the display their name again.",
+    ),
+    action: t("Erase"),
   };
   const forget = async () =>
-    (await ask(question)) && change("forget-all", "forget-all-voices", {}, "Every voiceprint is erased.");
-  const control = button("forget-all", "Forget all voices", forget, { class: "danger" });
-  return setting("Start afresh", "For when it keeps mixing people up.", control);
+    (await ask(question)) && change("forget-all", "forget-all-voices", {}, t("Every voiceprint is erased."));
+  const control = button("forget-all", t("Forget all voices"), forget, { class: "danger" });
+  return setting(t("Start afresh"), t("For when it keeps mixing people up."), control);
 }
 
 /** @param {State} state */

@@ -2,6 +2,7 @@
 import { ask } from "../controls/confirm.js";
 import { report } from "../controls/surface.js";
 import { $, el, withoutCode } from "../dom.js";
+import { quoted, t } from "../translate.js";
 import { button, form, hint, textField } from "./fields.js";
 import { change, sentenceOf } from "./hub.js";
 
@@ -29,8 +30,14 @@ export function earlierBearer(name, people) {
  */
 async function mayTake({ names }, name, others) {
   const earlier = earlierBearer(name, others)?.names[0];
-  const text = `${earlier} used to be called ${name}, and still answers to it. From now on, messages for ${name} will go to the person you know as ${names[0]}.`;
-  return !earlier || ask({ title: `Give the name ${name} to ${names[0]}?`, text, action: "Give the name" });
+  const text = t(
+    "{bearer} used to be called {name}, and still answers to it. From now on, messages for {name} will go to the person you know as {person}.",
+    { bearer: earlier, name, person: names[0] },
+  );
+  return (
+    !earlier ||
+    ask({ title: t("Give the name {name} to {person}?", { name, person: names[0] }), text, action: t("Give the name") })
+  );
 }
 
 /**
@@ -41,8 +48,8 @@ export function renaming(person, others) {
   const { id, names } = person;
   /** @param {string} other */
   const rename = async (other) =>
-    (await mayTake(person, other, others)) && change(`rename-${id}`, "rename", { id, other }, "Renamed.");
-  return form(`rename-${id}`, "Rename", rename, textField(`name-${id}`, "Name", { value: names[0] }));
+    (await mayTake(person, other, others)) && change(`rename-${id}`, "rename", { id, other }, t("Renamed."));
+  return form(`rename-${id}`, t("Rename"), rename, textField(`name-${id}`, t("Name"), { value: names[0] }));
 }
 
 /**
@@ -55,8 +62,11 @@ function nameList(id, title, names, drop) {
   /** @param {string} other */
   const item = (other) => {
     const control = `${drop}-${id}-${encodeURIComponent(other)}`;
-    const click = () => change(control, drop, { id, other }, `“${other}” no longer means them.`);
-    const remove = button(control, "×", click, { class: "bare", "aria-label": `Stop using “${other}”` });
+    const click = () => change(control, drop, { id, other }, t("“{name}” no longer means them.", { name: other }));
+    const remove = button(control, "×", click, {
+      class: "bare",
+      "aria-label": t("Stop using “{name}”", { name: other }),
+    });
     return el("li", {}, el("bdi", {}, other), remove);
   };
   return (
@@ -72,23 +82,23 @@ export function otherNames(person, others) {
   const { id, names, still_called, heard_as, said_as } = person;
   /** @param {string} other */
   const alias = async (other) =>
-    (await mayTake(person, other, others)) && change(`alias-${id}`, "alias", { id, other }, "Added.");
+    (await mayTake(person, other, others)) && change(`alias-${id}`, "alias", { id, other }, t("Added."));
   const hearTyped = () => hear(id, $(`said-as-${id}`, HTMLInputElement).value);
   return [
-    nameList(id, "Also called", names.slice(1), "drop-alias"),
-    nameList(id, "Old names that still mean them", still_called, "drop-alias"),
-    nameList(id, "Sometimes heard as", heard_as, "drop-mishearing"),
-    form(`alias-${id}`, "Add name", alias, textField(`nickname-${id}`, "Another name")),
+    nameList(id, t("Also called"), names.slice(1), "drop-alias"),
+    nameList(id, t("Old names that still mean them"), still_called, "drop-alias"),
+    nameList(id, t("Sometimes heard as"), heard_as, "drop-mishearing"),
+    form(`alias-${id}`, t("Add name"), alias, textField(`nickname-${id}`, t("Another name"))),
     form(
       `pronounce-${id}`,
-      "Save",
+      t("Save"),
       (other) => change(`pronounce-${id}`, "pronounce", { id, other }),
-      textField(`said-as-${id}`, "Sounds like (as “shiv-awn” for Siobhan)", {
+      textField(`said-as-${id}`, t("Sounds like (as “shiv-awn” for Siobhan)"), {
         value: said_as ?? "",
         required: false,
         autocapitalize: "none",
       }),
-      button(`hear-${id}`, "Hear it", hearTyped),
+      button(`hear-${id}`, t("Hear it"), hearTyped),
     ),
   ];
 }
@@ -112,7 +122,7 @@ async function fetchSample(id, other) {
   /** @type {(Sample & Refusal) | null} */
   const answer = await response?.json().catch(() => null);
   if (response?.ok && answer) return answer;
-  throw new Error(withoutCode(answer?.error ?? "The hub cannot be reached."));
+  throw new Error(withoutCode(answer?.error ?? t("The hub cannot be reached.")));
 }
 
 /**
@@ -130,7 +140,7 @@ async function hear(id, respelling) {
   isFetchingSample = false;
   if (!sample) return;
   stopSample();
-  report(`“${sample.text}”`);
+  report(quoted(sample.text));
   if (sample.audio) {
     const file = Uint8Array.from(atob(sample.audio), (each) => each.charCodeAt(0));
     const source = new AudioBufferSourceNode(loudspeaker, { buffer: await loudspeaker.decodeAudioData(file.buffer) });

@@ -2,6 +2,7 @@
 import { ask } from "../controls/confirm.js";
 import { redraw } from "../controls/surface.js";
 import { el } from "../dom.js";
+import { t } from "../translate.js";
 import { button, form, hint, menu, textField } from "./fields.js";
 import { change, unanswered } from "./hub.js";
 import { earlierBearer } from "./names.js";
@@ -18,9 +19,9 @@ let showsMentioned = false;
 
 /** @param {Person} person */
 function voiceOf({ opted_out, voiceprints, is_claimed }) {
-  if (opted_out) return "Voice not learned, by choice";
-  if (voiceprints) return "Voice known";
-  return is_claimed ? "Voice not known yet" : "Only mentioned so far";
+  if (opted_out) return t("Voice not learned, by choice");
+  if (voiceprints) return t("Voice known");
+  return is_claimed ? t("Voice not known yet") : t("Only mentioned so far");
 }
 
 /**
@@ -38,9 +39,9 @@ const nameplate = (name, about) => [
  */
 function row(person, state) {
   const { id, names, role, is_claimed } = person;
-  const aliases = names.length > 1 && `Also ${names.slice(1).join(", ")}`;
-  const trouble = person.contacts.some(({ fault }) => fault) && "Trouble with an address";
-  const about = [id === state.viewer_id && "You", role && ROLES[role], voiceOf(person), aliases, trouble];
+  const aliases = names.length > 1 && t("Also {names}", { names: names.slice(1).join(", ") });
+  const trouble = person.contacts.some(({ fault }) => fault) && t("Trouble with an address");
+  const about = [id === state.viewer_id && t("You"), role && ROLES[role], voiceOf(person), aliases, trouble];
   const click = () => {
     everOpened.add(id);
     redraw();
@@ -61,12 +62,15 @@ function row(person, state) {
 async function add(name, role, everyone) {
   const earlier = earlierBearer(name, everyone)?.names[0];
   const question = {
-    title: `Is this a different ${name}?`,
-    text: `${earlier} used to be called ${name}, and still answers to it. If you add a new ${name}, that name will mean only them.`,
-    action: "Add somebody new",
+    title: t("Is this a different {name}?", { name }),
+    text: t(
+      "{bearer} used to be called {name}, and still answers to it. If you add a new {name}, that name will mean only them.",
+      { bearer: earlier, name },
+    ),
+    action: t("Add somebody new"),
   };
   if (earlier && !(await ask(question))) return false;
-  return change("add", "add", { name, role, is_new: Boolean(earlier) }, `${name} is added.`);
+  return change("add", "add", { name, role, is_new: Boolean(earlier) }, t("{name} is added.", { name }));
 }
 
 /** @param {State} state */
@@ -75,7 +79,7 @@ export function people(state) {
   const mentioned = state.people.filter(({ is_claimed }) => !is_claimed);
   const adding = unanswered
     .filter(({ name, fields }) => name === "add" && !members.some(({ names }) => names[0] === fields.name))
-    .map(({ key, fields }) => el("div", { id: key, class: "nameplate" }, nameplate(fields.name ?? "", "Adding…")));
+    .map(({ key, fields }) => el("div", { id: key, class: "nameplate" }, nameplate(fields.name ?? "", t("Adding…"))));
   const toggle = () => {
     showsMentioned = !showsMentioned;
     redraw();
@@ -83,26 +87,26 @@ export function people(state) {
   return [
     !state.people.length &&
       !adding.length &&
-      el("p", { class: "quiet" }, "Nobody yet. Add your family here, or let them tell the display their names."),
+      el("p", { class: "quiet" }, t("Nobody yet. Add your family here, or let them tell the display their names.")),
     members.map((each) => row(each, state)),
     adding,
     form(
       "add",
-      "Add person",
+      t("Add person"),
       (name, role) => add(name, role, state.people),
-      textField("add-name", "New person’s name", { autocapitalize: "words" }),
-      menu("add-role", "Their role", Object.entries(ROLES), "child"),
+      textField("add-name", t("New person’s name"), { autocapitalize: "words" }),
+      menu("add-role", t("Their role"), Object.entries(ROLES), "child"),
     ),
     mentioned.length &&
       el(
         "div",
         { class: "stack tight" },
-        button("mentioned", `Names that were only mentioned (${mentioned.length})`, toggle, {
+        button("mentioned", t("Names that were only mentioned ({count})", { count: mentioned.length }), toggle, {
           class: "disclosure",
           "aria-expanded": String(showsMentioned),
           "data-commits": null,
         }),
-        showsMentioned && hint("They fade by themselves. Give one a role to keep them."),
+        showsMentioned && hint(t("They fade by themselves. Give one a role to keep them.")),
       ),
     mentioned.map((each) => row(each, state)),
   ].flat();

@@ -2,7 +2,8 @@
 import { ask } from "../controls/confirm.js";
 import { folded } from "../controls/controls.js";
 import { showLink } from "../devices/link-dialog.js";
-import { counted, el } from "../dom.js";
+import { el } from "../dom.js";
+import { plural, t } from "../translate.js";
 import { button, form, hint, menu, refusalOf, savingMenu, stack, textField } from "./fields.js";
 import { change, pending } from "./hub.js";
 import { WAKE_MODES } from "./listening.js";
@@ -12,25 +13,26 @@ import { phoning } from "./pin.js";
 /** @import { Attributes, Choice } from "../types.js" */
 /** @import { Person, State } from "./types.js" */
 
-export const ROLES = { adult: "Adult", guardian: "Guardian", child: "Child", helper: "Helper" };
+export const ROLES = { adult: t("Adult"), guardian: t("Guardian"), child: t("Child"), helper: t("Helper") };
 /** @type {Record<string, string>} */
 const RIGHTS = {
-  adult: "Can approve requests and change these settings.",
-  guardian: "Can approve requests and change these settings, as an adult can.",
-  child: "Can use the family’s lists. A grown-up approves their requests.",
-  helper: "A babysitter or a carer. Sees what is shared with them, or with the whole home.",
-  "": "Until they have a role, they can do what a child can.",
+  adult: t("Can approve requests and change these settings."),
+  guardian: t("Can approve requests and change these settings, as an adult can."),
+  child: t("Can use the family’s lists. A grown-up approves their requests."),
+  helper: t("A babysitter or a carer. Sees what is shared with them, or with the whole home."),
+  "": t("Until they have a role, they can do what a child can."),
 };
 /** @type {Record<string, { label: string, by: string, attributes?: Attributes }>} */
 const CHANNELS = {
-  sms: { label: "Number for texts", by: "By text", attributes: { inputmode: "tel" } },
-  imessage: { label: "Number or address for iMessage", by: "By iMessage", attributes: { inputmode: "email" } },
-  call: { label: "Number for calls", by: "By a call", attributes: { inputmode: "tel" } },
-  email: { label: "Email address", by: "By email", attributes: { inputmode: "email" } },
-  push: { label: "Address for alerts", by: "By an alert" },
+  sms: { label: t("Number for texts"), by: t("By text"), attributes: { inputmode: "tel" } },
+  imessage: { label: t("Number or address for iMessage"), by: t("By iMessage"), attributes: { inputmode: "email" } },
+  call: { label: t("Number for calls"), by: t("By a call"), attributes: { inputmode: "tel" } },
+  email: { label: t("Email address"), by: t("By email"), attributes: { inputmode: "email" } },
+  push: { label: t("Address for alerts"), by: t("By an alert") },
 };
 /** @param {string} name */
-const channelCalled = (name) => CHANNELS[name] ?? { label: `Address for ${name}`, by: `By ${name}` };
+const channelCalled = (name) =>
+  CHANNELS[name] ?? { label: t("Address for {channel}", { channel: name }), by: t("By {channel}", { channel: name }) };
 
 /**
  * @param {Person} person
@@ -42,9 +44,9 @@ function roleMenu({ id, role }, isViewer) {
   /** @type {Choice[]} */
   const options = Object.entries(ROLES);
   const question = {
-    title: "Give up these settings?",
-    text: "Only an adult or a guardian can open them, so you could not change this back yourself.",
-    action: "Change my role",
+    title: t("Give up these settings?"),
+    text: t("Only an adult or a guardian can open them, so you could not change this back yourself."),
+    action: t("Change my role"),
   };
   /** @param {string} chosen */
   const save = async (chosen) => {
@@ -54,7 +56,7 @@ function roleMenu({ id, role }, isViewer) {
   return el(
     "div",
     { class: "stack tight" },
-    savingMenu(control, "Role", role ? options : [["", "None yet"], ...options], shown, save),
+    savingMenu(control, t("Role"), role ? options : [["", t("None yet")], ...options], shown, save),
     hint(RIGHTS[shown]),
   );
 }
@@ -62,7 +64,7 @@ function roleMenu({ id, role }, isViewer) {
 /** @param {Person} person */
 function voice({ id, names: [name], voiceprints, opted_out, wake_mode }) {
   const [forget, never, again, mode] = ["forget-voice", "never", "again", "mode"].map((each) => `${each}-${id}`);
-  const unnamed = "Those of voices that have no name yet go too, since they could be theirs.";
+  const unnamed = t("Those of voices that have no name yet go too, since they could be theirs.");
   /**
    * @param {string} control
    * @param {false | null} on False stops the voice being learned again, and null leaves that as it is.
@@ -70,37 +72,46 @@ function voice({ id, names: [name], voiceprints, opted_out, wake_mode }) {
    * @param {string} after
    */
   const erase = (control, on, title, after) => async () =>
-    (await ask({ title, text: [`${name}’s voiceprints will be erased.`, unnamed, after], action: "Erase" })) &&
-    change(control, "forget-voice", { id, on }, `${name}’s voiceprints are erased.`);
+    (await ask({
+      title,
+      text: [t("{name}’s voiceprints will be erased.", { name }), unnamed, after],
+      action: t("Erase"),
+    })) && change(control, "forget-voice", { id, on }, t("{name}’s voiceprints are erased.", { name }));
   const standing = voiceprints
-    ? `The hub keeps ${counted(voiceprints, "voiceprint")}, and no recording.`
-    : `The hub will know this voice once they tell the display: “Hi, it’s ${name}.”`;
-  const stops = "The display will no longer tell them their messages. They can turn this back on in the app.";
-  const afresh = "Their voice will be learned afresh.";
+    ? plural(
+        voiceprints,
+        "The hub keeps {count} voiceprint, and no recording.",
+        "The hub keeps {count} voiceprints, and no recording.",
+      )
+    : t("The hub will know this voice once they tell the display: “Hi, it’s {name}.”", { name });
+  const stops = t("The display will no longer tell them their messages. They can turn this back on in the app.");
+  const afresh = t("Their voice will be learned afresh.");
   /** @type {Choice[]} */
   const modes = WAKE_MODES.map(({ mode: value, title }) => [value, title]);
   const chosenMode = (pending(mode) ?? { wake_mode }).wake_mode ?? "";
   if (opted_out)
     return [
-      hint("Their voice is not learned, so the display does not tell them their messages."),
+      hint(t("Their voice is not learned, so the display does not tell them their messages.")),
       el(
         "div",
         {},
-        button(again, "Learn this voice again", () =>
-          change(again, "learn-voice", { id }, "It will be learned again."),
+        button(again, t("Learn this voice again"), () =>
+          change(again, "learn-voice", { id }, t("It will be learned again.")),
         ),
       ),
     ];
   return [
     hint(standing),
-    savingMenu(mode, "When they need the wake word", [["", "As the household"], ...modes], chosenMode, (value) =>
+    savingMenu(mode, t("When they need the wake word"), [["", t("As the household")], ...modes], chosenMode, (value) =>
       change(mode, "wake-mode", { id, wake_mode: value || null }),
     ),
     el(
       "div",
       { class: "row" },
-      button(forget, "Forget voice", erase(forget, null, `Forget ${name}’s voice?`, afresh), { class: "danger" }),
-      button(never, "Never learn voice", erase(never, false, `Stop learning ${name}’s voice?`, stops), {
+      button(forget, t("Forget voice"), erase(forget, null, t("Forget {name}’s voice?", { name }), afresh), {
+        class: "danger",
+      }),
+      button(never, t("Never learn voice"), erase(never, false, t("Stop learning {name}’s voice?", { name }), stops), {
         class: "danger",
       }),
     ),
@@ -118,8 +129,8 @@ function addresses({ id, contacts }, channels) {
     const value = contacts.find((each) => each.channel === channel)?.address ?? "";
     return form(
       control,
-      "Save",
-      (address) => change(control, "contact", { id, channel, address }, address ? "Saved." : "Removed."),
+      t("Save"),
+      (address) => change(control, "contact", { id, channel, address }, address ? t("Saved.") : t("Removed.")),
       textField(`${control}-address`, label, {
         value,
         required: false,
@@ -136,7 +147,7 @@ function addresses({ id, contacts }, channels) {
   return [
     ...channels.map(addressForm),
     contacts.length &&
-      savingMenu(choice, "Send receipts and requests", [["", "Nowhere"], ...options], chosen, (channel) =>
+      savingMenu(choice, t("Send receipts and requests"), [["", t("Nowhere")], ...options], chosen, (channel) =>
         change(choice, "choose-channel", { id, channel }),
       ),
   ];
@@ -150,23 +161,34 @@ function removal({ id, names: [name] }, others) {
   /** @param {string} other */
   const merge = async (other) => {
     const otherName = others.find((each) => each.id === other)?.names[0];
-    const text = `They become one person, ${name}, who hears the messages for both names and has the higher role. This cannot be undone.`;
-    const question = { title: `Are ${name} and ${otherName} one person?`, text, action: "Merge" };
-    return (await ask(question)) && change(`merge-${id}`, "merge", { id, other }, "Merged.");
+    const text = t(
+      "They become one person, {name}, who hears the messages for both names and has the higher role. This cannot be undone.",
+      { name },
+    );
+    const question = {
+      title: t("Are {name} and {other} one person?", { name, other: otherName }),
+      text,
+      action: t("Merge"),
+    };
+    return (await ask(question)) && change(`merge-${id}`, "merge", { id, other }, t("Merged."));
   };
   const question = {
-    title: `Forget ${name}?`,
-    text: "Their names, voice and messages are erased, with any list that only they could see, and their phones are signed out. This cannot be undone.",
-    action: "Erase",
+    title: t("Forget {name}?", { name }),
+    text: t(
+      "Their names, voice and messages are erased, with any list that only they could see, and their phones are signed out. This cannot be undone.",
+    ),
+    action: t("Erase"),
   };
   const forget = async () =>
-    (await ask(question)) && change(`forget-${id}`, "forget-member", { id }, `${name} is erased.`);
+    (await ask(question)) && change(`forget-${id}`, "forget-member", { id }, t("{name} is erased.", { name }));
   /** @type {Choice[]} */
   const options = others.map((each) => [each.id, each.names[0]]);
-  const sameAs = menu(`same-as-${id}`, "The same person as", [["", "Choose…"], ...options], "", { required: true });
+  const sameAs = menu(`same-as-${id}`, t("The same person as"), [["", t("Choose…")], ...options], "", {
+    required: true,
+  });
   return [
-    others.length && form(`merge-${id}`, "Merge", merge, sameAs),
-    el("div", {}, button(`forget-${id}`, "Forget person", forget, { class: "danger" })),
+    others.length && form(`merge-${id}`, t("Merge"), merge, sameAs),
+    el("div", {}, button(`forget-${id}`, t("Forget person"), forget, { class: "danger" })),
     refusalOf(`forget-${id}`),
   ];
 }
@@ -188,16 +210,16 @@ export function personDetails(person, { people, providers, viewer_id }) {
     el(
       "div",
       {},
-      button(`invite-${id}`, "Sign in on a phone", () => showLink(`Sign in as ${names[0]}`, id)),
+      button(`invite-${id}`, t("Sign in on a phone"), () => showLink(t("Sign in as {name}", { name: names[0] }), id)),
     ),
     el(
       "div",
       { class: "more" },
-      folded(`names-${id}`, "Other names, and how it sounds", stack(otherNames(person, others))),
-      folded(`voice-${id}`, "Voice", stack(voice(person))),
-      channels.length && folded(`addresses-${id}`, "Numbers and addresses", stack(addresses(person, channels))),
-      takesCalls && folded(`phoning-${id}`, "Phoning the house", stack(phoning(person))),
-      folded(`removal-${id}`, "Merge or forget", stack(removal(person, others))),
+      folded(`names-${id}`, t("Other names, and how it sounds"), stack(otherNames(person, others))),
+      folded(`voice-${id}`, t("Voice"), stack(voice(person))),
+      channels.length && folded(`addresses-${id}`, t("Numbers and addresses"), stack(addresses(person, channels))),
+      takesCalls && folded(`phoning-${id}`, t("Phoning the house"), stack(phoning(person))),
+      folded(`removal-${id}`, t("Merge or forget"), stack(removal(person, others))),
     ),
   );
 }

@@ -3,6 +3,7 @@ import { ask } from "../controls/confirm.js";
 import { redraw } from "../controls/surface.js";
 import { post } from "../devices/requests.js";
 import { el, messageOf } from "../dom.js";
+import { t, tNodes } from "../translate.js";
 import { button, hint, refusalOf } from "./fields.js";
 import { change } from "./hub.js";
 
@@ -19,7 +20,11 @@ async function make({ id, names: [name], has_pin }) {
   const last = made.get(id);
   // A second tap must not replace the PIN that the first is about to show.
   if (last && !last.pin && !last.error) return;
-  const question = { title: `Replace ${name}’s PIN?`, text: "The old one will stop working.", action: "Replace" };
+  const question = {
+    title: t("Replace {name}’s PIN?", { name }),
+    text: t("The old one will stop working."),
+    action: t("Replace"),
+  };
   if ((has_pin || last?.pin) && !(await ask(question))) return;
   made.set(id, {});
   redraw();
@@ -35,27 +40,31 @@ async function make({ id, names: [name], has_pin }) {
 export function phoning(person) {
   const { id, names, has_pin } = person;
   const [last, drop] = [made.get(id), `drop-pin-${id}`];
-  const remove = async () => (await change(drop, "drop-pin", { id }, "The PIN is removed.")) && made.delete(id);
+  const remove = async () => (await change(drop, "drop-pin", { id }, t("The PIN is removed."))) && made.delete(id);
   const busy = last && !last.pin && !last.error && "true";
   return [
     hint(
-      `From any number that is saved here, ${names[0]} can phone the house and leave a message. ` +
-        "With a PIN they can also hear their own, and do all that they could at the display.",
+      t(
+        "From any number that is saved here, {name} can phone the house and leave a message. With a PIN they can also hear their own, and do all that they could at the display.",
+        { name: names[0] },
+      ),
     ),
     last?.pin &&
       el(
         "p",
         { id: `pin-${id}`, role: "status" },
-        "The PIN is ",
-        el("b", {}, last.pin.replace(/\d{3}/, "$& ")),
-        ". Write it down: it cannot be shown again.",
+        tNodes("The PIN is {pin}. Write it down: it cannot be shown again.", {
+          pin: el("b", {}, last.pin.replace(/\d{3}/, "$& ")),
+        }),
       ),
     last?.error && el("p", { class: "alert small" }, last.error),
     el(
       "div",
       { class: "row" },
-      button(`make-pin-${id}`, has_pin ? "Make a new PIN" : "Make a PIN", () => make(person), { "aria-busy": busy }),
-      has_pin && button(drop, "Remove PIN", remove, { class: "danger" }),
+      button(`make-pin-${id}`, has_pin ? t("Make a new PIN") : t("Make a PIN"), () => make(person), {
+        "aria-busy": busy,
+      }),
+      has_pin && button(drop, t("Remove PIN"), remove, { class: "danger" }),
     ),
     refusalOf(drop),
   ];

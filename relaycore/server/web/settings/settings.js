@@ -5,9 +5,10 @@ import { ask } from "../controls/confirm.js";
 import { folded, section } from "../controls/controls.js";
 import { surface } from "../controls/surface.js";
 import { devices } from "../devices/devices.js";
-import { $, counted, el, followSystemTheme } from "../dom.js";
+import { $, el, followSystemTheme } from "../dom.js";
 import { patch } from "../patch.js";
 import { redrawSafely } from "../taps.js";
+import { plural, t, tNodes } from "../translate.js";
 import { hint } from "./fields.js";
 import { homeControl } from "./home-control.js";
 import { abandon, isReachable, state, unanswered, until } from "./hub.js";
@@ -19,23 +20,27 @@ import { people } from "./people.js";
 
 /** @type {Record<string, string>} */
 const STAGES = {
-  vad: "Noticing speech",
-  stt: "Writing down speech",
-  wake: "Hearing the wake word",
-  end_of_turn: "Telling when a request is over",
-  speaker: "Telling voices apart",
-  overlap: "Noticing two voices at once",
-  llm: "Understanding",
-  tts: "Speaking",
-  channel: "Sending",
-  telephone: "Taking calls",
+  vad: t("Noticing speech"),
+  stt: t("Writing down speech"),
+  wake: t("Hearing the wake word"),
+  end_of_turn: t("Telling when a request is over"),
+  speaker: t("Telling voices apart"),
+  overlap: t("Noticing two voices at once"),
+  llm: t("Understanding"),
+  tts: t("Speaking|a provider’s job"),
+  channel: t("Sending"),
+  telephone: t("Taking calls"),
 };
 
 /** Whether the page may be left. It first lets the changes that are on their way arrive. */
 async function mayLeave() {
   await until(() => !unanswered.length || !isReachable);
-  const text = `The hub cannot be reached, so ${counted(unanswered.length, "change")} may be lost. Stay here, and it goes on trying.`;
-  return !unanswered.length || ask({ title: "Leave without saving?", text, action: "Leave" });
+  const text = plural(
+    unanswered.length,
+    "The hub cannot be reached, so {count} change may be lost. Stay here, and it goes on trying.",
+    "The hub cannot be reached, so {count} changes may be lost. Stay here, and it goes on trying.",
+  );
+  return !unanswered.length || ask({ title: t("Leave without saving?"), text, action: t("Leave") });
 }
 
 /** @param {Event} event A click on a link. */
@@ -47,7 +52,7 @@ async function follow(event) {
 
 /** @param {Provider} provider */
 function providerRow({ kind, name, cloud, reason }) {
-  const where = cloud ? "In use, outside the house" : "In use";
+  const where = cloud ? t("In use, outside the house") : t("In use");
   // Advice that names a command or a setting is for the server's own terminal.
   const why = reason
     ?.split(/[.;:]\s+/)
@@ -57,7 +62,11 @@ function providerRow({ kind, name, cloud, reason }) {
     "li",
     {},
     el("p", {}, el("b", {}, STAGES[kind] ?? kind), ` ${name}`),
-    el("p", { class: reason ? "quiet small" : "good small" }, reason ? `Not in use${why && `: ${why}`}` : where),
+    el(
+      "p",
+      { class: reason ? "quiet small" : "good small" },
+      reason ? [t("Not in use"), why].filter(Boolean).join(": ") : where,
+    ),
   );
 }
 
@@ -67,12 +76,16 @@ function account({ viewer, sign_in, is_display }) {
   return el(
     "div",
     { class: "setting" },
-    el("p", {}, viewer ? ["Signed in as ", el("bdi", {}, viewer), "."] : "Signed in to set the home up."),
+    el(
+      "p",
+      {},
+      viewer ? tNodes("Signed in as {name}.", { name: el("bdi", {}, viewer) }) : t("Signed in to set the home up."),
+    ),
     el(
       "div",
       { class: "row" },
-      is_display && el("a", { class: "button", href: "/", click: follow }, "Back to the display"),
-      el("button", { id: "sign-out", click: signOut }, "Sign out"),
+      is_display && el("a", { class: "button", href: "/", click: follow }, t("Back to the display")),
+      el("button", { id: "sign-out", click: signOut }, t("Sign out")),
     ),
   );
 }
@@ -86,26 +99,30 @@ const card = (id, title, rows) => section(title, el("div", { id, class: "rows" }
 
 /** @param {State} state */
 const sections = (state) => [
-  card("people", "People", people(state)),
-  card("listening", "Listening", listening(state)),
-  state.controls_home && card("home-control", "Lights and appliances", homeControl(state)),
-  card("devices", "Devices", devices(state)),
-  card("account", "This device", account(state)),
+  card("people", t("People"), people(state)),
+  card("listening", t("Listening|a heading"), listening(state)),
+  state.controls_home && card("home-control", t("Lights and appliances"), homeControl(state)),
+  card("devices", t("Devices"), devices(state)),
+  card("account", t("This device"), account(state)),
   el(
     "section",
-    { "aria-label": "Technical details" },
+    { "aria-label": t("Technical details") },
     folded(
       "providers",
-      "Technical details",
-      hint(`For whoever set the hub up. Its profile is “${state.profile}”.`),
+      t("Technical details"),
+      hint(t("For whoever set the hub up. Its profile is “{profile}”.", { profile: state.profile })),
       el("ul", { class: "rows" }, state.providers.map(providerRow)),
     ),
   ),
 ];
 
 function connectionLine() {
-  const waiting = `${counted(unanswered.length, "change")} will be sent when it is back, if this page stays open.`;
-  return isReachable ? "" : `No connection to the hub.${unanswered.length ? ` ${waiting}` : ""}`;
+  const waiting = plural(
+    unanswered.length,
+    "{count} change will be sent when it is back, if this page stays open.",
+    "{count} changes will be sent when it is back, if this page stays open.",
+  );
+  return isReachable ? "" : [t("No connection to the hub."), unanswered.length && waiting].filter(Boolean).join(" ");
 }
 
 function draw() {

@@ -2,6 +2,7 @@
 import { Microphone } from "../display/audio/microphone.js";
 import { context } from "../display/audio/sound.js";
 import { $, el, messageOf } from "../dom.js";
+import { t } from "../translate.js";
 import { hub, isReachable } from "./hub.js";
 
 /**
@@ -10,7 +11,7 @@ import { hub, isReachable } from "./hub.js";
  *   | { type: "error", reason: string }} Message
  */
 
-const UNREACHABLE = "The hub cannot be reached.";
+const UNREACHABLE = t("The hub cannot be reached.");
 const TRIES = 5;
 // Fewer wakes than this, and a family would have to repeat itself every day.
 const GOOD = 4;
@@ -24,7 +25,7 @@ let wakes = 0;
 
 const microphone = new Microphone(
   (pcm) => socket?.readyState === WebSocket.OPEN && socket.send(pcm),
-  () => fail("The microphone was taken away."),
+  () => fail(t("The microphone was taken away.")),
 );
 
 /**
@@ -34,7 +35,7 @@ const microphone = new Microphone(
 export function tryWakeWord(wanted, save) {
   if (dialog.open) return;
   word = wanted;
-  $("trial-title").textContent = `Try “${word}”`;
+  $("trial-title").textContent = t("Try “{word}”", { word });
   $("trial-save").onclick = () => {
     dialog.close();
     save();
@@ -49,11 +50,11 @@ function begin() {
   $("trial-tries").replaceChildren();
   $("trial-by-words").hidden = $("trial-again").hidden = $("trial-save").hidden = true;
   if (!isReachable) return fail(UNREACHABLE);
-  say("Starting…");
+  say(t("Starting…"));
   const own = new WebSocket(`${location.origin.replace(/^http/, "ws")}/settings/wake-trial`);
   own.onopen = () => own.send(JSON.stringify({ word, rate: context.sampleRate }));
   own.onmessage = (event) => receive(JSON.parse(event.data));
-  own.onclose = (event) => fail(event.wasClean ? "It has stopped listening, since the time is up." : UNREACHABLE);
+  own.onclose = (event) => fail(event.wasClean ? t("It has stopped listening, since the time is up.") : UNREACHABLE);
   socket = own;
 }
 
@@ -61,25 +62,30 @@ function begin() {
 async function receive(message) {
   if (message.type === "error") return fail(message.reason[0].toUpperCase() + message.reason.slice(1));
   if (message.type === "heard") return count(message.woke);
-  if (message.demo) return fail("The demo has no speech models, so it cannot try a wake word.");
+  if (message.demo) return fail(t("The demo has no speech models, so it cannot try a wake word."));
   const own = socket;
   const problem = await microphone.open().then(() => "", messageOf);
   // The browser may have waited a long time for permission, and the dialog may have been closed meanwhile.
   if (own !== socket) return;
   if (problem) return fail(problem);
   $("trial-by-words").hidden = message.by_sound;
-  say(`Stand where you usually would, and say “${message.phrase}” ${TRIES} times, with a pause after each.`);
+  say(
+    t("Stand where you usually would, and say “{wake_phrase}” {count} times, with a pause after each.", {
+      wake_phrase: message.phrase,
+      count: TRIES,
+    }),
+  );
 }
 
 /** @param {boolean} woke */
 function count(woke) {
   [tries, wakes] = [tries + 1, wakes + Number(woke)];
-  $("trial-tries").append(el("li", { class: woke ? "good" : "alert" }, woke ? "Woke" : "Did not wake"));
+  $("trial-tries").append(el("li", { class: woke ? "good" : "alert" }, woke ? t("Woke") : t("Did not wake")));
   $("trial-save").hidden = false;
   if (tries < TRIES) return;
   stop();
-  const advice = wakes >= GOOD ? "It should work well." : "A longer or less everyday word should do better.";
-  say(`It woke for ${wakes} of ${TRIES}. ${advice}`);
+  const advice = wakes >= GOOD ? t("It should work well.") : t("A longer or less everyday word should do better.");
+  say(`${t("It woke for {count} of {total}.", { count: wakes, total: TRIES })} ${advice}`);
   $("trial-again").hidden = false;
 }
 

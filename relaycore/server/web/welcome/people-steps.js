@@ -3,6 +3,7 @@ import { ask } from "../controls/confirm.js";
 import { choiceBox } from "../controls/controls.js";
 import { $, el } from "../dom.js";
 import { resetField } from "../patch.js";
+import { t } from "../translate.js";
 import { hub, refusal, remember, remembered, send, unsent } from "./hub.js";
 
 /** @import { Member } from "../devices/types.js" */
@@ -11,10 +12,10 @@ import { hub, refusal, remember, remembered, send, unsent } from "./hub.js";
 
 /** @type {Choice[]} */
 const ROLES = [
-  ["child", "Child"],
-  ["adult", "Adult"],
-  ["guardian", "Guardian"],
-  ["helper", "Helper"],
+  ["child", t("Child")],
+  ["adult", t("Adult")],
+  ["guardian", t("Guardian")],
+  ["helper", t("Helper")],
 ];
 const NAMING = ["introduce", "rename"];
 
@@ -81,7 +82,7 @@ const suggestions = (known) =>
   el(
     "div",
     { class: "row", role: "group", "aria-labelledby": "known" },
-    el("p", { id: "known", class: "quiet" }, "Already known here:"),
+    el("p", { id: "known", class: "quiet" }, t("Already known here:")),
     known.map(({ id, name }) =>
       el("button", { id: `be-${id}`, type: "button", click: () => type("own-name", name) }, name),
     ),
@@ -90,8 +91,8 @@ const suggestions = (known) =>
 /** @type {Step} */
 export const you = {
   id: "you",
-  label: "You",
-  title: "What should we call you?",
+  label: t("You"),
+  title: t("What should we call you?"),
   isDone: ({ me }) => me !== null,
   draw({ me, members }) {
     const name = members.find(({ id }) => id === me)?.name;
@@ -102,35 +103,35 @@ export const you = {
       else if (!isBusy) send({ action: me ? "rename" : "introduce", id: me ?? "", name: typed("own-name") });
     };
     return [
-      el("p", { class: "quiet" }, "Use the name that your family says out loud, such as your first name, or Mom."),
+      el("p", { class: "quiet" }, t("Use the name that your family says out loud, such as your first name, or Mom.")),
       form(
         "introduction",
         introduce,
-        nameField("own-name", "Your name", name),
+        nameField("own-name", t("Your name"), name),
         known.length && suggestions(known),
         refusalLine((action) => NAMING.includes(action)),
-        el("button", { class: "primary wide", "aria-busy": isBusy && "true" }, "Continue"),
+        el("button", { class: "primary wide", "aria-busy": isBusy && "true" }, t("Continue")),
       ),
-      !me && el("a", { class: "skip", href: `#${family.id}` }, "Skip for now"),
+      !me && el("a", { class: "skip", href: `#${family.id}` }, t("Skip for now")),
     ];
   },
 };
 
 /** @param {Member} member */
-const ownRow = ({ id, name }) => el("li", { id }, el("bdi", {}, name), el("span", { class: "quiet" }, "You"));
+const ownRow = ({ id, name }) => el("li", { id }, el("bdi", {}, name), el("span", { class: "quiet" }, t("You")));
 
 /** @param {Member} member */
 function memberRow({ id, name, role }) {
   /** @type {Choice[]} */
-  const choices = role ? ROLES : [["", "Choose"], ...ROLES];
-  const menu = choiceBox(`role-${id}`, `Role of ${name}`, choices, role ?? "");
+  const choices = role ? ROLES : [["", t("Choose")], ...ROLES];
+  const menu = choiceBox(`role-${id}`, t("Role of {name}", { name }), choices, role ?? "");
   const change = () => {
     const role = $(menu.id, HTMLSelectElement).value;
     if (role) send({ action: "role", id, role });
   };
   const remove = async () => {
-    const text = "Their voice, messages and sign-ins are erased too.";
-    if (await ask({ title: `Remove ${name}?`, text, action: "Remove" })) send({ action: "remove", id });
+    const text = t("Their voice, messages and sign-ins are erased too.");
+    if (await ask({ title: t("Remove {name}?", { name }), text, action: t("Remove") })) send({ action: "remove", id });
   };
   return el(
     "li",
@@ -140,13 +141,13 @@ function memberRow({ id, name, role }) {
       "span",
       { class: "controls" },
       menu,
-      el("button", { class: "remove", "aria-label": `Remove ${name}`, click: remove }, "×"),
+      el("button", { class: "remove", "aria-label": t("Remove {name}", { name }), click: remove }, "×"),
     ),
   );
 }
 
 /** @param {Change} change */
-const unsentRow = ({ name }) => el("li", {}, el("bdi", {}, name), el("span", { class: "quiet" }, "Adding…"));
+const unsentRow = ({ name }) => el("li", {}, el("bdi", {}, name), el("span", { class: "quiet" }, t("Adding…")));
 
 /** Adds whoever is typed in the box, and empties it at once so that the next name can be typed. */
 function addTyped() {
@@ -158,11 +159,11 @@ function addTyped() {
 /** @type {Step} */
 export const family = {
   id: "family",
-  label: "Family",
-  title: "Who else is in the family?",
+  label: t("Family"),
+  title: t("Who else is in the family?"),
   isDone: ({ me, members }) => members.some(({ id, role }) => role && id !== me),
   draw({ me, members }) {
-    const role = choiceBox("new-role", "Their role", ROLES, remembered("new-role") || undefined);
+    const role = choiceBox("new-role", t("Their role"), ROLES, remembered("new-role") || undefined);
     const change = () => remember(role.id, $(role.id, HTMLSelectElement).value);
     const add = () => {
       addTyped();
@@ -175,17 +176,17 @@ export const family = {
     };
     const isNew = (/** @type {Change} */ each) => each.action === "add" && !members.some((it) => it.name === each.name);
     return [
-      el("p", { class: "quiet" }, "Nobody has to record their voice. It learns each one from everyday talk."),
+      el("p", { class: "quiet" }, t("Nobody has to record their voice. It learns each one from everyday talk.")),
       form(
         "addition",
         add,
-        nameField("new-name", "Their name"),
-        el("div", { class: "row", change }, role, el("button", {}, "Add")),
+        nameField("new-name", t("Their name")),
+        el("div", { class: "row", change }, role, el("button", {}, t("Add"))),
         refusalLine((action) => !NAMING.includes(action)),
       ),
       el(
         "ul",
-        { class: "sheet", "aria-label": "Your family" },
+        { class: "sheet", "aria-label": t("Your family") },
         members.filter(({ id }) => id === me).map(ownRow),
         members.filter(({ id }) => id !== me).map(memberRow),
         unsent.filter(isNew).map(unsentRow),
@@ -193,10 +194,11 @@ export const family = {
       el(
         "p",
         { class: "quiet small" },
-        "Adults and guardians approve orders and change settings. A helper, such as a babysitter, sees only the lists " +
-          "that are shared with them.",
+        t(
+          "Adults and guardians approve orders and change settings. A helper, such as a babysitter, sees only the lists that are shared with them.",
+        ),
       ),
-      el("button", { id: "onward", class: "primary wide", click: onward }, "Continue"),
+      el("button", { id: "onward", class: "primary wide", click: onward }, t("Continue")),
     ];
   },
 };

@@ -3,6 +3,7 @@ import { watchDevices } from "../devices/link-dialog.js";
 import { $, el, followSystemTheme } from "../dom.js";
 import { patch } from "../patch.js";
 import { holdingTap, redrawSafely } from "../taps.js";
+import { t } from "../translate.js";
 import { display, invite } from "./device-steps.js";
 import { hub, isReachable, state, unsent } from "./hub.js";
 import { family, you } from "./people-steps.js";
@@ -18,12 +19,12 @@ const STEPS = [you, family, display, invite];
  */
 function stepLink({ id, label }, isOpen, isDone) {
   const attributes = { href: `#${id}`, class: isDone && "is-done", "aria-current": isOpen && "step" };
-  return el("a", attributes, label, isDone && el("span", { class: "unseen" }, ", done"));
+  return el("a", attributes, label, isDone && el("span", { class: "unseen" }, ", ", t("done")));
 }
 
 function draw() {
-  const waiting = unsent.length ? " What you entered will be saved when it is back." : "";
-  patch($("connection"), !isReachable && `No connection to the hub.${waiting}`);
+  const waiting = unsent.length ? ` ${t("What you entered will be saved when it is back.")}` : "";
+  patch($("connection"), !isReachable && t("No connection to the hub.") + waiting);
   const known = state;
   if (!known) return;
   let open = STEPS.find(({ id }) => `#${id}` === location.hash);

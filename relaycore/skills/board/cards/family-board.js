@@ -2,7 +2,8 @@
 
 import { runCard } from "../../../server/web/cards/card.js";
 import { folded, section } from "../../../server/web/controls/controls.js";
-import { counted, el } from "../../../server/web/dom.js";
+import { el } from "../../../server/web/dom.js";
+import { plural, t } from "../../../server/web/translate.js";
 import { taskCard } from "../../errands/cards/board-tasks.js";
 import { newThread, threadCard } from "../../lists/cards/board-threads.js";
 import { happenings } from "../../lists/cards/list-parts.js";
@@ -11,16 +12,23 @@ import { routinePanel } from "../../plans/cards/routine-tile.js";
 
 /** @import { Board } from "./types.js" */
 
+/** @type {Record<string, string | undefined>} */
+const ROLES = { adult: t("adult"), guardian: t("guardian"), child: t("child"), helper: t("helper") };
+
 /** @param {Board} board */
 function heading({ viewer, counts }) {
   const who = viewer.name
-    ? `${viewer.name} · ${viewer.role}`
-    : "Nobody is signed in, so this is only what anyone at home may see";
-  const tally = [counted(counts.threads, "list"), counted(counts.tasks, "open task"), `${counts.approvals} to approve`];
+    ? [viewer.name, ROLES[viewer.role ?? ""] ?? viewer.role].filter(Boolean).join(" · ")
+    : t("Nobody is signed in, so this is only what anyone at home may see");
+  const tally = [
+    plural(counts.threads, "{count} list", "{count} lists"),
+    plural(counts.tasks, "{count} open task", "{count} open tasks"),
+    t("{count} to approve", { count: counts.approvals }),
+  ];
   return el(
     "header",
     {},
-    el("h1", {}, "Family Board"),
+    el("h1", {}, t("Family Board")),
     el("p", { class: "quiet small" }, who),
     el("p", { class: "quiet small" }, tally.join(" · ")),
   );
@@ -45,16 +53,16 @@ function wholeBoard(board) {
   const [closed, open] = [true, false].map((is) => board.threads.filter((thread) => thread.is_closed === is));
   return [
     heading(board),
-    waiting.length && section("Approvals", tiles(waiting, taskCard)),
-    board.plans && section("Plan", planTiles(board.plans), routinePanel(board.plans)),
-    others.length && section("Tasks", tiles(others, taskCard)),
+    waiting.length && section(t("Approvals"), tiles(waiting, taskCard)),
+    board.plans && section(t("Plan"), planTiles(board.plans), routinePanel(board.plans)),
+    others.length && section(t("Tasks|errands"), tiles(others, taskCard)),
     section(
-      "Lists",
-      open.length ? tiles(open, threadCard) : el("p", { class: "quiet" }, "None yet."),
+      t("Lists"),
+      open.length ? tiles(open, threadCard) : el("p", { class: "quiet" }, t("None yet.")),
       board.viewer.name && newThread(),
-      closed.length && folded("closed", `Closed: ${closed.length}`, tiles(closed, threadCard)),
+      closed.length && folded("closed", t("Closed: {count}", { count: closed.length }), tiles(closed, threadCard)),
     ),
-    board.activity.length && section("Activity", happenings(board.activity, board.now, true)),
+    board.activity.length && section(t("Activity"), happenings(board.activity, board.now, true)),
   ];
 }
 
@@ -65,7 +73,7 @@ function partOfBoard(board) {
     ...board.threads.map((each) => threadCard(each, board)),
   ];
   return [
-    el("h1", { class: "eyebrow" }, "Family Board"),
+    el("h1", { class: "eyebrow" }, t("Family Board")),
     tiles.length ? tiles : el("p", { class: "lead" }, board.text),
   ].flat();
 }

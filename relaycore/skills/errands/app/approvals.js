@@ -2,6 +2,7 @@
 import { hubNow, isReachable } from "../../../server/web/app/hub.js";
 import { section } from "../../../server/web/controls/controls.js";
 import { el } from "../../../server/web/dom.js";
+import { t } from "../../../server/web/translate.js";
 import { taskCard } from "../cards/board-tasks.js";
 
 /** @import { Part, Tab } from "../../../server/web/app/types.js" */
@@ -11,7 +12,7 @@ import { taskCard } from "../cards/board-tasks.js";
 /** @type {Tab} */
 const TAB = {
   id: "approvals",
-  title: "Approvals",
+  title: t("Approvals"),
   order: 40,
   icon: "M12 3l8 3v6c0 4-3 7.5-8 9-5-1.5-8-5-8-9V6zM8.5 12l2.5 2.5 4.5-5",
 };
@@ -35,21 +36,21 @@ function draw({ viewer, tasks }) {
   const nothing = el(
     "div",
     { id: "no-approvals", class: "tile" },
-    el("p", { class: "standing" }, "Nothing is waiting for you."),
+    el("p", { class: "standing" }, t("Nothing is waiting for you.")),
     el(
       "p",
       { class: "quiet" },
-      "An order, or a text or call outside the home, waits here until a grown-up approves it.",
+      t("An order, or a text or call outside the home, waits here until a grown-up approves it."),
     ),
   );
   return [
     // The oldest is first, so a new request never pushes one aside as it is being answered.
-    tasks.some(needsViewer) ? group("Waiting for you", tasks.filter(needsViewer)) : nothing,
+    tasks.some(needsViewer) ? group(t("Waiting for you"), tasks.filter(needsViewer)) : nothing,
     group(
-      "In progress",
+      t("In progress"),
       tasks.filter((each) => each.is_open && !needsViewer(each)),
     ),
-    group("This week", past),
+    group(t("This week"), past),
   ];
 }
 

@@ -1,7 +1,8 @@
 // A task, as the phone app and the Family Board both draw it: an order or a message to the outside, with its approval.
 import { actButton, folded, signInHint } from "../../../server/web/controls/controls.js";
 import { moment } from "../../../server/web/controls/time.js";
-import { counted, el } from "../../../server/web/dom.js";
+import { el } from "../../../server/web/dom.js";
+import { plural, t, tNodes } from "../../../server/web/translate.js";
 import { proof } from "./proof.js";
 
 /** @import { TaskSetting, TaskView } from "./types.js" */
@@ -15,14 +16,16 @@ function choices(task, { viewer, isCutOff }) {
   const { id, approval_id, thread_id: thread, order_again_from: shop } = task;
   if (task.may_approve) {
     return [
-      actButton("Approve", "approve_action", { approval_id }, { class: "primary", disabled: isCutOff }),
-      actButton("Decline", "decline_action", { approval_id }, { disabled: isCutOff }),
+      actButton(t("Approve"), "approve_action", { approval_id }, { class: "primary", disabled: isCutOff }),
+      actButton(t("Decline"), "decline_action", { approval_id }, { disabled: isCutOff }),
     ];
   }
   return [
-    task.takeover_url && el("a", { class: "button primary", href: task.takeover_url }, "Take over"),
-    task.may_cancel && viewer.name && actButton("Cancel", "cancel_task", { task_id: id }, { disabled: isCutOff }),
-    shop && actButton("Order the list as it is now", "order_list", { thread, shop }, { disabled: isCutOff }),
+    task.takeover_url && el("a", { class: "button primary", href: task.takeover_url }, t("Take over")),
+    task.may_cancel &&
+      viewer.name &&
+      actButton(t("Cancel|an errand"), "cancel_task", { task_id: id }, { disabled: isCutOff }),
+    shop && actButton(t("Order the list as it is now"), "order_list", { thread, shop }, { disabled: isCutOff }),
   ];
 }
 
@@ -37,7 +40,9 @@ function ordered({ id, items, is_open }) {
     { class: "chips" },
     items.map((each) => el("li", { dir: "auto" }, each)),
   );
-  return is_open ? chips : folded(`ordered-${id}`, `Asked for ${counted(items.length, "item")}`, chips);
+  return is_open
+    ? chips
+    : folded(`ordered-${id}`, plural(items.length, "Asked for {count} item", "Asked for {count} items"), chips);
 }
 
 /**
@@ -56,17 +61,25 @@ export function taskCard(task, setting, wantsProof = true) {
     el(
       "p",
       { class: "quiet small" },
-      `For ${requester} · to ${destination}`,
-      asked_by !== requester && ` · asked for by ${asked_by}`,
-      expires_at && ` · expires ${moment(expires_at, now)}`,
+      t("For {name} · to {destination}", { name: requester, destination }),
+      asked_by !== requester && ` · ${t("asked for by {name}", { name: asked_by })}`,
+      expires_at && ` · ${t("expires {time}", { time: moment(expires_at, now) })}`,
     ),
     task.is_open && ordered(task),
     words && el("p", { class: "words", dir: "auto" }, words),
     el("p", { class: "standing" }, task.may_approve ? reason : task.status),
-    mayBeGrownUp && state === "waiting" && signInHint(setting, "A grown-up approves"),
-    mayBeGrownUp && state === "needs_person" && signInHint(setting, "They take over"),
+    mayBeGrownUp &&
+      state === "waiting" &&
+      signInHint(setting, t("A grown-up approves in the app on their own phone."), (link) =>
+        tNodes("A grown-up approves on the signed-in page: {link}", { link }),
+      ),
+    mayBeGrownUp &&
+      state === "needs_person" &&
+      signInHint(setting, t("They take over in the app on their own phone."), (link) =>
+        tNodes("They take over on the signed-in page: {link}", { link }),
+      ),
     el("div", { class: "row" }, choices(task, setting)),
-    isCutOff && task.may_approve && el("p", { class: "quiet small" }, "You can answer once the hub can be reached."),
+    isCutOff && task.may_approve && el("p", { class: "quiet small" }, t("You can answer once the hub can be reached.")),
     task.has_screenshot && proof(id, wantsProof),
     !task.is_open && ordered(task),
   );

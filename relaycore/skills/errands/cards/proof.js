@@ -1,6 +1,7 @@
 // An order's proof: a picture of the shop's page as the order left it.
 import { callTool, canCallTools, redraw } from "../../../server/web/controls/surface.js";
 import { el } from "../../../server/web/dom.js";
+import { t } from "../../../server/web/translate.js";
 
 /** @import { Screenshot } from "./types.js" */
 
@@ -21,17 +22,17 @@ async function fetchPicture(taskId) {
 }
 
 /** @param {string} url */
-const picture = (url) => el("img", { alt: "The shop’s page, as the order left it", src: url });
+const picture = (url) => el("img", { alt: t("The shop’s page, as the order left it"), src: url });
 
 /** @param {string} url */
 function enlarge(url) {
-  const close = el("button", { autofocus: true, click: () => dialog.close() }, "Close");
+  const close = el("button", { autofocus: true, click: () => dialog.close() }, t("Close"));
   /** @type {HTMLDialogElement} */
   const dialog = el(
     "dialog",
-    { class: "enlarged-proof", "aria-label": "The shop’s page", close: () => dialog.remove() },
-    el("div", { class: "row" }, el("h2", {}, "The shop’s page"), close),
-    el("div", { tabindex: 0, role: "group", "aria-label": "Picture" }, picture(url)),
+    { class: "enlarged-proof", "aria-label": t("The shop’s page"), close: () => dialog.remove() },
+    el("div", { class: "row" }, el("h2", {}, t("The shop’s page")), close),
+    el("div", { tabindex: 0, role: "group", "aria-label": t("Picture") }, picture(url)),
   );
   document.body.append(dialog);
   dialog.showModal();
@@ -47,7 +48,7 @@ export function proof(taskId, isWanted) {
   const known = pictures.get(taskId);
   const [id, url] = [`proof-${taskId}`, known?.url];
   if (url) {
-    const caption = el("span", {}, "Enlarge");
+    const caption = el("span", {}, t("Enlarge"));
     return el("button", { id, class: "proof", click: () => enlarge(url) }, picture(url), caption);
   }
   const isLoading = known !== undefined && !known.hasFailed;
@@ -56,9 +57,9 @@ export function proof(taskId, isWanted) {
     redraw();
   };
   const label = isLoading
-    ? "Loading the picture…"
+    ? t("Loading the picture…")
     : known
-      ? "The picture did not load. Try again"
-      : "Show the shop’s page";
+      ? t("The picture did not load. Try again")
+      : t("Show the shop’s page");
   return el("button", { id, click }, label);
 }

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Literal
 from urllib.parse import urlsplit
 
 from pydantic import BaseModel, ConfigDict, Field
-from starlette.responses import FileResponse, JSONResponse, Response
+from starlette.responses import HTMLResponse, JSONResponse, Response
 
 from relaycore.errors import Unavailable, parse
 from relaycore.household import callers
@@ -59,7 +59,8 @@ class Takeover:
 
     async def page(self, request: PageRequest) -> Response:
         await self._profile(request)
-        return FileResponse(Path(__file__).parents[1] / "web" / "takeover.html")
+        html = (Path(__file__).parents[1] / "web" / "takeover.html").read_text("utf-8")
+        return HTMLResponse(self.homes.policy.skills.page_texts.page(html))
 
     async def screen(self, request: PageRequest) -> Response:
         async with self._tab(request) as page:

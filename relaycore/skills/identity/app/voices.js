@@ -7,6 +7,7 @@ import { redraw } from "../../../server/web/controls/surface.js";
 import { moment } from "../../../server/web/controls/time.js";
 import { el } from "../../../server/web/dom.js";
 import { holdingTap } from "../../../server/web/taps.js";
+import { allOf, anyOf, t } from "../../../server/web/translate.js";
 
 /** @import { Part } from "../../../server/web/app/types.js" */
 /** @import { Device } from "../../../server/web/devices/types.js" */
@@ -45,7 +46,7 @@ function ask(next) {
 }
 
 /** @param {WhoChoice} choice */
-const wording = ({ name }) => `That was ${name ?? "nobody from here"}`;
+const wording = ({ name }) => (name ? t("That was {name}", { name }) : t("That was nobody from here"));
 
 /**
  * @param {TurnView} turn
@@ -60,7 +61,7 @@ function answerButton({ sample_id }, choice, isAgreed = false) {
   };
   const what = `${sample_id}-${choice.member_id}`;
   const attributes = { id: `who-${what}`, class: isAgreed && "danger", "data-commits": `${what}-${isAgreed}`, click };
-  return el("button", attributes, isAgreed ? "Correct it" : wording(choice));
+  return el("button", attributes, isAgreed ? t("Correct it") : wording(choice));
 }
 
 /** @param {TurnView} turn */
@@ -72,33 +73,35 @@ function controls(turn) {
    */
   const toggle = (label, next) =>
     el("button", { id: `ask-${sample_id}`, "data-commits": `${sample_id}-${label}`, click: () => ask(next) }, label);
-  if (answer) return [actButton("Undo", "undo_vouching", { sample_id }, { "data-commits": `${sample_id}-undo` })];
+  if (answer) return [actButton(t("Undo"), "undo_vouching", { sample_id }, { "data-commits": `${sample_id}-undo` })];
   if (!choices.length) return [];
-  if (asking?.sample !== sample_id) return [toggle("Who was that?", { sample: sample_id })];
-  if (!asking.choice) return [...choices.map((each) => answerButton(turn, each)), toggle("Cancel", null)];
-  const whose = asking.choice.relearns.join(" and ");
-  const warning = `${wording(asking.choice)}? The hub will erase what it knows of ${whose}’s voice, and learn it afresh.`;
-  return [el("p", { role: "alert" }, warning), answerButton(turn, asking.choice, true), toggle("Cancel", null)];
+  if (asking?.sample !== sample_id) return [toggle(t("Who was that?"), { sample: sample_id })];
+  if (!asking.choice) return [...choices.map((each) => answerButton(turn, each)), toggle(t("Cancel"), null)];
+  const warning = t("{answer}? The hub will erase what it knows of {names}’s voice, and learn it afresh.", {
+    answer: wording(asking.choice),
+    names: allOf(asking.choice.relearns),
+  });
+  return [el("p", { role: "alert" }, warning), answerButton(turn, asking.choice, true), toggle(t("Cancel"), null)];
 }
 
 /** @param {TurnView} turn */
 function verdict({ answer, is_mixed, taken_for, resembles }) {
-  if (answer) return answer.name ? `Confirmed as ${answer.name}` : "Nobody from here";
-  if (is_mixed) return "Two people at once";
-  if (taken_for) return `Taken for ${taken_for}`;
-  return resembles.length ? `Not sure: perhaps ${resembles.join(" or ")}` : "Not sure";
+  if (answer) return answer.name ? t("Confirmed as {name}", { name: answer.name }) : t("Nobody from here");
+  if (is_mixed) return t("Two people at once");
+  if (taken_for) return t("Taken for {name}", { name: taken_for });
+  return resembles.length ? t("Not sure: perhaps {names}", { names: anyOf(resembles) }) : t("Not sure");
 }
 
 /** @param {TurnView} turn */
 function turnTile(turn) {
-  const when = [turn.is_just_now && "Just now", moment(turn.at, hubNow()), places.get(turn.device)];
+  const when = [turn.is_just_now && t("Just now"), moment(turn.at, hubNow()), places.get(turn.device)];
   const isSpent = !turn.answer && !turn.choices.length;
   return el(
     "li",
     { id: `turn-${turn.sample_id}`, class: turn.is_just_now ? "tile just-now" : "tile" },
     el("p", { class: "quiet small" }, when.filter(Boolean).join(" · ")),
     el("h3", {}, verdict(turn)),
-    isSpent && el("p", { class: "quiet small" }, "No voiceprint of this is kept."),
+    isSpent && el("p", { class: "quiet small" }, t("No voiceprint of this is kept.")),
     el("div", { class: "row" }, controls(turn)),
   );
 }
@@ -106,20 +109,22 @@ function turnTile(turn) {
 /** @param {RecentVoices} voices */
 function voicesPanel({ turns, is_agreed }) {
   const advice = is_agreed
-    ? "You never have to do this. To be sure who it was, ask them to say a whole sentence to the display now, and it appears first below."
-    : "No voices are learned here until an adult agrees to it, in the household settings.";
+    ? t(
+        "You never have to do this. To be sure who it was, ask them to say a whole sentence to the display now, and it appears first below.",
+      )
+    : t("No voices are learned here until an adult agrees to it, in the household settings.");
   const tiles = turns.map(turnTile);
   /** @param {EventOn<HTMLDetailsElement>} event */
   const toggle = (event) => event.currentTarget.open && fetchPlaces();
   const panel = el(
     "details",
     { id: PANEL, toggle },
-    el("summary", {}, "Confirm or correct who spoke"),
+    el("summary", {}, t("Confirm or correct who spoke")),
     el("p", { class: "advice" }, advice),
     el("ol", { class: "tiles spoken" }, tiles),
-    is_agreed && !turns.length && el("p", { class: "quiet" }, "No voice has been heard in the last day."),
+    is_agreed && !turns.length && el("p", { class: "quiet" }, t("No voice has been heard in the last day.")),
   );
-  return section("Voices", el("div", { class: "tile" }, panel));
+  return section(t("Voices"), el("div", { class: "tile" }, panel));
 }
 
 /** @type {Part<RecentVoices>} */

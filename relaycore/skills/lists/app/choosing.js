@@ -2,6 +2,7 @@
 import { kept } from "../../../server/web/app/storage.js";
 import { redraw } from "../../../server/web/controls/surface.js";
 import { el } from "../../../server/web/dom.js";
+import { t } from "../../../server/web/translate.js";
 
 /** @import { Tab } from "../../../server/web/app/types.js" */
 /** @import { List } from "./types.js" */
@@ -9,7 +10,7 @@ import { el } from "../../../server/web/dom.js";
 /** @type {Tab} */
 export const LISTS = {
   id: "lists",
-  title: "Lists",
+  title: t("Lists"),
   order: 20,
   icon: "M3 6l2 2 3-4M3 13l2 2 3-4M12 6h9M12 13h9M12 20h9M4 20h2",
 };
@@ -69,13 +70,18 @@ export function chooser(open, mayStart) {
   /** @param {List} list */
   const chip = ({ id, name, items }) => {
     const left = items.filter((each) => !each.is_done).length;
-    const count = el("span", { class: "count" }, String(left), el("span", { class: "unseen" }, " left"));
+    const count = el(
+      "span",
+      { class: "count" },
+      String(left),
+      el("span", { class: "unseen" }, " ", t("left|after a number")),
+    );
     return el("button", attributes(id), el("bdi", {}, name), count);
   };
   return el(
     "div",
-    { class: "list-chooser", role: "group", "aria-label": "Your lists" },
+    { class: "list-chooser", role: "group", "aria-label": t("Your lists") },
     el("div", { class: "list-chips" }, open.map(chip)),
-    mayStart && el("button", { ...attributes(NEW), "aria-label": "New list", title: "New list" }, "+"),
+    mayStart && el("button", { ...attributes(NEW), "aria-label": t("New list"), title: t("New list") }, "+"),
   );
 }

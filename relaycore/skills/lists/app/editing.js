@@ -2,7 +2,7 @@
 import { enqueue } from "../../../server/web/app/calls.js";
 import { kept } from "../../../server/web/app/storage.js";
 import { report } from "../../../server/web/controls/surface.js";
-import { counted } from "../../../server/web/dom.js";
+import { plural, t } from "../../../server/web/translate.js";
 
 /** @import { Arguments } from "../../../server/web/types.js" */
 /** @import { Deed, Edit, Item, List, PlacedItem, Removal } from "./types.js" */
@@ -67,7 +67,7 @@ export function tick(list, item, isDone) {
  * @param {Item} item
  */
 export function remove(list, item) {
-  offerUndo(list, [item], `Removed ${item.text}.`);
+  offerUndo(list, [item], t("Removed {item}.", { item: item.text }));
   queue("remove", list, [item], { items: [reference(item)] });
 }
 
@@ -75,7 +75,7 @@ export function remove(list, item) {
 export function clearTicked(list) {
   const ticked = list.items.filter((each) => each.is_done);
   if (!ticked.length) return;
-  offerUndo(list, ticked, `Cleared ${counted(ticked.length, "item")}.`);
+  offerUndo(list, ticked, plural(ticked.length, "Cleared {count} item.", "Cleared {count} items."));
   queue("clear", list, ticked, { among: ticked.map(reference) });
 }
 

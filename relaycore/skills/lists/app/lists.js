@@ -2,8 +2,9 @@
 import { hubNow } from "../../../server/web/app/hub.js";
 import { act, actButton, entry, folded, textBox } from "../../../server/web/controls/controls.js";
 import { report } from "../../../server/web/controls/surface.js";
-import { $, counted, el } from "../../../server/web/dom.js";
+import { $, el } from "../../../server/web/dom.js";
 import { holdingTap } from "../../../server/web/taps.js";
+import { plural, t } from "../../../server/web/translate.js";
 import { audience, happenings, itemRow, newListEntry, noteAndSharing, rowId } from "../cards/list-parts.js";
 import { choose, chooseAtFirst, chooser, chosenId, LISTS, NEW } from "./choosing.js";
 import { add, clearTicked, putBack, remove, removedLately, tick, tidied } from "./editing.js";
@@ -48,8 +49,8 @@ function row(list, item) {
     list.id,
     item,
     async (isDone) => tick(list, item, isDone),
-    el("span", { class: item.is_unsent ? "unsent-dot" : "no-dot" }, item.is_unsent && unseen("Not sent yet")),
-    el("button", { class: "bare", "aria-label": `Remove ${item.text}`, click }, "×"),
+    el("span", { class: item.is_unsent ? "unsent-dot" : "no-dot" }, item.is_unsent && unseen(t("Not sent yet"))),
+    el("button", { class: "bare", "aria-label": t("Remove {name}", { name: item.text }), click }, "×"),
   );
 }
 
@@ -67,7 +68,7 @@ async function addTyped(list, typed) {
   $(NEW_ITEM).focus({ preventScroll: true });
   if (!text) return true;
   if (!list) {
-    report("Choose a list for that first.", { hasFailed: true });
+    report(t("Choose a list for that first."), { hasFailed: true });
     return false;
   }
   add(list, [text]);
@@ -81,12 +82,17 @@ async function addTyped(list, typed) {
  * @param {List | undefined} list
  */
 function itemEntry(list) {
-  const box = textBox(NEW_ITEM, "Add an item", { maxlength: 100, required: false, enterkeyhint: "enter", dir: "auto" });
+  const box = textBox(NEW_ITEM, t("Add an item"), {
+    maxlength: 100,
+    required: false,
+    enterkeyhint: "enter",
+    dir: "auto",
+  });
   const isUnused = !list && !document.querySelector(`#${NEW_ITEM}:is(:focus, :not(:placeholder-shown))`);
   return el(
     "div",
     { class: "item-entry", hidden: isUnused },
-    entry("Add", (typed) => addTyped(list, typed), box),
+    entry(t("Add"), (typed) => addTyped(list, typed), box),
   );
 }
 
@@ -96,7 +102,11 @@ function itemEntry(list) {
  */
 function tally(list) {
   const left = list.items.filter((each) => !each.is_done).length;
-  const words = !list.items.length ? "Nothing on it yet" : left ? `${counted(left, "item")} left` : "All ticked off";
+  const words = !list.items.length
+    ? t("Nothing on it yet")
+    : left
+      ? plural(left, "{count} item left", "{count} items left")
+      : t("All ticked off");
   return el(
     "div",
     { class: "tally" },
@@ -105,9 +115,14 @@ function tally(list) {
       {},
       el("span", {}, words),
       list.unsent &&
-        el("span", { class: "unsent small" }, el("span", { class: "unsent-dot" }), `${list.unsent} not sent yet`),
+        el(
+          "span",
+          { class: "unsent small" },
+          el("span", { class: "unsent-dot" }),
+          t("{count} not sent yet", { count: list.unsent }),
+        ),
     ),
-    left < list.items.length && el("button", { click: thenGone(() => clearTicked(list)) }, "Clear ticked"),
+    left < list.items.length && el("button", { click: thenGone(() => clearTicked(list)) }, t("Clear ticked")),
   );
 }
 
@@ -131,12 +146,15 @@ function removals(list) {
   /** @param {PlacedItem[]} items */
   const line = (items) => {
     const names = items.map((each) => each.text).join(", ");
-    const attributes = { "aria-label": `Put back ${names}`, click: thenGone(() => putBack(list, items)) };
+    const attributes = {
+      "aria-label": t("Put back {items}", { items: names }),
+      click: thenGone(() => putBack(list, items)),
+    };
     const id = `removed-${rowId(list.id, items[0].text)}`;
-    return el("li", { id }, el("bdi", {}, names), el("button", attributes, "Put back"));
+    return el("li", { id }, el("bdi", {}, names), el("button", attributes, t("Put back")));
   };
   const lines = removedLately(list).map(line);
-  return lines.length && folded(`removed-${list.id}`, "Removed lately", el("ul", { class: "list-lines" }, lines));
+  return lines.length && folded(`removed-${list.id}`, t("Removed lately"), el("ul", { class: "list-lines" }, lines));
 }
 
 /**
@@ -149,7 +167,7 @@ const folds = (list, view) =>
     { id: `more-${list.id}`, class: "list-more", hidden: list.id !== chosenId() },
     removals(list),
     noteAndSharing(list, view.members),
-    folded(`history-${list.id}`, "History", happenings(list.history, hubNow())),
+    folded(`history-${list.id}`, t("History"), happenings(list.history, hubNow())),
   );
 
 /**
@@ -167,8 +185,8 @@ async function start(name, access) {
 
 /** @param {List} list */
 function reopening({ id, name, may_manage }) {
-  const attributes = { "aria-label": `Open ${name} again` };
-  return may_manage && actButton("Open again", "close_thread", { thread: id, reopen: true }, attributes);
+  const attributes = { "aria-label": t("Open {name} again", { name }) };
+  return may_manage && actButton(t("Open again"), "close_thread", { thread: id, reopen: true }, attributes);
 }
 
 /** @param {List[]} closed */
@@ -176,7 +194,7 @@ function closedLists(closed) {
   const lines = closed.map((list) =>
     el("li", { id: `closed-${list.id}` }, el("div", {}, el("bdi", {}, list.name), leftOn(list)), reopening(list)),
   );
-  return lines.length && folded("closed-lists", "Closed lists", el("ul", { class: "list-lines" }, lines));
+  return lines.length && folded("closed-lists", t("Closed lists"), el("ul", { class: "list-lines" }, lines));
 }
 
 /** @param {List} list */
@@ -191,11 +209,11 @@ function leftOn({ items }) {
  * @param {boolean} mayStart
  */
 function absence(closed, mayStart) {
-  if (closed) return [closed.name, "This list has been closed. It can be opened again for 30 days."];
+  if (closed) return [closed.name, t("This list has been closed. It can be opened again for 30 days.")];
   if (chosenId() && chosenId() !== NEW)
-    return ["That list has gone", "It is no longer there, or no longer shared with you."];
-  if (!mayStart) return ["No lists to show", "A list shows here once it is shared with anyone at home."];
-  return ["A new list", "For the shopping, the packing or things to do."];
+    return [t("That list has gone"), t("It is no longer there, or no longer shared with you.")];
+  if (!mayStart) return [t("No lists to show"), t("A list shows here once it is shared with anyone at home.")];
+  return [t("A new list"), t("For the shopping, the packing or things to do.")];
 }
 
 /** @param {ListsTab} view */

@@ -3,21 +3,29 @@ import { kept } from "../../../server/web/app/storage.js";
 import { redraw, report } from "../../../server/web/controls/surface.js";
 import { el } from "../../../server/web/dom.js";
 import { holdingTap } from "../../../server/web/taps.js";
+import { quoted, t, tNodes } from "../../../server/web/translate.js";
 import { add, editIn } from "./editing.js";
 
 /** @import { Call } from "../../../server/web/app/types.js" */
 /** @import { Deed, Edit, List, Unsaved } from "./types.js" */
 
 const UNSAVED = "lists:unsaved";
-/** @type {Record<Deed, string>} */
-const VERBS = { add: "Add", tick: "Tick off", untick: "Untick", remove: "Remove", clear: "Clear", restore: "Put back" };
+/** @type {Record<Deed, (items: string) => string>} */
+const DEEDS = {
+  add: (items) => t("Add {items}", { items }),
+  tick: (items) => t("Tick off {items}", { items }),
+  untick: (items) => t("Untick {items}", { items }),
+  remove: (items) => t("Remove {items}", { items }),
+  clear: (items) => t("Clear {items}", { items }),
+  restore: (items) => t("Put back {items}", { items }),
+};
 /** @type {Deed[]} */
 const WANTING = ["add", "untick", "restore"];
 
 export const unsaved = () => /** @type {Unsaved[]} */ (kept.get(UNSAVED) ?? []);
 
 /** @param {Edit} edit */
-const told = ({ deed, texts }) => `${VERBS[deed]} ${texts.map((each) => `“${each}”`).join(", ")}`;
+const told = ({ deed, texts }) => DEEDS[deed](texts.map(quoted).join(", "));
 
 /**
  * Gives whether the call was a change to a list.
@@ -28,7 +36,7 @@ export function keepUnsaved(call, reason) {
   const edit = editIn(call);
   if (!edit) return false;
   kept.set(UNSAVED, [...unsaved(), { ...edit, reason }]);
-  report(`Not saved: ${told(edit)}. ${reason}`, { hasFailed: true });
+  report(`${t("Not saved: {change}.", { change: told(edit) })} ${reason}`, { hasFailed: true });
   return true;
 }
 
@@ -59,8 +67,8 @@ function tile(edits, open) {
   const reasons = [...new Set(edits.map((each) => each.reason))];
   return el(
     "section",
-    { id: `unsaved-${listId}`, class: "tile unsaved", "aria-label": `Not saved to ${listName}` },
-    el("h2", {}, "Not saved to ", el("bdi", {}, listName)),
+    { id: `unsaved-${listId}`, class: "tile unsaved", "aria-label": t("Not saved to {list}", { list: listName }) },
+    el("h2", {}, tNodes("Not saved to {list}", { list: el("bdi", {}, listName) })),
     el("p", {}, reasons.join(" ")),
     el(
       "ul",
@@ -72,10 +80,14 @@ function tile(edits, open) {
       { class: "row" },
       open &&
         wanted.length &&
-        el("button", { class: "primary", click: () => dismiss(() => add(open, wanted)) }, `Add to ${open.name}`),
-      el("button", { click: () => dismiss() }, "Dismiss"),
+        el(
+          "button",
+          { class: "primary", click: () => dismiss(() => add(open, wanted)) },
+          t("Add to {list}", { list: open.name }),
+        ),
+      el("button", { click: () => dismiss() }, t("Dismiss")),
     ),
-    !open && wanted.length && el("p", { class: "quiet small" }, "Choose or start another list to add them to it."),
+    !open && wanted.length && el("p", { class: "quiet small" }, t("Choose or start another list to add them to it.")),
   );
 }
 

@@ -2,11 +2,12 @@
 import { act, actButton, choiceBox, entry, folded, textBox, tickBox } from "../../../server/web/controls/controls.js";
 import { moment } from "../../../server/web/controls/time.js";
 import { el } from "../../../server/web/dom.js";
+import { t } from "../../../server/web/translate.js";
 
 /** @import { Child, Choice, Timestamp } from "../../../server/web/types.js" */
 /** @import { Happening, ItemView, ListDetails } from "./types.js" */
 
-const ACCESS = { family: "The family", adults: "Grown-ups", private: "Private", home: "Anyone at home" };
+const ACCESS = { family: t("The family"), adults: t("Grown-ups"), private: t("Private"), home: t("Anyone at home") };
 
 /**
  * Whose it is, and who may use it.
@@ -14,10 +15,10 @@ const ACCESS = { family: "The family", adults: "Grown-ups", private: "Private", 
  */
 export function audience({ owner, access, participants, holder }) {
   const facts = [
-    `${owner}’s`,
+    t("{name}’s|whose list it is", { name: owner }),
     ACCESS[access],
-    participants.length && `shared with ${participants.join(", ")}`,
-    holder && `handed to ${holder}`,
+    participants.length && t("shared with {names}", { names: participants.join(", ") }),
+    holder && t("handed to {name}", { name: holder }),
   ];
   return el("p", { class: "quiet small" }, facts.filter(Boolean).join(" · "));
 }
@@ -67,29 +68,29 @@ function sharing({ id, owner, participants, access, is_own }, members) {
   const outsiders = choices(members).filter(([, name]) => name !== owner && !participants.includes(name));
   return [
     field(
-      "Who may use it",
+      t("Who may use it"),
       entry(
-        "Change",
+        t("Change"),
         (rule) => act("share_thread", { thread: id, access: rule }),
-        choiceBox(`access-${id}`, "Who may use it", rules, access),
+        choiceBox(`access-${id}`, t("Who may use it"), rules, access),
       ),
     ),
     outsiders.length &&
       field(
-        "Share with one more",
+        t("Share with one more"),
         entry(
-          "Share",
+          t("Share"),
           (member) => act("share_thread", { thread: id, add: [member] }),
-          memberBox(`add-${id}`, "Share with one more", outsiders),
+          memberBox(`add-${id}`, t("Share with one more"), outsiders),
         ),
       ),
     el(
       "div",
       { class: "row" },
       participants.map((name) =>
-        actButton(`Stop sharing with ${name}`, "share_thread", { thread: id, remove: [members[name]] }),
+        actButton(t("Stop sharing with {name}", { name }), "share_thread", { thread: id, remove: [members[name]] }),
       ),
-      actButton("Close list", "close_thread", { thread: id }, { class: "danger" }),
+      actButton(t("Close list"), "close_thread", { thread: id }, { class: "danger" }),
     ),
   ];
 }
@@ -102,22 +103,22 @@ export function noteAndSharing(list, members) {
   const { id, note } = list;
   return folded(
     `manage-${id}`,
-    "Note and sharing",
+    t("Note and sharing"),
     field(
-      "Note",
+      t("Note"),
       entry(
-        "Save",
+        t("Save"),
         (words) => act("save_note", { thread: id, note: words }),
-        textBox(`note-${id}`, "Note", { value: note, placeholder: null, required: false, maxlength: 1000 }),
+        textBox(`note-${id}`, t("Note"), { value: note, placeholder: null, required: false, maxlength: 1000 }),
       ),
     ),
     choices(members).length &&
       field(
-        "Ask somebody to see to it",
+        t("Ask somebody to see to it"),
         entry(
-          "Hand over",
+          t("Hand over"),
           (member) => act("hand_off_thread", { thread: id, member }),
-          memberBox(`to-${id}`, "Ask somebody to see to it", choices(members)),
+          memberBox(`to-${id}`, t("Ask somebody to see to it"), choices(members)),
         ),
       ),
     list.may_manage && sharing(list, members),
@@ -127,10 +128,10 @@ export function noteAndSharing(list, members) {
 /** @param {(name: string, access: string) => Promise<unknown>} start */
 export const newListEntry = (start) =>
   entry(
-    "Start",
+    t("Start"),
     start,
-    textBox("new-list", "Name a new list", { maxlength: 60 }),
-    choiceBox("new-access", "Who may use the new list", Object.entries(ACCESS)),
+    textBox("new-list", t("Name a new list"), { maxlength: 60 }),
+    choiceBox("new-access", t("Who may use the new list"), Object.entries(ACCESS)),
   );
 
 /**
@@ -149,7 +150,7 @@ const choices = (members) =>
  * @param {Choice[]} members
  */
 function memberBox(id, label, members) {
-  const box = choiceBox(id, label, [["", "Choose…"], ...members]);
+  const box = choiceBox(id, label, [["", t("Choose…")], ...members]);
   box.required = true;
   return box;
 }

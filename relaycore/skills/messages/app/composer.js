@@ -5,6 +5,7 @@ import { section, textBox } from "../../../server/web/controls/controls.js";
 import { redraw } from "../../../server/web/controls/surface.js";
 import { faultIn, soon, timeBox } from "../../../server/web/controls/when.js";
 import { $, el } from "../../../server/web/dom.js";
+import { t } from "../../../server/web/translate.js";
 import { addTo } from "./dictation.js";
 import { KEPT_MS, send } from "./outbox.js";
 import { clearFault, writingBox } from "./writing.js";
@@ -15,12 +16,12 @@ import { clearFault, writingBox } from "./writing.js";
 const [BOX, NAME, TIME] = ["message", "message-name", "message-time"];
 /** @type {Choices} */
 const NOTHING_CHOSEN = { to: [], isForAnother: false, at: null, isUrgent: false };
-/** @type {Record<string, (member: Recipient) => boolean>} */
-const GROUPS = {
-  "Tick everyone": () => true,
-  "Tick the kids": ({ role }) => role === "child",
-  "Tick the grown-ups": ({ role }) => role === "adult" || role === "guardian",
-};
+/** @type {[label: string, belongs: (member: Recipient) => boolean][]} */
+const GROUPS = [
+  [t("Tick everyone"), () => true],
+  [t("Tick the kids"), ({ role }) => role === "child"],
+  [t("Tick the grown-ups"), ({ role }) => role === "adult" || role === "guardian"],
+];
 
 // They outlast a reload as the words do. Otherwise a message for tonight would come back as one for now.
 const chosen = () => /** @type {Choices} */ (kept.get("choices") ?? NOTHING_CHOSEN);
@@ -63,7 +64,7 @@ const address = (ids, isChosen) =>
  * @param {Recipient[]} members
  */
 function groupButtons(members) {
-  return Object.entries(GROUPS).map(([name, belongs], place) => {
+  return GROUPS.map(([name, belongs], place) => {
     const ids = members.filter(belongs).map(({ id }) => id);
     const isChosen = ids.length === chosen().to.length && ids.every((id) => chosen().to.includes(id));
     const isWorthOffering = ids.length > 1 && (place === 0 || ids.length < members.length);
@@ -87,26 +88,26 @@ function whoChooser(members) {
   return el(
     "fieldset",
     {},
-    el("legend", { class: "unseen" }, "Who is it for?"),
+    el("legend", { class: "unseen" }, t("Who is it for?")),
     el(
       "div",
       { class: "row groups" },
-      el("span", { class: "quiet small", "aria-hidden": "true" }, "Who is it for?"),
+      el("span", { class: "quiet small", "aria-hidden": "true" }, t("Who is it for?")),
       groupButtons(members),
     ),
     el(
       "div",
       { class: "choices" },
       members.map(({ id, name }) => chip(`for-${id}`, name, to.includes(id), (isChecked) => address([id], isChecked))),
-      chip("for-another", "Someone else", isForAnother, chooseAnother),
+      chip("for-another", t("Someone else"), isForAnother, chooseAnother),
     ),
     el(
       "div",
       { class: "another", hidden: !isForAnother },
-      textBox(NAME, "Their name", { maxlength: 40, required: false, input: () => clearFault(BOX) }),
-      el("p", { class: "quiet small" }, "It waits until the house knows their voice by this name."),
+      textBox(NAME, t("Their name"), { maxlength: 40, required: false, input: () => clearFault(BOX) }),
+      el("p", { class: "quiet small" }, t("It waits until the house knows their voice by this name.")),
     ),
-    closed.map(({ name }) => el("p", { class: "alert small" }, `${name} isn’t taking messages from you.`)),
+    closed.map(({ name }) => el("p", { class: "alert small" }, t("{name} isn’t taking messages from you.", { name }))),
   );
 }
 
@@ -120,21 +121,21 @@ function whenChooser() {
   return el(
     "fieldset",
     {},
-    el("legend", { class: "unseen" }, "When and how?"),
+    el("legend", { class: "unseen" }, t("When and how?")),
     el(
       "div",
       { class: "choices" },
-      chip("message-now", "Now", at === null, () => choose({ at: null }), radio),
-      chip("message-later", "Later", at !== null, () => choose({ at: soon(hubNow()) }), radio),
+      chip("message-now", t("Now"), at === null, () => choose({ at: null }), radio),
+      chip("message-later", t("Later"), at !== null, () => choose({ at: soon(hubNow()) }), radio),
       el(
         "label",
         { class: "urgency" },
         el("input", { id: "message-urgent", type: "checkbox", checked: isUrgent, change }),
-        "Urgent",
+        t("Urgent"),
       ),
     ),
-    at !== null && timeBox(TIME, "Not before", hubNow(), { value: at, input }),
-    isUrgent && el("p", { class: "quiet small" }, "The house calls them by name in every room, even at night."),
+    at !== null && timeBox(TIME, t("Not before"), hubNow(), { value: at, input }),
+    isUrgent && el("p", { class: "quiet small" }, t("The house calls them by name in every room, even at night.")),
   );
 }
 
@@ -154,10 +155,10 @@ function check(members) {
   const first = `for-${members[0]?.id ?? "another"}`;
   if (present.length < to.length) {
     choose({ to: present });
-    return { text: "Somebody you chose is no longer listed. Check who it is for.", at: first };
+    return { text: t("Somebody you chose is no longer listed. Check who it is for."), at: first };
   }
-  if (isForAnother && !$(NAME, HTMLInputElement).value.trim()) return { text: "Give their name.", at: NAME };
-  if (!addressees(members).length) return { text: "Choose who it is for.", at: first };
+  if (isForAnother && !$(NAME, HTMLInputElement).value.trim()) return { text: t("Give their name."), at: NAME };
+  if (!addressees(members).length) return { text: t("Choose who it is for."), at: first };
   const text = at !== null && faultIn(at, hubNow());
   return text ? { text, at: TIME } : null;
 }
@@ -192,13 +193,13 @@ export function composer({ recipients, most_characters }) {
   const box = writingBox(
     {
       id: BOX,
-      label: "Your message",
+      label: t("Your message"),
       limit: most_characters,
-      action: "Send",
+      action: t("Send"),
       check: () => check(recipients),
       send: (words) => leave(recipients, words),
     },
     whenChooser(),
   );
-  return section("Leave a message", el("div", { class: "tile composer" }, whoChooser(recipients), box));
+  return section(t("Leave a message"), el("div", { class: "tile composer" }, whoChooser(recipients), box));
 }

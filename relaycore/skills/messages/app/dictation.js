@@ -2,6 +2,7 @@
 import { hub, isReachable } from "../../../server/web/app/hub.js";
 import { redraw } from "../../../server/web/controls/surface.js";
 import { el, messageOf, withoutCode } from "../../../server/web/dom.js";
+import { t } from "../../../server/web/translate.js";
 
 /**
  * @typedef {object} Dictation
@@ -14,12 +15,12 @@ import { el, messageOf, withoutCode } from "../../../server/web/dom.js";
 
 const PATH = "/board/dictation";
 const [ASK_MS, WRITE_MS] = [8000, 90_000];
-const UNREACHABLE = "The hub can’t be reached, and only it can turn speech into words.";
+const UNREACHABLE = t("The hub can’t be reached, and only it can turn speech into words.");
 /** @type {Record<string, string | undefined>} */
 const REASONS = {
-  NotAllowedError: "The microphone was refused. Allow it in the browser’s settings for this page, or type instead.",
-  NotFoundError: "This device has no microphone.",
-  NotReadableError: "Another app is using the microphone.",
+  NotAllowedError: t("The microphone was refused. Allow it in the browser’s settings for this page, or type instead."),
+  NotFoundError: t("This device has no microphone."),
+  NotReadableError: t("Another app is using the microphone."),
 };
 
 /** @type {Dictation | null} */
@@ -64,8 +65,8 @@ function show(dictation, step, note) {
  * @returns {Promise<Blob | null>} Null if it was given up before it began.
  */
 async function record(dictation) {
-  if (!isSecureContext) throw new Error("A browser allows the microphone only on a secure (https) address.");
-  if (!window.MediaRecorder) throw new Error("This browser can’t record sound.");
+  if (!isSecureContext) throw new Error(t("A browser allows the microphone only on a secure (https) address."));
+  if (!window.MediaRecorder) throw new Error(t("This browser can’t record sound."));
   const { is_cloud, most_seconds } = await askHub(ASK_MS);
   if (current !== dictation) return null;
   const stream = await navigator.mediaDevices.getUserMedia({ audio: true });
@@ -77,8 +78,8 @@ async function record(dictation) {
     dictation.stop = () => recorder.state === "inactive" || recorder.stop();
     recorder.start();
     const timer = setTimeout(dictation.stop, most_seconds * 1000);
-    const where = is_cloud ? " This home uses an outside service to turn speech into words." : "";
-    show(dictation, "listening", `Listening, for up to ${most_seconds} seconds.${where}`);
+    const where = is_cloud ? ` ${t("This home uses an outside service to turn speech into words.")}` : "";
+    show(dictation, "listening", t("Listening, for up to {count} seconds.", { count: most_seconds }) + where);
     return (await ended.finally(() => clearTimeout(timer))).data;
   } finally {
     for (const track of stream.getTracks()) track.stop();
@@ -103,19 +104,19 @@ export function addTo(id, words) {
 async function dictate(box, recording) {
   cancelDictation();
   /** @type {Dictation} */
-  const dictation = { box, step: "starting", note: "Getting ready…", recording };
+  const dictation = { box, step: "starting", note: t("Getting ready…"), recording };
   current = dictation;
   redraw();
   try {
     dictation.recording ??= (await record(dictation)) ?? undefined;
     if (current !== dictation) return;
-    show(dictation, "writing", "Writing it down…");
+    show(dictation, "writing", t("Writing it down…"));
     const { words } = await askHub(WRITE_MS, dictation.recording);
     dictation.recording = undefined;
     if (current !== dictation) return;
-    if (!words) throw new Error("No words were heard. Try again, closer to the phone.");
+    if (!words) throw new Error(t("No words were heard. Try again, closer to the phone."));
     addTo(box, words);
-    show(dictation, "done", "Check the words before you send them.");
+    show(dictation, "done", t("Check the words before you send them."));
   } catch (error) {
     if (!(error instanceof Unreachable)) dictation.recording = undefined;
     show(dictation, "failed", (error instanceof Error && REASONS[error.name]) || messageOf(error));
@@ -136,9 +137,9 @@ export const isDictating = (box) => current?.box === box && !["done", "failed"].
 export function dictationButton(box) {
   const { step, stop, recording } = current?.box === box ? current : {};
   const id = `${box}-dictate`;
-  if (step === "listening") return el("button", { id, class: "listening", click: stop }, "Done");
-  if (isDictating(box)) return el("button", { id, "aria-disabled": "true" }, "Dictate");
-  return el("button", { id, click: () => dictate(box, recording) }, recording ? "Try again" : "Dictate");
+  if (step === "listening") return el("button", { id, class: "listening", click: stop }, t("Done"));
+  if (isDictating(box)) return el("button", { id, "aria-disabled": "true" }, t("Dictate"));
+  return el("button", { id, click: () => dictate(box, recording) }, recording ? t("Try again") : t("Dictate"));
 }
 
 /** @param {string} box */
@@ -153,7 +154,7 @@ export function dictationNote(box) {
     "div",
     { class: "dictation" },
     el("p", { class: step === "failed" ? "alert small" : "quiet small", "aria-live": "polite" }, note),
-    (isDictating(box) || recording) && el("button", { class: "plain", click: giveUp }, "Cancel"),
+    (isDictating(box) || recording) && el("button", { class: "plain", click: giveUp }, t("Cancel")),
   );
 }
 

@@ -5,6 +5,7 @@ import { folded, section, whileBusy } from "../../../server/web/controls/control
 import { callTool, redraw } from "../../../server/web/controls/surface.js";
 import { el } from "../../../server/web/dom.js";
 import { holdingTap } from "../../../server/web/taps.js";
+import { t, tNodes } from "../../../server/web/translate.js";
 import { cancelDictation } from "./dictation.js";
 import { KEPT_MS, send } from "./outbox.js";
 import { hasFaded, heading, isOnScreen, quotation, timeOf } from "./pieces.js";
@@ -14,8 +15,12 @@ import { writingBox } from "./writing.js";
 
 /** Begins the key of each message that is being answered. It is kept without its words, which the reply may outlast. */
 const REPLYING = "replying:";
-/** @type {Record<string, string | undefined>} */
-const HOW = { heard: "Heard at home", read: "Read", collected: "Collected by your assistant" };
+/** @type {Record<string, ((time: string) => string) | undefined>} */
+const HOW = {
+  heard: (time) => t("Heard at home {time}", { time }),
+  read: (time) => t("Read {time}", { time }),
+  collected: (time) => t("Collected by your assistant {time}", { time }),
+};
 
 /**
  * The ids of those that were opened on this page, and whether the hub has been told that they were shown.
@@ -48,14 +53,16 @@ function replying(message, limit) {
   const { message_id, sender, may_reply } = message;
   const [id, key] = [`reply-${message_id}`, REPLYING + message_id];
   if (!sender) return null;
-  const closed = !may_reply && el("p", { class: "quiet small" }, `${sender} isn’t taking messages from you.`);
+  const closed =
+    !may_reply && el("p", { class: "quiet small" }, t("{name} isn’t taking messages from you.", { name: sender }));
   if (closed && !kept.get(key)) return closed;
   const begin = () => {
     kept.set(key, { ...message, words: null, in_answer_to: null }, KEPT_MS);
     redraw();
     document.getElementById(id)?.focus();
   };
-  if (!kept.get(key)) return el("div", { class: "row" }, el("button", { id: `${id}-send`, click: begin }, "Reply"));
+  if (!kept.get(key))
+    return el("div", { class: "row" }, el("button", { id: `${id}-send`, click: begin }, t("Reply|a button")));
   /** @param {string} words */
   const reply = (words) => {
     kept.delete(key);
@@ -66,14 +73,23 @@ function replying(message, limit) {
     cancelDictation();
     redraw();
   };
-  const box = writingBox({ id, label: `Your reply to ${sender}`, limit, action: "Send reply", send: reply });
-  return [closed, ...box, el("button", { class: "plain", click: drop }, "Don’t reply")];
+  const box = writingBox({
+    id,
+    label: t("Your reply to {name}", { name: sender }),
+    limit,
+    action: t("Send reply"),
+    send: reply,
+  });
+  return [closed, ...box, el("button", { class: "plain", click: drop }, t("Don’t reply"))];
 }
 
 /** @param {Received} message */
 function history({ outcome, at, replied_at }) {
-  const steps = [outcome && at && `${HOW[outcome]} ${timeOf(at)}`, replied_at && `You replied ${timeOf(replied_at)}`];
-  return el("p", { class: "quiet small" }, steps.filter(Boolean).join(" · ") || "Opened");
+  const steps = [
+    outcome && at && HOW[outcome]?.(timeOf(at)),
+    replied_at && t("You replied {time}", { time: timeOf(replied_at) }),
+  ];
+  return el("p", { class: "quiet small" }, steps.filter(Boolean).join(" · ") || t("Opened"));
 }
 
 /**
@@ -83,20 +99,22 @@ function history({ outcome, at, replied_at }) {
  */
 function tile(message, limit, isGone) {
   const { message_id: id, sender, words, in_answer_to, outcome } = message;
-  const title = `${message.is_reply ? "Reply from" : "From"} ${sender ?? "someone at home"}`;
+  const name = sender ?? t("someone at home|after From");
+  const title = message.is_reply ? t("Reply from {name}", { name }) : t("From {name}", { name });
   const isOpen = isGone || (words !== null && (outcome || opened.has(id)));
   const said =
     words === null
-      ? el("p", { class: "quiet" }, "The words have faded, or were withdrawn.")
+      ? el("p", { class: "quiet" }, t("The words have faded, or were withdrawn."))
       : quotation(words, { id: `words-${id}`, tabindex: -1 });
   return el(
     "article",
     { id: `in-${id}`, class: `tile letter${isOpen ? "" : " sealed"}`, "aria-label": title },
     heading(title, timeOf(message.left_at), message.is_urgent),
-    in_answer_to && el("p", { class: "quiet small earlier" }, "You: ", el("bdi", {}, in_answer_to)),
+    in_answer_to &&
+      el("p", { class: "quiet small earlier" }, tNodes("You: {words}", { words: el("bdi", {}, in_answer_to) })),
     isOpen
       ? [said, history(message), replying(message, limit)].flat()
-      : el("button", { id: `open-${id}`, class: "primary", click: whileBusy(() => open(id)) }, "Read"),
+      : el("button", { id: `open-${id}`, class: "primary", click: whileBusy(() => open(id)) }, t("Read|a button")),
   );
 }
 
@@ -122,8 +140,9 @@ export function inbox({ inbox, most_characters }) {
       messages.map((each) => tile(each, most_characters, gone.includes(each))),
     );
   return {
-    fresh: fresh.length > 0 && section("New for you", tiles(fresh)),
+    fresh: fresh.length > 0 && section(t("New for you"), tiles(fresh)),
     earlier:
-      earlier.length > 0 && folded("inbox-earlier", `Earlier messages for you (${earlier.length})`, tiles(earlier)),
+      earlier.length > 0 &&
+      folded("inbox-earlier", t("Earlier messages for you ({count})", { count: earlier.length }), tiles(earlier)),
   };
 }

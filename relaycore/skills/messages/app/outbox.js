@@ -6,6 +6,7 @@ import { section } from "../../../server/web/controls/controls.js";
 import { redraw, report } from "../../../server/web/controls/surface.js";
 import { el } from "../../../server/web/dom.js";
 import { holdingTap } from "../../../server/web/taps.js";
+import { t } from "../../../server/web/translate.js";
 import { heading, quotation } from "./pieces.js";
 
 /** @import { Call } from "../../../server/web/app/types.js" */
@@ -28,7 +29,7 @@ const UNSENT = "unsent:";
  * @param {string} [key] That of an earlier try.
  */
 export async function send(tool, args, outgoing, key) {
-  report("Sending…");
+  report(t("Sending…"));
   const result = await enqueue(tool, args, outgoing, { key, sendBy: Date.now() + FRESH_MS });
   if (result) report(result.text);
 }
@@ -40,7 +41,7 @@ export async function send(tool, args, outgoing, key) {
 export function keepRefused(call, reason) {
   if (!TOOLS.includes(call.name)) return false;
   kept.set(UNSENT + call.key, { call, reason, isLate: Date.now() > (call.sendBy ?? Infinity) }, KEPT_MS);
-  report("A message was not sent. It is at the top of Messages.", { hasFailed: true });
+  report(t("A message was not sent. It is at the top of Messages."), { hasFailed: true });
   return true;
 }
 
@@ -63,16 +64,20 @@ function unsentTile({ call, reason, isLate }, edit) {
   const sendNow = settle(() => send(call.name, call.arguments, outgoing, call.key));
   return el(
     "article",
-    { id: `unsent-${call.key}`, class: "tile letter not-sent", "aria-label": `Not sent to ${outgoing.to}` },
-    heading(`For ${outgoing.to}`, ""),
+    {
+      id: `unsent-${call.key}`,
+      class: "tile letter not-sent",
+      "aria-label": t("Not sent to {names}", { names: outgoing.to }),
+    },
+    heading(t("For {names}", { names: outgoing.to }), ""),
     quotation(outgoing.words),
     el("p", { class: "alert" }, reason),
     el(
       "div",
       { class: "row" },
-      isLate && el("button", { class: "primary", click: sendNow }, "Send now"),
-      el("button", { class: !isLate && "primary", click: settle(() => edit(outgoing)) }, "Change it"),
-      el("button", { click: settle() }, "Discard"),
+      isLate && el("button", { class: "primary", click: sendNow }, t("Send now")),
+      el("button", { class: !isLate && "primary", click: settle(() => edit(outgoing)) }, t("Change it")),
+      el("button", { click: settle() }, t("Discard")),
     ),
   );
 }
@@ -82,18 +87,18 @@ function sendingTile({ key, note }) {
   const { to, words } = /** @type {Outgoing} */ (note);
   return el(
     "article",
-    { id: `sending-${key}`, class: "tile letter sending", "aria-label": `Sending to ${to}` },
-    heading(`For ${to}`, "Sending…"),
+    { id: `sending-${key}`, class: "tile letter sending", "aria-label": t("Sending to {names}", { names: to }) },
+    heading(t("For {names}", { names: to }), t("Sending…")),
     quotation(words),
     !isReachable &&
-      el("p", { class: "quiet small" }, "Not confirmed yet. After ten minutes it won’t go without asking you."),
+      el("p", { class: "quiet small" }, t("Not confirmed yet. After ten minutes it won’t go without asking you.")),
   );
 }
 
 /** @param {(outgoing: Outgoing) => void} edit Puts a refused message back where it was written. */
 export function notSent(edit) {
   const tiles = unsent().map((each) => unsentTile(each, edit));
-  return tiles.length > 0 && section("Not sent", el("div", { class: "tiles" }, tiles));
+  return tiles.length > 0 && section(t("Not sent"), el("div", { class: "tiles" }, tiles));
 }
 
 export function sendingTiles() {

@@ -2,6 +2,7 @@
 import { hubNow } from "../../../server/web/app/hub.js";
 import { moment } from "../../../server/web/controls/time.js";
 import { el } from "../../../server/web/dom.js";
+import { t } from "../../../server/web/translate.js";
 
 /** @import { Attributes, Timestamp } from "../../../server/web/types.js" */
 
@@ -23,7 +24,7 @@ export const heading = (title, aside, isUrgent = false) =>
     "header",
     {},
     el("h3", {}, el("bdi", {}, title)),
-    isUrgent && el("span", { class: "urgent-mark" }, "Urgent"),
+    isUrgent && el("span", { class: "urgent-mark" }, t("Urgent")),
     el("span", { class: "quiet small" }, aside),
   );
 

@@ -5,6 +5,7 @@ import { actButton, folded, section } from "../../../server/web/controls/control
 import { callTool } from "../../../server/web/controls/surface.js";
 import { zoneNote } from "../../../server/web/controls/when.js";
 import { el } from "../../../server/web/dom.js";
+import { t } from "../../../server/web/translate.js";
 import { sendingTiles } from "./outbox.js";
 import { hasFaded, heading, isOnScreen, quotation, timeOf } from "./pieces.js";
 
@@ -17,13 +18,13 @@ import { hasFaded, heading, isOnScreen, quotation, timeOf } from "./pieces.js";
 const LATEST = 2;
 /** @type {Record<Outcome, [State, string]>} */
 const SECOND_STEP = {
-  waiting: ["ahead", "Waiting"],
-  held: ["ahead", "Held until"],
-  heard: ["done", "Heard"],
-  read: ["done", "Read"],
-  collected: ["done", "Collected"],
-  declined: ["missed", "Not taken"],
-  faded: ["missed", "Never heard"],
+  waiting: ["ahead", t("Waiting")],
+  held: ["ahead", t("Held until")],
+  heard: ["done", t("Heard")],
+  read: ["done", t("Read")],
+  collected: ["done", t("Collected")],
+  declined: ["missed", t("Not taken")],
+  faded: ["missed", t("Never heard")],
 };
 
 /**
@@ -46,13 +47,14 @@ function progress(message, { recipient, outcome, at, replied_at, why, is_mended_
     el(
       "ol",
       { class: "journey" },
-      step("done", "Left", message.left_at),
+      step("done", t("Left"), message.left_at),
       step(state, name, outcome === "faded" ? null : at),
-      step(replied_at ? "done" : "ahead", replied_at ? "Replied" : "No reply", replied_at),
+      step(replied_at ? "done" : "ahead", replied_at ? t("Replied") : t("No reply"), replied_at),
     ),
-    outcome === "collected" && el("p", { class: "quiet small" }, "Their assistant has it. They may not have seen it."),
+    outcome === "collected" &&
+      el("p", { class: "quiet small" }, t("Their assistant has it. They may not have seen it.")),
     why && el("p", { class: "quiet small" }, why),
-    is_mended_by_vouching && el("a", { class: "button plain", href: "#settings/voices" }, "Confirm their voice"),
+    is_mended_by_vouching && el("a", { class: "button plain", href: "#settings/voices" }, t("Confirm their voice")),
   );
 }
 
@@ -60,16 +62,17 @@ function progress(message, { recipient, outcome, at, replied_at, why, is_mended_
 function tile(message) {
   const { message_id, words, tracks } = message;
   const isLive = words !== null && !hasFaded(message);
-  const title = `${message.is_reply ? "Reply to" : "For"} ${tracks.map(({ recipient }) => recipient).join(", ")}`;
+  const names = tracks.map(({ recipient }) => recipient).join(", ");
+  const title = message.is_reply ? t("Reply to {names}", { names }) : t("For {names}", { names });
   return el(
     "article",
     { id: `out-${message_id}`, class: "tile letter", "aria-label": title },
-    heading(title, isLive ? `Fades ${timeOf(message.fades_at)}` : "", message.is_urgent),
-    isLive ? quotation(words) : el("p", { class: "quiet" }, "The words have faded."),
+    heading(title, isLive ? t("Fades {time}", { time: timeOf(message.fades_at) }) : "", message.is_urgent),
+    isLive ? quotation(words) : el("p", { class: "quiet" }, t("The words have faded.")),
     tracks.map((each) => progress(message, each)),
     isLive &&
       message.may_withdraw &&
-      el("div", { class: "row" }, actButton("Withdraw", "cancel_message", { message_id })),
+      el("div", { class: "row" }, actButton(t("Withdraw"), "cancel_message", { message_id })),
   );
 }
 
@@ -106,10 +109,14 @@ export function sent({ sent }) {
   const note = zoneNote(hubNow());
   if (!(sent.length || outbox.length)) return null;
   return section(
-    "Left by you",
+    t("Left by you"),
     note && el("p", { class: "quiet small zone-note" }, note),
     el("div", { class: "tiles" }, outbox, shown.map(tile)),
     older.length > 0 &&
-      folded("sent-older", `Older messages (${older.length})`, el("div", { class: "tiles" }, older.map(tile))),
+      folded(
+        "sent-older",
+        t("Older messages ({count})", { count: older.length }),
+        el("div", { class: "tiles" }, older.map(tile)),
+      ),
   );
 }

@@ -2,6 +2,7 @@
 import { redraw } from "../../../server/web/controls/surface.js";
 import { $, el } from "../../../server/web/dom.js";
 import { holdingTap } from "../../../server/web/taps.js";
+import { t } from "../../../server/web/translate.js";
 import { cancelDictation, dictationButton, dictationNote, isDictating } from "./dictation.js";
 
 /** @import { Child } from "../../../server/web/types.js" */
@@ -33,9 +34,9 @@ export const clearFault = (id) => faults.delete(id) && redraw();
  */
 function faultInWords({ id, limit }, words) {
   const { length } = [...words];
-  if (isDictating(id)) return "Finish dictating first, and check the words.";
-  if (length > limit) return `That is ${length} characters, and a message can have ${limit}.`;
-  return words ? null : "Write or dictate a message first.";
+  if (isDictating(id)) return t("Finish dictating first, and check the words.");
+  if (length > limit) return t("That is {count} characters, and a message can have {limit}.", { count: length, limit });
+  return words ? null : t("Write or dictate a message first.");
 }
 
 /** @param {Writing} writing */

@@ -3,25 +3,27 @@
 import { route, runCard, withdrawButton } from "../../../server/web/cards/card.js";
 import { redraw } from "../../../server/web/controls/surface.js";
 import { moment } from "../../../server/web/controls/time.js";
-import { counted, el } from "../../../server/web/dom.js";
+import { el } from "../../../server/web/dom.js";
+import { plural, t } from "../../../server/web/translate.js";
 
 /** @import { Memory, Receipt, Remembered } from "./types.js" */
 
 const MINUTE = 60_000;
 const RECEIPTS = {
-  waiting: "Waiting",
-  held: "Held until",
-  heard: "Heard",
-  read: "Read",
-  collected: "Collected",
-  declined: "Not taken",
-  faded: "Unheard at",
+  waiting: t("Waiting"),
+  held: t("Held until"),
+  heard: t("Heard"),
+  read: t("Read"),
+  collected: t("Collected"),
+  declined: t("Not taken"),
+  faded: t("Unheard at"),
 };
 
 /** @param {number} milliseconds */
 function fadesIn(milliseconds) {
   const minutes = Math.ceil(milliseconds / MINUTE);
-  return `Fades in ${minutes < 60 ? counted(minutes, "minute") : counted(Math.round(minutes / 60), "hour")}`;
+  if (minutes < 60) return plural(minutes, "Fades in {count} minute", "Fades in {count} minutes");
+  return plural(Math.round(minutes / 60), "Fades in {count} hour", "Fades in {count} hours");
 }
 
 /**
@@ -30,8 +32,11 @@ function fadesIn(milliseconds) {
  * @param {number} now
  */
 function receipt({ outcome, recipient, at }, message, now) {
-  const by = recipient !== message.recipient && `by ${recipient}`;
-  return el("li", { class: outcome }, [RECEIPTS[outcome], by, at && moment(at, now)].filter(Boolean).join(" "));
+  const label =
+    recipient === message.recipient
+      ? RECEIPTS[outcome]
+      : t("{outcome} by {name}", { outcome: RECEIPTS[outcome], name: recipient });
+  return el("li", { class: outcome }, label, at && ` ${moment(at, now)}`);
 }
 
 /**
@@ -48,7 +53,7 @@ function item(message, memory, now) {
   const words =
     left > 0 && message.text
       ? el("p", { class: "words", dir: "auto" }, message.text)
-      : el("p", { class: "words absent" }, left > 0 ? "Not played to you yet" : "The words have faded");
+      : el("p", { class: "words absent" }, left > 0 ? t("Not played to you yet") : t("The words have faded"));
   return el(
     "li",
     { class: life < 1 / 3 && "fading" },
@@ -86,8 +91,10 @@ function draw(memory) {
   const now = Date.now() + memory.skew;
   const items = memory.messages.map((each) => item(each, memory, now)).reverse();
   return [
-    el("h1", { class: "eyebrow" }, "Your messages"),
-    items.length ? el("ol", { class: "timeline" }, items) : el("p", { class: "lead" }, "Nothing has been left lately."),
+    el("h1", { class: "eyebrow" }, t("Your messages")),
+    items.length
+      ? el("ol", { class: "timeline" }, items)
+      : el("p", { class: "lead" }, t("Nothing has been left lately.")),
   ];
 }
 

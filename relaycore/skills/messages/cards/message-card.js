@@ -3,6 +3,7 @@
 import { route, runCard, withdrawButton } from "../../../server/web/cards/card.js";
 import { moment } from "../../../server/web/controls/time.js";
 import { el } from "../../../server/web/dom.js";
+import { t } from "../../../server/web/translate.js";
 
 /** @import { Child } from "../../../server/web/types.js" */
 /** @import { Progress, Saved, Status } from "./types.js" */
@@ -10,13 +11,13 @@ import { el } from "../../../server/web/dom.js";
 /** @typedef {Progress & { isPlaying?: boolean }} Exchange A message and its reply, as they are drawn. */
 
 const TITLES = {
-  waiting: "Waiting",
-  held: "Held",
-  heard: "Heard",
-  read: "Read",
-  collected: "Collected",
-  declined: "Not passed on",
-  faded: "Faded unheard",
+  waiting: t("Waiting"),
+  held: t("Held"),
+  heard: t("Heard"),
+  read: t("Read"),
+  collected: t("Collected"),
+  declined: t("Not passed on"),
+  faded: t("Faded unheard"),
 };
 
 /**
@@ -30,12 +31,12 @@ function step(name, state, detail) {
 
 /** @param {Exchange} exchange */
 function hearing({ outcome, at, left_at, isPlaying }) {
-  if (isPlaying) return step("Heard", "current", "now");
-  if (outcome === "declined") return step("Heard", "missed", "not taken");
-  if (outcome === "waiting" || !at) return step("Heard", "ahead", "not yet");
-  if (outcome === "held") return step("Heard", "ahead", `after ${moment(at, left_at)}`);
+  if (isPlaying) return step(t("Heard"), "current", t("now"));
+  if (outcome === "declined") return step(t("Heard"), "missed", t("not taken"));
+  if (outcome === "waiting" || !at) return step(t("Heard"), "ahead", t("not yet"));
+  if (outcome === "held") return step(t("Heard"), "ahead", t("after {time}", { time: moment(at, left_at) }));
   return step(
-    outcome === "faded" ? "Faded" : TITLES[outcome],
+    outcome === "faded" ? t("Faded") : TITLES[outcome],
     outcome === "faded" ? "missed" : "done",
     moment(at, left_at),
   );
@@ -58,9 +59,9 @@ function exchange(title, progress, action) {
     el(
       "ol",
       { class: "steps" },
-      step("Left", "done", moment(left_at)),
+      step(t("Left"), "done", moment(left_at)),
       hearing(progress),
-      replied_at ? step("Reply", "done", moment(replied_at, left_at)) : step("Reply", "ahead", "none yet"),
+      replied_at ? step(t("Reply"), "done", moment(replied_at, left_at)) : step(t("Reply"), "ahead", t("none yet")),
     ),
     why && el("p", { class: "why" }, why),
     action,
@@ -71,10 +72,10 @@ function exchange(title, progress, action) {
 function saved(message) {
   const { sender, recipient, saved_at, deliver_after } = message;
   if (message.isWithdrawn)
-    return el("article", {}, el("h1", { class: "eyebrow" }, "Withdrawn"), route(sender, recipient));
+    return el("article", {}, el("h1", { class: "eyebrow" }, t("Withdrawn")), route(sender, recipient));
   const outcome = deliver_after ? "held" : "waiting";
   return exchange(
-    message.is_reply ? "Reply saved" : "Saved",
+    message.is_reply ? t("Reply saved") : t("Saved"),
     {
       sender,
       recipient,
@@ -91,7 +92,7 @@ function saved(message) {
 
 /** @param {Progress} progress */
 function reported(progress) {
-  const title = progress.reply ? "Reply" : progress.text ? "Passed on" : TITLES[progress.outcome];
+  const title = progress.reply ? t("Reply") : progress.text ? t("Passed on") : TITLES[progress.outcome];
   return exchange(title, { ...progress, isPlaying: Boolean(progress.text) });
 }
 

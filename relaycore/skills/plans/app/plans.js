@@ -5,6 +5,7 @@ import { section } from "../../../server/web/controls/controls.js";
 import { el } from "../../../server/web/dom.js";
 import { endReview } from "../../../server/web/review.js";
 import { holdingTap } from "../../../server/web/taps.js";
+import { t } from "../../../server/web/translate.js";
 import { isGrownUp, mayEdit } from "../cards/actions.js";
 import { described, lazyFold } from "../cards/form-parts.js";
 import { everyPlan, planTile } from "../cards/plan-tile.js";
@@ -36,7 +37,11 @@ const ownJobs = ({ assignments }, { viewer }) => assignments.filter(({ person })
  */
 function laterPlan(plan, plans) {
   const title = `${dayText(plan.day, plans.today)} · ${plan.routine}`;
-  const summary = described(title, `Leave by ${timeText(plan.leave_by)}`, plan.unplanned.length && "a task has nobody");
+  const summary = described(
+    title,
+    t("Leave by {time}", { time: timeText(plan.leave_by) }),
+    plan.unplanned.length && t("a task has nobody"),
+  );
   return lazyFold(`later-${plan.id}`, summary, () => [planTile(plan, plans, tick)]);
 }
 
@@ -54,8 +59,8 @@ function draw({ plans, members }) {
   ];
   return [
     tiles.length && el("div", { class: "tiles plans" }, tiles),
-    later.length && section("Coming up", ...later.map((each) => laterPlan(each, plans))),
-    plans.routines.length ? section("Make a plan", routineTiles(plans, members)) : firstRoutine(plans),
+    later.length && section(t("Coming up"), ...later.map((each) => laterPlan(each, plans))),
+    plans.routines.length ? section(t("Make a plan"), routineTiles(plans, members)) : firstRoutine(plans),
   ];
 }
 
@@ -82,7 +87,7 @@ hub.addEventListener("change", () => {
 
 /** @type {Part<PlansTab>} */
 export const part = {
-  tab: { id: "plans", title: "Plans", order: 30, icon: "M4 5h16v16H4zM4 10h16M8 3v4M16 3v4M8 14h3M13 17h3" },
+  tab: { id: "plans", title: t("Plans"), order: 30, icon: "M4 5h16v16H4zM4 10h16M8 3v4M16 3v4M8 14h3M13 17h3" },
   draw,
   badge,
   predict: (view, call) =>

@@ -2,6 +2,7 @@
 
 import { runCard } from "../../../server/web/cards/card.js";
 import { el } from "../../../server/web/dom.js";
+import { t } from "../../../server/web/translate.js";
 import { everyPlan, planTiles } from "./plan-tile.js";
 import { strandedTiles } from "./routine-tasks.js";
 import { routineContents } from "./routine-tile.js";
@@ -17,7 +18,7 @@ function draw(plans) {
     .map((each) =>
       el(
         "article",
-        { class: "tile routine", "aria-label": `Routine: ${each.name}` },
+        { class: "tile routine", "aria-label": t("Routine: {name}", { name: each.name }) },
         el("h2", {}, el("bdi", {}, each.name)),
         routineContents(each, about),
       ),
@@ -29,7 +30,7 @@ function draw(plans) {
   return el(
     "div",
     { class: "board part plan-card plans-stack" },
-    el("h1", { class: "unseen" }, "Plan"),
+    el("h1", { class: "unseen" }, t("Plan")),
     parts.length ? parts : el("p", { class: "lead" }, plans.text),
   );
 }

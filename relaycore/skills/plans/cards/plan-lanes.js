@@ -1,6 +1,7 @@
 // A plan's lanes: each person's jobs as a list, and as bars on the way to the deadline.
 import { tickBox } from "../../../server/web/controls/controls.js";
 import { el } from "../../../server/web/dom.js";
+import { t } from "../../../server/web/translate.js";
 import { minutesOf, spanText } from "./times.js";
 
 /** @import { Children } from "../../../server/web/types.js" */
@@ -18,7 +19,7 @@ const NAME_BESIDE_BARS = 8;
 function jobLine({ id: plan_id }, { id: task, is_done }, tick, ...words) {
   const id = `job-${plan_id}-${encodeURIComponent(task)}`;
   const box = tick && tickBox(id, is_done, (done) => tick({ plan_id, task, done }));
-  const state = is_done && !box && el("span", { class: "unseen" }, "done");
+  const state = is_done && !box && el("span", { class: "unseen" }, t("done"));
   return el("li", { class: is_done && "ticked" }, el(box ? "label" : "div", {}, box, ...words, state));
 }
 
@@ -29,7 +30,7 @@ function jobLine({ id: plan_id }, { id: task, is_done }, tick, ...words) {
  */
 function looseEnds(plan, tick) {
   const { unplanned, also_done } = plan;
-  const title = unplanned.length ? "Nobody has these yet" : "Done already";
+  const title = unplanned.length ? t("Nobody has these yet") : t("Done already");
   const lines = [...unplanned, ...also_done]
     .sort()
     .map((id) => jobLine(plan, { id, is_done: also_done.includes(id) }, tick, el("bdi", {}, id)));
@@ -69,7 +70,7 @@ export function lanes(plan, viewer, tickFor) {
       { "aria-label": person, class: person === viewer && "own" },
       el("h3", {}, el("bdi", {}, person)),
       el("div", { class: "track", "aria-hidden": "true", "--deadline": share(plan.leave_by) }, bars),
-      own.length ? el("ol", { class: "jobs" }, lines) : el("p", { class: "quiet jobs" }, "Nothing to do"),
+      own.length ? el("ol", { class: "jobs" }, lines) : el("p", { class: "quiet jobs" }, t("Nothing to do")),
     );
   };
   const people = plan.assignments.length ? [...plan.people] : [];

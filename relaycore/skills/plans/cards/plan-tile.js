@@ -3,6 +3,7 @@ import { act, actButton } from "../../../server/web/controls/controls.js";
 import { callTool, canCallTools, report, surface } from "../../../server/web/controls/surface.js";
 import { el } from "../../../server/web/dom.js";
 import { holdingTap } from "../../../server/web/taps.js";
+import { t } from "../../../server/web/translate.js";
 import { change, DRAFT_ID, draft, isGrownUp, mayEdit, reveal, workButton } from "./actions.js";
 import { group, lazyFold, tickChips } from "./form-parts.js";
 import { lanes } from "./plan-lanes.js";
@@ -20,9 +21,9 @@ export const everyPlan = ({ confirmed, also_confirmed, draft }) =>
 
 /** @param {PlanView} plan */
 function status({ state, feasible, confirmed_by }) {
-  if (state === "confirmed") return `✓ Confirmed by ${confirmed_by}`;
-  if (!feasible) return "Draft · cannot fit";
-  return state === "stale" ? "Draft · out of date" : "Draft · not confirmed";
+  if (state === "confirmed") return `✓ ${t("Confirmed by {name}", { name: confirmed_by })}`;
+  if (!feasible) return t("Draft · cannot fit");
+  return state === "stale" ? t("Draft · out of date") : t("Draft · not confirmed");
 }
 
 /**
@@ -41,7 +42,7 @@ function helpers(plan) {
     const without = options.map(({ id }) => id).filter((id) => !including.includes(id));
     return change("create_handoff_plan", { ...outing(plan), including, without, redraft: true });
   };
-  return options.length > 1 && group("Who can help", tickChips("plan-helper", options, plan.people, redraft));
+  return options.length > 1 && group(t("Who can help"), tickChips("plan-helper", options, plan.people, redraft));
 }
 
 /**
@@ -61,14 +62,14 @@ function draftChoices(plan, { standing }, canRedraft) {
     workButton(label, plan_id, () => draft({ ...outing(plan), leave_by: exactly(time) }), { class: "primary" });
   const later = !feasible && earliest_finish;
   return [
-    isReady && !isGrownUp(standing) && el("p", { class: "quiet small" }, "A grown-up has to confirm it."),
+    isReady && !isGrownUp(standing) && el("p", { class: "quiet small" }, t("A grown-up has to confirm it.")),
     el(
       "div",
       { class: "row" },
-      isReady && isGrownUp(standing) && workButton("Confirm…", plan_id, confirm, { class: "primary" }),
-      canRedraft && later && again(`Leave by ${timeText(later)}`, later),
-      canRedraft && !later && plan.state === "stale" && again("Draft again", plan.leave_by),
-      workButton("Discard", plan_id, () => change("withdraw_plan", { plan_id }, "The draft is discarded.")),
+      isReady && isGrownUp(standing) && workButton(t("Confirm…"), plan_id, confirm, { class: "primary" }),
+      canRedraft && later && again(t("Leave by {time}", { time: timeText(later) }), later),
+      canRedraft && !later && plan.state === "stale" && again(t("Draft again"), plan.leave_by),
+      workButton(t("Discard"), plan_id, () => change("withdraw_plan", { plan_id }, t("The draft is discarded."))),
     ),
     canRedraft && plan.state === "draft" && helpers(plan),
   ];
@@ -81,16 +82,16 @@ function draftChoices(plan, { standing }, canRedraft) {
  */
 function confirmedChoices(plan, { standing }, canRedraft) {
   const plan_id = plan.id;
-  const again = canRedraft && workButton("Draft again", plan_id, () => draft(outing(plan)));
+  const again = canRedraft && workButton(t("Draft again"), plan_id, () => draft(outing(plan)));
   const more = [
     !plan.unplanned.length && again,
-    actButton("Send everyone their part", "send_plan", { to: "everyone", plan_id }),
+    actButton(t("Send everyone their part"), "send_plan", { to: "everyone", plan_id }),
     standing === "signed_in_grown_up" &&
-      actButton("Withdraw the plan", "withdraw_plan", { plan_id }, { class: "danger" }),
+      actButton(t("Withdraw the plan"), "withdraw_plan", { plan_id }, { class: "danger" }),
   ];
   return [
     plan.unplanned.length && el("div", { class: "row" }, again),
-    lazyFold(`plan-more-${plan_id}`, "Change or send it", () => [el("div", { class: "row" }, more)]),
+    lazyFold(`plan-more-${plan_id}`, t("Change or send it"), () => [el("div", { class: "row" }, more)]),
   ];
 }
 
@@ -114,28 +115,28 @@ export function planTile(plan, plans, tick) {
   const note = (kind, text) => el("p", { class: kind }, text);
   const what = `${dayText(plan.day, today)} · ${plan.routine}`;
   const limit = earliest_finish
-    ? `The earliest finish is ${timeText(earliest_finish)}.`
-    : "It cannot be finished that day.";
+    ? t("The earliest finish is {time}.", { time: timeText(earliest_finish) })
+    : t("It cannot be finished that day.");
   return el(
     "article",
     {
       id: isConfirmed ? `plan-${plan.id}` : DRAFT_ID,
       class: `tile plan ${state}${feasible ? "" : " infeasible"}`,
-      "aria-label": `${isConfirmed ? "Confirmed plan" : "Draft"}: ${what}`,
+      "aria-label": `${isConfirmed ? t("Confirmed plan") : t("Draft")}: ${what}`,
       tabindex: -1,
     },
     el(
       "header",
       {},
       note("plan-day", what),
-      el("h2", {}, `Leave by ${timeText(plan.leave_by)}`),
+      el("h2", {}, t("Leave by {time}", { time: timeText(plan.leave_by) })),
       el("span", { class: "plan-status" }, status(plan)),
     ),
     !feasible && note("alert standing", limit),
-    without.length && note("standing", `Without ${without.join(", ")}`),
-    deferred.length && note("standing", `No time for: ${deferred.join(", ")}`),
+    without.length && note("standing", t("Without {names}", { names: without.join(", ") })),
+    deferred.length && note("standing", t("No time for: {tasks}", { tasks: deferred.join(", ") })),
     lanes(plan, viewer, tickFor),
-    !plan.proven_best && note("quiet small", "There may be a better way to share these out."),
+    !plan.proven_best && note("quiet small", t("There may be a better way to share these out.")),
     canCallTools() && (isConfirmed ? confirmedChoices : draftChoices)(plan, plans, hasRoutine),
   );
 }

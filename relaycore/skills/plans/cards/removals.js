@@ -1,5 +1,6 @@
 // Takes a person or a task out of a routine, and offers to put everything back as it was.
 import { report, surface } from "../../../server/web/controls/surface.js";
+import { t } from "../../../server/web/translate.js";
 import { change } from "./actions.js";
 import { exactly } from "./times.js";
 
@@ -18,9 +19,10 @@ async function remove(routine, { id, name }, restoring) {
   const result = await change("remove_from_routine", { routine, name: id });
   const undo = async () => {
     for (const [tool, args] of restoring) if (!(await change(tool, { routine, ...args }))) return;
-    report(`“${name}” is back.`);
+    report(t("“{name}” is back.", { name }));
   };
-  if (result && surface.isApp) report(`Took “${name}” out of the routine.`, restoring.length ? { undo } : {});
+  if (result && surface.isApp)
+    report(t("Took “{name}” out of the routine.", { name }), restoring.length ? { undo } : {});
   return result;
 }
 

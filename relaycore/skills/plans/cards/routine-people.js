@@ -2,6 +2,7 @@
 import { textBox } from "../../../server/web/controls/controls.js";
 import { el } from "../../../server/web/dom.js";
 import { isField } from "../../../server/web/patch.js";
+import { t } from "../../../server/web/translate.js";
 import { change, workButton } from "./actions.js";
 import { described, fields, group, labelled, lazyFold, tickChip, timeBox } from "./form-parts.js";
 import { busyArgument, removePerson } from "./removals.js";
@@ -17,8 +18,10 @@ const USUAL_START = "07:00";
 export const personSummary = ({ name, free_from, free_until, busy }) =>
   described(
     name,
-    `free from ${timeText(free_from)}${free_until ? ` until ${timeText(free_until)}` : ""}`,
-    busy.length && `busy ${busy.map((span) => spanText(...span)).join(", ")}`,
+    free_until
+      ? t("free from {from} until {until}", { from: timeText(free_from), until: timeText(free_until) })
+      : t("free from {from}", { from: timeText(free_from) }),
+    busy.length && t("busy {times}", { times: busy.map((span) => spanText(...span)).join(", ") }),
   );
 
 /**
@@ -30,7 +33,8 @@ function personEditor(whole, within) {
   const { id: person, name, free_from, free_until, busy } = whole;
   const id = `person-${routine}-${person}`;
   /** @param {Arguments} changes */
-  const set = (changes) => change("set_routine_person", { routine, person, ...changes }, `Saved ${name}’s times.`);
+  const set = (changes) =>
+    change("set_routine_person", { routine, person, ...changes }, t("Saved {name}’s times.", { name }));
   // A field that was not touched is not sent, so it cannot undo somebody else's change.
   /** @type {Submitted} */
   const setFree = (from, until) =>
@@ -42,25 +46,27 @@ function personEditor(whole, within) {
   const setBusy = (spans) => set({ busy: busyArgument(spans) });
   /** @param {Time[]} span */
   const lift = (span) =>
-    workButton(`Not busy ${spanText(...span)}`, id, () => setBusy(busy.filter((each) => each !== span)));
+    workButton(t("Not busy {times}", { times: spanText(...span) }), id, () =>
+      setBusy(busy.filter((each) => each !== span)),
+    );
   return lazyFold(id, personSummary(whole), () => [
     fields(
-      "Save",
+      t("Save"),
       setFree,
-      timeBox(`${id}-from`, "Free from", free_from),
-      timeBox(`${id}-until`, "Free until", free_until ?? "", false),
+      timeBox(`${id}-from`, t("Free from"), free_from),
+      timeBox(`${id}-until`, t("Free until"), free_until ?? "", false),
     ),
     fields(
-      "Add busy time",
+      t("Add busy time"),
       (...span) => setBusy([...busy, span]),
-      timeBox(`${id}-busy-from`, "Busy from"),
-      timeBox(`${id}-busy-until`, "Busy until"),
+      timeBox(`${id}-busy-from`, t("Busy from")),
+      timeBox(`${id}-busy-until`, t("Busy until")),
     ),
     el(
       "div",
       { class: "row" },
       busy.map(lift),
-      workButton(`Remove ${name}`, id, () => removePerson(within, whole), { class: "danger" }),
+      workButton(t("Remove {name}", { name }), id, () => removePerson(within, whole), { class: "danger" }),
     ),
   ]);
 }
@@ -70,7 +76,7 @@ function personEditor(whole, within) {
  * @param {RoutineView} routine
  */
 function commonStart({ id: routine, people }) {
-  const box = timeBox(`start-${routine}`, "Everybody is free from", people[0]?.free_from ?? USUAL_START);
+  const box = timeBox(`start-${routine}`, t("Everybody is free from"), people[0]?.free_from ?? USUAL_START);
   /** @param {Event} event */
   const changed = ({ target }) => {
     const free_from = target instanceof HTMLInputElement && exactly(target.value);
@@ -99,9 +105,9 @@ export function peopleEditor(whole, members, isNew) {
       isChecked ? add(id) : added && removePerson(whole, added),
     );
   });
-  const everybody = ticks.length && group("Tick each one who helps", ticks);
-  const name = textBox(`new-person-${routine}`, "Somebody else’s name", { maxlength: 40, placeholder: null });
-  const adding = () => [!isNew && everybody, fields("Add person", add, name)];
+  const everybody = ticks.length && group(t("Tick each one who helps"), ticks);
+  const name = textBox(`new-person-${routine}`, t("Somebody else’s name"), { maxlength: 40, placeholder: null });
+  const adding = () => [!isNew && everybody, fields(t("Add person"), add, name)];
   return el(
     "div",
     { class: "plans-stack" },
@@ -111,7 +117,7 @@ export function peopleEditor(whole, members, isNew) {
       "div",
       {},
       people.map((each) => personEditor(each, whole)),
-      lazyFold(`add-person-${routine}`, "Add somebody", adding),
+      lazyFold(`add-person-${routine}`, t("Add somebody"), adding),
     ),
   );
 }

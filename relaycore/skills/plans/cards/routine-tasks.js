@@ -1,6 +1,7 @@
 // A routine's tasks, and the question of who should do one that has nobody.
 import { textBox } from "../../../server/web/controls/controls.js";
 import { el } from "../../../server/web/dom.js";
+import { anyOf, t, tNodes } from "../../../server/web/translate.js";
 import { change, mayEdit, workButton } from "./actions.js";
 import { described, fields, group, lazyFold, tickChip, tickChips } from "./form-parts.js";
 import { removeTask } from "./removals.js";
@@ -10,8 +11,16 @@ import { removeTask } from "./removals.js";
 /** @import { RoutineTaskView, RoutineView, Standing } from "./types.js" */
 
 const USUAL_MINUTES = 5;
-/** Offered for a family's first routine, each with its minutes. */
-const IDEAS = { "Make breakfast": 10, "Pack the lunches": 8, "Pack the bags": 5, "Find the keys": 2 };
+/**
+ * Offered for a family's first routine.
+ * @type {[task: string, minutes: number][]}
+ */
+const IDEAS = [
+  [t("Make breakfast"), 10],
+  [t("Pack the lunches"), 8],
+  [t("Pack the bags"), 5],
+  [t("Find the keys"), 2],
+];
 
 /** @param {RoutineView} routine */
 export const strandedIn = ({ tasks }) => tasks.filter(({ who }) => who?.length === 0);
@@ -20,10 +29,10 @@ export const strandedIn = ({ tasks }) => tasks.filter(({ who }) => who?.length =
 export const taskSummary = ({ name, minutes, after, who, optional }) =>
   described(
     name,
-    `${minutes}\u00a0min`,
-    after.length && `after ${after.join(", ")}`,
-    who && (who.length ? `only ${who.join(" or ")}` : "nobody to do it"),
-    optional && "optional",
+    t("{count} min", { count: minutes }).replace(" ", "\u00a0"),
+    after.length && t("after {tasks}", { tasks: after.join(", ") }),
+    who && (who.length ? t("only {names}", { names: anyOf(who) }) : t("nobody to do it")),
+    optional && t("optional"),
   );
 
 /**
@@ -31,14 +40,14 @@ export const taskSummary = ({ name, minutes, after, who, optional }) =>
  * @param {number} value
  */
 const minutesBox = (id, value) =>
-  textBox(id, "Minutes", { type: "number", inputmode: "numeric", min: 1, max: 600, value });
+  textBox(id, t("Minutes"), { type: "number", inputmode: "numeric", min: 1, max: 600, value });
 
 /**
  * @param {RoutineView} routine
  * @param {RoutineTaskView} task
  */
 const removeButton = (routine, task) =>
-  workButton("Remove the task", `${routine.id} ${task.id}`, () => removeTask(routine, task), { class: "danger" });
+  workButton(t("Remove the task"), `${routine.id} ${task.id}`, () => removeTask(routine, task), { class: "danger" });
 
 /**
  * @param {RoutineTaskView} whole
@@ -49,23 +58,23 @@ function taskEditor(whole, within) {
   const { id: task, name, minutes, after, who, optional } = whole;
   const id = `task-${routine}-${task}`;
   /** @param {Arguments} changes */
-  const set = (changes) => change("set_routine_task", { routine, task, ...changes }, `Saved “${name}”.`);
+  const set = (changes) => change("set_routine_task", { routine, task, ...changes }, t("Saved “{name}”.", { name }));
   const others = tasks.filter((each) => each.id !== task);
   return lazyFold(id, taskSummary(whole), () => [
-    fields("Save", (typed) => set({ minutes: Number(typed) }), minutesBox(`${id}-minutes`, minutes)),
+    fields(t("Save"), (typed) => set({ minutes: Number(typed) }), minutesBox(`${id}-minutes`, minutes)),
     group(
-      "Who can do it",
-      tickChip(`${id}-anyone`, "Anyone", who === null, () => set({ who: [] })),
+      t("Who can do it"),
+      tickChip(`${id}-anyone`, t("Anyone"), who === null, () => set({ who: [] })),
       tickChips(`${id}-who`, people, who ?? [], (ids) => set({ who: ids })),
     ),
     others.length &&
       group(
-        "Only after",
+        t("Only after"),
         tickChips(`${id}-after`, others, after, (ids) => set({ after: ids })),
       ),
     group(
-      "If time is short",
-      tickChip(`${id}-optional`, "It can be left out", optional, (isChecked) => set({ optional: isChecked })),
+      t("If time is short"),
+      tickChip(`${id}-optional`, t("It can be left out"), optional, (isChecked) => set({ optional: isChecked })),
     ),
     el("div", { class: "row" }, removeButton(within, whole)),
   ]);
@@ -79,20 +88,24 @@ export function tasksEditor(whole, offersIdeas) {
   const { id: routine, tasks } = whole;
   /** @type {Submitted} */
   const add = (task, minutes) =>
-    change("set_routine_task", { routine, task, minutes: Number(minutes), is_new: true }, `Added “${task}”.`);
-  const ideas = Object.entries(offersIdeas ? IDEAS : {}).map(([idea, minutes], index) => {
+    change(
+      "set_routine_task",
+      { routine, task, minutes: Number(minutes), is_new: true },
+      t("Added “{task}”.", { task }),
+    );
+  const ideas = (offersIdeas ? IDEAS : []).map(([idea, minutes], index) => {
     const added = tasks.find(({ name }) => name === idea);
     return tickChip(`idea-${routine}-${index}`, idea, Boolean(added), async (isChecked) =>
       isChecked ? add(idea, String(minutes)) : added && removeTask(whole, added),
     );
   });
   return [
-    ideas.length && group("Some to start with", ideas),
+    ideas.length && group(t("Some to start with"), ideas),
     el("div", { id: `tasks-${routine}` }, ...tasks.map((each) => taskEditor(each, whole))),
     fields(
-      "Add task",
+      t("Add task"),
       add,
-      textBox(`new-task-${routine}`, "Task", { maxlength: 60, placeholder: null }),
+      textBox(`new-task-${routine}`, t("Task"), { maxlength: 60, placeholder: null }),
       minutesBox(`new-minutes-${routine}`, USUAL_MINUTES),
     ),
   ];
@@ -115,15 +128,27 @@ export function strandedTiles(whole, standing) {
         change(
           "set_routine_task",
           { routine, task: task.id, who },
-          `${label} can do “${task.name}” from the next draft on.`,
+          who.length
+            ? t("{name} can do “{task}” from the next draft on.", { name: label, task: task.name })
+            : t("Anyone can do “{task}” from the next draft on.", { task: task.name }),
         ),
       );
-    const choices = [...people.map((each) => giveTo(each.name, [each.id])), giveTo("Anyone", [])];
+    const choices = [...people.map((each) => giveTo(each.name, [each.id])), giveTo(t("Anyone"), [])];
     return el(
       "article",
-      { id: `stranded-${routine}-${task.id}`, class: "tile stranded", "aria-label": `Nobody to do ${task.name}` },
-      el("h2", {}, "Who should do “", el("bdi", {}, task.name), "”?"),
-      el("p", {}, `Whoever it was for is no longer in ${name}. Until the family chooses, nobody is given it.`),
+      {
+        id: `stranded-${routine}-${task.id}`,
+        class: "tile stranded",
+        "aria-label": t("Nobody to do {task}", { task: task.name }),
+      },
+      el("h2", {}, tNodes("Who should do “{task}”?", { task: el("bdi", {}, task.name) })),
+      el(
+        "p",
+        {},
+        t("Whoever it was for is no longer in {routine}. Until the family chooses, nobody is given it.", {
+          routine: name,
+        }),
+      ),
       mayEdit(standing) && el("div", { class: "row" }, choices, removeButton(whole, task)),
     );
   });

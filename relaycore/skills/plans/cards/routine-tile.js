@@ -1,7 +1,8 @@
 // A routine: its people and tasks, and the form that drafts a plan from it.
 import { choiceBox, textBox } from "../../../server/web/controls/controls.js";
 import { redraw } from "../../../server/web/controls/surface.js";
-import { counted, el } from "../../../server/web/dom.js";
+import { el } from "../../../server/web/dom.js";
+import { allOf, plural, t } from "../../../server/web/translate.js";
 import { change, draft, isGrownUp, mayEdit, reveal, workButton } from "./actions.js";
 import { fields, lazyFold, timeBox } from "./form-parts.js";
 import { peopleEditor, personSummary } from "./routine-people.js";
@@ -37,10 +38,10 @@ function draftForm({ id, next_day, usual_leave_by }, { today, draft: latest }) {
     return result;
   };
   const form = fields(
-    "Draft a plan",
+    t("Draft a plan"),
     submitted,
-    choiceBox(`day-${id}`, "Day", days, own?.day ?? next_day),
-    timeBox(`leave-${id}`, "Leave by", own?.leave_by ?? usual_leave_by ?? ""),
+    choiceBox(`day-${id}`, t("Day"), days, own?.day ?? next_day),
+    timeBox(`leave-${id}`, t("Leave by"), own?.leave_by ?? usual_leave_by ?? ""),
   );
   if (form) form.classList.add("plans-submit");
   return form;
@@ -58,7 +59,7 @@ export function routineContents({ people, tasks }, about = []) {
     ...people.map((each) => el("li", {}, personSummary(each))),
     ...others.map((each) => el("li", {}, taskSummary(each))),
   ];
-  return lines.length ? el("ul", { class: "routine-contents" }, lines) : el("p", { class: "quiet" }, "It is empty.");
+  return lines.length ? el("ul", { class: "routine-contents" }, lines) : el("p", { class: "quiet" }, t("It is empty."));
 }
 
 /**
@@ -69,14 +70,16 @@ export function routineContents({ people, tasks }, about = []) {
 function editor(routine, { standing, routines }, members) {
   const { id, name } = routine;
   const isNew = beingMade.has(id);
-  const remove = () => change("delete_routine", { routine: id }, `Deleted “${name}”.`);
-  const deleting = () => [el("div", { class: "row" }, workButton("Delete for good", id, remove, { class: "danger" }))];
+  const remove = () => change("delete_routine", { routine: id }, t("Deleted “{name}”.", { name }));
+  const deleting = () => [
+    el("div", { class: "row" }, workButton(t("Delete for good"), id, remove, { class: "danger" })),
+  ];
   return [
-    el("h4", {}, isNew ? "1. Who helps?" : "People"),
+    el("h4", {}, isNew ? t("1. Who helps?") : t("People")),
     peopleEditor(routine, members, isNew),
-    el("h4", {}, isNew ? "2. What needs doing?" : "Tasks"),
+    el("h4", {}, isNew ? t("2. What needs doing?") : t("Tasks")),
     tasksEditor(routine, isNew && routines.length === 1),
-    isGrownUp(standing) && lazyFold(`delete-${id}`, "Delete this routine", deleting),
+    isGrownUp(standing) && lazyFold(`delete-${id}`, t("Delete this routine"), deleting),
   ];
 }
 
@@ -89,15 +92,20 @@ function routineTile(routine, plans, members) {
   const { id, name, people, tasks } = routine;
   const [isReady, isEditable] = [people.length > 0 && tasks.length > 0, mayEdit(plans.standing)];
   if (!isReady && isEditable) beingMade.add(id);
-  const tally = `${people.length} ${people.length === 1 ? "person" : "people"} and ${counted(tasks.length, "task")}`;
+  const tally = allOf([
+    plural(people.length, "{count} person", "{count} people"),
+    plural(tasks.length, "{count} task", "{count} tasks"),
+  ]);
   const content = () => (isEditable ? editor(routine, plans, members) : [routineContents(routine)]);
   return el(
     "article",
-    { id: `routine-${id}`, class: "tile routine", "aria-label": `Routine: ${name}`, tabindex: -1 },
+    { id: `routine-${id}`, class: "tile routine", "aria-label": t("Routine: {name}", { name }), tabindex: -1 },
     el("h3", {}, el("bdi", {}, name)),
-    lazyFold(`edit-${id}`, people.length || tasks.length ? tally : "People and tasks", content, beingMade.has(id)),
-    beingMade.has(id) && el("h4", {}, "3. When do you leave?"),
-    isReady ? draftForm(routine, plans) : el("p", { class: "quiet" }, "A plan needs at least one person and one task."),
+    lazyFold(`edit-${id}`, people.length || tasks.length ? tally : t("People and tasks"), content, beingMade.has(id)),
+    beingMade.has(id) && el("h4", {}, t("3. When do you leave?")),
+    isReady
+      ? draftForm(routine, plans)
+      : el("p", { class: "quiet" }, t("A plan needs at least one person and one task.")),
   );
 }
 
@@ -109,24 +117,28 @@ function nameForm(suggestion) {
     reveal(`routine-${result?.about?.[0]}`);
     return result;
   };
-  const name = textBox("new-routine-name", "Name of the routine", {
+  const name = textBox("new-routine-name", t("Name of the routine"), {
     maxlength: 60,
     value: suggestion,
     placeholder: null,
   });
-  return el("div", { class: "plans-submit" }, fields("Start the routine", start, name));
+  return el("div", { class: "plans-submit" }, fields(t("Start the routine"), start, name));
 }
 
 /** @param {Snapshot} plans */
 export function firstRoutine({ standing }) {
   return el(
     "article",
-    { class: "tile routine first", "aria-label": "No routine yet" },
-    el("h2", {}, "Get out of the door on time"),
-    el("p", {}, "A routine says who helps and what needs doing. Give it a time to leave, and it shares out the jobs."),
+    { class: "tile routine first", "aria-label": t("No routine yet") },
+    el("h2", {}, t("Get out of the door on time")),
+    el(
+      "p",
+      {},
+      t("A routine says who helps and what needs doing. Give it a time to leave, and it shares out the jobs."),
+    ),
     mayEdit(standing)
-      ? nameForm("School morning")
-      : el("p", { class: "quiet" }, "The family can make one in the app on their own phone."),
+      ? nameForm(t("School morning"))
+      : el("p", { class: "quiet" }, t("The family can make one in the app on their own phone.")),
   );
 }
 
@@ -138,7 +150,7 @@ export function routineTiles(plans, members = []) {
   const tiles = plans.routines.map((each) => routineTile(each, plans, members));
   return [
     el("div", { class: "tiles routines" }, tiles),
-    mayEdit(plans.standing) && lazyFold("new-routine", "New routine", () => [nameForm("")]),
+    mayEdit(plans.standing) && lazyFold("new-routine", t("New routine"), () => [nameForm("")]),
   ];
 }
 

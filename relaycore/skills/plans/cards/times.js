@@ -1,5 +1,6 @@
 // A plan's times and days, as the device writes them. They are the home's, in whatever zone the device may be.
 import { surface } from "../../../server/web/controls/surface.js";
+import { t } from "../../../server/web/translate.js";
 
 /** @import { Day, Time } from "./types.js" */
 
@@ -58,8 +59,8 @@ export const dayAfter = (day, days) => new Date(Date.parse(day) + days * DAY_MS)
  * @param {Day} today
  */
 export function dayText(day, today) {
-  if (day === today) return "Today";
-  if (day === dayAfter(today, 1)) return "Tomorrow";
+  if (day === today) return t("Today");
+  if (day === dayAfter(today, 1)) return t("Tomorrow");
   const { locale } = surface.formats();
   return new Date(day).toLocaleDateString(locale, {
     timeZone: "UTC",

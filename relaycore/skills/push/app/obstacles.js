@@ -1,42 +1,43 @@
 // Why a browser can have no notifications, and what its owner can do about it.
 import { serviceWorker } from "../../../server/web/app/upgrades.js";
+import { t } from "../../../server/web/translate.js";
 
 /** @import { Obstacle } from "./types.js" */
 
 // An iPad says that it is a Mac.
 const isIos = /iPhone|iPad|Macintosh/.test(navigator.userAgent) && navigator.maxTouchPoints > 1;
 const isInstalled = () => matchMedia("(display-mode: standalone)").matches;
-const ASK = "Ask whoever set up Family Relay for an address with a trusted certificate, and open the app there.";
+const ASK = t("Ask whoever set up Family Relay for an address with a trusted certificate, and open the app there.");
 
 /** @type {Record<Obstacle, { why: string, steps: string[] }>} */
 export const ADVICE = {
-  plain_http: { why: "Notifications need a secure address, and this one is not.", steps: [ASK] },
+  plain_http: { why: t("Notifications need a secure address, and this one is not."), steps: [ASK] },
   certificate: {
-    why: "This device does not trust the home’s security certificate, so it allows no notifications.",
+    why: t("This device does not trust the home’s security certificate, so it allows no notifications."),
     steps: [ASK],
   },
   home_screen: {
-    why: "On an iPhone or iPad, notifications need the app on the Home Screen, and iOS 16.4 or later.",
+    why: t("On an iPhone or iPad, notifications need the app on the Home Screen, and iOS 16.4 or later."),
     steps: [
-      "In Safari, tap Share, and then Add to Home Screen.",
-      "Open Family Relay from the Home Screen. It may ask you to sign in again.",
-      "Turn notifications on here, under Settings.",
+      t("In Safari, tap Share, and then Add to Home Screen."),
+      t("Open Family Relay from the Home Screen. It may ask you to sign in again."),
+      t("Turn notifications on here, under Settings."),
     ],
   },
   old_ios: {
-    why: "Notifications need iOS 16.4 or later.",
-    steps: ["Update this device in its Settings app, under General, Software Update."],
+    why: t("Notifications need iOS 16.4 or later."),
+    steps: [t("Update this device in its Settings app, under General, Software Update.")],
   },
   no_support: {
-    why: "This browser cannot show notifications.",
-    steps: ["Open the app in a recent Chrome, Edge, Firefox or Safari, and not in a private window."],
+    why: t("This browser cannot show notifications."),
+    steps: [t("Open the app in a recent Chrome, Edge, Firefox or Safari, and not in a private window.")],
   },
   denied: {
-    why: "Notifications from Family Relay are blocked on this device.",
+    why: t("Notifications from Family Relay are blocked on this device."),
     steps: [
       isIos
-        ? "Allow them in the Settings app, under Notifications, Family Relay. Then come back here."
-        : "Allow them in the browser’s settings for this site, or the device’s for this app. Then come back here.",
+        ? t("Allow them in the Settings app, under Notifications, Family Relay. Then come back here.")
+        : t("Allow them in the browser’s settings for this site, or the device’s for this app. Then come back here."),
     ],
   },
 };

@@ -4,6 +4,7 @@ import { SETTINGS } from "../../../server/web/app/tabs.js";
 import { section, tickBox, whileBusy } from "../../../server/web/controls/controls.js";
 import { redraw, report } from "../../../server/web/controls/surface.js";
 import { el, messageOf } from "../../../server/web/dom.js";
+import { t } from "../../../server/web/translate.js";
 import { ADVICE } from "./obstacles.js";
 import * as subscription from "./subscription.js";
 
@@ -12,20 +13,20 @@ import * as subscription from "./subscription.js";
 
 /** @type {Record<NewsKind, [name: string, when: string]>} */
 const KINDS = {
-  messages: ["Messages", "Somebody leaves you one"],
-  receipts: ["Receipts and replies", "Yours is heard, answered or missed"],
-  reminders: ["Reminders", "One of yours is due"],
-  approvals: ["Approvals", "A request is waiting for you"],
+  messages: [t("Messages"), t("Somebody leaves you one")],
+  receipts: [t("Receipts and replies"), t("Yours is heard, answered or missed")],
+  reminders: [t("Reminders"), t("One of yours is due")],
+  approvals: [t("Approvals"), t("A request is waiting for you")],
 };
-const REFUSED =
-  "The notification service turned the last one down. Try turning notifications off and on. " +
-  "If that does not help, tell whoever set up Family Relay.";
+const REFUSED = t(
+  "The notification service turned the last one down. Try turning notifications off and on. If that does not help, tell whoever set up Family Relay.",
+);
 /** @type {Record<Outcome, string>} */
 const TESTED = {
-  sent: "Sent. If nothing shows in a moment, check this device’s Do Not Disturb.",
-  failed: "The hub could not get through to the notification service. Try again later.",
+  sent: t("Sent. If nothing shows in a moment, check this device’s Do Not Disturb."),
+  failed: t("The hub could not get through to the notification service. Try again later."),
   refused: REFUSED,
-  gone: "This device’s notifications had lapsed. Turn them on again.",
+  gone: t("This device’s notifications had lapsed. Turn them on again."),
 };
 
 /** Changes are made one at a time, so that quick taps end as the last one asked. */
@@ -52,16 +53,16 @@ function turnOn() {
   // Safari asks only in direct answer to a tap.
   const permission = Notification.requestPermission();
   return change(async () => {
-    if ((await permission) !== "granted") throw new Error("Notifications stay off, since they were not allowed.");
+    if ((await permission) !== "granted") throw new Error(t("Notifications stay off, since they were not allowed."));
     await subscription.subscribe();
-    report("Notifications are on for this device.");
+    report(t("Notifications are on for this device."));
   });
 }
 
 async function turnOff() {
   await subscription.unsubscribe();
   ticked.clear();
-  report("Notifications are off for this device.");
+  report(t("Notifications are off for this device."));
 }
 
 async function test() {
@@ -103,22 +104,27 @@ function controls(view) {
   const rows = view.kinds.map((kind) => kindRow(view, kind));
   // One element for both, so that it keeps the keyboard's focus.
   const click = whileBusy(isOn ? () => change(turnOff) : turnOn);
-  const toggle = el("button", { id: "push-switch", class: !isOn && "primary", click }, isOn ? "Turn off" : "Turn on");
-  const quiet = view.has_quiet_hours ? " In quiet hours, only reminders and urgent news make a sound." : "";
+  const toggle = el(
+    "button",
+    { id: "push-switch", class: !isOn && "primary", click },
+    isOn ? t("Turn off") : t("Turn on"),
+  );
+  const quiet = view.has_quiet_hours ? t("In quiet hours, only reminders and urgent news make a sound.") : "";
   return [
-    el("p", { class: "standing" }, isOn ? "On for this device." : "Get news from home while the app is closed."),
+    el("p", { class: "standing" }, isOn ? t("On for this device.") : t("Get news from home while the app is closed.")),
     isOn && view.was_refused && el("p", { class: "alert" }, REFUSED),
-    isOn && el("ul", { class: "push-kinds", "aria-label": "Tell me about" }, rows),
+    isOn && el("ul", { class: "push-kinds", "aria-label": t("Tell me about") }, rows),
     el(
       "p",
       { class: "quiet small" },
-      "A notification says who, and never what was said. ",
-      isOn ? quiet : "It comes encrypted, by way of your browser’s maker.",
+      t("A notification says who, and never what was said."),
+      " ",
+      isOn ? quiet : t("It comes encrypted, by way of your browser’s maker."),
     ),
     el(
       "div",
       { class: "row" },
-      isOn && el("button", { id: "push-test", click: whileBusy(() => change(test)) }, "Send a test"),
+      isOn && el("button", { id: "push-test", click: whileBusy(() => change(test)) }, t("Send a test")),
       toggle,
     ),
   ];
@@ -129,7 +135,7 @@ function draw(view) {
   const { device } = subscription;
   if (!device) return null;
   const content = device.obstacle ? advice(device.obstacle) : controls(view);
-  return section("Notifications", el("div", { class: "tile push" }, content));
+  return section(t("Notifications"), el("div", { class: "tile push" }, content));
 }
 
 /** What a notification pointed to is now on the screen. */

@@ -3,6 +3,7 @@ import { viewer } from "../../../server/web/app/hub.js";
 import { kept } from "../../../server/web/app/storage.js";
 import { serviceWorker } from "../../../server/web/app/upgrades.js";
 import { withoutCode } from "../../../server/web/dom.js";
+import { t } from "../../../server/web/translate.js";
 import { findObstacle } from "./obstacles.js";
 
 /** @import { NewsKind, Notifying, Obstacle, Outcome, Wish } from "./types.js" */
@@ -10,9 +11,10 @@ import { findObstacle } from "./obstacles.js";
 const WISH = "push";
 // The hub waits 10 s for a push service.
 const PATIENCE_MS = 20_000;
-const NO_HUB = "The hub did not answer. Try again when there is a connection.";
-const NO_SERVICE =
-  "This browser could not reach its notification service. Check its connection and settings, and try again.";
+const NO_HUB = t("The hub did not answer. Try again when there is a connection.");
+const NO_SERVICE = t(
+  "This browser could not reach its notification service. Check its connection and settings, and try again.",
+);
 
 /**
  * What the browser has. Undefined until it has been asked.

@@ -4,6 +4,7 @@ import { HOME } from "../../../server/web/app/tabs.js";
 import { actButton, section } from "../../../server/web/controls/controls.js";
 import { moment, redrawAt } from "../../../server/web/controls/time.js";
 import { el } from "../../../server/web/dom.js";
+import { t } from "../../../server/web/translate.js";
 
 /** @import { Part } from "../../../server/web/app/types.js" */
 /** @import { FallenDue } from "./types.js" */
@@ -18,12 +19,16 @@ function tile({ due: { message_id, words, setter, at }, reminder_id }) {
     "article",
     { id, class: "tile due", "aria-labelledby": `${id}-words` },
     el("p", { id: `${id}-words`, class: "reminder-words", dir: "auto" }, words),
-    el("p", { class: "quiet small" }, [moment(at, hubNow()), setter && `from ${setter}`].filter(Boolean).join(" · ")),
+    el(
+      "p",
+      { class: "quiet small" },
+      [moment(at, hubNow()), setter && t("from {name}", { name: setter })].filter(Boolean).join(" · "),
+    ),
     el(
       "div",
       { class: "row" },
-      actButton("Got it", "mark_read", { message_ids: [message_id] }, { class: "primary" }),
-      reminder_id && actButton("In 10 minutes", "snooze_reminder", { reminder_id }),
+      actButton(t("Got it"), "mark_read", { message_ids: [message_id] }, { class: "primary" }),
+      reminder_id && actButton(t("In 10 minutes"), "snooze_reminder", { reminder_id }),
     ),
   );
 }
@@ -33,7 +38,7 @@ function draw(all) {
   const fadings = all.map(({ due }) => due.fades_at);
   redrawAt("fallen-due", fadings, hubNow());
   const tiles = unfaded(all).map(tile);
-  return tiles.length > 0 && section("Due now", el("div", { class: "tiles" }, tiles));
+  return tiles.length > 0 && section(t("Due now"), el("div", { class: "tiles" }, tiles));
 }
 
 /** @type {Part<FallenDue[]>} */

@@ -8,26 +8,27 @@ import { faultIn, soon, timeBox } from "../../../server/web/controls/when.js";
 import { $, el } from "../../../server/web/dom.js";
 import { resetField } from "../../../server/web/patch.js";
 import { holdingTap } from "../../../server/web/taps.js";
+import { t, tNodes } from "../../../server/web/translate.js";
 
 /** @import { Part } from "../../../server/web/app/types.js" */
-/** @import { Choice } from "../../../server/web/types.js" */
+/** @import { Child, Choice } from "../../../server/web/types.js" */
 /** @import { Cancelled, Entry, Reminders, Standing } from "./types.js" */
 
 const [WORDS, TIME, REPEAT] = ["reminder-words", "reminder-time", "reminder-repeat"];
 const WEEKDAYS = ["SU", "MO", "TU", "WE", "TH", "FR", "SA"];
 /** @type {Choice[]} */
 const REPEATS = [
-  ["once", "Once"],
-  ["daily", "Every day"],
-  ["weekdays", "Every weekday"],
-  ["weekly", "Every week"],
+  ["once", t("Once")],
+  ["daily", t("Every day")],
+  ["weekdays", t("Every weekday")],
+  ["weekly", t("Every week")],
 ];
-/** @type {Record<string, string | undefined>} */
+/** @type {Record<string, ((name: Node) => Child[]) | undefined>} */
 const STANDINGS = {
-  heard: "heard it",
-  read: "read it",
-  collected: "had it collected by their assistant",
-  declined: "isn’t taking reminders from you",
+  heard: (name) => tNodes("{name} heard it", { name }),
+  read: (name) => tNodes("{name} read it", { name }),
+  collected: (name) => tNodes("{name} had it collected by their assistant", { name }),
+  declined: (name) => tNodes("{name} isn’t taking reminders from you", { name }),
 };
 
 /**
@@ -72,14 +73,14 @@ function form(limit) {
   const keydown = (event) => event.key === "Enter" && !event.isComposing && $("reminder-set").click();
   return folded(
     "reminder-form",
-    "Set a reminder",
+    t("Set a reminder"),
     el(
       "div",
       { class: "reminder-fields" },
-      textBox(WORDS, "What to remember", { maxlength: limit, dir: "auto", keydown }),
-      timeBox(TIME, "When", hubNow(), { value: offered }),
-      choiceBox(REPEAT, "How often", REPEATS),
-      el("button", { id: "reminder-set", class: "primary", click: whileBusy(set) }, "Set reminder"),
+      textBox(WORDS, t("What to remember"), { maxlength: limit, dir: "auto", keydown }),
+      timeBox(TIME, t("When"), hubNow(), { value: offered }),
+      choiceBox(REPEAT, t("How often"), REPEATS),
+      el("button", { id: "reminder-set", class: "primary", click: whileBusy(set) }, t("Set reminder")),
     ),
   );
 }
@@ -93,19 +94,23 @@ async function cancel(id) {
 
 /** @param {Standing} standing */
 function standing({ owner, outcome, at }) {
-  const what = [STANDINGS[outcome] ?? "hasn’t heard it yet", at && `(${moment(at, hubNow())})`].filter(Boolean);
+  const name = el("bdi", {}, owner);
   return el(
     "p",
     { class: outcome === "declined" ? "alert small" : "small" },
-    el("bdi", {}, owner),
-    ` ${what.join(" ")}`,
+    STANDINGS[outcome]?.(name) ?? tNodes("{name} hasn’t heard it yet", { name }),
+    at && ` (${moment(at, hubNow())})`,
   );
 }
 
 /** @param {Entry} entry */
 function row({ reminder_id, words, when, setter, owners, standings, may_cancel }) {
   const id = `reminder-${reminder_id}`;
-  const details = [when || (!standings.length && "no set time"), owners && `for ${owners}`, setter && `from ${setter}`];
+  const details = [
+    when || (!standings.length && t("no set time")),
+    owners && t("for {names}", { names: owners }),
+    setter && t("from {name}", { name: setter }),
+  ];
   const click = whileBusy(() => cancel(reminder_id));
   return el(
     "li",
@@ -117,7 +122,12 @@ function row({ reminder_id, words, when, setter, owners, standings, may_cancel }
       el("p", { class: "quiet small sentence" }, details.filter(Boolean).join(" · ")),
       standings.map(standing),
     ),
-    may_cancel && el("button", { "aria-label": `Cancel: ${words}`, "data-commits": id, click }, "Cancel"),
+    may_cancel &&
+      el(
+        "button",
+        { "aria-label": t("Cancel: {words}", { words }), "data-commits": id, click },
+        t("Cancel|a reminder"),
+      ),
   );
 }
 
@@ -126,7 +136,10 @@ function draw({ entries, most_characters }) {
   const fadings = entries.flatMap(({ fades_at }) => fades_at ?? []);
   redrawAt("reminders", fadings, hubNow());
   const rows = entries.filter(({ fades_at }) => !fades_at || Date.parse(fades_at) > hubNow()).map(row);
-  return section("Reminders", el("div", { class: "tile" }, el("ul", { class: "ledger" }, rows), form(most_characters)));
+  return section(
+    t("Reminders"),
+    el("div", { class: "tile" }, el("ul", { class: "ledger" }, rows), form(most_characters)),
+  );
 }
 
 /** @type {Part<Reminders>} */

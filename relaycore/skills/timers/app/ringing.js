@@ -2,6 +2,7 @@
 import { HOME } from "../../../server/web/app/tabs.js";
 import { actButton, section } from "../../../server/web/controls/controls.js";
 import { el } from "../../../server/web/dom.js";
+import { t } from "../../../server/web/translate.js";
 
 /** @import { Part } from "../../../server/web/app/types.js" */
 /** @import { Shown } from "./types.js" */
@@ -15,8 +16,8 @@ const tile = ({ id, sort, title }) =>
     el(
       "div",
       { class: "row" },
-      actButton("Stop", "stop_ringing", { which: id }, { class: "primary" }),
-      sort === "alarm" && actButton("Snooze", "snooze", { which: id }),
+      actButton(t("Stop"), "stop_ringing", { which: id }, { class: "primary" }),
+      sort === "alarm" && actButton(t("Snooze"), "snooze", { which: id }),
     ),
   );
 
@@ -24,6 +25,6 @@ const tile = ({ id, sort, title }) =>
 export const part = {
   tab: HOME,
   order: -20,
-  draw: (timers) => timers.length > 0 && section("Ringing at home", el("div", { class: "tiles" }, timers.map(tile))),
+  draw: (timers) => timers.length > 0 && section(t("Ringing at home"), el("div", { class: "tiles" }, timers.map(tile))),
   badge: (timers) => timers.length,
 };

@@ -5,6 +5,7 @@ import { act, section, whileBusy } from "../../../server/web/controls/controls.j
 import { callTool, report } from "../../../server/web/controls/surface.js";
 import { all, el } from "../../../server/web/dom.js";
 import { holdingTap } from "../../../server/web/taps.js";
+import { t } from "../../../server/web/translate.js";
 
 /** @import { Part } from "../../../server/web/app/types.js" */
 /** @import { Changed, Shown } from "./types.js" */
@@ -49,10 +50,13 @@ function row({ id, title, ends_at, seconds_left, when, repeat, may_cancel }) {
       {},
       el("p", { dir: "auto" }, title),
       ends_at && el("p", { class: "countdown", role: "timer", "data-ends": ends_at }, timeUntil(ends_at)),
-      seconds_left !== null && el("p", { class: "countdown quiet" }, `${asClock(seconds_left)} paused`),
-      when && el("p", { class: "quiet small sentence" }, repeat ? `${repeat} · next ${when}` : when),
+      seconds_left !== null &&
+        el("p", { class: "countdown quiet" }, t("{time} paused", { time: asClock(seconds_left) })),
+      when &&
+        el("p", { class: "quiet small sentence" }, repeat ? `${repeat} · ${t("next {time}", { time: when })}` : when),
     ),
-    may_cancel && el("div", { class: "row" }, repeat && button("Skip next", true), button("Cancel")),
+    may_cancel &&
+      el("div", { class: "row" }, repeat && button(t("Skip next"), true), button(t("Cancel|a timer or an alarm"))),
   );
 }
 
@@ -69,5 +73,5 @@ export const part = {
   order: 30,
   draw: (timers) =>
     timers.length > 0 &&
-    section("Timers and alarms", el("div", { class: "tile" }, el("ul", { class: "ledger" }, timers.map(row)))),
+    section(t("Timers and alarms"), el("div", { class: "tile" }, el("ul", { class: "ledger" }, timers.map(row)))),
 };

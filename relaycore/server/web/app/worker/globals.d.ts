@@ -4,3 +4,5 @@
 declare const BUILD: string;
 /** The paths of all that the app needs with no network. */
 declare const FILES: string[];
+/** The translations of what these scripts show, by their English. */
+declare const TEXTS: Record<string, string | undefined>;

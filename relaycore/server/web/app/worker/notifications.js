@@ -4,6 +4,9 @@
 
 const notifier = /** @type {ServiceWorkerGlobalScope} */ (/** @type {unknown} */ (self));
 
+/** @param {string} english */
+const t = (english) => TEXTS[english] ?? english;
+
 /**
  * Even one that cannot be read is shown, since Safari ends a subscription whose pushes show nothing.
  * @param {PushMessageData | null} data
@@ -14,7 +17,7 @@ function showPush(data) {
   try {
     pushed = data?.json() ?? {};
   } catch {}
-  return notifier.registration.showNotification(pushed.title ?? "There is news from home", {
+  return notifier.registration.showNotification(pushed.title ?? t("There is news from home"), {
     tag: pushed.tag,
     data: { tab: pushed.tab ?? "messages" },
     icon: "/web/server/web/icons/icon-192.png",

@@ -1,14 +1,15 @@
 // The microphone. Closing it stops its tracks, so the browser's own recording light goes out too.
 import { messageOf } from "../../dom.js";
+import { t } from "../../translate.js";
 import { context, Meter } from "./sound.js";
 
 // Noise suppression reshapes a voice, and the voiceprint with it.
 const WANTED = { channelCount: 1, echoCancellation: true, noiseSuppression: false, autoGainControl: true };
 /** @type {Record<string, string | undefined>} */
 const REASONS = {
-  NotAllowedError: "The microphone was refused. Allow it in the browser’s settings for this page.",
-  NotFoundError: "This device has no microphone.",
-  NotReadableError: "Another program is using the microphone.",
+  NotAllowedError: t("The microphone was refused. Allow it in the browser’s settings for this page."),
+  NotFoundError: t("This device has no microphone."),
+  NotReadableError: t("Another program is using the microphone."),
 };
 
 export class Microphone {
@@ -52,7 +53,7 @@ export class Microphone {
 
   /** @param {AbortSignal} closed */
   async #start(closed) {
-    if (!isSecureContext) throw new Error("A browser allows the microphone only over HTTPS.");
+    if (!isSecureContext) throw new Error(t("A browser allows the microphone only over HTTPS."));
     this.#capture ??= this.#loadCapture();
     const capture = await this.#capture;
     if (closed.aborted) return;
@@ -90,7 +91,7 @@ export class Microphone {
 /** The demo has no speech model, so it uses the browser's. Returns a function that stops and gives the words. */
 export function dictate() {
   const Recognition = window.SpeechRecognition ?? window.webkitSpeechRecognition;
-  if (!Recognition) throw new Error("This browser cannot take dictation.");
+  if (!Recognition) throw new Error(t("This browser cannot take dictation."));
   const recognition = Object.assign(new Recognition(), { continuous: true });
   const ended = new Promise((resolve) => (recognition.onend = resolve));
   let text = "";
@@ -102,7 +103,7 @@ export function dictate() {
   return async () => {
     recognition.stop();
     await ended;
-    if (failure) throw new Error(`The browser could not take dictation (${failure}).`);
+    if (failure) throw new Error(t("The browser could not take dictation ({why}).", { why: failure }));
     return text;
   };
 }

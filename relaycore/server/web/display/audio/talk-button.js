@@ -1,5 +1,6 @@
 // "Hold to talk": what is said while it is held is a request, with no wake word.
 import { $, messageOf } from "../../dom.js";
+import { t } from "../../translate.js";
 import * as conversation from "../conversation.js";
 import { whyUnanswered } from "../guidance.js";
 import { Missed } from "../link.js";
@@ -30,7 +31,7 @@ async function press() {
   if (letGo) return;
   if (isCutOff()) {
     unheard.soundFallingTone();
-    return notify("It cannot listen just now.");
+    return notify(t("It cannot listen just now."));
   }
   /** @type {Promise<boolean>} */
   const released = new Promise((resolve) => (letGo = resolve));
@@ -38,7 +39,7 @@ async function press() {
   try {
     await (state.setup?.demo ? takeDictation(released) : record(released));
   } catch (error) {
-    notify(`${messageOf(error)} You can still type.`);
+    notify(`${messageOf(error)} ${t("You can still type.")}`);
     $("text").focus();
   }
   letGo = null;
@@ -53,7 +54,7 @@ async function record(released) {
     abandon();
   });
   if (wasMuted) return;
-  if (!state.link.send("hold", { rate: context.sampleRate })) return notify("It cannot listen just now.");
+  if (!state.link.send("hold", { rate: context.sampleRate })) return notify(t("It cannot listen just now."));
   const tail = new Tail();
   microphone.startSending((pcm) => tail.hear(pcm));
   const wasHeld = await whileHeld(released);
@@ -82,12 +83,12 @@ async function takeDictation(released) {
 async function whileHeld(released) {
   const began = performance.now();
   button.classList.add("held");
-  button.textContent = "Let go to send";
+  button.textContent = t("Let go to send");
   const isMeant = await released;
   button.classList.remove("held");
-  button.textContent = "Hold to talk";
+  button.textContent = t("Hold to talk");
   const wasLongEnough = performance.now() - began >= SHORTEST_HOLD_MS;
-  if (isMeant && !wasLongEnough) notify("Hold the button for as long as you speak.");
+  if (isMeant && !wasLongEnough) notify(t("Hold the button for as long as you speak."));
   return isMeant && wasLongEnough;
 }
 

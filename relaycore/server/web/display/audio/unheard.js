@@ -1,4 +1,6 @@
 // Tells somebody who has spoken into a dead connection that they were not heard.
+
+import { t } from "../../translate.js";
 import { notify, state } from "../state.js";
 import { context, measure } from "./sound.js";
 import * as speaking from "./speaking.js";
@@ -12,8 +14,8 @@ const LOUD_MS = 400;
 const PAUSE_MS = 1500;
 // After a longer cut, whoever spoke has gone.
 const RECENT_MS = 60_000;
-const NOT_HEARD = "That was not heard.";
-const NO_ANSWER = "No answer came. That may have been done, so check before you ask again.";
+const NOT_HEARD = t("That was not heard.");
+const NO_ANSWER = t("No answer came. That may have been done, so check before you ask again.");
 
 let loudMs = 0;
 let spokeAt = -Infinity;
@@ -51,7 +53,9 @@ export function connectionLost(wasThinking) {
  */
 export function noteBeat({ stamp, thought_at }) {
   if (cut && performance.now() - spokeAt < RECENT_MS) {
-    notify(cut.wasThinking || thought_at > lastBeatAt ? NO_ANSWER : `${NOT_HEARD} The hub is back, so say it again.`);
+    notify(
+      cut.wasThinking || thought_at > lastBeatAt ? NO_ANSWER : `${NOT_HEARD} ${t("The hub is back, so say it again.")}`,
+    );
   }
   [cut, lastBeatAt] = [null, stamp.at];
 }

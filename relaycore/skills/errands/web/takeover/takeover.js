@@ -1,7 +1,8 @@
 // The takeover page, where a person gets an order past a sign-in or another step that the hub cannot take.
 // It shows the hub's browser, and sends it taps and typing. `takeover.py` is its other end.
-import { $, counted, followSystemTheme, messageOf, withoutCode } from "../../../../server/web/dom.js";
+import { $, followSystemTheme, messageOf, withoutCode } from "../../../../server/web/dom.js";
 import { insist } from "../../../../server/web/insist.js";
+import { plural, t } from "../../../../server/web/translate.js";
 import { ask, GestureQueue, sender } from "./gestures.js";
 
 /** @import { ToolResult } from "../../../../server/web/types.js" */
@@ -19,7 +20,8 @@ const gestures = new GestureQueue({
   refused(error, dropped) {
     // Only the first goes back in the box. Any later text was for another of the page's fields.
     textBox.value ||= dropped.find((each) => each.text)?.text ?? "";
-    $("problem").textContent = `${counted(dropped.length, "step")} could not be made. ${messageOf(error)}`;
+    $("problem").textContent =
+      `${plural(dropped.length, "{count} step could not be made.", "{count} steps could not be made.")} ${messageOf(error)}`;
     showProgress();
   },
 });
@@ -27,8 +29,8 @@ const gestures = new GestureQueue({
 function showProgress() {
   const { waiting, isStalled } = gestures;
   const isCutOff = isStalled || isPictureOld;
-  const steps = waiting.length ? `${counted(waiting.length, "step")} on the way.` : "";
-  $("progress").textContent = isCutOff ? `Waiting for the hub. ${steps}` : steps;
+  const steps = waiting.length ? plural(waiting.length, "{count} step on the way.", "{count} steps on the way.") : "";
+  $("progress").textContent = isCutOff ? `${t("Waiting for the hub.")} ${steps}` : steps;
   picture.classList.toggle("old", isCutOff);
 }
 
