@@ -181,6 +181,9 @@ def check_package_data(site):
         "language/en/*",
         "server/web/*",
         "skills/*/languages/*",
+        "skills/*/languages/pages/*",
+        "language/de/pages/*",
+        "language/*/scenario/*",
         "skills/*/cards/built/*",
         "skills/*/web/*/*",
     ):
