@@ -95,7 +95,7 @@ function ownPhoneRow({ me, devices }) {
 /** @type {Step} */
 export const invite = {
   id: "invite",
-  label: t("Invite"),
+  label: t("Invite|a step"),
   title: t("Invite their phones"),
   isDone: (state) => others(state).some((each) => each.is_invited || isSignedIn(state, each)),
   draw: (state) => [
