@@ -31,8 +31,8 @@ export function earlierBearer(name, people) {
 async function mayTake({ names }, name, others) {
   const earlier = earlierBearer(name, others)?.names[0];
   const text = t(
-    "{bearer} used to be called {name}, and still answers to it. From now on, messages for {name} will go to the person you know as {person}.",
-    { bearer: earlier, name, person: names[0] },
+    "{earlier} used to be called {name}, and still answers to it. From now on, messages for {name} will go to the person you know as {person}.",
+    { earlier, name, person: names[0] },
   );
   return (
     !earlier ||

@@ -64,8 +64,8 @@ async function add(name, role, everyone) {
   const question = {
     title: t("Is this a different {name}?", { name }),
     text: t(
-      "{bearer} used to be called {name}, and still answers to it. If you add a new {name}, that name will mean only them.",
-      { bearer: earlier, name },
+      "{earlier} used to be called {name}, and still answers to it. If you add a new {name}, that name will mean only them.",
+      { earlier, name },
     ),
     action: t("Add somebody new"),
   };
