@@ -113,7 +113,7 @@ def test_a_third_language_needs_only_its_own_folder(tmp_path):
     texts = SkillRegistry(installed_with([]), "fr", own_languages=tmp_path).page_texts
     assert (texts.text("Settings"), texts.text("Lists")) == ("Réglages", "Lists")
     assert load_storyboard("fr", [tmp_path]) == load_storyboard()
-    own = 'tts = "piper"\nsteps = [{ at = 07:00:00, who = "Papa", says = "Salut.", note = "" }]\n'
+    own = 'language = "fr"\ntts = "piper"\nsteps = [{ at = 07:00:00, who = "Papa", says = "Salut.", note = "" }]\n'
     path = write(tmp_path / "fr/scenario/storyboard.toml", own + "cast.Papa = {}")
     assert load_storyboard("fr", [tmp_path]).steps[0].says == "Salut."
     write(path, own + "cast.Maman = {}")
