@@ -31,7 +31,7 @@ def test_the_display_and_its_cards(hub, open_page):
     page.get_by_label("Wer spricht").fill("Jordan")
     page.get_by_label("Stattdessen tippen").fill(re.search("„(.*)“", page.locator("#hint").text_content())[1])
     button(page, "Senden").click()
-    expect(card(page)).to_contain_text(re.compile("Gespeichert.*Hinterlassen18:05Gehörtnoch nicht"))
+    expect(card(page)).to_contain_text(re.compile("Gespeichert.*Gesendet18:05Gehörtnoch nicht"))
     expect(button(card(page), "Nachricht an Hannah zurückziehen")).to_be_visible()
     expect(page.locator("#card iframe")).to_have_attribute("title", "Karte: Nachricht")
 
