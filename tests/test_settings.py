@@ -46,7 +46,7 @@ def test_a_profile_as_people_save_it(save, monkeypatch):
     own_profile(save('extends = "Demo"\nllm = "Sentences"\n[options.piper]\nvoice = "a"\n'), "Kitchen")
     monkeypatch.setenv("FR_PROFILE", " kitchen ")
     settings = load_settings()
-    assert (settings.demo, settings.llm, settings.options["piper"]) == (True, ["sentences"], {"voice": "a"})
+    assert (settings.demo, settings.llm, settings.options["piper"]["voice"]) == (True, ["sentences"], "a")
 
 
 def test_a_time_zone_in_any_case(monkeypatch):

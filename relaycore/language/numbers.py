@@ -45,6 +45,12 @@ def amount_in(sentence: "Sentence", start: int, end: int) -> float | None:
     return (numbers[-1] if numbers else 1) * next((each for each in named if each != 1), 1)
 
 
+def numbers_in(sentence: "Sentence", start: int, end: int) -> list[int]:
+    """Each whole number, whatever stands between them."""
+    written = alpha2digit(sentence.said(start, end), sentence.language.vocabulary.numbers_in, threshold=0)
+    return [int(each) for each in re.findall(r"\d{1,9}", written)]
+
+
 def year_in(sentence: "Sentence", start: int, end: int) -> int | None:
     """The value of "2027", "twenty twenty seven" or "two thousand and five"."""
     written = alpha2digit(sentence.said(start, end), sentence.language.vocabulary.numbers_in, threshold=0)

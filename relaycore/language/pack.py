@@ -206,6 +206,8 @@ class Calendar(_Section):
     named_hours: dict[str, int]
     #: In seconds.
     units: dict[str, int]
+    #: Other words for a weekday or a month, each with the usual one. Both are folded.
+    other_names: dict[str, str] = {}
     #: Whether "6:30" is in the morning, unless the words name another part of the day. "Half past six" may be either.
     has_24_hours: bool = False
 

@@ -11,6 +11,8 @@ from relaycore.language.pack import Language
 from relaycore.language.sentence import Found, Sentence
 
 _CLOSED = (".", "!", "?", "…")
+#: The captures of `<verb_last_statement>`, in the order in which they are quoted.
+_MAIN_CLAUSE = ("subject", "verb", "rest")
 #: After this long, "in ten minutes" no longer means what it did.
 _FRESH = timedelta(minutes=3)
 
@@ -108,6 +110,9 @@ def _is_indirect(sentence: Sentence) -> bool:
 
 def _as_quoted(sentence: Sentence) -> str:
     """ "to call me" as "call me.", and "not to wait" as "don't wait."."""
+    if parts := sentence.match("<verb_last_statement> <end>"):
+        # "dass ich später komme" as "ich komme später."
+        return closed(" ".join(filter(None, (sentence.said(*parts.slots[each]) for each in _MAIN_CLAUSE))))
     if negative := sentence.match("<negative_command>"):
         return closed(f"{sentence.language.retelling.negative_command} {sentence.said(negative.end, len(sentence))}")
     return closed(gist(sentence.text, sentence.language))

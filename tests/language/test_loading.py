@@ -251,9 +251,9 @@ def test_a_new_language_has_the_skills_that_are_written_in_it(german, tmp_path_f
     ("name", "told"),
     [("waking", "lacks rules.after_a_wake_word"), ("replies", "lacks replies.and"), ("speech", "speech.addresses")],
 )
-def test_a_new_language_needs_all_that_the_core_uses(german, name, told):
-    (german / "de" / f"{name}.toml").unlink()
-    assert (message := refusal(german, "de")).startswith(f"{german / 'de'}: ")
+def test_a_new_language_needs_all_that_the_core_uses(tmp_path, name, told):
+    (shutil.copytree(CORE, tmp_path / "nl") / f"{name}.toml").unlink()
+    assert (message := refusal(tmp_path, "nl")).startswith(f"{tmp_path / 'nl'}: ")
     assert told in message
 
 

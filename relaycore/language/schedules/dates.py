@@ -7,7 +7,7 @@ from datetime import date, datetime, timedelta
 from dateutil.easter import easter
 from dateutil.relativedelta import MO, SU, TH, relativedelta, weekday
 
-from relaycore.language.numbers import amount_in, year_in
+from relaycore.language.numbers import amount_in, numbers_in, year_in
 from relaycore.language.schedules.clocks import NIGHT_ENDS
 from relaycore.language.schedules.lengths import days_in
 from relaycore.language.sentence import Found, Sentence
@@ -81,13 +81,13 @@ def date_of(sentence: Sentence, found: Found, now: datetime, looks_back: bool = 
 
 def weekday_at(sentence: Sentence, index: int) -> int:
     """The weekday that this word names, also in the plural. Monday is 0."""
-    word = sentence.words[index].folded
+    word = _usual_name(sentence, index)
     return next(day for day, name in enumerate(sentence.language.calendar.weekdays) if word.startswith(fold(name)))
 
 
 def month_at(sentence: Sentence, index: int) -> int:
     """The month that this word names, also in short. January is 1."""
-    word, months = sentence.words[index].folded, sentence.language.calendar.months
+    word, months = _usual_name(sentence, index), sentence.language.calendar.months
     return next(month for month, name in enumerate(months, 1) if fold(name).startswith(word))
 
 
@@ -100,6 +100,11 @@ def whole_number(sentence: Sentence, found: Found, slot: str) -> int:
     if number is None or number != int(number):
         raise UnclearTime
     return int(number)
+
+
+def _usual_name(sentence: Sentence, index: int) -> str:
+    word = sentence.words[index].folded
+    return sentence.language.calendar.other_names.get(word, word)
 
 
 def _shift(sentence: Sentence, found: Found) -> relativedelta:
@@ -118,6 +123,8 @@ def _unshifted(sentence: Sentence, found: Found, now: datetime, looks_back: bool
     slots, today = found.slots, now.date()
     if holiday := holiday_in(found):
         return _nearest(map(holiday, _years(sentence, found, today, looks_back)), found, today, looks_back)
+    if "day_first" in slots and (numbers := numbers_in(sentence, *slots["day"]))[1:]:
+        return _in_figures(numbers, sentence, found, today, looks_back)
     if slots.keys() & {"day", "nth", "final"}:
         return _day_of_a_month(sentence, found, today, looks_back)
     if slots.keys() & {"weekday", "weekend", "next_week"}:
@@ -144,6 +151,19 @@ def _nearest(days: Iterable[date], found: Found, today: date, looks_back: bool) 
         if has_year or (may_be_today if day == today else (day < today) == looks_back):
             return day
     raise UnclearTime
+
+
+def _in_figures(numbers: list[int], sentence: Sentence, found: Found, today: date, looks_back: bool) -> date:
+    """ "24.12." or "24.12.27", in a language that always puts the day first."""
+    day, month, *year = numbers
+    if year:
+        named = date(2000 + year[0] % 2000, month, day)
+    else:
+        days = (date(each, month, day) for each in _years(sentence, found, today, looks_back))
+        named = _nearest(days, found, today, looks_back)
+    if "weekday" in found.slots and weekday_at(sentence, found.slots["weekday"][0]) != named.weekday():
+        raise UnclearTime
+    return named
 
 
 def _day_of_a_month(sentence: Sentence, found: Found, today: date, looks_back: bool) -> date:
