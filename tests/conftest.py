@@ -17,7 +17,7 @@ from tests.stand_ins.openai import openai_stand_in
 from tests.stand_ins.twilio import twilio_stand_in
 from tests.support import databases, voices
 from tests.support.browser import NODE_MODULES, SharedBrowser, lean_chromium
-from tests.support.conversation import house, shared_hub  # noqa: F401 - fixtures
+from tests.support.conversation import house, hub_settings, shared_hub  # noqa: F401 - fixtures
 from tests.support.family import open_family
 from tests.support.home_assistant import PYTHON as HOME_ASSISTANT_PYTHON
 from tests.support.home_assistant import running_home_assistant

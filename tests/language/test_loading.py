@@ -37,6 +37,7 @@ FAULTS = [
     ("[rules]\na = 'go word>'", "write a rule as <name>"),
     ("[rules]\na = 'go { to }'", "write a slot as {name}"),
     ("[rules]\na = 'go !'", "go before a word"),
+    ("[rules]\na = 'go (~)'", "~ goes before a word"),
     ("[rules]\na = '[go]*'", "* goes straight after"),
     ("[rules]\na = '(go | come)?'", "write an optional part as [words]"),
     ("[[requests]]\nintent = 'a'\nopens = 'go'\nunless = '<zzz>'", "requests.0.unless: there is no rule zzz"),
@@ -270,6 +271,25 @@ def test_a_translation_that_lacks_newer_rules_and_replies_still_loads(german):
     assert language.skill_faults == {}
     assert language.replies == english.replies | {"pronounced_as_written": "Gut."}
     assert [bool(Sentence("to eat", (), each).match("<surely_told>")) for each in (english, language)] == [True, False]
+
+
+def test_a_whole_translation_takes_the_place_of_the_one_that_is_built_in(german):
+    language = load_language("de", [german], SKILLS)
+    assert intents("Cancel that", language) == [("cancel",)]
+    assert intents("Nimm das zurück", language) == []
+
+
+def test_a_few_words_are_laid_over_the_translation_that_is_built_in(tmp_path):
+    write(tmp_path / "de/skills/clock.toml", "[[requests]]\nintent = 'time'\nopens = 'was sagt die uhr'")
+    language = load_language("de", [tmp_path], SKILLS)
+    assert language.skill_faults == {}
+    assert intents("Was sagt die Uhr?", language) == intents("Wie spät ist es?", language) == [("time",)]
+
+
+def test_a_template_can_look_at_the_word_before():
+    english = load_language("en")
+    found = [bool(Sentence(each, (), english).match("... ~(not | never) go")) for each in ("go", "do go", "do not go")]
+    assert found == [True, True, False]
 
 
 def test_no_reply_that_a_released_translation_defines_is_dropped():

@@ -12,7 +12,13 @@ _numbers = count()
 
 
 @pytest.fixture(scope="module")
-def shared_hub(tmp_path_factory):
+def hub_settings():
+    """A test file overrides this to set its hub up otherwise."""
+    return {}
+
+
+@pytest.fixture(scope="module")
+def shared_hub(tmp_path_factory, hub_settings):
     folder = tmp_path_factory.mktemp("hub")
     # It starts before the fixture that keeps each test from the user's settings.
     own = {"FR_CONFIG_DIR": str(folder / "config"), "FR_DATA_DIR": str(folder / "data"), "FR_DEFAULT_TIMEZONE": "UTC"}
@@ -21,7 +27,7 @@ def shared_hub(tmp_path_factory):
             patch.delenv(name)
         for name, value in own.items():
             patch.setenv(name, value)
-        with open_family(profile="demo") as family:
+        with open_family(profile="demo", **hub_settings) as family:
             yield family
 
 
