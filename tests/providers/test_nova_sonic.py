@@ -12,6 +12,7 @@ import numpy as np
 import pytest
 
 from benchmarks.speech import spoken
+from relay_aws import sonic_session
 from relay_aws.sonic_session import THREAD_NAME
 from relaycore import Audio, Exchange, Prompt, Tool, ToolCall, ToolResult, Unavailable
 from relaycore.call_queue import CallQueue
@@ -38,6 +39,7 @@ def sonic(aws, monkeypatch):
         monkeypatch.setenv("SSL_CERT_FILE", str(service.trust))
         monkeypatch.setenv("FR_OPTIONS__NOVA_SONIC__SPEED", "20")
         monkeypatch.setenv("FR_OPTIONS__NOVA_SONIC__TIMEOUT_S", "30")
+        monkeypatch.setattr(sonic_session, "_FILLER_S", 0.1)
         yield service
         eventually(lambda: not any(each.name == THREAD_NAME for each in threading.enumerate()))
         assert not service.faults
@@ -100,6 +102,18 @@ def test_each_result_goes_back_on_its_own_turns_stream(sonic):
     assert model.respond(replace(TYPED, results=(done,))) == other_call
     assert model.respond(replace(TYPED, results=(done, refused))) == "Both done."
     assert sonic.requests[0]["results"] == [{"done": True, "count": 1}, {"error": "full: No room."}]
+
+
+@needs_312
+def test_a_filler_before_a_call_does_not_end_the_turn(sonic, monkeypatch):
+    other_call, model = ToolCall(CALL.name, {"items": ["tea"]}), load("llm", "nova_sonic")
+    sonic.script.append([("One moment.", CALL), ("And now the tea.", other_call), "Both done."])
+    done = ToolResult(CALL, ""), ToolResult(other_call, "")
+    with monkeypatch.context() as patch:
+        patch.setattr(sonic_session, "_FILLER_S", 30)
+        assert model.respond(TYPED) == CALL
+        assert model.respond(replace(TYPED, results=done[:1])) == other_call
+    assert model.respond(replace(TYPED, results=done)) == "Both done."
 
 
 @needs_312

@@ -22,6 +22,8 @@ _FRAME_BYTES = 2 * round(_FRAME_S * sonic_events.RATE)
 _CLOSING_PAUSE_S = 2.5
 #: Seconds between two looks at whether the answer is still wanted, and for the service to end a closed stream.
 _LOOK_EVERY_S, _GOODBYE_S = 0.05, 1.0
+#: Seconds for which words wait for a tool call to follow. No event tells "One moment." from an answer.
+_FILLER_S = 0.75
 _TOO_EARLY = {"error": "Nothing was done, since the speaker had not finished. Listen to the rest."}
 
 
@@ -47,6 +49,19 @@ class Session:
         threading.Thread(target=self._serve, name=THREAD_NAME, daemon=True).start()
 
     def next_step(self) -> ToolUse | Spoken:
+        step = self._await_step()
+        until = time.monotonic() + _FILLER_S
+        while isinstance(step, Spoken) and time.monotonic() < until:
+            give_way()
+            with suppress(queue.Empty):
+                if isinstance(later := self._steps.get(timeout=_LOOK_EVERY_S), Exception):
+                    # The words are whole, whatever has become of the stream since.
+                    break
+                if isinstance(later, ToolUse) or later.text:
+                    step = later
+        return step
+
+    def _await_step(self) -> ToolUse | Spoken:
         while True:
             give_way()
             with suppress(queue.Empty):
