@@ -114,6 +114,8 @@ class Turn:
     memo: dict[Any, Any] = field(default_factory=dict, repr=False, compare=False)
     #: None unless it was said on a phone call.
     caller_id: CallerId | None = None
+    #: Whether the words were written long before they arrived.
+    is_late: bool = False
 
     @property
     def reply(self) -> str:

@@ -244,6 +244,9 @@ class Arrival:
     text: str
     #: Its title, which the reply's subject repeats. Empty on a channel that has none.
     subject: str = ""
+    #: When it was written, with a time zone. After five minutes, a request that names a time or acts at once is
+    #: refused. None stands for just now.
+    written_at: datetime | None = None
 
 
 @dataclass(frozen=True, repr=False)

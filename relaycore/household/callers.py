@@ -66,6 +66,11 @@ class Caller:
         return self.observation is not None and self.observation.phoned_from is not None
 
     @property
+    def call(self) -> str | None:
+        """The id of the phone call that they are on."""
+        return self.observation.device if self.observation and self.is_phoning else None
+
+    @property
     def lacks_pin(self) -> bool:
         """Whether they are on the phone, and so could be anybody in the world."""
         return self.is_phoning and not self.people

@@ -1,7 +1,7 @@
 """Members' phone numbers and addresses. An adult vouches for each, and whoever writes from it is that member."""
 
 from dataclasses import replace
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Literal
 
 from relaycore.errors import BadInput, Refusal
@@ -58,7 +58,7 @@ def set_address(home: Home, person: Person, channel: str, address: str) -> Conta
     if not address:
         return None
     is_chosen = not own or any(each.is_chosen for each in own if each.channel == channel)
-    contact = Contact(people.claim(home, person).id, channel, address, is_chosen)
+    contact = Contact(people.claim(home, person).id, channel, address, is_chosen, added_at=home.now)
     home.contacts.put(channel_outbox.key_of(channel, address), contact, None)
     # The welcome shows up a mistyped address before anything private goes there.
     channel_outbox.post_to(home, contact, home.language.say("letter_welcome", name=person.name))
@@ -78,7 +78,7 @@ def choose(home: Home, person: Person, channel: str | None) -> None:
 
 def admit(home: Home, channel: str, address: str, arrival: str) -> Literal["new", "repeat", "too_many"]:
     """What has arrived is answered only if it is new, and its sender has not written too often today."""
-    seen, today = f"arrived {digest(f'{channel} {arrival}')}", f"wrote {digest(address)} {home.local_now.date()}"
+    seen, today = _arrival_key(channel, arrival), f"wrote {digest(address)} {home.local_now.date()}"
     if seen in home.counts:
         return "repeat"
     # Two machines that answer each other would never stop.
@@ -87,3 +87,17 @@ def admit(home: Home, channel: str, address: str, arrival: str) -> Literal["new"
     home.counts.put(seen, 1, home.now + _ARRIVALS_KEPT)
     home.counts.put(today, home.counts.get(today, 0) + 1, home.now + timedelta(days=1))
     return "new"
+
+
+def was_unknown_at(home: Home, channel: str, address: str, moment: datetime | None) -> bool:
+    contact = at(home, channel, address)
+    return bool(moment and contact and contact.added_at and moment < contact.added_at)
+
+
+def pass_over(home: Home, channel: str, arrival: str) -> None:
+    """Have it count as a repeat from now on, though it was not answered."""
+    home.counts.put(_arrival_key(channel, arrival), 1, home.now + _ARRIVALS_KEPT)
+
+
+def _arrival_key(channel: str, arrival: str) -> str:
+    return f"arrived {digest(f'{channel} {arrival}')}"

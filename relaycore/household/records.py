@@ -200,6 +200,8 @@ class Contact:
     #: What last went wrong with it, and when. `people/contact_faults.py` names the kinds.
     fault: str | None = None
     fault_at: datetime | None = None
+    #: None if that was not recorded.
+    added_at: datetime | None = None
 
 
 @dataclass(frozen=True)

@@ -63,6 +63,7 @@ class Said:
     stream: Speech | None = None
     #: What an earlier run has worked out from the words.
     memo: dict[Any, Any] | None = None
+    is_late: bool = False
 
     def with_what_was(self, heard: "Outcome | None") -> "Said":
         """With the words and the voiceprint from an earlier run, so that they are not worked out again."""

@@ -33,9 +33,14 @@ class CallRoom(Room):
 
     async def finish(self) -> None:
         """The caller has gone. What they said last is still done, unless the line dropped in the middle of it."""
-        if self.endpointer.draft:
+        if self.endpointer.has_paused:
             await self.feed(Audio(np.zeros(round(2 * LONGEST_PAUSE * RATE), np.float32)))
-        else:
-            self._forget()
-            self._backlog.expect(None)
+            await self.settle()
+            return
+        self._backlog.expect(None)
         await self.settle()
+        onset = self.endpointer.onset
+        if self._answered and onset is not None and self._answered.may_go_on_at(onset):
+            # What was taken for a whole request was only its first part.
+            await self._host.answering.taking_back.take_back(self._answered.turn)
+        self._forget()

@@ -86,6 +86,11 @@ class Endpointer:
             return self.draft
         return self.cut()
 
+    @property
+    def has_paused(self) -> bool:
+        """Whether that utterance has been silent for longer than a gap between words. A keen draft is cut sooner."""
+        return self.draft is not None and self._silence >= _MARGIN
+
     async def feed(self, audio: Audio) -> list[Utterance]:
         """The utterances that this audio completes."""
         self._waiting, finished = np.r_[self._waiting, audio.samples], []

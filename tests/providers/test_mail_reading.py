@@ -105,3 +105,16 @@ def test_microsofts_refusal_of_passwords_is_told_apart_from_a_wrong_one():
             list(channel.collect())
         with pytest.raises(Unavailable, match="takes no passwords"):
             channel.send(Letter("alex@home.test", "Hi", "Hi"))
+
+
+@pytest.mark.parametrize(
+    ("date", "written"),
+    [
+        ("Tue, 2 Mar 2027 09:00:00 +0100", "2027-03-02T09:00:00+01:00"),
+        ("Tue, 2 Mar 2027 09:00:00 -0000", "2027-03-02T09:00:00+00:00"),
+        ("some day", None),
+    ],
+)
+def test_a_mail_says_when_it_was_written(date, written):
+    moment = read(f"From: alex@home.test\r\nDate: {date}\r\n\r\nHello".encode(), "nobody").written_at
+    assert (moment and moment.isoformat()) == written

@@ -7,6 +7,7 @@ with the password, and the server is also polled.
 import time
 import uuid
 from collections.abc import Iterator, Mapping
+from datetime import UTC, datetime
 from typing import Annotated, Any
 from urllib.parse import quote
 
@@ -86,7 +87,10 @@ class _Message(_Fields):
     def as_arrival(self) -> Arrival | None:
         words = (self.text or "").replace(_ATTACHMENT, "").strip()
         is_typed = not (self.is_from_me or self.item_type or self.associated_message_guid or self.is_auto_reply)
-        return Arrival(self.guid, sender, words) if words and is_typed and (sender := self.correspondent) else None
+        if not (words and is_typed and (sender := self.correspondent)):
+            return None
+        written = min((self.date_created or 0) / 1000, time.time())
+        return Arrival(self.guid, sender, words, written_at=datetime.fromtimestamp(written, UTC))
 
     def as_report(self) -> Report | None:
         return Report(to, "refused") if self.is_from_me and self.error and (to := self.correspondent) else None

@@ -5,6 +5,7 @@ import email.policy
 import hashlib
 import logging
 import re
+from datetime import UTC, datetime
 from email.message import EmailMessage
 
 from bs4 import BeautifulSoup
@@ -47,7 +48,7 @@ def read(raw: bytes, verified_by: str) -> Arrival | Report | None:
             return Report(address, "unverified")
         subject = str(mail.get("Subject", ""))
         id_ = str(mail.get("Message-ID", "")).strip() or hashlib.sha256(raw).hexdigest()
-        return Arrival(id_, address, _newest_words(mail, sender.display_name) or subject, subject)
+        return Arrival(id_, address, _newest_words(mail, sender.display_name) or subject, subject, _written_at(mail))
     except Exception as error:
         # Anyone can send anything, the parsers raise much, and one mail must not hold up those behind it.
         log.warning(_REFUSED, f"it is damaged ({type(error).__name__})")
@@ -60,6 +61,15 @@ def _bounced_from(mail: EmailMessage) -> str | None:
         return None
     failed = (each for each in mail.walk() if str(each.get("Action", "")).strip().lower() == "failed")
     return next((str(each.get("Final-Recipient", "")).rpartition(";")[2].strip(" <>") for each in failed), None)
+
+
+def _written_at(mail: EmailMessage) -> datetime | None:
+    try:
+        moment: datetime | None = getattr(mail["Date"], "datetime", None)
+    except (ValueError, OverflowError):
+        return None
+    # A date that ends in -0000 is in UTC, but is parsed with no zone.
+    return moment and moment.replace(tzinfo=moment.tzinfo or UTC)
 
 
 def _is_automatic(mail: EmailMessage) -> bool:

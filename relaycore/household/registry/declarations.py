@@ -46,6 +46,17 @@ class WithoutPin:
 
 
 @dataclass(frozen=True)
+class WhenLate:
+    """The tools that a request may use though it was written long before it arrived. Any other may only read."""
+
+    tools: tuple[str, ...]
+    #: The arguments that tie a call to the time of writing.
+    unless: tuple[str, ...] = ()
+    #: Those that act on the latest of something, and so may only follow another request of the same conversation.
+    follow_ups: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
 class Slow(Generic[T]):
     """A tool's result when it has long work to do, which must not hold up the household."""
 

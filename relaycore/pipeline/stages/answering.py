@@ -24,7 +24,7 @@ from relaycore.language.sentence import Sentence
 from relaycore.pipeline.conversations import Conversations
 from relaycore.pipeline.grammar_provider import GRAMMAR
 from relaycore.pipeline.providers import Loaded, Providers
-from relaycore.pipeline.stages import home_control, llm_guard
+from relaycore.pipeline.stages import home_control, late_requests, llm_guard
 from relaycore.pipeline.stages.built_in import BuiltInStage
 from relaycore.pipeline.stages.following_on import FollowingOn
 from relaycore.pipeline.stages.home_control import Handover, HomeControl
@@ -132,6 +132,10 @@ class Answering:
             return _Answer(answer, None, answer)
         if leaning.history != prompt.history:
             prompt, requests = leaning, await anyio.to_thread.run_sync(requests_in, leaning, grammar)
+        if turn.is_late and (refused := late_requests.refuse_all(requests, prompt.history, self.homes.policy.skills)):
+            # Noted as a refusal, so that "cancel that" does not reach past it.
+            self.conversations.add(turn, Exchange(prompt.words, (refused,), refused.text))
+            return _Answer(refused.text, kinds.of_turn(requests, (), grammar))
         prompt = replace(prompt, conversation=_conversation_id(prompt, turn))
         model, answer = await self._ask_models(prompt, requests, audio, acting)
         requests = requests if model and model.name == GRAMMAR else []
@@ -162,7 +166,14 @@ class Answering:
             converse = partial(self._converse, model, replace(prompt, audio=heard), turn)
             if (answer := await (handover.ask(model, converse) if model.controls_home else converse())) is not None:
                 return model, answer
-        return handover.obstacle or (None, turn.answer or guesses.refusal(prompt, self.homes.policy.skills.grammar))
+        return handover.obstacle or (None, turn.answer or self._refusal(prompt))
+
+    def _refusal(self, prompt: Prompt) -> str:
+        language = self.homes.policy.language
+        if prompt.is_phoned:
+            # A caller is most likely trying to leave a message, and may need a PIN for anything else.
+            return f"{language.say('cannot')} {language.say('phone_leave_one')}"
+        return guesses.refusal(prompt, self.homes.policy.skills.grammar)
 
     async def _repeat(self, repeating: Repeating, turn: Turn) -> _Answer:
         await self._questions.hold_open(turn)
@@ -259,6 +270,9 @@ class Answering:
         if is_news and turn.speaker.state == "confirmed":
             # The `weave` stage makes this call, and adds the messages to the reply.
             return ToolResult(call, "")
+        history, skills = self.conversations.history(turn), self.homes.policy.skills
+        if turn.is_late and (refused := late_requests.refuse_call(call, history, skills)):
+            return refused
         return await self.tools.call(call, turn)
 
     def _cut_short(self, turn: Turn, reply: str) -> str:

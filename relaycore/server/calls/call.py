@@ -57,7 +57,8 @@ class Call:
             await self._room.feed(self._keypad.without_tones(event))
         elif event.kind == "key" and self._may_key_in:
             self._keypad.press(event.value)
-            if self._room.is_listening:
+            # Many end a PIN with a hash, which must not cut off the reply to it.
+            if self._room.is_listening and event.value.isdecimal():
                 await self._room.hush()
 
     @property

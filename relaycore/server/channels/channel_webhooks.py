@@ -32,6 +32,6 @@ class ChannelWebhooks:
         except BadInput as error:
             raise Refusal("forbidden", str(error)) from error
         # Answered after the response, so that neither its content nor its timing shows whether the sender is a member.
-        answering = BackgroundTask(self.correspondence.take, name, arrival) if arrival else None
+        answering = BackgroundTask(self.correspondence.take_posted, name, arrival) if arrival else None
         media_type, acknowledgement = channel.acknowledgement
         return Response(acknowledgement, media_type=media_type, background=answering)

@@ -1,6 +1,8 @@
 """Sends the queued receipts and approval requests over channels, and answers what members send in."""
 
+from collections import defaultdict
 from contextlib import suppress
+from datetime import timedelta
 from functools import partial
 
 import anyio
@@ -11,7 +13,7 @@ from relaycore.errors import BadInput, safe_to_show
 from relaycore.household import channel_outbox, contacts
 from relaycore.household.kinds import LETTERS
 from relaycore.household.people import contact_faults
-from relaycore.household.schedule.alarm import repeat
+from relaycore.household.schedule.alarm import logging_failure, repeat
 from relaycore.household.schedule.due_work import DueJob, keep_up
 from relaycore.language.grammar.questions import WHOLE
 from relaycore.language.pack import Language
@@ -26,11 +28,14 @@ log = structlog.get_logger()
 
 #: Seconds between two looks into a mailbox.
 _COLLECT_S = 10
+#: A request that is older has been held up. It allows for a few failed looks, and for clocks that differ a little.
+_LATE = timedelta(minutes=5)
 
 
 class Correspondence:
     def __init__(self, host: Host, channels: Channels) -> None:
         self.channels, self._host, self._homes = channels, host, host.homes
+        self._collecting: defaultdict[str, anyio.Lock] = defaultdict(anyio.Lock)
 
     async def run(self) -> None:
         """Until cancelled."""
@@ -51,17 +56,32 @@ class Correspondence:
             await self._homes.run(household, channel_outbox.settle, key, error is None, may_retry)
 
     async def _collect(self, name: str, mailbox: Mailbox) -> None:
-        arrivals = iter(await in_time(mailbox.collect))
-        while arrival := await in_time(partial(next, arrivals, None)):
-            if not await self.take(name, arrival) and hasattr(mailbox, "set_aside"):
-                await in_time(partial(mailbox.set_aside, arrival))
+        async with self._collecting[name]:
+            arrivals = iter(await in_time(mailbox.collect))
+            while arrival := await in_time(partial(next, arrivals, None)):
+                if not await self.take(name, arrival) and hasattr(mailbox, "set_aside"):
+                    await in_time(partial(mailbox.set_aside, arrival))
+
+    async def take_posted(self, name: str, arrival: Arrival | Report) -> None:
+        """An earlier post may have been lost, so a channel's mailbox is emptied first, in order."""
+        channel = self.channels.working[name]
+        if isinstance(arrival, Report) or not isinstance(channel, Mailbox):
+            await self.take(name, arrival)
+            return
+        with logging_failure(f"{name} mailbox"):
+            await self._collect(name, channel)
+            # It is a repeat by now, unless the mailbox leaves out what was posted.
+            async with self._collecting[name]:
+                await self.take(name, arrival)
 
     async def take(self, channel: str, arrival: Arrival | Report) -> bool:
         """Deal with what a channel has received. False if it is a request that will get no answer."""
         address = arrival.address
         with suppress(BadInput):
             address = self.channels.working[channel].address(address)
-        household = await anyio.to_thread.run_sync(self._household_of, channel, address)
+        households = await anyio.to_thread.run_sync(self._households_with, channel, address)
+        # If several know the address, it could be writing to any of them.
+        household = households[0] if len(households) == 1 else None
         if isinstance(arrival, Report):
             log.warning("address_reported", channel=channel, state=arrival.state, is_a_members=bool(household))
             if household:
@@ -71,6 +91,12 @@ class Correspondence:
         if not household:
             # A stranger gets nothing, since even a refusal would show that somebody is there.
             log.warning("arrival_ignored", channel=channel, reason="its address is not one member's")
+            await self._pass_over(households, channel, arrival)
+            return False
+        if not self._offers_retries(channel) and await self._homes.run(
+            household, contacts.was_unknown_at, channel, address, arrival.written_at
+        ):
+            log.info("arrival_ignored", channel=channel, reason="it was written before its address was added")
             return False
         verdict = await self._homes.run(household, contacts.admit, channel, address, arrival.id)
         if verdict == "new":
@@ -79,11 +105,24 @@ class Correspondence:
         log.info("arrival_ignored", channel=channel, reason=verdict)
         if verdict == "too_many":
             await self._note(household, channel, address, verdict)
+            await self._pass_over([household], channel, arrival)
         return verdict == "repeat"
+
+    def _offers_retries(self, channel: str) -> bool:
+        """Whether it sets aside what gets no answer, and so gives that again only if somebody asks it to."""
+        return hasattr(self.channels.working[channel], "set_aside")
+
+    async def _pass_over(self, households: list[str], channel: str, arrival: Arrival) -> None:
+        """A mailbox may give it again after a restart, when the reason for ignoring it has gone."""
+        if isinstance(self.channels.working[channel], Mailbox) and not self._offers_retries(channel):
+            for each in households:
+                await self._homes.run(each, contacts.pass_over, channel, arrival.id)
 
     async def _answer(self, household: str, channel: str, address: str, arrival: Arrival) -> None:
         language = self._homes.policy.language
-        said = Said(household, channel_outbox.key_of(channel, address), words=arrival.text, sender=(channel, address))
+        is_late = arrival.written_at is not None and self._homes.now(household) - arrival.written_at > _LATE
+        device = channel_outbox.key_of(channel, address)
+        said = Said(household, device, words=arrival.text, sender=(channel, address), is_late=is_late)
         try:
             turn = (await self._host.answer(said, aloud=False)).turn
             reply = turn.reply if _was_understood(turn, language) else language.say("letter_not_understood")
@@ -94,11 +133,9 @@ class Correspondence:
         # It is not queued, since it may read a message back, and so must not be stored.
         await self._try_to_send(household, channel, Letter(address, subject, reply, arrival.id))
 
-    def _household_of(self, channel: str, address: str) -> str | None:
-        """The household that knows this address. None if several do, since it could be writing to any of them."""
+    def _households_with(self, channel: str, address: str) -> list[str]:
         homes = self._homes
-        found = [name for name in homes.store.households("contact") if homes.apply(name, contacts.at, channel, address)]
-        return found[0] if len(found) == 1 else None
+        return [name for name in homes.store.households("contact") if homes.apply(name, contacts.at, channel, address)]
 
     async def _try_to_send(self, household: str, channel: str, letter: Letter) -> Exception | None:
         """Send a letter, and give the error if that failed."""

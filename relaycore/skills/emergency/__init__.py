@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from relaycore.hooks import hookimpl
-from relaycore.household.registry.declarations import Configuration, WithoutPin
+from relaycore.household.registry.declarations import Configuration, WhenLate, WithoutPin
 from relaycore.household.signals import HeadlineWanted, Listener, TopicsWanted
 from relaycore.skill import Skill, tools_of
 from relaycore.skills.emergency import alarms, sentences
@@ -22,6 +22,8 @@ def relay_skills() -> list[Skill]:
             internal=[
                 sentences.UNDERSTANDING,
                 WithoutPin(("raise_alarm", "get_emergency_number")),
+                # Whoever called for help may still be waiting for it.
+                WhenLate(("raise_alarm",), follow_ups=("call_off_alarm",)),
                 Listener(TopicsWanted, alarms.topics),
                 Listener(HeadlineWanted, alarms.headline),
                 Configuration(lambda settings, _: EmergencyNumber.of(settings)),

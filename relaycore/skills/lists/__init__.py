@@ -4,6 +4,7 @@ from pathlib import Path
 
 from relaycore.hooks import hookimpl
 from relaycore.household.registry.app_parts import AppPart
+from relaycore.household.registry.declarations import WhenLate
 from relaycore.household.signals import Disowned, Listener, TopicsWanted
 from relaycore.language.grammar.understanding import Understanding
 from relaycore.pipeline.stages.repeating import MayHear
@@ -35,6 +36,7 @@ def relay_skills() -> list[Skill]:
             needs=("board",),
             internal=[
                 _UNDERSTANDING,
+                WhenLate(tuple(each.name for each in tools_of(tools))),
                 AppPart("lists", Path(__file__).with_name("app") / "lists.js", tab.view, (THREADS, THREAD_STATES)),
                 Listener(PanelsWanted, views.panel),
                 Listener(MayHear, views.may_hear),

@@ -8,7 +8,7 @@ from relaycore.household.channel_outbox import LetterTried
 from relaycore.household.homes import Homes
 from relaycore.household.kinds import PREFERENCES, SAMPLES
 from relaycore.household.registry.app_parts import AppPart
-from relaycore.household.registry.declarations import Weaving, WithoutPin
+from relaycore.household.registry.declarations import Weaving, WhenLate, WithoutPin
 from relaycore.household.schedule.due_work import DueJob, DueWork
 from relaycore.household.signals import (
     Announced,
@@ -76,6 +76,11 @@ def relay_skills() -> list[Skill]:
                 UNDERSTANDING,
                 Weaving("get_pending_messages", follows_on=("ask_status",)),
                 WithoutPin(("leave_message", "cancel_message")),
+                WhenLate(
+                    ("leave_message", "reply_to_message", "get_pending_messages", "set_relation"),
+                    unless=("deliver_after_local", "urgent"),
+                    follow_ups=("cancel_message",),
+                ),
                 AppPart("messages", _APP / "messages.js", views.view, _SHOWN),
                 AppPart("senders", _APP / "senders.js", blocking.view, (BLOCKLISTS,)),
                 WhileServing(_taking_dictation),

@@ -156,7 +156,7 @@ def _new(home: Home, caller: Caller, not_before: datetime | None = None, until: 
     # In UTC, or the day on which the clocks change would have 23 or 25 hours.
     fades_at = min(filter(None, [(not_before or home.now).astimezone(UTC) + home.policy.message_life, until]))
     message = Message(new_id(), home.serial, caller.party, None, home.now, fades_at, not_before, turn=caller.turn)
-    return replace(message, is_verbatim=caller.is_signed_in)
+    return replace(message, is_verbatim=caller.is_signed_in, call=caller.call)
 
 
 def _save(home: Home, caller: Caller, message: Message, meant: Sequence[Party | None], words: Words) -> Saved:

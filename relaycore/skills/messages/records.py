@@ -74,6 +74,8 @@ class Message:
     is_verbatim: bool = False
     #: Worded by the house, as an alarm is, or asked for by its recipient. No blocklist stops it.
     always_passes: bool = False
+    #: The phone call in which it was left.
+    call: str | None = None
 
     @property
     def due_at(self) -> datetime:

@@ -22,21 +22,39 @@ def cancel(home: Home, caller: Caller, message_id: str | None = None, recipient:
 
     "Cancel that" is too short to confirm a voice. So the turn straight after may withdraw, unless it is
     plainly somebody else's. It learns nothing that the read-back did not just say aloud.
+
+    On the phone, what was left in this call comes first, since it has no sender if that was before the PIN.
     """
     now = caller.observation
     turns = {caller.turn, now.previous if now.follows else caller.turn} if now else set()
     live = [each for each in _live(home, caller, recipient) if not message_id or message_id in (each.id, each.batch)]
-    own = [each for each in live if each.turn in turns] or [each for each in live if caller.is_party(each.sender)]
-    if not own:
+    recent = [each for each in live if each.turn in turns or _is_from_this_call(caller, each)]
+    if not (own := recent or [each for each in live if caller.is_party(each.sender)]):
         raise _none(home, caller, None if message_id else recipient)
+    if not (recent or message_id or recipient) and _last_spoke_without_pin(home, caller):
+        # "That" is what they said then, and it left no message.
+        raise Refusal("no_such_message", home.say("phone_cancel_which"))
     return _withdraw(home, [each for each in own if each.was_left_with(own[-1])])
 
 
 def cancel_all(home: Home, caller: Caller, recipient: str | None = None) -> Withdrawn:
     require_confirmed(home, caller)
-    if own := [each for each in _live(home, caller, recipient) if caller.is_party(each.sender)]:
+    live = _live(home, caller, recipient)
+    if own := [each for each in live if caller.is_party(each.sender) or _is_from_this_call(caller, each)]:
         return _withdraw(home, own)
     raise _none(home, caller, recipient)
+
+
+def _is_from_this_call(caller: Caller, message: Message) -> bool:
+    return caller.is_phoning and message.call == caller.call
+
+
+def _last_spoke_without_pin(home: Home, caller: Caller) -> bool:
+    before = home.observations.get(caller.observation.previous or "") if caller.observation else None
+    if before and before.is_typed:
+        # Nobody types on a call: the house has asked for their messages on their behalf.
+        before = home.observations.get(before.previous or "")
+    return before is not None and before.reason == "no_pin"
 
 
 def _live(home: Home, caller: Caller, recipient: str | None) -> list[Message]:

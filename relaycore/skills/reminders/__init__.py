@@ -5,6 +5,7 @@ from pathlib import Path
 
 from relaycore.hooks import hookimpl
 from relaycore.household.registry.app_parts import AppPart
+from relaycore.household.registry.declarations import WhenLate
 from relaycore.household.signals import (
     ClockJumping,
     Disowned,
@@ -40,6 +41,7 @@ def relay_skills() -> list[Skill]:
             needs=("messages",),
             internal=[
                 sentences.UNDERSTANDING,
+                WhenLate(("set_reminder",), unless=("when",), follow_ups=("cancel_reminder",)),
                 AppPart("reminders-due", _APP / "fallen-due.js", views.fallen_due, DUE_KINDS),
                 AppPart("reminders", _APP / "reminders.js", views.to_come, (REMINDERS, *DUE_KINDS)),
                 Listener(TopicsWanted, listing.topics),

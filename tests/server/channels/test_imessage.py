@@ -1,11 +1,14 @@
 """iMessage, against a stand-in for BlueBubbles."""
 
 import time
+from datetime import UTC, datetime, timedelta
 
 import pytest
 
 from relay_channels.bluebubbles import IMessages, Options
 from relaycore import Arrival, BadInput, Letter, RelayError, Report, Setup, Unavailable
+from relaycore.inputs import limits
+from relaycore.skills.messages.records import MESSAGES
 from relaycore.testing import ChannelContract
 from tests.server.channels.test_address_faults import fault_of, told, with_addresses
 from tests.stand_ins.bluebubbles import GROUP, PASSWORD, bluebubbles_stand_in
@@ -71,9 +74,97 @@ def test_it_carries_receipts_and_errands_and_shows_a_fault(mac, make_hub):
     eventually(lambda: fault_of(hub, SAM, "imessage"))
 
 
+@pytest.fixture
+def hub(make_hub):
+    """Alex's address has been known for two days."""
+    hub, now = make_hub().add_family(), datetime.now(UTC)
+    hub.host.homes.set_clock("home", now - timedelta(days=2))
+    with_addresses(hub, "imessage", Alex=ALEX)
+    hub.host.homes.set_clock("home", now)
+    return hub
+
+
+def waiting(hub):
+    return hub.apply(lambda home: sorted(home.words[key].text for key in home[MESSAGES]))
+
+
+def replies_to(mac, hub, *texts, hours_ago=0, address=ALEX):
+    """Only the last is posted."""
+
+    def replies():
+        return [each for each in mac.to(address) if "address for Family Relay" not in each]
+
+    before, written = len(replies()), round(1000 * (time.time() - 3600 * hours_ago))
+    mac.post(hub, [mac.store(address, each, dateCreated=written) for each in texts][-1])
+    eventually(lambda: len(replies()) >= before + len(texts))
+    return replies()[before:]
+
+
+def test_a_post_does_not_overtake_a_message_whose_post_was_lost(mac, hub):
+    replies_to(mac, hub, "Tell Jordan about the marzipan")
+    assert "Sam" in replies_to(mac, hub, "Tell Sam that the party is off", "Cancel that")[1]
+    mac.post(hub, next(each for each in mac.messages if each["text"] == "Cancel that"))
+    assert "milk" in replies_to(mac, hub, "Add milk to the shopping list")[0]
+    assert waiting(hub) == ["about the marzipan"]
+
+
+def test_a_late_request_is_refused_if_it_depends_on_when_it_was_written(mac, hub):
+    hub.agent("Alex")("leave_message", recipient="Jordan", message="the doctor is at ten")
+    timely = (
+        "Cancel my last message",
+        "Remind Sam in 20 minutes to take the pizza out",
+        "Remind Sam tomorrow at 8 am to take the pills",
+        "Remind me tomorrow to call the bank",
+        "Announce that dinner is ready",
+        "Set a timer for ten minutes",
+        "Tell Sam to come home, it's urgent",
+        "Add milk to the shopping list and announce that dinner is ready",
+        "Tell Sam at 5 pm to feed the cat",
+    )
+    *refused, undone = replies_to(mac, hub, *timely, "Cancel that", hours_ago=20)
+    assert [
+        text for text, reply in zip(timely, refused, strict=True) if not reply.startswith("That reached me late")
+    ] == []
+    assert "withdrawn" not in undone and waiting(hub) == ["the doctor is at ten"]
+
+
+def test_a_late_request_that_means_the_same_at_any_time_is_carried_out(mac, hub):
+    timeless = (
+        "Tell Sam that the key is under the mat",
+        "Tell Jordan that I was wrong",
+        "Cancel that",
+        "Add milk to the shopping list",
+        "What's on the shopping list?",
+        "Help, I've fallen and I can't get up",
+    )
+    replies = replies_to(mac, hub, *timeless, hours_ago=20)
+    assert not any("reached me late" in each for each in replies) and replies[4] == "Shopping list has milk."
+    assert "the key is under the mat" in waiting(hub) and "I was wrong" not in waiting(hub)
+
+
+def test_what_was_written_before_its_address_was_added_is_not_carried_out(mac, hub):
+    with_addresses(hub, "imessage", Sam=SAM)
+    # As a restart finds it.
+    mac.store(SAM, "Tell Jordan that the party is off", dateCreated=round(1000 * (time.time() - 60)))
+    replies_to(mac, hub, "Tell Jordan that the party is on", address=SAM)
+    assert waiting(hub) == ["the party is on"]
+
+
+def test_what_was_over_the_days_limit_is_not_carried_out_when_it_is_read_again(mac, hub, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(limits, "ARRIVALS_A_DAY", 0)
+        mac.post(hub, ignored := mac.store(ALEX, "Tell Jordan that the party is off"))
+        eventually(lambda: fault_of(hub, ALEX, "imessage"))
+    mac.post(hub, ignored)
+    mac.post(hub, mac.store(ALEX, "Tell Jordan that the party is on"))
+    told(lambda: mac.to(ALEX), "party is on")
+    assert waiting(hub) == ["the party is on"]
+
+
 def test_the_words_are_the_servers_and_never_the_posts(mac, channel):
-    guid = mac.store(ALEX, "\ufffcHello ")["guid"]
-    assert posted(channel(), guid) == Arrival(guid, ALEX, "Hello")
+    second = int(time.time())
+    guid = mac.store(ALEX, "\ufffcHello ", dateCreated=1000 * second)["guid"]
+    assert posted(channel(), guid) == Arrival(guid, ALEX, "Hello", written_at=datetime.fromtimestamp(second, UTC))
 
 
 @pytest.mark.parametrize(

@@ -8,10 +8,13 @@ import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from benchmarks.speech import spoken
+from relaycore import Provider
 from relaycore.errors import Refusal
 from relaycore.household import contacts, erasure, people, pins, preferences
 from relaycore.household.kinds import PINS
+from relaycore.pipeline.turn_ending import TurnEnding
 from relaycore.rooms import responder
+from relaycore.rooms.call_room import CallRoom
 from relaycore.server.calls import call
 from relaycore.server.calls.connection import Connection
 from relaycore.skills.messages.records import MESSAGES
@@ -67,13 +70,24 @@ class Home:
             caller.hang_up()
 
 
+class Undecided:
+    def completeness(self, audio):
+        return 0.5
+
+
 @pytest.fixture
-def home(make_hub, monkeypatch):
+def end_of_turn():
+    return "none"
+
+
+@pytest.fixture
+def home(make_hub, monkeypatch, end_of_turn):
     played, play = [], Connection.play
     monkeypatch.setattr(Connection, "play", lambda self, text, speech: played.append(text) or play(self, text, speech))
     monkeypatch.setattr(responder, "STALLS", {})
     monkeypatch.setattr(call, "QUIET_S", 60)
-    hub = make_hub(hummed(), profile="local", wake="none", end_of_turn="none", overlap="none", **HUMMED)
+    models = hummed(Provider("end_of_turn", "undecided", lambda setup: Undecided()))
+    hub = make_hub(models, profile="local", wake="none", end_of_turn=end_of_turn, overlap="none", **HUMMED)
     return Home(with_addresses(hub.add_family(family=FAMILY), "sms", Grandma=GRANDMA, Jordan=JORDAN), played)
 
 
@@ -162,11 +176,62 @@ def test_the_pin_says_who_is_calling_from_a_shared_phone(home):
         assert "game" in (news := home.hears(caller)) and "cake" not in news
 
 
-@pytest.mark.parametrize(("pause", "saved"), [(0.8, 1), (0.01, 0)])
+@pytest.mark.parametrize(
+    ("end_of_turn", "pause", "saved"),
+    [("none", 0.8, 1), ("none", 0.01, 0), ("undecided", 0.8, 1), ("undecided", 0.15, 0)],
+)
 def test_a_message_is_kept_if_its_caller_hangs_up_at_once_but_not_if_the_line_drops_in_it(home, pause, saved):
     with home.call() as caller:
         caller.say(silence(1.5), hum("Grandma", "Tell Sam to take the pills", highest=3400), silence(pause))
     assert len(home.messages()) == saved
+
+
+@pytest.mark.parametrize("end_of_turn", ["undecided"])
+def test_a_first_part_is_taken_back_if_the_line_drops_in_the_rest(home, monkeypatch):
+    monkeypatch.setattr(TurnEnding, "pause_after", lambda *_: 0.15)
+    with home.call() as caller:
+        caller.say(silence(1.5), hum("Grandma", "Tell Sam to take the pills", highest=3400), silence(1.1))
+        assert "pills" in home.hears(caller)
+        caller.say(hum("Grandma", "but not the", highest=3400))
+    assert not home.messages()
+
+
+@pytest.mark.parametrize(("first", "reply"), [("Tell Sam to wait outside", "Sam"), ("Tell Sam", "withdrawn nothing")])
+def test_cancel_that_after_the_pin_is_about_what_was_said_before_it(home, first, reply):
+    home.hub.agent("Grandma")("leave_message", recipient="Jordan", message="the doctor is at ten")
+    older, pin = home.messages(), home.pin("Grandma")
+    with home.call() as caller:
+        home.asks(caller, first)
+        caller.press(pin)
+        home.hears(caller), home.hears(caller)
+        assert reply in home.asks(caller, "Cancel that")
+        assert home.messages() == older
+        assert "Jordan" in home.asks(caller, "Cancel my message to Jordan")
+    assert not home.messages()
+
+
+def test_a_number_alone_cannot_withdraw_what_another_call_left(home):
+    with home.call() as caller:
+        home.asks(caller, "Tell Sam to come home, it's urgent")
+    with home.call() as caller:
+        home.asks(caller, "Cancel that")
+    assert [each.is_urgent for each in home.messages()] == [True]
+
+
+def test_a_caller_who_is_not_understood_is_told_how_to_leave_a_message(home):
+    with home.call() as caller:
+        assert "say tell, then a name" in home.asks(caller, "Hi, it's Grandma, please call me back")
+
+
+def test_a_hash_after_a_wrong_pin_does_not_cut_off_the_reply(home, monkeypatch):
+    pin, hushes, hush = home.pin("Grandma"), [], CallRoom.hush
+    monkeypatch.setattr(CallRoom, "hush", lambda room: hushes.append(room) or hush(room))
+    with home.call() as caller:
+        caller.press(f"{(int(pin) + 1) % 10**6:06}")
+        caller.receive()
+        hushes.clear()
+        caller.press("#")
+    assert "wrong" in home.played[-1] and not hushes
 
 
 def test_wrong_pins_end_the_calls_tries_and_then_lock_the_number(home, twilio):
