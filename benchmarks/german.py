@@ -8,7 +8,7 @@ import hashlib
 import re
 import tempfile
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -41,10 +41,14 @@ _SPARE_S = 6 * 3600
 class Household:
     host: Host
     name: str
+    #: The tools that the sentence called. Every turn also looks for messages.
+    used: list[str] = field(default_factory=list)
 
     async def say(self, words: str) -> Any:
         self.host.homes.clocks[self.name] = _NOW
-        return (await self.host.answer(Said(self.name, "kitchen", None, words, "Mama"), False)).as_json()
+        turn = (await self.host.answer(Said(self.name, "kitchen", None, words, "Mama"), False)).as_json()
+        self.used.extend(each["name"] for each in turn["tools"] if each["name"] != "get_pending_messages")
+        return turn
 
     async def call(self, tool: str, **arguments: object) -> Any:
         self.host.homes.clocks[self.name] = _NOW
@@ -126,14 +130,16 @@ async def play(house: Household, intent: str, words: str) -> tuple[bool, str]:
     return await (_changes_a_list if "List" in intent else _changes_a_timer)(house, intent, words)
 
 
-async def play_all(chosen: list[tuple[str, str]]) -> list[tuple[bool, str]]:
+async def play_all(chosen: list[tuple[str, str]]) -> list[tuple[bool, str, list[str]]]:
+    """For each: whether it was carried out, the reply, and the tools that it called."""
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         settings = assembly.configure(profile="demo", language="de", data_dir=folder, config_dir=folder)
         with assembly.open_homes(settings) as homes:
             assembly.load_models(host := assembly.build_host(settings, homes))
             async with tools_connected(host):
-                return [await play(Household(host, f"h{number}"), *each) for number, each in enumerate(chosen)]
+                houses = [Household(host, f"h{number}") for number in range(len(chosen))]
+                return [(*await play(house, *each), house.used) for house, each in zip(houses, chosen, strict=True)]
 
 
 @click.command(help=__doc__)
@@ -141,14 +147,16 @@ async def play_all(chosen: list[tuple[str, str]]) -> list[tuple[bool, str]]:
 def main(tuning: bool) -> None:
     chosen = cases(held_out=not tuning)
     played = list(zip(chosen, anyio.run(play_all, chosen), strict=True))
-    for (intent, words), (is_right, reply) in played if tuning else ():
+    for (intent, words), (is_right, reply, _) in played if tuning else ():
         if not is_right:
             click.echo(f"{intent}: {words} -> {reply}")
     totals = Counter(intent for intent, _ in chosen)
-    right = Counter(intent for (intent, _), (is_right, _) in played if is_right)
+    right = Counter(intent for (intent, _), (is_right, *_) in played if is_right)
     for intent, total in sorted(totals.items()):
         click.echo(f"{intent:30}{right[intent]:4} of {total}")
     click.echo(f"right: {right.total()} of {len(chosen)} ({right.total() / len(chosen):.1%})")
+    instead = Counter(" and ".join(used) or "no tool" for _, (is_right, _, used) in played if not is_right)
+    click.echo(f"the others called: {', '.join(f'{tools} ({count})' for tools, count in instead.most_common())}")
 
 
 if __name__ == "__main__":
