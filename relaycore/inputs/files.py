@@ -35,6 +35,11 @@ def read_text(path: Path, most: int = -1) -> str:
         raise ConfigError(f"{path}: {getattr(error, 'strerror', error)}") from error
 
 
+def toml_files_in(folder: Path) -> list[Path]:
+    """Hidden ones are left out, since editors and file managers leave such copies."""
+    return sorted(path for path in folder.glob("[!.]*") if path.suffix.lower() == ".toml")
+
+
 def read_toml(path: Path) -> dict[str, Any]:
     if len(text := read_text(path, limits.FILE_CHARACTERS + 1)) > limits.FILE_CHARACTERS:
         raise ConfigError(f"{path}: longer than {limits.FILE_CHARACTERS:,} characters")

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 from pydantic import ValidationError
 
 from relaycore.errors import ConfigError, list_faults
-from relaycore.inputs.files import choose_from, read_toml
+from relaycore.inputs.files import choose_from, read_toml, toml_files_in
 from relaycore.language import checks
 from relaycore.language.checks import KINDS, Fault, File, Grammar, Kind, definers
 from relaycore.language.pack import CallForm, Form, Language
@@ -93,9 +93,9 @@ class _Loader:
             self._faults.setdefault(fault.file.skill, f"its sentences have a fault: {fault}")
 
     def _read_core(self) -> None:
-        layers = [[_read(path, None) for path in _toml_in(folder / self._code)] for folder in self._folders]
+        layers = [[_read(path, None) for path in toml_files_in(folder / self._code)] for folder in self._folders]
         if not any(layers):
-            codes = {each.name for folder in self._folders for each in folder.glob("*") if _toml_in(each)}
+            codes = {each.name for folder in self._folders for each in folder.glob("*") if toml_files_in(each)}
             raise ConfigError(f"language: there is no {self._code!r}. {choose_from(codes)}")
         for layer in layers:
             _check_set_once(layer)
@@ -106,7 +106,7 @@ class _Loader:
         self._files[None] = [file for layer in layers for file in layer]
         is_english = self._code == _ENGLISH
         self._english[None] = (
-            layers[0] if is_english else [_read(each, None) for each in _toml_in(_BUILT_IN / _ENGLISH)]
+            layers[0] if is_english else [_read(each, None) for each in toml_files_in(_BUILT_IN / _ENGLISH)]
         )
 
     def _read_skill(self, skill: str) -> None:
@@ -149,7 +149,7 @@ class _Loader:
         places = [(self._skills[skill], code), *((folder / code / "skills", skill) for folder in self._folders)]
         if self._is_replaced and code == self._code and self._is_built_in(skill):
             del places[0]
-        return [path for folder, name in places for path in _toml_in(folder) if path.stem.lower() == name.lower()]
+        return [path for folder, name in places for path in toml_files_in(folder) if path.stem.lower() == name.lower()]
 
     def _place_of(self, skill: str | None) -> str:
         if skill is None:
@@ -282,11 +282,6 @@ class _Loader:
 @cache
 def _required() -> dict[str, Any]:
     return read_toml(_BUILT_IN / "required.toml")
-
-
-def _toml_in(folder: Path) -> list[Path]:
-    """The folder's TOML files. Hidden ones are left out, since editors and file managers leave such copies."""
-    return sorted(path for path in folder.glob("[!.]*") if path.suffix.lower() == ".toml")
 
 
 def _read(path: Path, skill: str | None) -> File:

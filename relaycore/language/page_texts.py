@@ -8,7 +8,7 @@ from html import escape, unescape
 from pathlib import Path
 
 from relaycore.errors import ConfigError
-from relaycore.inputs.files import choose_from, read_toml
+from relaycore.inputs.files import choose_from, read_toml, toml_files_in
 
 #: A text, or one for each of the language's plural forms.
 Translation = str | dict[str, str]
@@ -74,7 +74,7 @@ def read_core(code: str) -> Catalogue:
 
 def read_skill(code: str, languages: Path) -> Catalogue:
     """A skill's own catalogue, from its `languages` folder."""
-    found = [path for path in _toml_in(languages / "pages") if path.stem.lower() == code]
+    found = [path for path in toml_files_in(languages / "pages") if path.stem.lower() == code]
     return _read(found[0]) if found else {}
 
 
@@ -83,15 +83,10 @@ def read_overrides(code: str, folders: Sequence[Path]) -> Catalogue:
     return {key: value for folder in folders for key, value in _read_folder(folder / code / "pages").items()}
 
 
-def _toml_in(folder: Path) -> list[Path]:
-    """Hidden files are left out, since editors and file managers leave such copies."""
-    return sorted(path for path in folder.glob("[!.]*") if path.suffix.lower() == ".toml")
-
-
 def _read_folder(folder: Path) -> Catalogue:
     catalogue: Catalogue = {}
     setters: dict[str, Path] = {}
-    for path in _toml_in(folder):
+    for path in toml_files_in(folder):
         for english, translation in _read(path).items():
             if setters.setdefault(english, path) != path:
                 raise ConfigError(f'{path}: "{english}": {setters[english].name} translates it too. Keep one of them')
