@@ -55,6 +55,9 @@ def test_the_app_also_offline(hub, open_page):
 
 def test_the_settings_and_the_welcome_fit_a_small_phone(hub, open_page):
     page = open_page(hub.link("Jordan"), size=(320, 568))
+    expect(tabs := page.locator("#tabs a")).to_have_count(5)
+    first, last = tabs.first.bounding_box(), tabs.last.bounding_box()
+    assert first["x"] >= 2 and last["x"] + last["width"] <= 318, "the long labels keep clear of the edges"
     page.goto(f"{hub.url}/settings")
     expect(page).to_have_title("Haushaltseinstellungen · Family Relay")
     expect(page.locator("#account")).to_contain_text("Angemeldet als Jordan.")
