@@ -16,7 +16,7 @@ from tests.stand_ins.aws import aws_stand_ins
 from tests.stand_ins.openai import openai_stand_in
 from tests.stand_ins.twilio import twilio_stand_in
 from tests.support import databases, voices
-from tests.support.browser import NODE_MODULES, SharedBrowser, lean_chromium
+from tests.support.browser import NODE_MODULES, RETRY_HELD_TAPS, SharedBrowser, lean_chromium
 from tests.support.conversation import house, hub_settings, shared_hub  # noqa: F401 - fixtures
 from tests.support.family import open_family
 from tests.support.home_assistant import PYTHON as HOME_ASSISTANT_PYTHON
@@ -253,7 +253,7 @@ def open_page(shared_browser):
             page.on("pageerror", lambda error: faults.append(error))
             page.on("console", lambda said: "Content Security Policy" in said.text and faults.append(said.text))
             page.on("request", lambda request: request.url.startswith(own) or faults.append(request.url))
-            page.add_init_script(script)
+            page.add_init_script(RETRY_HELD_TAPS + script)
             follow(page, link) if taps else page.goto(link)
             return page
 

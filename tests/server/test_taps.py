@@ -6,15 +6,14 @@ import pytest
 from playwright.sync_api import expect
 
 from relaycore.skills.plans import routines
-from tests.support.browser import HURRY, button, open_tab, say
+from tests.support.browser import HURRY, button, open_tab, say, tap_at
 from tests.support.mornings import morning
 from tests.support.network import Network
+from tests.support.processes import eventually
 
 PHONE = (390, 844)
 #: The page then draws again only after its own taps, as one on a poor connection does.
 NO_POLLING = "window.setInterval = () => {};"
-#: A control that has slid under the finger then ignores taps however long the test takes.
-HOLD_FOR_GOOD = "const after = setTimeout; window.setTimeout = (then, ms) => ms === 700 || after(then, ms);"
 #: Gives `tapYes`, which sends what a dialog that was left on the screen would.
 KEEP_SOCKET = """
 const send = WebSocket.prototype.send;
@@ -44,11 +43,18 @@ def double_tap(control, once_drawn):
     # The test's own delays must not count as time that the second tap waited.
     control.page.clock.install()
     control.page.clock.pause_at(datetime(2100, 1, 1, tzinfo=UTC))
-    control.page.mouse.click(*place)
+    tap_at(control.page, *place)
     once_drawn()
-    assert control.page.evaluate("([x, y]) => document.elementFromPoint(x, y).tagName", place) == "BUTTON"
-    control.page.mouse.click(*place)
+    assert tap_at(control.page, *place) == "BUTTON"
     control.page.clock.resume()
+
+
+def holding_for_good(control):
+    """From now on, whatever is held stays so however long the test takes. Gives the control's box."""
+    # Opening its tab may have held it.
+    expect(control).to_be_enabled()
+    control.page.evaluate("after = setTimeout; setTimeout = (then, ms) => ms === 700 || after(then, ms); null")
+    return control.bounding_box()
 
 
 def items(board):
@@ -75,15 +81,45 @@ def test_a_request_that_slides_under_the_finger_is_not_approved(twilio, hub, ope
     sam = hub.agent("Sam")
     sam("request_contact", channel="sms", to="+12025550191", message="Hello")
     sam("request_contact", channel="sms", to="+12025550192", message="Hello")
-    phone = open_page(hub.link("Jordan"), size=PHONE, script=HOLD_FOR_GOOD)
-    box = button(open_tab(phone, "Approvals"), "Approve").first.bounding_box()
+    phone = open_page(hub.link("Jordan"), size=PHONE)
+    box = holding_for_good(button(open_tab(phone, "Approvals"), "Approve").first)
     sam("cancel_task", task_id=sam("get_board")["tasks"][0]["id"])
     expect(button(phone, "Approve")).to_have_count(1)
     assert button(phone, "Approve").bounding_box() == box
-    phone.mouse.click(box["x"] + 20, box["y"] + 10)
+    assert tap_at(phone, box["x"] + 20, box["y"] + 10) == "BUTTON"
     button(phone, "Decline").dispatch_event("click")
     expect(button(phone, "Approve")).to_have_count(0)
     assert [each["state"] for each in sam("get_board")["tasks"]] == ["cancelled", "declined"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("held_by", ["a slide", "a tap"])
+def test_a_button_that_is_scrolled_to_a_guarded_place_takes_a_tap(twilio, hub, open_page, held_by):
+    sam = hub.agent("Sam")
+    for number in range(7):
+        sam("request_contact", channel="sms", to=f"+1202555019{number}", message="Hello")
+    tasks = [each["id"] for each in sam("get_board")["tasks"]]
+    phone = open_page(hub.link("Jordan"), size=(390, 560))
+    approvals = button(open_tab(phone, "Approvals"), "Approve")
+    expect(approvals).to_have_count(7)
+    box = holding_for_good(approvals.first)
+    place = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+    if held_by == "a tap":
+        tap_at(phone, *place)
+    else:
+        sam("cancel_task", task_id=tasks[0])
+    expect(approvals).to_have_count(6)
+    expect(approvals.first).to_be_disabled()
+
+    phone.mouse.move(*place)
+    phone.mouse.wheel(0, approvals.nth(3).bounding_box()["y"] - box["y"])
+    eventually(lambda: abs(approvals.nth(3).bounding_box()["y"] - box["y"]) < 2)
+    # The page is drawn again, and nothing in view moves.
+    sam("cancel_task", task_id=tasks[6])
+    expect(approvals).to_have_count(5)
+    assert approvals.nth(3).is_enabled()
+    assert tap_at(phone, *place) == "BUTTON"
+    expect(approvals).to_have_count(4)
 
 
 @pytest.mark.slow

@@ -17,6 +17,13 @@ const start = AudioBufferSourceNode.prototype.start;
 AudioBufferSourceNode.prototype.start = function () { this.playbackRate.value = 16; start.call(this); };
 speechSynthesis.speak = (utterance) => setTimeout(() => utterance.onend(), 50);
 """
+#: A control that has just slid into place ignores taps, and that may begin after Playwright has found it enabled.
+#: Playwright tries again only when a tap would miss its target, so this makes it miss. `tap_at` does without.
+RETRY_HELD_TAPS = """
+window.heldTapsMiss = new CSSStyleSheet();
+heldTapsMiss.replaceSync("[data-held] { pointer-events: none }");
+document.adoptedStyleSheets = [heldTapsMiss];
+"""
 #: Chromium renders its address bar's pop-ups for each window, though none is shown, and that is most of a page's cost.
 #: It heeds only one --disable-features, so these are added to Playwright's.
 _LEAN = """#!/bin/sh
@@ -73,6 +80,15 @@ def microphone(wav):
 
 def button(within, name):
     return within.get_by_role("button", name=name, exact=True)
+
+
+def tap_at(page, x, y):
+    """One tap, on whatever is there and whether or not that takes it. Gives the tag of what it fell on."""
+    page.evaluate("heldTapsMiss.disabled = true")
+    tag = page.evaluate("([x, y]) => document.elementFromPoint(x, y).tagName", [x, y])
+    page.mouse.click(x, y)
+    page.evaluate("heldTapsMiss.disabled = false")
+    return tag
 
 
 def card(page):

@@ -2,6 +2,7 @@
 import { all } from "./dom.js";
 
 /** @typedef {{ x: number, y: number }} Place */
+/** @typedef {(control: HTMLElement) => boolean} Hold Whether a control ignores taps because of it. */
 
 const HOLD_MS = 700;
 // The second tap of a double tap is never quite where the first was.
@@ -12,14 +13,21 @@ const SLOP_PX = 8;
  * @type {Place | null}
  */
 let tap = null;
-/**
- * The places at which controls ignore taps for now.
- * @type {Set<Place>}
- */
-const heldPlaces = new Set();
+/** @type {Set<Hold>} */
+const holds = new Set();
+/** Goes up whenever the person scrolls. The page's own scrolling does not count, since the finger stays where it was. */
+let scrolls = 0;
+
+function onScrolled() {
+  scrolls += 1;
+  if (holds.size) markHeld();
+}
 
 addEventListener("pointerdown", ({ clientX, clientY }) => (tap = { x: clientX, y: clientY }), true);
 addEventListener("keydown", () => (tap = null), true);
+// A browser cancels a touch when it turns into a scroll.
+addEventListener("pointercancel", onScrolled, true);
+addEventListener("wheel", ({ deltaY }) => Math.abs(deltaY) > SLOP_PX && onScrolled(), { passive: true });
 addEventListener(
   "click",
   (event) => {
@@ -40,11 +48,16 @@ function isAt(control, { x, y }) {
   return x > left - SLOP_PX && x < right + SLOP_PX && y > top - SLOP_PX && y < bottom + SLOP_PX;
 }
 
-/** Marks each control that lies at a held place. */
+/**
+ * What a tap on it means. That outlasts the element, which a drawing may replace.
+ * @param {HTMLElement} control
+ */
+const meaningOf = (control) => control.dataset.commits ?? control;
+
 function markHeld() {
-  for (const control of document.querySelectorAll("main :is(button, label, a.button)")) {
+  for (const control of all("main :is(button, label, a.button)")) {
     if (control.matches("label") && !control.querySelector("[type=checkbox], [type=radio]")) continue;
-    const isHeld = [...heldPlaces].some((place) => isAt(control, place));
+    const isHeld = [...holds].some((covers) => covers(control));
     control.toggleAttribute("data-held", isHeld);
     const announced = control.querySelector("input") ?? control;
     if (isHeld) announced.setAttribute("aria-disabled", "true");
@@ -54,17 +67,17 @@ function markHeld() {
 
 /**
  * @template Result
- * @param {Place} place
+ * @param {Hold} covers
  * @param {Promise<Result>} work
  */
-async function hold(place, work) {
-  heldPlaces.add(place);
+async function hold(covers, work) {
+  holds.add(covers);
   markHeld();
   try {
     return await work;
   } finally {
     setTimeout(() => {
-      heldPlaces.delete(place);
+      holds.delete(covers);
       markHeld();
     }, HOLD_MS);
   }
@@ -72,10 +85,14 @@ async function hold(place, work) {
 
 /**
  * Whatever is drawn where the last tap fell takes no tap until `work` is done, and for a moment after.
+ * Whoever scrolls has moved on, which ends that.
  * @template Result
  * @param {Promise<Result>} work
  */
-export const holdingTap = (work) => (tap ? hold({ ...tap }, work) : work);
+export function holdingTap(work) {
+  const [place, scrollsBefore] = [tap, scrolls];
+  return place ? hold((control) => scrolls === scrollsBefore && isAt(control, place), work) : work;
+}
 
 /**
  * The controls that are in view, each with its place and with what a tap on it means.
@@ -85,7 +102,7 @@ function survey(selector) {
   return all(selector).flatMap((control) => {
     const { x, y, width, height } = control.getBoundingClientRect();
     const isInView = width > 0 && y + height > 0 && y < innerHeight;
-    return isInView ? [{ control, x: x + width / 2, y: y + height / 2, what: control.dataset.commits ?? control }] : [];
+    return isInView ? [{ control, x: x + width / 2, y: y + height / 2, what: meaningOf(control) }] : [];
   });
 }
 
@@ -101,10 +118,10 @@ export function redrawSafely(draw, isNews = false) {
   const before = survey(guarded);
   draw();
   const after = survey(guarded);
-  /** @param {(typeof before)[number]} place */
-  const isTaken = (place) =>
-    !after.some(({ what, x, y }) => what === place.what && x === place.x && y === place.y) &&
-    after.some(({ what, control }) => what !== place.what && isAt(control, place));
-  for (const place of before.filter(isTaken)) hold(place, Promise.resolve());
-  markHeld();
+  const vacated = before.filter(
+    (was) => !after.some(({ what, x, y }) => what === was.what && x === was.x && y === was.y),
+  );
+  const arrivals = after.filter(({ what, control }) => vacated.some((was) => what !== was.what && isAt(control, was)));
+  if (arrivals.length) hold((control) => arrivals.some(({ what }) => what === meaningOf(control)), Promise.resolve());
+  else markHeld();
 }

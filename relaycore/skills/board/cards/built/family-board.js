@@ -174,9 +174,16 @@ function patch(parent2, ...children) {
 var HOLD_MS = 700;
 var SLOP_PX = 8;
 var tap = null;
-var heldPlaces = /* @__PURE__ */ new Set();
+var holds = /* @__PURE__ */ new Set();
+var scrolls = 0;
+function onScrolled() {
+  scrolls += 1;
+  if (holds.size) markHeld();
+}
 addEventListener("pointerdown", ({ clientX, clientY }) => tap = { x: clientX, y: clientY }, true);
 addEventListener("keydown", () => tap = null, true);
+addEventListener("pointercancel", onScrolled, true);
+addEventListener("wheel", ({ deltaY }) => Math.abs(deltaY) > SLOP_PX && onScrolled(), { passive: true });
 addEventListener(
   "click",
   (event) => {
@@ -190,34 +197,38 @@ function isAt(control, { x, y }) {
   const { left, right, top, bottom } = control.getBoundingClientRect();
   return x > left - SLOP_PX && x < right + SLOP_PX && y > top - SLOP_PX && y < bottom + SLOP_PX;
 }
+var meaningOf = (control) => control.dataset.commits ?? control;
 function markHeld() {
-  for (const control of document.querySelectorAll("main :is(button, label, a.button)")) {
+  for (const control of all("main :is(button, label, a.button)")) {
     if (control.matches("label") && !control.querySelector("[type=checkbox], [type=radio]")) continue;
-    const isHeld = [...heldPlaces].some((place) => isAt(control, place));
+    const isHeld = [...holds].some((covers) => covers(control));
     control.toggleAttribute("data-held", isHeld);
     const announced = control.querySelector("input") ?? control;
     if (isHeld) announced.setAttribute("aria-disabled", "true");
     else announced.removeAttribute("aria-disabled");
   }
 }
-async function hold(place, work) {
-  heldPlaces.add(place);
+async function hold(covers, work) {
+  holds.add(covers);
   markHeld();
   try {
     return await work;
   } finally {
     setTimeout(() => {
-      heldPlaces.delete(place);
+      holds.delete(covers);
       markHeld();
     }, HOLD_MS);
   }
 }
-var holdingTap = (work) => tap ? hold({ ...tap }, work) : work;
+function holdingTap(work) {
+  const [place, scrollsBefore] = [tap, scrolls];
+  return place ? hold((control) => scrolls === scrollsBefore && isAt(control, place), work) : work;
+}
 function survey(selector) {
   return all(selector).flatMap((control) => {
     const { x, y, width, height } = control.getBoundingClientRect();
     const isInView = width > 0 && y + height > 0 && y < innerHeight;
-    return isInView ? [{ control, x: x + width / 2, y: y + height / 2, what: control.dataset.commits ?? control }] : [];
+    return isInView ? [{ control, x: x + width / 2, y: y + height / 2, what: meaningOf(control) }] : [];
   });
 }
 function redrawSafely(draw2, isNews = false) {
@@ -225,9 +236,12 @@ function redrawSafely(draw2, isNews = false) {
   const before = survey(guarded);
   draw2();
   const after = survey(guarded);
-  const isTaken = (place) => !after.some(({ what, x, y }) => what === place.what && x === place.x && y === place.y) && after.some(({ what, control }) => what !== place.what && isAt(control, place));
-  for (const place of before.filter(isTaken)) hold(place, Promise.resolve());
-  markHeld();
+  const vacated = before.filter(
+    (was) => !after.some(({ what, x, y }) => what === was.what && x === was.x && y === was.y)
+  );
+  const arrivals = after.filter(({ what, control }) => vacated.some((was) => what !== was.what && isAt(control, was)));
+  if (arrivals.length) hold((control) => arrivals.some(({ what }) => what === meaningOf(control)), Promise.resolve());
+  else markHeld();
 }
 
 // relaycore/server/web/cards/card.js
