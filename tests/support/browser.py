@@ -18,11 +18,18 @@ AudioBufferSourceNode.prototype.start = function () { this.playbackRate.value = 
 speechSynthesis.speak = (utterance) => setTimeout(() => utterance.onend(), 50);
 """
 #: A control that has just slid into place ignores taps, and that may begin after Playwright has found it enabled.
-#: Playwright tries again only when a tap would miss its target, so this makes it miss. `tap_at` does without.
+#: Playwright tries again only when a tap would miss its target, so this makes it miss.
+#: `tap_at` and a test's own `elementFromPoint` still find the control, as a finger would.
 RETRY_HELD_TAPS = """
 window.heldTapsMiss = new CSSStyleSheet();
 heldTapsMiss.replaceSync("[data-held] { pointer-events: none }");
 document.adoptedStyleSheets = [heldTapsMiss];
+document.elementFromPoint = (x, y) => {
+  heldTapsMiss.disabled = true;
+  const found = Document.prototype.elementFromPoint.call(document, x, y);
+  heldTapsMiss.disabled = false;
+  return found;
+};
 """
 #: Chromium renders its address bar's pop-ups for each window, though none is shown, and that is most of a page's cost.
 #: It heeds only one --disable-features, so these are added to Playwright's.
@@ -84,8 +91,8 @@ def button(within, name):
 
 def tap_at(page, x, y):
     """One tap, on whatever is there and whether or not that takes it. Gives the tag of what it fell on."""
-    page.evaluate("heldTapsMiss.disabled = true")
     tag = page.evaluate("([x, y]) => document.elementFromPoint(x, y).tagName", [x, y])
+    page.evaluate("heldTapsMiss.disabled = true")
     page.mouse.click(x, y)
     page.evaluate("heldTapsMiss.disabled = false")
     return tag
