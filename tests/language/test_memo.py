@@ -11,6 +11,7 @@ from relaycore.language import memo
 from relaycore.language.grammar.parser import Grammar
 from relaycore.language.pack import Form
 from relaycore.language.sentence import Sentence
+from relaycore.skills import measures
 
 
 @pytest.fixture
@@ -30,6 +31,18 @@ def test_the_words_and_those_before_them_are_parsed_once_in_a_turn(family, parse
     parsed.clear()
     assert family.say("Dad", "Hey Relay, tell Leo to feed the cat").request == "messages.leave"
     assert parsed["tell Leo to feed the cat"] == parsed["Add milk to the list"] == 1
+
+
+def test_an_earlier_sum_is_not_read_again_for_each_exchange_after_it(family, monkeypatch):
+    for words in ("What is 7 times 8?", "And plus 4?", "And divided by 2?"):
+        family.say("Dad", words)
+    read, problem_in = [], measures.problem_in
+    monkeypatch.setattr(
+        measures, "problem_in", lambda text, *rest, **how: read.append(text) or problem_in(text, *rest, **how)
+    )
+    assert family.say("Dad", "And minus 5?").reply.endswith(" 25.")
+    # Once as a request, and once as what the others follow from.
+    assert read.count("What is 7 times 8?") == 2
 
 
 def test_many_messages_in_one_breath_are_not_each_compared_with_all_the_rest(family, parsed, monkeypatch):

@@ -12,6 +12,7 @@ from relaycore.household.texts import cleaned
 from relaycore.language.grammar.dictation import Request
 from relaycore.language.grammar.parser import Grammar
 from relaycore.language.grammar.understanding import Step, Understanding
+from relaycore.language.memo import per_turn
 from relaycore.language.pack import Language
 from relaycore.language.sentence import Sentence
 from relaycore.skill import Skill, tool
@@ -80,10 +81,16 @@ def _follow_up(sentence: Sentence, prompt: Prompt, grammar: Grammar) -> list[Req
 
 
 def _own_problem(exchange: Exchange, language: Language) -> Problem | None:
-    if not Sentence(exchange.words, (), language).search("<measures_topic>"):
+    return _earlier_problem((exchange.words, exchange.guessing != "never"), language)
+
+
+@per_turn
+def _earlier_problem(said: tuple[str, bool], language: Language) -> Problem | None:
+    """Remembered, since each exchange in the history is read in the light of all those before it."""
+    words, may_be_guessed = said
+    if not Sentence(words, (), language).search("<measures_topic>"):
         return None
-    may_be_guessed = exchange.guessing != "never"
-    return problem_in(exchange.words, language, is_asked=may_be_guessed, may_be_amid_talk=may_be_guessed)
+    return problem_in(words, language, is_asked=may_be_guessed, may_be_amid_talk=may_be_guessed)
 
 
 def _tell(request: Request, prompt: Prompt, grammar: Grammar) -> list[Step]:
