@@ -118,7 +118,9 @@ def test_the_story_when_installed_outside_the_checkout(tmp_path, data_dir, monke
     pip = [tmp_path / "env/bin/python", "-m", "pip", "--quiet"]
     subprocess.run([*pip, "wheel", "--no-deps", "-w", "dist", CHECKOUT], check=True)
     requirement = f"family-relay[local] @ {next((tmp_path / 'dist').iterdir()).as_uri()}"
-    subprocess.run([*pip, "install", "--no-compile", "-c", CHECKOUT / "constraints.txt", requirement], check=True)
+    # uv, since pip takes minutes over the dependencies. pip installs the project itself again below.
+    uv = [find_uv_bin(), "pip", "install", "--quiet", "--python", tmp_path / "env"]
+    subprocess.run([*uv, "-c", CHECKOUT / "constraints.txt", requirement], check=True)
     play_story(tmp_path / "env/bin/relay", "local", data_dir)
     check_package_data(next(tmp_path.glob("env/lib/*/site-packages")))
     assert not list(tmp_path.glob("env/lib/*/site-packages/torch"))

@@ -146,7 +146,8 @@ def serious_faults(page, *lesser):
     """What axe finds in the page and in its cards. `lesser` names further impacts to count."""
     faults = []
     for frame in [page, *(each.content_frame() for each in page.query_selector_all("iframe:not([hidden])"))]:
-        frame.evaluate((NODE_MODULES / "axe-core/axe.min.js").read_text())
+        if not frame.evaluate("'axe' in window"):
+            frame.evaluate((NODE_MODULES / "axe-core/axe.min.js").read_text())
         found = frame.evaluate("axe.run({iframes: false, preload: false})")["violations"]
         faults += [
             f"{each['id']}: {json.dumps([node['target'] for node in each['nodes']])}"
