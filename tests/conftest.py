@@ -9,7 +9,7 @@ import pytest
 from benchmarks.corpus import SHARED
 from relaycore.household import preferences
 from relaycore.protocols import OPTIONAL_KINDS
-from relaycore.rooms import responder
+from relaycore.rooms import loudspeaker, responder
 from relaycore.rooms.connected import Rooms
 from tests.stand_ins import service
 from tests.stand_ins.aws import aws_stand_ins
@@ -265,6 +265,8 @@ def open_page(shared_browser):
 def make_kitchen(make_family, monkeypatch):
     # Or a slow machine would hear a filler that a fast one does not.
     monkeypatch.setattr(responder, "STALLS", {})
+    # Or it would give up on a reply that a test keeps playing.
+    monkeypatch.setattr(loudspeaker, "_LATE", 600)
     with ExitStack() as stack:
 
         def make(*providers, consent=True, devices=("kitchen",), stand_ins=HUMMED, **settings):

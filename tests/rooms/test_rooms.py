@@ -208,9 +208,9 @@ def test_with_real_models_its_own_echo_is_not_answered_and_a_person_over_it_is(m
 
     def echo_of_the_reply(*others):
         kitchen.do("ask", None, "Tell Hannah to ask Leo what time it is, and to tell Grandma that dinner is ready")
-        eventually(lambda: kitchen.activity == "speaking" and kitchen.speech)
-        echo = in_a_room(kitchen.speech.at_rate(16_000), 0, loudspeaker=True)
-        return mixed(kitchen.speech.seconds + 0.1, (0.1, echo, 0.3), *others)
+        speech = eventually(lambda: kitchen.speech)
+        echo = in_a_room(speech.at_rate(16_000), 0, loudspeaker=True)
+        return mixed(speech.seconds + 0.1, (0.1, echo, 0.3), *others)
 
     kitchen.hear(echo_of_the_reply())
     kitchen.finish_reply()

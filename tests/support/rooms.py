@@ -95,6 +95,7 @@ class Kitchen:
     captions: list = field(default_factory=list)
     played: list = field(default_factory=list)
     stopped: list = field(default_factory=list)
+    #: The whole of what is playing, and None between replies.
     speech: Audio | None = None
     activity: str = "resting"
     chimes: int = 0
@@ -117,13 +118,16 @@ class Kitchen:
         raise error
 
     async def play(self, text, speech):
-        self.speech, self._end = None, anyio.Event()
+        self._end = anyio.Event()
         try:
             self.speech = speech and await _as_played(speech)
             await (anyio.lowlevel.checkpoint() if self.plays_at_once else self._end.wait())
         except anyio.get_cancelled_exc_class():
             self.stopped.append(text)
             raise
+        finally:
+            # The room shows "speaking" before it hands over a reply, and a test must not find the last one then.
+            self.speech = self._end = None
         self.played.append(text)
         return True
 
@@ -145,8 +149,14 @@ class Kitchen:
         return next((turn.reply for turn in self.turns[before:] if turn.reply), None)
 
     def finish_reply(self):
-        self.family.portal.call(self._end.set)
-        eventually(lambda: self.activity != "speaking")
+        """Returns once the room has taken note, whether or not something else is then played."""
+
+        async def finish(end):
+            end.set()
+            await self.room._loudspeaker.finish()
+            await self.room._refresh()
+
+        self.family.portal.call(finish, eventually(lambda: self._end))
 
     def settle(self):
         deadline = time.monotonic() + 60
