@@ -1,5 +1,9 @@
 """The test stands where a proxy would, on loopback, and sends the headers that one does or does not."""
 
+import http.client
+import time
+from contextlib import closing
+
 import pytest
 
 from relaycore.inputs import limits
@@ -31,3 +35,14 @@ def test_only_a_listed_proxy_is_believed(serve):
     with server.client() as client:
         guesses = [wrong_link(client, f"198.51.100.{each}") for each in range(limits.WRONG_CODES_A_MINUTE + 1)]
     assert guesses[-2:] == [403, 429]
+
+
+@pytest.mark.slow
+def test_a_connection_that_a_proxy_has_left_idle_can_be_used_again(serve):
+    with closing(http.client.HTTPConnection(serve().url.removeprefix("http://"))) as connection:
+        # Left to itself, uvicorn hangs up after 5 s.
+        for idle in (0, 6):
+            time.sleep(idle)
+            connection.request("GET", "/healthz")
+            with connection.getresponse() as response:
+                assert (response.status, bool(response.read())) == (200, True)

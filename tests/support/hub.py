@@ -11,6 +11,7 @@ import httpx
 import uvicorn
 
 from relaycore.cli import assembly
+from relaycore.cli.commands.serve import KEEP_ALIVE_S
 from relaycore.household import people, tokens
 from relaycore.pipeline.host import Host
 from relaycore.server.app import Site, build_app
@@ -113,7 +114,8 @@ def open_hub(*extra_plugins, profile="demo", **flags):
         host, url = assembly.build_host(settings, homes), f"http://127.0.0.1:{listener.getsockname()[1]}"
         app = build_app(host, Site("127.0.0.1", str(settings.public_url or url).rstrip("/"), "home"))
         assembly.load_models(host)
-        server = uvicorn.Server(uvicorn.Config(app, log_config=None, lifespan="on", timeout_graceful_shutdown=1))
+        timeouts = {"timeout_keep_alive": KEEP_ALIVE_S, "timeout_graceful_shutdown": 1}
+        server = uvicorn.Server(uvicorn.Config(app, log_config=None, lifespan="on", **timeouts))
         thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
         thread.start()
         eventually(lambda: server.started)

@@ -21,6 +21,9 @@ from relaycore.store import StillRead
 
 #: The most that a display may send in one WebSocket message.
 _MESSAGE_BYTES = 2**18
+#: A request is lost if it is sent just as an idle connection is closed. So this outlasts clients and proxies,
+#: of which Caddy waits longest, at two minutes.
+KEEP_ALIVE_S = 130
 
 
 @click.command()
@@ -74,6 +77,7 @@ def serve(profile: str | None, address: str, port: int, data_dir: Path | None) -
                 # A pairing code is in its URL.
                 access_log=False,
                 lifespan="on",
+                timeout_keep_alive=KEEP_ALIVE_S,
                 timeout_graceful_shutdown=3,
                 forwarded_allow_ips=[str(each) for each in settings.trusted_proxies] or None,
                 ws_max_size=_MESSAGE_BYTES,
