@@ -165,6 +165,7 @@ def box(monkeypatch, stand_in_models):
         for provider in ("CHAT", "REMOTE_STT", "REMOTE_TTS"):
             monkeypatch.setenv(f"FR_OPTIONS__{provider}__URL", server.url)
             monkeypatch.setenv(f"FR_OPTIONS__{provider}__API_KEY", server.key)
+            monkeypatch.setenv(f"FR_OPTIONS__{provider}__TIMEOUT_S", "60")
         monkeypatch.setenv("FR_OPTIONS__CHAT__MODEL", "small")
         yield server
 

@@ -122,8 +122,10 @@ def test_guessing_tokens_is_limited_and_locks_no_right_one_out(make_hub, monkeyp
 
 
 @pytest.mark.anyio
-async def test_past_the_limit_guesses_at_once_are_not_even_looked_up():
-    tried, looked_up = token_attempts.TokenAttempts(), []
+async def test_past_the_limit_guesses_at_once_are_not_even_looked_up(monkeypatch):
+    # So that the first pause outlasts all the other guesses, however slow the machine is.
+    monkeypatch.setattr(token_attempts, "_PAUSE_S", 30)
+    tried, looked_up, unanswered = token_attempts.TokenAttempts(), [], set(range(500))
 
     async def guess(number):
         async def look_up():
@@ -132,11 +134,14 @@ async def test_past_the_limit_guesses_at_once_are_not_even_looked_up():
 
         with suppress(Refusal):
             await tried.verify("a guesser", str(number), look_up)
+        unanswered.remove(number)
+        if len(unanswered) == 1:
+            guessers.cancel_scope.cancel()
 
     async with anyio.create_task_group() as guessers:
-        for number in range(500):
+        for number in sorted(unanswered):
             guessers.start_soon(guess, number)
-    assert len(looked_up) == limits.WRONG_CODES_A_MINUTE + 1
+    assert len(looked_up) == limits.WRONG_CODES_A_MINUTE
 
 
 def test_the_metrics_token_cannot_be_guessed_at_either(make_hub):

@@ -31,6 +31,8 @@ def house(home_assistant, monkeypatch):
     """With the kitchen dark, and the provider set to use it."""
     monkeypatch.setenv("FR_OPTIONS__HOME_ASSISTANT__URL", home_assistant.url)
     monkeypatch.setenv("FR_OPTIONS__HOME_ASSISTANT__TOKEN", home_assistant.token)
+    # The most that is allowed: it shares a busy processor with the tests.
+    monkeypatch.setenv("FR_OPTIONS__HOME_ASSISTANT__TIMEOUT_S", "25")
     home_assistant.call("light.turn_off", entity_id=KITCHEN)
     yield home_assistant
     home_assistant.automate("[]")

@@ -136,7 +136,7 @@ def test_a_turn_that_is_given_up_ends_its_stream(sonic):
             tasks.cancel_scope.cancel()
 
     anyio.run(give_up)
-    eventually(lambda: "sessionEnd" in sonic.requests[0]["events"], 10)
+    eventually(lambda: "sessionEnd" in sonic.requests[0]["events"])
 
 
 @needs_312

@@ -43,6 +43,21 @@ WebSocket.prototype.send = function (data) {
 };
 window.rings = () => played;
 """
+#: The seconds of audio that the page has sent, and whether its face has moved with a reply.
+_WATCH = """
+const send = WebSocket.prototype.send;
+let rate;
+window.seconds = 0;
+WebSocket.prototype.send = function (data) {
+    if (typeof data == "string") rate = JSON.parse(data).rate || rate;
+    else seconds += data.byteLength / 2 / rate;
+    send.call(this, data);
+};
+const look = () => {
+    window.hasMoved ||= window.state?.textContent == "Speaking" && face.style.getPropertyValue("--level") > 0.3;
+};
+new MutationObserver(look).observe(document, { subtree: true, attributeFilter: ["style"] });
+"""
 
 
 @pytest.mark.models
@@ -99,17 +114,15 @@ def test_a_timer_that_is_set_by_voice_rings_and_is_stopped_by_voice(serve, open_
 @pytest.mark.slow
 def test_push_to_talk_by_keyboard_works_without_consent_and_learns_nothing(serve, open_page):
     speech = spoken("kristin", "Hello, my name is Hannah. What time is it?")
-    page = open_page(serve("local").link, *microphone(speech.to_wav()))
+    page = open_page(serve("local").link, *microphone(speech.to_wav()), script=_WATCH)
     button(page, "Not now").click()
     page.locator("#talk").focus()
     page.keyboard.down(" ")
     expect(page.locator("#state")).to_have_text("Listening")
-    page.wait_for_timeout(1000 * speech.seconds + 500)
+    page.wait_for_function(f"() => seconds > {speech.seconds + 0.5}")
     page.keyboard.up(" ")
     expect(page.locator("#reply")).to_contain_text("It's ")
-    page.wait_for_function(
-        "() => Number(face.style.getPropertyValue('--level')) > 0.3 && state.textContent == 'Speaking'"
-    )
+    page.wait_for_function("() => window.hasMoved")
     assert page.locator("#heard b").count() == 0
     assert json.loads(relay("members", "list", "--json").stdout) == []
 

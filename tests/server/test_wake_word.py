@@ -71,7 +71,9 @@ def test_every_phrase_that_is_taught_wakes_the_display(serve, open_page):
         page.wait_for_function(f"() => chimes > {number}", timeout=60_000)
         if phrase not in ("Relay", "Hey Relay"):
             expect(page.locator("#reply"), phrase).to_contain_text(re.compile("It's |Dad|Hannah"))
-            expect(page.locator("#heard"), phrase).to_contain_text("Relay", ignore_case=True)
+            # Not the wake word: it wakes by its sound, and may be written down as "really".
+            last_word = re.compile(rf"\b{phrase.rstrip('.?').split()[-1]}\W*$", re.IGNORECASE)
+            expect(page.locator("#heard"), phrase).to_contain_text(last_word)
         expect(page.locator("#state"), phrase).to_have_text("Listening")
         # Or the next phrase would be a follow-up, which needs no wake word.
         while page.locator("#state").text_content():

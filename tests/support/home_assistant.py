@@ -128,7 +128,10 @@ def running_home_assistant():
                 token = eventually(written_token, 300)
                 headers = {"Authorization": f"Bearer {token}"}
                 with httpx.Client(base_url=url, headers=headers, timeout=90, verify=False, trust_env=False) as http:
-                    yield HomeAssistant(url, token, folder, http)
+                    running = HomeAssistant(url, token, folder, http)
+                    # The first sentence that it does not know takes seconds, which a provider may not wait for.
+                    running.post("conversation/process", text="Why is the sky blue?")
+                    yield running
             finally:
                 process.kill()
         assert "Refused socket" not in (folder / "log").read_text(), "Home Assistant tried to reach another host"
