@@ -8,13 +8,13 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.speech import spoken
-from relaycore import Audio
 from relaycore.household import preferences
 from relaycore.testing import LLMContract
 from tests.support.assist import ON_LOOPBACK
-from tests.support.browser import HURRY, button, look_over, microphone
+from tests.support.browser import HURRY, button, look_over
 from tests.support.processes import eventually, relay
 from tests.support.rooms import HUMMED, hummed, silence
+from tests.support.talking import MICROPHONE, talk
 
 pytestmark = pytest.mark.slow
 
@@ -56,9 +56,9 @@ def test_a_light_is_turned_on_by_voice_at_the_display_once_an_adult_allows_it(ho
     look_over(settings)
     assert house.state(KITCHEN) == "off"
 
-    speech = Audio.join([silence(1), spoken("kristin", "Hey Relay, turn on the kitchen lights."), silence(3)])
-    display = open_page(server.link, *microphone(speech.to_wav()), script=HURRY)
+    display = open_page(server.link, script=MICROPHONE + HURRY)
     button(display, "Agree and listen").click()
+    talk(display, silence(1), spoken("kristin", "Hey Relay, turn on the kitchen lights."))
     expect(display.locator("#reply")).to_have_text("Turned on the light.")
     assert house.state(KITCHEN) == "on"
 

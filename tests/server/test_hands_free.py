@@ -1,4 +1,4 @@
-"""The display with real models, hearing Chromium's fake microphone."""
+"""The display in Chromium, hearing speech with real models."""
 
 import json
 
@@ -6,27 +6,12 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.speech import spoken
-from relaycore import Audio
 from tests.support.browser import HURRY, button, card, microphone, serious_faults, type_in
 from tests.support.display import TRACKS
 from tests.support.processes import NO_MODELS, relay
 from tests.support.rooms import silence
+from tests.support.talking import MICROPHONE, talk
 
-#: The file plays on however slow the answer is. So what follows these seconds is held back until `goOn()`.
-_HOLD_BACK = """
-const send = WebSocket.prototype.send;
-let rate, seconds = 0, held = [];
-WebSocket.prototype.send = function (data) {
-    if (typeof data == "string") rate = JSON.parse(data).rate ?? rate;
-    else if ((seconds += data.byteLength / 2 / rate) > %f && held) return void held.push(() => send.call(this, data));
-    send.call(this, data);
-};
-// Not all at once: the page would take such a backlog for a stalled connection.
-window.goOn = async () => {
-    for (; held.length; await new Promise((resolve) => setTimeout(resolve, 10))) held.shift()();
-    held = null;
-};
-"""
 #: How many times the page has reported that it played the timer's sound to its end.
 _COUNT_SOUNDS = """
 const parse = JSON.parse, report = WebSocket.prototype.send, ids = new Set();
@@ -43,16 +28,8 @@ WebSocket.prototype.send = function (data) {
 };
 window.rings = () => played;
 """
-#: The seconds of audio that the page has sent, and whether its face has moved with a reply.
-_WATCH = """
-const send = WebSocket.prototype.send;
-let rate;
-window.seconds = 0;
-WebSocket.prototype.send = function (data) {
-    if (typeof data == "string") rate = JSON.parse(data).rate || rate;
-    else seconds += data.byteLength / 2 / rate;
-    send.call(this, data);
-};
+#: Whether the face has moved with a reply. A test that only looked now and then could miss it.
+_WATCH_FACE = """
 const look = () => {
     window.hasMoved ||= window.state?.textContent == "Speaking" && face.style.getPropertyValue("--level") > 0.3;
 };
@@ -66,25 +43,24 @@ def test_a_hands_free_exchange(serve, open_page):
     server = serve("local")
     with server.client() as device:
         device.post("/turn", json={"text": "Tell Hannah to eat dinner"})
-    request = [
+    follow_up = spoken("kristin", "And could you tell me what time it is?")
+    page = open_page(server.link, script=MICROPHONE + HURRY)
+    button(page, "Agree and listen").click()
+    talk(
+        page,
         silence(1),
         spoken("john", "Did anyone remember to put the bins out last night?"),
         silence(2),
         spoken("kristin", "Hey Relay, my name is Hannah."),
         silence(0.4),
         spoken("kristin", "Are there any messages for me?"),
-        silence(3),
-    ]
-    follow_up = [silence(2), spoken("kristin", "And could you tell me what time it is?"), silence(1)]
-    script = HURRY + _HOLD_BACK % Audio.join(request).seconds
-    page = open_page(server.link, *microphone(Audio.join(request + follow_up).to_wav()), script=script)
-    button(page, "Agree and listen").click()
+    )
     expect(page.locator("#reply")).not_to_be_empty()
     expect(page.locator("#heard")).to_contain_text("name is Hannah")
     expect(page.locator("#reply")).to_contain_text("asked me to tell you to eat dinner")
     expect(card(page)).to_contain_text("Passed on")
     expect(page.locator("#state")).to_have_text("Listening")
-    page.evaluate("goOn()")
+    talk(page, follow_up)
     expect(page.locator("#heard")).to_contain_text("what time it is")
     expect(page.locator("#reply")).to_contain_text("It's ")
     expect(page.locator("#reply")).not_to_contain_text("dinner")
@@ -95,16 +71,14 @@ def test_a_hands_free_exchange(serve, open_page):
 @pytest.mark.models
 @pytest.mark.slow
 def test_a_timer_that_is_set_by_voice_rings_and_is_stopped_by_voice(serve, open_page):
-    request = [silence(1), spoken("john", "Hey Relay, set a chicken timer for five seconds."), silence(3)]
-    stop = [silence(1), spoken("kristin", "Stop!"), silence(3)]
-    script = _HOLD_BACK % Audio.join(request).seconds + _COUNT_SOUNDS
-    page = open_page(serve("local").link, *microphone(Audio.join(request + stop).to_wav()), script=script)
+    page = open_page(serve("local").link, script=MICROPHONE + _COUNT_SOUNDS)
     button(page, "Agree and listen").click()
+    talk(page, silence(1), spoken("john", "Hey Relay, set a chicken timer for five seconds."))
     expect(page.locator("#reply")).to_have_text("Chicken timer set for 5 seconds.")
     ringing = page.locator("#tiles [data-tone=urgent]")
     expect(ringing).to_contain_text("Chicken timer")
     page.wait_for_function("() => rings() >= 2")
-    page.evaluate("goOn()")
+    talk(page, spoken("kristin", "Stop!"))
     # Left alone, it would ring for twice as long as this waits.
     expect(ringing).to_have_count(0)
     expect(page.locator("body")).not_to_have_attribute("data-activity", "speaking")
@@ -114,12 +88,12 @@ def test_a_timer_that_is_set_by_voice_rings_and_is_stopped_by_voice(serve, open_
 @pytest.mark.slow
 def test_push_to_talk_by_keyboard_works_without_consent_and_learns_nothing(serve, open_page):
     speech = spoken("kristin", "Hello, my name is Hannah. What time is it?")
-    page = open_page(serve("local").link, *microphone(speech.to_wav()), script=_WATCH)
+    page = open_page(serve("local").link, script=MICROPHONE + _WATCH_FACE)
     button(page, "Not now").click()
     page.locator("#talk").focus()
     page.keyboard.down(" ")
     expect(page.locator("#state")).to_have_text("Listening")
-    page.wait_for_function(f"() => seconds > {speech.seconds + 0.5}")
+    talk(page, speech, silence(0.5))
     page.keyboard.up(" ")
     expect(page.locator("#reply")).to_contain_text("It's ")
     page.wait_for_function("() => window.hasMoved")

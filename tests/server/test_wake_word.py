@@ -1,6 +1,5 @@
 """The wake word in a real browser: what is taught wakes the display, and a new word can be tried."""
 
-import base64
 import json
 import re
 from pathlib import Path
@@ -15,37 +14,19 @@ from relaycore.household import preferences
 from tests.support.browser import HURRY, button, serious_faults
 from tests.support.processes import NO_MODELS, sign_in_link
 from tests.support.rooms import HUMMED, hum, hummed, silence
+from tests.support.talking import MICROPHONE, talk
 
 ROOT = Path(__file__).parents[2]
-#: A microphone that hears each WAV that `say` is given, and a count of the chimes that the page has been sent.
-_MICROPHONE = """
-const room = new AudioContext(), play = AudioBufferSourceNode.prototype.start, send = WebSocket.prototype.send;
-let microphone;
+#: How many chimes the page has been sent.
+_COUNT_CHIMES = """
+const send = WebSocket.prototype.send;
 window.chimes = 0;
-navigator.mediaDevices.getUserMedia = async () => {
-    room.resume();
-    const quiet = new ConstantSourceNode(room, { offset: 0 });
-    quiet.connect((microphone = room.createMediaStreamDestination()));
-    quiet.start();
-    return (window.stream = microphone.stream);
-};
-window.say = async (base64) => {
-    const buffer = await room.decodeAudioData(Uint8Array.from(atob(base64), (each) => each.charCodeAt(0)).buffer);
-    const source = new AudioBufferSourceNode(room, { buffer });
-    source.connect(microphone);
-    play.call(source);
-    await new Promise((resolve) => (source.onended = resolve));
-};
 const count = ({ data }) => (chimes += JSON.parse(data).type == "chime");
 WebSocket.prototype.send = function (data) {
     this.addEventListener("message", count);
     send.call(this, data);
 };
 """
-
-
-def say(page, *sounds):
-    page.evaluate("say", base64.b64encode(Audio.join(sounds).to_wav()).decode())
 
 
 def taught_in(text):
@@ -57,7 +38,7 @@ def taught_in(text):
 @pytest.mark.models
 @pytest.mark.slow
 def test_every_phrase_that_is_taught_wakes_the_display(serve, open_page):
-    page = open_page(serve("local").link, script=_MICROPHONE + HURRY)
+    page = open_page(serve("local").link, script=MICROPHONE + _COUNT_CHIMES + HURRY)
     button(page, "Agree and listen").click()
     expect(page.locator("#hint")).to_contain_text("Hey Relay")
     texts = [
@@ -67,7 +48,8 @@ def test_every_phrase_that_is_taught_wakes_the_display(serve, open_page):
     assert all(map(taught_in, texts))
     phrases = dict.fromkeys(phrase for text in texts for phrase in taught_in(text))
     for number, phrase in enumerate(phrases):
-        say(page, spoken(("john", "kristin")[number % 2], phrase if phrase[-1] in ".?" else f"{phrase}."), silence(1.2))
+        voice = ("john", "kristin")[number % 2]
+        talk(page, spoken(voice, phrase if phrase[-1] in ".?" else f"{phrase}."), silence(1.2))
         page.wait_for_function(f"() => chimes > {number}", timeout=60_000)
         if phrase not in ("Relay", "Hey Relay"):
             expect(page.locator("#reply"), phrase).to_contain_text(re.compile("It's |Dad|Hannah"))
@@ -89,7 +71,7 @@ def hub(make_hub):
 
 @pytest.mark.slow
 def test_an_adult_tries_a_word_and_then_saves_it(hub, open_page, node_modules):
-    page = open_page(hub.link("Jordan"), script=_MICROPHONE)
+    page = open_page(hub.link("Jordan"), script=MICROPHONE)
     page.goto(f"{hub.url}/settings")
     trial = page.locator("#trial")
     page.get_by_label("Wake word", exact=True).fill("Jordan")
@@ -100,7 +82,7 @@ def test_an_adult_tries_a_word_and_then_saves_it(hub, open_page, node_modules):
     button(page, "Try it").click()
     expect(trial).to_contain_text("say “Hey Juniper” 5 times")
     expect(trial.get_by_text("and not by their sound")).to_be_visible()
-    say(page, hum("Dad", "Hey Juniper.", 0.6), silence(1.3), hum("Dad", "Hey Relay.", 0.6))
+    talk(page, hum("Dad", "Hey Juniper.", 0.6), silence(1.3), hum("Dad", "Hey Relay.", 0.6))
     expect(trial.get_by_role("listitem")).to_have_text(["Woke", "Did not wake"])
     assert (serious_faults(page), hub.apply(preferences.wake_word)) == ([], "Relay")
     button(trial, "Use this word").click()
