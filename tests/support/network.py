@@ -56,10 +56,12 @@ class Network:
             return
         self._open.add(to_hub)
         await asyncio.gather(
-            self._carry("requests", from_browser, to_hub), self._carry("answers", from_hub, to_browser)
+            # A lost request silences the answers too, or heartbeats would keep a dead connection looking alive.
+            self._carry("requests", from_browser, to_hub, silences={to_hub, to_browser}),
+            self._carry("answers", from_hub, to_browser, silences={to_browser}),
         )
 
-    async def _carry(self, direction, reader, writer):
+    async def _carry(self, direction, reader, writer, silences):
         under_way = asyncio.Queue()
 
         async def deliver():
@@ -68,7 +70,7 @@ class Network:
                 arrives_at, data = await under_way.get()
                 await asyncio.sleep(arrives_at - self._loop.time())
                 if direction in self._loses:
-                    self._dead.add(writer)
+                    self._dead |= silences
                 if writer not in self._dead and not writer.is_closing():
                     writer.write(data) if data else writer.close()
 
